@@ -103,22 +103,29 @@ class Interface(Struct, array_like=True, gc=False):
     wildcard_names: list[str] | None  # when the file lists what a wildcard takes from it
 
 
-class Site(Struct, array_like=True, gc=False):
-    """A place that uses a name."""
+class Use(Struct, array_like=True, gc=False):
+    """A way in which a file uses a name. It is linked once, however often it occurs."""
 
     kind: str  # "call", "construct", "decorator", "tag", "reference" or "import"
     name: str
-    line: int
-    caller: int  # slot of the enclosing symbol
     target: int
-    arguments: tuple[int, ...] | None = None  # read only where they choose an overload
+    arguments: tuple[int, ...] | None  # read only where they choose an overload
+    is_unselected: bool = False  # it stands in a definition that has Flag.UNSELECTED
 
 
 class Body(Struct, array_like=True, gc=False):
     """What only a file's own linking needs. Its expressions continue the interface's pool."""
 
     expressions: list[Expression]
-    sites: list[Site]
+    uses: list[Use]
+    # The sites, in document order and by column: which of `uses`, the line, and the caller's slot.
+    used: list[int]
+    lines: list[int]
+    callers: list[int]
+
+    def sites(self) -> list[tuple[Use, int]]:
+        """Each place that uses a name, with its line."""
+        return [(self.uses[use], line) for use, line in zip(self.used, self.lines, strict=True)]
 
 
 def key(name: str, within: int = 0) -> int:

@@ -41,11 +41,17 @@ class Outline(NamedTuple):
     flags: int
 
 
-# One target of one site; a plain tuple, since there are millions. Symbols are row numbers here,
-# and 0 is none. The columns: site, line, name, kind, caller, target, confidence (a position in
-# CONFIDENCES), is_missing (its module or type is known, and does not have the name), and receiver
-# (the type that a method was called on; -1 when no override can answer).
-CallRow = tuple[int, int, str, str, int, int, int, int, int]
+# The rows of linking are plain tuples, since there are millions. Symbols are row numbers here, and
+# 0 is none.
+# One target of one site: site, line, caller, name, kind, target, confidence (a position in
+# CONFIDENCES) and receiver (the type that a method was called on; -1 when no override can answer).
+CallRow = tuple[int, int, int, str, str, int, int, int]
+# Line, name, specifier, module (the file that the specifier names), target (the symbol that the
+# name finally means), namespace (or the folder or namespace that it means) and is_missing.
+ImportRow = tuple[int, str, str, int, int, str, int]
+# Kind, source and target. "extends": type to supertype. "member": a method to its type, when it is
+# defined apart from it. "fills": a method of an outside type to the interface that asks for it.
+RelationRow = tuple[str, int, int]
 
 
 class FileRow(NamedTuple):
@@ -57,24 +63,6 @@ class FileRow(NamedTuple):
     skipped: str | None = None
     lines: int = 0
     error_line: int = 0
-
-
-class ImportRow(NamedTuple):
-    line: int
-    name: str
-    specifier: str
-    module: int  # the file that the specifier names
-    target: int  # the symbol that the name finally means
-    namespace: str  # or the folder or namespace that it means
-    is_missing: bool
-
-
-class RelationRow(NamedTuple):
-    # "extends": type to supertype. "member": a method to its type, when it is defined apart
-    # from it. "fills": a method of an outside type to the interface that asks for it.
-    kind: str
-    source: int
-    target: int
 
 
 class Probe(NamedTuple):

@@ -91,7 +91,7 @@ def everything_known(root):
     path = "(SELECT path FROM files WHERE id = {})"
     queries = [
         "SELECT path, digest, role, language, skipped, lines, error_line FROM files",
-        f"""SELECT {name.format("caller")}, line, c.name, confidence, is_missing, target != 0,
+        f"""SELECT {name.format("caller")}, line, c.name, confidence, target != 0,
             {name.format("target")}, {name.format("receiver")} FROM calls c""",
         f"""SELECT {path.format("file")}, line, i.name, {path.format("module")}, target != 0,
             {name.format("target")}, namespace, is_missing FROM imports i""",

@@ -124,7 +124,7 @@ def test_a_file_cut_short_is_still_read(tree):
     for path in filter(lambda path: path.suffix, tree.rglob("*.*")):
         text = path.read_text("utf-8")
         for end in range(0, len(text), 23):
-            lines = [site.line for site in read(path.name, text[:end]).body.sites]
+            lines = read(path.name, text[:end]).body.lines
             assert max(lines, default=1) <= text.count("\n", 0, end) + 1
 
 

@@ -61,7 +61,7 @@ def test_rewriting_macros_keeps_lines_and_valid_syntax(newline):
         let shape!(x, y) = last();
     }""".replace("\n", newline)
     facts = extract("file", source, registry.load("rust"))
-    lines = {site.name: site.line for site in facts.body.sites if site.kind == "call"}
+    lines = {use.name: line for use, line in facts.body.sites() if use.kind == "call"}
     assert not facts.error_line
     assert (lines["first"], lines["second"], lines["last"]) == (6, 7, 8)
 

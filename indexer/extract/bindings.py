@@ -18,6 +18,7 @@ from indexer.languages.reader import Captures, Draft, Later
 MAX_PATTERN_DEPTH = 8
 # Captures that give a binding its value, and the operator that each applies first.
 _VALUE_CAPTURES = {"value": "", "element": "element", "entered": "enter"}
+_PLAIN_CAPTURES = 3  # the leading one, a name and a value
 # Members of one name are one definition, unless they differ in these.
 _APART = Flag.EXPORT_ONLY | Flag.DECLARATION
 _RECEIVER_KINDS = ("method", "constructor", "property")
@@ -56,8 +57,7 @@ class BindingReader(DefinitionReader):
             self._add_variable("assign", node, captures)
         for variant, node, captures in matches["narrow"]:
             self._add_narrowing(node, captures, variant != "not")
-        for scope in self.scopes.all:
-            scope.settled.clear()  # a hook may have read names before all were bound
+        self.scopes.settle()
         for target, binding in self._member_targets:
             self._add_field(target, binding)
 
@@ -76,10 +76,10 @@ class BindingReader(DefinitionReader):
         else:
             read = partial(self._parameter_value, draft, len(draft.parameters), variant)
             draft.parameters.append(captures | {variant: [node]})
+        spaces, typed = self.language.spaces.get("variable", Space.ANY), type_node is not None
         for name, step in self._destructure(captures.get("name", ())):
-            binding = Binding(node, _then(read, step), scope.body_start)
-            binding.spaces = self.language.spaces.get("variable", Space.ANY)
-            binding.typed, binding.is_parameter = bool(type_node), True
+            held, start = _then(read, step), scope.body_start
+            binding = Binding(node, held, start, spaces, typed, is_parameter=True, is_variable=True)
             scope.add(self.text(name), binding)
         if "field" in captures and draft.parent:
             name = captures["name"][0]
@@ -116,38 +116,42 @@ class BindingReader(DefinitionReader):
         self.add_site("import", self.text(shown).strip("\"'`<>"), shown, lambda: value)
 
     def _add_variable(self, variant: str, node: Node, captures: Captures) -> None:
-        source = (
-            "value" if "value" in captures else min(captures.keys() & _VALUE_CAPTURES, default="")
-        )
-        value_node = captures[source][0] if source else None
-        type_node = captures["type"][0] if "type" in captures else None
-        if type_node and value_node:
-            self.expected[value_node.id] = type_node
-
-        def read() -> int:
-            declared = self.type(type_node)
-            if declared or not value_node:
-                return declared if type_node else Op.NOTHING
-            value, operator = self.value(value_node), _VALUE_CAPTURES[source]
-            return forms.operate(self, operator, value) if operator else value
-
         targets = captures["name"]
+        if len(captures) == _PLAIN_CAPTURES and "value" in captures:
+            value_node: Node | None = captures["value"][0]
+            type_node = None
+            read = partial(self.value, value_node)
+        else:
+            source = next(filter(captures.__contains__, _VALUE_CAPTURES), "")
+            value_node = captures[source][0] if source else None
+            type_node = captures["type"][0] if "type" in captures else None
+            if type_node and value_node:
+                self.expected[value_node.id] = type_node
+            read = partial(self._variable_value, type_node, value_node, source)
         start = max((value_node or node).end_byte, targets[-1].end_byte)
         for position, whole in enumerate(targets):
             if whole.id in self.named_nodes:
                 continue
             first = partial(forms.item, self, position) if len(targets) > 1 else None
             is_name = whole.type in self.syntax.names
-            for target, step in [(whole, first)] if is_name else self._destructure([whole], first):
-                binding = Binding(node, _then(read, step), start, typed=bool(type_node))
+            for target, step in ((whole, first),) if is_name else self._destructure([whole], first):
+                binding = Binding(node, _then(read, step) if step else read, start)
+                binding.typed, binding.is_variable = type_node is not None, is_name
                 if variant == "hoisted":
                     binding.start, binding.hole = 0, value_node
                 if "imported" in captures and self._is_private_top(node):
                     self.bind(self.text(target), node, binding.read)
-                elif target.type in self.syntax.names:
+                elif is_name or target.type in self.syntax.names:
                     self._bind_variable(variant, target, binding)
                 else:
                     self._member_targets.append((target, binding))
+
+    def _variable_value(self, type_node: Node | None, value_node: Node | None, source: str) -> int:
+        declared = self.type(type_node)
+        if declared or not value_node:
+            return declared if type_node else Op.NOTHING
+        value, operator = self.value(value_node), _VALUE_CAPTURES[source]
+        return forms.operate(self, operator, value) if operator else value
 
     def _is_private_top(self, declarator: Node) -> bool:
         statement = declarator.parent
@@ -167,11 +171,15 @@ class BindingReader(DefinitionReader):
 
     def _bind_variable(self, variant: str, target: Node, binding: Binding) -> None:
         name, scope = self.text(target), self.scopes.at(target.start_byte)
-        if variant == "assign":
+        language = self.language
+        is_own = language.assignment_declares and not (
+            scope.outer_names or language.closures_assign
+        )
+        if variant == "assign" and not (is_own and language.dynamic):
             holder = self._holder(name, scope)
             if holder is None:
                 return
-            if not self.language.dynamic and any(b.typed for b in holder.names.get(name, ())):
+            if not language.dynamic and any(b.typed for b in holder.names.get(name, ())):
                 return
             scope = holder
         while variant == "function" and scope.parent and scope.parent.draft is scope.draft:

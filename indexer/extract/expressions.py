@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from indexer.extract.chains import Chain, chains_of
 from indexer.extract.scopes import EVERYWHERE, MAX_REACHING, Binding, Scope, ScopeTree, reaching
 from indexer.facts import Expression, Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
+from indexer.languages.forms import Literal
 from indexer.languages.reader import Draft, Reader
 
 # Deeper expressions are unknown, which keeps the linker's recursion bounded too.
@@ -33,9 +35,11 @@ class ExpressionReader(Reader):
         self._positions = {expression: n for n, expression in enumerate(self.pool)}
         self._depths = [0, 0]
         self._values: dict[int, int] = {}
+        self._constants: dict[str, int] = {}  # by node type, where that alone gives the value
         self._accesses: dict[int, Access | None] = {}
         self._ascii = source.decode() if source.isascii() else ""  # sliced with no decoding
         self._nesting = 0
+        self.chains = chains_of(language)
 
     def text(self, node: Node) -> str:
         if self._ascii:
@@ -82,14 +86,16 @@ class ExpressionReader(Reader):
             if self.syntax.access:
                 return self.access((NO_OWNER, self.text(node), node), space)
             return self.name_at(self.text(node), node.start_byte, space)
-        identity = node.id << 4 | space
-        position = self._values.get(identity)
+        position = self._constants.get(kind)
         if position is None:
-            if self._nesting >= MAX_DEPTH:
-                return Op.UNKNOWN
-            self._nesting += 1
-            position = self._values[identity] = self._read(node, kind, space)
-            self._nesting -= 1
+            identity = node.id << 4 | space
+            position = self._values.get(identity)
+            if position is None:
+                if self._nesting >= MAX_DEPTH:
+                    return Op.UNKNOWN
+                self._nesting += 1
+                position = self._values[identity] = self._read(node, kind, space)
+                self._nesting -= 1
         return position
 
     def _read(self, node: Node, kind: str, space: int) -> int:
@@ -97,12 +103,30 @@ class ExpressionReader(Reader):
         if draft := self.by_node.get(node.id):
             return self.definition(draft)
         if read := syntax.values.get(kind):
-            return read(self, node)
+            position = read(self, node)
+            if type(read) is Literal:
+                self._constants[kind] = position
+            return position
         if kind in syntax.members:
-            return self.access(self.accessed(node, space), space)
+            return self._member(node, space)
         if pick := syntax.wrappers.get(kind):
             return self.value(pick(node), space)
         return Op.UNKNOWN
+
+    def _member(self, node: Node, space: int) -> int:
+        start = node.start_byte
+        if space != Space.TYPE and (chain := self.chains[self.source[start : node.end_byte]]):
+            return self.chain(chain, start, space)
+        return self.access(self.accessed(node, space), space)
+
+    def chain(self, chain: Chain, start: int, space: int) -> int:
+        owners, name = chain
+        if not owners:
+            return self.name_at(name, start, space)
+        holder = self.name_at(owners[0], start, Space.VALUE)
+        for owner in owners[1:]:
+            holder = self.emit(Op.MEMBER, owner, Space.VALUE, (holder,))
+        return self.emit(Op.MEMBER, name, space, (holder,))
 
     def accessed(self, node: Node, space: int = Space.VALUE) -> Access | None:
         """A name or a member access, taken apart. None for any other node."""
@@ -159,6 +183,8 @@ class ExpressionReader(Reader):
         return None, None
 
     def callee(self, node: Node | None) -> int:
+        if node and (chain := self.chains[self.source[node.start_byte : node.end_byte]]):
+            return self.chain(chain, node.start_byte, Space.CALL)
         access = node and self.accessed(node)
         return self.access(access, Space.CALL) if access else self.value(node)
 
@@ -216,12 +242,25 @@ class ExpressionReader(Reader):
 
     def name_at(self, name: str, position: int, space: int) -> int:
         innermost = self.scopes.at(position)
-        settled = innermost.settled.get((name, space))
-        if settled is not None and position >= settled[0]:
-            return settled[1]
-        found = None
-        # From this byte on, the answer is the same anywhere in the scope.
-        since = EVERYWHERE if innermost.is_container else innermost.body_start
+        settled = innermost.settled
+        if settled is None or position < innermost.body_start:
+            return self._search(innermost, name, position, space)[1]
+        if bindings := innermost.names.get(name):
+            only = bindings[0]
+            is_plain = len(bindings) == 1 and only.spaces & space and not only.hole
+            if is_plain and only.start <= position < only.until:
+                return only.value()
+            return self._search(innermost, name, position, space)[1]
+        found = settled.get((name, space))
+        if found is None or position < found[0]:
+            found = self._search(innermost, name, position, space)
+            if found[1] and position >= found[0]:
+                settled[name, space] = found
+        return found[1]
+
+    def _search(self, innermost: Scope, name: str, position: int, space: int) -> tuple[int, int]:
+        """The byte from which the answer is the same anywhere in the scope, and the answer."""
+        since, found = 0, None
         scope: Scope | None = innermost
         while scope is not None and found is None:
             if bindings := scope.names.get(name):
@@ -233,11 +272,7 @@ class ExpressionReader(Reader):
             elif name in scope.type_variables:
                 found = scope.type_variables[name].value()
             scope = scope.parent
-        if found is None:
-            found = self._free(name, innermost, position, space)
-        if found and position >= since:
-            innermost.settled[name, space] = since, found
-        return found
+        return since, self._free(name, innermost, position, space) if found is None else found
 
     def _visible(
         self, scope: Scope, innermost: Scope, name: str, position: int, space: int

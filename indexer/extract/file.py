@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from indexer.extract import interface
 from indexer.extract.bindings import BindingReader
-from indexer.extract.grammar import load_grammar
+from indexer.extract.grammar import grammar_of
 from indexer.extract.outline import name_definitions, outlines
 from indexer.extract.recovery import errors, recovered
 from indexer.extract.sites import SiteReader
@@ -30,7 +30,7 @@ class Extracted(NamedTuple):
 
 
 def extract(path: str, text: str, language: Language) -> Extracted:
-    grammar = load_grammar(language.grammar, language.queries)
+    grammar = grammar_of(language)
     prepare = language.syntax.prepare
     source = (prepare(text) if prepare else text).encode(errors="replace")
     if expand := language.syntax.expand:
@@ -53,17 +53,9 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     symbols = outlines(reader)
     wildcards = interface.complete(reader)
     interface.add_expectations(reader)
-    # Whatever enters the pool from here on is needed by this file alone.
-    shared = len(reader.pool)
-    sites = SiteReader(reader).read(matches)
-
     definitions = [draft.definition for draft in reader.drafts]
-    extracted = Extracted(
-        Interface(definitions, reader.pool[:shared], wildcards, reader.wildcard_names),
-        Body(reader.pool[shared:], sites),
-        symbols,
-        error_line,
-    )
+    offered = Interface(definitions, reader.pool[:], wildcards, reader.wildcard_names)
+    extracted = Extracted(offered, SiteReader(reader).read(matches), symbols, error_line)
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()
     return extracted

@@ -8,6 +8,7 @@ from typing import cast
 from tree_sitter import Node, Parser, Query, QueryCursor
 from tree_sitter_language_pack import SupportedLanguage, get_language
 
+from indexer.languages.base import Language
 from indexer.languages.reader import Captures
 
 _PACKAGE = Path(__file__).parent.parent
@@ -52,14 +53,14 @@ class Grammar:
         self.parser = Parser(language)
         source = "\n".join((QUERIES / f"{query}.scm").read_text("utf-8") for query in queries)
         self._query = Query(language, source)
-        self._leading: dict[int, tuple[str, str, str]] = {}
+        self._leading: list[tuple[str, str, str] | None] = [None] * self._query.pattern_count
 
     def matches(self, root: Node) -> dict[str, list[Match]]:
         """The query's matches, grouped by the first word of their leading capture."""
         groups = defaultdict(list)
         known = self._leading
         for pattern, captures in QueryCursor(self._query).matches(root):
-            leading = known.get(pattern) or self._learn(pattern, captures)
+            leading = known[pattern] or self._learn(pattern, captures)
             if leading:
                 capture, group, variant = leading
                 groups[group].append((variant, captures[capture][0], captures))
@@ -70,12 +71,14 @@ class Grammar:
             group, _, variant = capture.partition(".")
             if group in _LEADING:
                 self._leading[pattern] = capture, group, variant
-        return self._leading.get(pattern)
+        return self._leading[pattern]
 
 
-@cache
-def load_grammar(name: str, queries: tuple[str, ...]) -> Grammar:
-    return Grammar(name, queries)
+_load = cache(Grammar)
+
+
+def grammar_of(language: Language) -> Grammar:
+    return _load(language.grammar, language.queries)
 
 
 def prelude_text(name: str) -> str:

@@ -44,7 +44,8 @@ def name_definitions(reader: BindingReader) -> None:
     for draft in sorted(reader.drafts[1:], key=_is_hidden):
         definition = draft.definition
         plain = _prefix(draft.parent, prefixes) + (definition.name or "<>")
-        if _is_hidden(draft):
+        is_hidden = definition.flags & Flag.HIDDEN
+        if is_hidden:
             plain += "?"
         elif plain in taken and reader.language.overloads and definition.kind in FUNCTION_KINDS:
             plain += f"({','.join(_parameter_types(reader, draft))})"
@@ -54,7 +55,7 @@ def name_definitions(reader: BindingReader) -> None:
             qualified = f"{plain}#{count}"
         taken.add(qualified)
         definition.qualified = qualified
-        if not _is_hidden(draft):
+        if not is_hidden:
             slot = key(qualified) & _SLOT_MASK
             while slot in slots:
                 slot = (slot + 1) & _SLOT_MASK
@@ -91,7 +92,7 @@ def _parameter_types(reader: BindingReader, draft: Draft) -> list[str]:
 
 def symbol_around(draft: Draft | None) -> int:
     """The slot of the nearest definition, from this one outwards, that is a symbol."""
-    while draft and _is_hidden(draft):
+    while draft is not None and draft.definition.flags & Flag.HIDDEN:
         draft = draft.parent
     return draft.definition.slot if draft else 0
 
@@ -168,7 +169,8 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
 
 
 def _shortened(signature: str) -> str:
-    text = _LOOSE_BRACKET.sub("", signature)
+    is_loose = "( " in signature or " )" in signature or "[" in signature
+    text = _LOOSE_BRACKET.sub("", signature) if is_loose else signature
     return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 1] + "…"
 
 
@@ -207,6 +209,8 @@ def _swallowed_comment(node: Node) -> Node | None:
 
 
 def _without_marks(comment: str) -> str:
+    if not comment:
+        return ""
     comment = _MARKUP.sub(lambda tag: tag[1] or tag[2] or "", comment[: 8 * MAX_DOC])
     lines = (_COMMENT_MARKS.sub("", line) for line in comment.split("\n"))
     return "\n".join("" if _NOT_PROSE.match(line) else line for line in lines)

@@ -1,8 +1,8 @@
 """Lexical scopes, and which of a name's bindings reach a given place."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from indexer.facts import Space
@@ -14,8 +14,7 @@ EVERYWHERE = 1 << 62
 MAX_REACHING = 8
 
 
-@dataclass(slots=True, eq=False)
-class Binding:
+class Binding(Struct, eq=False):
     """One place where a name gets a value."""
 
     node: Node
@@ -28,6 +27,7 @@ class Binding:
     until: int = EVERYWHERE
     narrows: bool = False  # a type test, which holds only from `start` to `until`
     is_parameter: bool = False
+    is_variable: bool = False  # a plain variable or parameter: no import, definition or pattern
     stands_for: Later | None = None  # what a use of the name reads, if not the value
     _value: int | None = None
     _block: tuple[int, bool] | None = None
@@ -51,8 +51,7 @@ class Binding:
         return self._block
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     start: int
     end: int
     draft: Draft  # the definition that it belongs to
@@ -62,13 +61,17 @@ class Scope:
     names: dict[str, list[Binding]] = field(default_factory=dict)
     type_variables: dict[str, Binding] = field(default_factory=dict)
     bounds: dict[str, list[Node]] = field(default_factory=dict)  # of the type variables
-    settled: dict[tuple[str, int], tuple[int, int]] = field(default_factory=dict)  # a cache
+    # A cache of the names from further out: (name, space) -> (from which byte on, the value).
+    settled: dict[tuple[str, int], tuple[int, int]] | None = None
     outer_names: tuple[str, ...] = ()  # declared to belong to a scope further out
 
     def add(self, name: str, binding: Binding) -> None:
-        bindings = self.names.setdefault(name, [])
+        bindings = self.names.get(name)
+        if bindings is None:
+            self.names[name] = [binding]
+            return
         bindings.append(binding)
-        if len(bindings) > 1 and bindings[-2].start > binding.start:
+        if bindings[-2].start > binding.start:
             bindings.sort(key=lambda one: one.start)
 
 
@@ -79,13 +82,13 @@ class ScopeTree:
         self.root = root
         self.all = [root]
         self._open = root
-        self._starts = [0]
+        self.starts = [0]
         self._scopes = [root]
 
     def advance(self, position: int) -> Scope:
         """Close the scopes that end before `position`, and return the one that holds it."""
         while self._open.end <= position and self._open.parent:
-            self._starts.append(self._open.end)
+            self.starts.append(self._open.end)
             self._open = self._open.parent
             self._scopes.append(self._open)
         return self._open
@@ -94,11 +97,18 @@ class ScopeTree:
         scope.parent = self._open
         self._open = scope
         self.all.append(scope)
-        self._starts.append(scope.start)
+        self.starts.append(scope.start)
         self._scopes.append(scope)
 
+    def settle(self) -> None:
+        """Every name is bound, so look-ups may be cached. A type's methods all see the same."""
+        shared: dict[Scope | None, dict[tuple[str, int], tuple[int, int]]] = {}
+        for scope in self.all:
+            if not scope.is_container:
+                scope.settled = shared.setdefault(scope.parent, {}) if _is_member(scope) else {}
+
     def at(self, position: int) -> Scope:
-        return self._scopes[bisect_right(self._starts, position) - 1]
+        return self._scopes[bisect_right(self.starts, position) - 1]
 
     def around(self, node: Node) -> Scope:
         """The innermost scope that holds the node, not counting one that the node opens."""
@@ -107,6 +117,15 @@ class ScopeTree:
         while scope.start == start and scope.parent and scope.end <= node.end_byte:
             scope = scope.parent
         return scope
+
+
+def _is_member(scope: Scope) -> bool:
+    """Whether it is a function that sees nothing but what its container does."""
+    draft, outer = scope.draft, scope.parent
+    is_inside = outer is not None and outer.is_container and draft.parent is outer.draft
+    return (
+        is_inside and not draft.bases and not scope.type_variables and "owner" not in draft.captures
+    )
 
 
 def leaves(block: Node, syntax: Syntax) -> bool:

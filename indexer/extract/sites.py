@@ -1,8 +1,11 @@
 """The places where a file calls or mentions a name."""
 
 from bisect import bisect_right
-from itertools import accumulate
-from operator import attrgetter
+from collections import defaultdict
+from io import BytesIO
+from itertools import accumulate, count, repeat, starmap
+from operator import itemgetter
+from typing import Any
 
 from tree_sitter import Node
 
@@ -10,67 +13,89 @@ from indexer.extract.bindings import BindingReader
 from indexer.extract.expressions import NO_OWNER
 from indexer.extract.grammar import Match
 from indexer.extract.outline import symbol_around
-from indexer.facts import Op, Site, Space
+from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import Flag
-from indexer.languages.reader import Captures, Draft
+from indexer.languages.reader import Captures
 
 _CALL_KINDS = ("call", "construct", "decorator", "tag")
 # A bare name is worth a reference only when it can be a function or a class.
 _NAMING_OPS = (Op.NAME, Op.MEMBER, Op.DEFINITION)
+# The first byte of the name, and the fields of its Use.
+_Found = tuple[int, tuple[str, str, int, tuple[int, ...] | None]]
 
 
 class SiteReader:
     def __init__(self, reader: BindingReader) -> None:
         self.reader = reader
-        self.sites: list[Site] = []
+        self._found: list[_Found] = []
         # Where the name tokens end that are a definition's, or have their site already.
         self._seen = {
             draft.name_node.end_byte for draft in reader.by_node.values() if draft.name_node
         }
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in reader.source.split(b"\n"))]
-        self._callers: dict[Draft, int] = {}
-        # Code in a variable's initial value belongs to that variable.
-        variables = (d for d in reader.assignments if not d.definition.flags & Flag.HIDDEN)
-        self._variables = sorted(variables, key=lambda draft: draft.node.start_byte)
-        self._variable_starts = [draft.node.start_byte for draft in self._variables]
 
-    def read(self, matches: dict[str, list[Match]]) -> list[Site]:
+    def read(self, matches: dict[str, list[Match]]) -> Body:
+        # Whatever enters the pool from here on is needed by this file alone.
+        shared = len(self.reader.pool)
         for kind in _CALL_KINDS:
-            for _, node, captures in matches[kind]:
-                self._add_call(kind, node, captures)
-        references = matches["reference"]
-        self._seen.update(node.end_byte for variant, node, _ in references if variant == "ignore")
-        # Where methods have a space of their own, a mention can mean one or a field.
-        spaces = self.reader.language.spaces
-        space = Space.VALUE if spaces.get("method", Space.ANY) & Space.VALUE else Space.ANY
-        for _, node, _ in references:
-            if node.end_byte not in self._seen:
-                self._add_reference(node, space)
+            self._add_calls(kind, matches[kind])
+        self._add_references(matches["reference"])
         for kind, name, at, target in self.reader.pending_sites:
-            self._add(kind, name, at, target())
+            self._found.append((at.start_byte, (kind, name, target(), None)))
         if self.reader.mentions:
             self._add_mentions()
-        self.sites.sort(key=attrgetter("line"))
-        return self.sites
+        return self._body(shared)
 
-    def _add_call(self, kind: str, node: Node, captures: Captures) -> None:
-        reader, language = self.reader, self.reader.language
-        space = Space.TYPE if kind == "construct" and language.overloads else Space.CALL
+    def _body(self, shared: int) -> Body:
+        reader, found = self.reader, self._found
+        found.sort(key=itemgetter(0))
+        positions = list(map(itemgetter(0), found))
+        uses: list[tuple[Any, ...]] = list(map(itemgetter(1), found))
+        line_starts = [0, *accumulate(map(len, BytesIO(reader.source)))]
+        lines = list(map(bisect_right, repeat(line_starts), positions))
+        callers = _callers(reader, positions)
+        definitions = (draft.definition for draft in reader.drafts)
+        if unselected := {one.slot for one in definitions if one.flags & Flag.UNSELECTED}:
+            uses = [(*use, slot in unselected) for use, slot in zip(uses, callers, strict=True)]
+        numbers: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
+        used = list(map(numbers.__getitem__, uses))
+        return Body(reader.pool[shared:], list(starmap(Use, numbers)), used, lines, callers)
+
+    def _add_calls(self, kind: str, matches: list[Match]) -> None:
+        reader, seen, found = self.reader, self._seen, self._found
+        source, chains = reader.source, reader.chains
+        space = Space.TYPE if kind == "construct" and reader.language.overloads else Space.CALL
+        is_simple = space == Space.CALL
+        for _, node, captures in matches:
+            start, end = node.start_byte, node.end_byte
+            chain = chains[source[start:end]] if is_simple and "arguments" not in captures else None
+            if chain is None:
+                self._add_call(kind, node, captures, space)
+            elif end not in seen:
+                seen.add(end)
+                name = chain[1]
+                found.append(
+                    (end - len(name), (kind, name, reader.chain(chain, start, space), None))
+                )
+
+    def _add_call(self, kind: str, node: Node, captures: Captures, space: int) -> None:
+        reader = self.reader
         access = reader.accessed(node, space)
         if access is None:
             if (target := reader.value(node)) and reader.pool[target][0] == Op.SUPER:
-                self._add(kind, reader.text(node), node, target)
+                self._found.append((node.start_byte, (kind, reader.text(node), target, None)))
             return
         _, name, token = access
         if token.end_byte in self._seen:
             return
         self._seen.add(token.end_byte)
-        if name in language.forwarders and (owner := reader.split(node)[0]):
-            self._add_call(kind, owner, {})
+        if name in reader.language.forwarders and (owner := reader.split(node)[0]):
+            self._add_call(kind, owner, {}, space)
         arguments = None
         if "arguments" in captures:
             arguments = self._arguments(captures["arguments"][0])
-        self._add(kind, name, token, reader.access(access, space), arguments)
+        self._found.append(
+            (token.start_byte, (kind, name, reader.access(access, space), arguments))
+        )
 
     def _arguments(self, node: Node) -> tuple[int, ...] | None:
         """Read from the call around the list, so that trailing closures count too."""
@@ -79,6 +104,30 @@ class SiteReader:
         op, _, _, operands = reader.pool[reader.value(call)]
         return operands[1:] if op == Op.CALL else None
 
+    def _add_references(self, matches: list[Match]) -> None:
+        reader, seen, found = self.reader, self._seen, self._found
+        source, chains = reader.source, reader.chains
+        seen.update([node.end_byte for variant, node, _ in matches if variant])
+        # Where methods have a space of their own, a mention can mean one or a field.
+        is_shared = reader.language.spaces.get("method", Space.ANY) & Space.VALUE
+        space = Space.VALUE if is_shared else Space.ANY
+        for _, node, _ in matches:
+            end = node.end_byte
+            if end in seen:
+                continue
+            start = node.start_byte
+            chain = chains[source[start:end]]
+            if chain is None:
+                self._add_reference(node, space)
+                continue
+            seen.add(end)
+            owners, name = chain
+            if owners:
+                target = reader.chain(chain, start, space)
+                found.append((end - len(name), ("reference", name, target, None)))
+            elif not self._is_variable(name, start):
+                self._add_bare(name, start, reader.name_at(name, start, Space.VALUE))
+
     def _add_reference(self, node: Node, member_space: int) -> None:
         reader = self.reader
         access = reader.accessed(node)
@@ -86,42 +135,61 @@ class SiteReader:
             return
         holder, name, token = access
         self._seen.add(token.end_byte)
+        start = token.start_byte
         if holder != NO_OWNER and name not in reader.syntax.special_members:
-            self._add("reference", name, token, reader.access(access, member_space))
-            return
-        target = reader.access(access, Space.VALUE)
-        if self._is_mention(target, name):
-            self._add("reference", name, token, target)
+            self._found.append(
+                (start, ("reference", name, reader.access(access, member_space), None))
+            )
+        elif holder != NO_OWNER or not self._is_variable(name, start):
+            self._add_bare(name, start, reader.access(access, Space.VALUE))
 
-    def _is_mention(self, target: int, name: str) -> bool:
+    def _is_variable(self, name: str, position: int) -> bool:
+        """Most names that are passed are locals, whose values need not be read."""
+        scope = self.reader.scopes.at(position)
+        bindings = scope.names.get(name)
+        if not bindings or scope.is_container:
+            return False
+        first = bindings[0]
+        return first.is_variable and bindings[-1].is_variable and 0 < first.start <= position
+
+    def _add_bare(self, name: str, position: int, target: int) -> None:
         """A local variable that holds a function is no new mention of that function."""
         op, original, number, _ = self.reader.pool[target]
         if op == Op.DEFINITION:
             original = self.reader.drafts[number].definition.name
-        return op in _NAMING_OPS and original == name
+        if op in _NAMING_OPS and original == name:
+            self._found.append((position, ("reference", name, target, None)))
 
     def _add_mentions(self) -> None:
         reader = self.reader
         defined = {draft.name_node.start_byte for draft in reader.drafts if draft.name_node}
         for position, kind, name in sorted(reader.mentions):
             if target := position not in defined and reader.name_at(name, position, Space.CALL):
-                line = bisect_right(self._line_starts, position)
-                self.sites.append(Site(kind, name, line, self._caller(position), target))
+                self._found.append((position, (kind, name, target, None)))
 
-    def _add(
-        self, kind: str, name: str, at: Node, target: int, arguments: tuple[int, ...] | None = None
-    ) -> None:
-        position = at.start_byte
-        line, caller = bisect_right(self._line_starts, position), self._caller(position)
-        self.sites.append(Site(kind, name, line, caller, target, arguments))
 
-    def _caller(self, position: int) -> int:
-        scope = self.reader.scopes.at(position)
-        caller = self._callers.get(scope.draft)
-        if caller is None:
-            caller = self._callers[scope.draft] = symbol_around(scope.draft)
-        if found := bisect_right(self._variable_starts, position):
-            variable = self._variables[found - 1]
+def _callers(reader: BindingReader, positions: list[int]) -> list[int]:
+    """The slot of the symbol around each of these ascending positions."""
+    # Code in a variable's initial value belongs to that variable.
+    variables = sorted(
+        (draft for draft in reader.assignments if not draft.definition.flags & Flag.HIDDEN),
+        key=lambda draft: draft.node.start_byte,
+    )
+    starts = [draft.node.start_byte for draft in variables]
+    borders = sorted({*reader.scopes.starts, *starts, *(one.node.end_byte for one in variables)})
+    callers: list[int] = []
+    while len(callers) < len(positions):  # once for each stretch between two borders
+        position = positions[len(callers)]
+        caller = symbol_around(reader.scopes.at(position).draft)
+        if found := bisect_right(starts, position):
+            variable = variables[found - 1]
             if position < variable.node.end_byte and symbol_around(variable.parent) == caller:
                 caller = variable.definition.slot
-        return caller
+        border = bisect_right(borders, position)
+        end = (
+            bisect_right(positions, borders[border] - 1)
+            if border < len(borders)
+            else len(positions)
+        )
+        callers += [caller] * (end - len(callers))
+    return callers

@@ -92,8 +92,8 @@ class _RunTerms(dict[bytes, tuple[str, ...]]):
         if len(self) >= _MAX_REMEMBERED:
             self.clear()
         text = run.decode()
-        found = [text] if run.isascii() else words(text)
-        terms = self[run] = tuple([stem(part) for word in found for part in word_parts(word)])
+        parts = word_parts(text) if run.isascii() else chain(*map(word_parts, words(text)))
+        terms = self[run] = tuple(map(stem, parts))
         return terms
 
 
@@ -123,7 +123,8 @@ def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms |
     elif not file.language and _PROSE.search(file.path):
         text = text[:PROSE_OPENING]
     if file.role == "test":
-        counts = count_terms(f"{path} {names} {text}")
+        # A test's name is a sentence: its words count, but no one asks for it as a whole.
+        counts = count_terms(f"{path} {names.replace('_', ' ')} {text}")
         return FileTerms(_postings(Field.TEST, counts), counts.total(), 0, 0)
     fields = {
         Field.TEXT: count_terms(text),

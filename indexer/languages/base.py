@@ -24,13 +24,15 @@ SEPARATE_CALL_SPACE = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Syntax:
     """How to read the nodes that a query captures. Every table is keyed by node type."""
 
     names: frozenset[str]
     # `object.name`, split in two. With no object the name stands alone.
     members: Mapping[str, Split]
+    # If given, a use like `a.b.c` is read from its text, unless it starts with one of these words.
+    reserved: frozenset[str] | None = None
     # Members that are really operations on their owner, such as `__class__`; keyed by name.
     special_members: Mapping[str, Callable[[Reader, int], int]] = field(default_factory=dict)
     # The members whose owner is a type or a module, as in `owner::name`.
@@ -61,7 +63,7 @@ class Syntax:
     expand: Callable[[bytes, Callable[[bytes], Node]], bytes] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Language:
     name: str
     family: str  # names link only within a family

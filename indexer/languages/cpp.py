@@ -198,11 +198,11 @@ _SYNTAX = Syntax(
         "parameter_pack_expansion": forms.spread,
         "this": forms.this,
         "null": forms.nothing,
-        "char_literal": forms.literal("char"),
-        "sizeof_expression": forms.literal("size_t"),
-        **dict.fromkeys(("true", "false"), forms.literal("bool")),
+        "char_literal": forms.Literal("char"),
+        "sizeof_expression": forms.Literal("size_t"),
+        **dict.fromkeys(("true", "false"), forms.Literal("bool")),
         **dict.fromkeys(
-            ("string_literal", "concatenated_string", "raw_string_literal"), forms.literal("char*")
+            ("string_literal", "concatenated_string", "raw_string_literal"), forms.Literal("char*")
         ),
         **dict.fromkeys(("binary_expression", "unary_expression", "update_expression"), _operation),
         **dict.fromkeys(

@@ -165,8 +165,8 @@ VALUES: dict[str, Read] = {
     "binary_expression": _binary,
     "tuple_expression": forms.tuple_of_values,
     "implicit_array_creation_expression": _implicit_array,
-    "typeof_expression": forms.literal("Type"),
-    "character_literal": forms.literal("char"),
+    "typeof_expression": forms.Literal("Type"),
+    "character_literal": forms.Literal("char"),
     "integer_literal": partial(_number, "int"),
     "real_literal": partial(_number, "double"),
     **dict.fromkeys(("declaration_pattern", "recursive_pattern"), _matched),
@@ -177,8 +177,8 @@ VALUES: dict[str, Read] = {
         forms.type_in("type"),
     ),
     **dict.fromkeys(("null_literal", "throw_expression"), forms.nothing),
-    **dict.fromkeys(("boolean_literal", "is_pattern_expression"), forms.literal("bool")),
-    **dict.fromkeys((*_TEXTS, "interpolated_string_expression"), forms.literal("String")),
+    **dict.fromkeys(("boolean_literal", "is_pattern_expression"), forms.Literal("bool")),
+    **dict.fromkeys((*_TEXTS, "interpolated_string_expression"), forms.Literal("String")),
 }
 
 TYPES: dict[str, Read] = {

@@ -1,6 +1,7 @@
 """Ready-made entries for a language's Syntax tables."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 from tree_sitter import Node
@@ -130,8 +131,14 @@ def union_of_types(reader: Reader, node: Node) -> int:
     return reader.union(map(reader.type, parts(node)))
 
 
-def literal(name: str) -> Read:
-    return lambda reader, node: builtin(reader, name)
+@dataclass(frozen=True)
+class Literal:
+    """Any node of its type is an instance of the language's own type `name`."""
+
+    name: str
+
+    def __call__(self, reader: Reader, node: Node) -> int:
+        return builtin(reader, self.name)
 
 
 def collection(name: str) -> Read:

@@ -209,6 +209,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
 
 _SYNTAX = Syntax(
     names=frozenset({"identifier", "type_identifier", "package_identifier", "field_identifier"}),
+    reserved=frozenset({"nil", "true", "false", "iota"}),
     members={
         "selector_expression": forms.fields("operand", "field"),
         "qualified_type": forms.fields("package", "name"),
@@ -229,8 +230,8 @@ _SYNTAX = Syntax(
         ),
         "variadic_argument": forms.spread,
         "nil": forms.nothing,
-        "interpreted_string_literal": forms.literal("string"),
-        **dict.fromkeys(("int_literal", "iota"), forms.literal("int")),
+        "interpreted_string_literal": forms.Literal("string"),
+        **dict.fromkeys(("int_literal", "iota"), forms.Literal("int")),
     },
     types={
         **dict.fromkeys(

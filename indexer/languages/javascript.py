@@ -189,6 +189,7 @@ _SYNTAX = Syntax(
         "nested_identifier": forms.fields("object", "property"),
         "nested_type_identifier": forms.fields("module", "name"),
     },
+    reserved=frozenset({"this", "super", "null", "undefined", "true", "false", "import", "new"}),
     special_members={
         "prototype": forms.instance,
         "constructor": forms.class_of,
@@ -222,11 +223,11 @@ _SYNTAX = Syntax(
         "this": forms.this,
         "super": forms.super_,
         "array": _array,
-        "regex": forms.literal("RegExp"),
-        "number": forms.literal("number"),
+        "regex": forms.Literal("RegExp"),
+        "number": forms.Literal("number"),
         **dict.fromkeys(("null", "undefined"), forms.nothing),
-        **dict.fromkeys(("true", "false"), forms.literal("boolean")),
-        **dict.fromkeys(("string", "template_string"), forms.literal("string")),
+        **dict.fromkeys(("true", "false"), forms.Literal("boolean")),
+        **dict.fromkeys(("string", "template_string"), forms.Literal("string")),
     },
     types={
         **dict.fromkeys(

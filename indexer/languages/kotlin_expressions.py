@@ -177,13 +177,13 @@ VALUES: dict[str, Read] = {
     **dict.fromkeys(("control_structure_body", "when_entry", "statements"), _last),
     **dict.fromkeys(("annotated_lambda", "prefix_expression"), _last),
     **dict.fromkeys(("null_literal", "jump_expression"), forms.nothing),
-    **dict.fromkeys((f"{test}_expression" for test in _TESTS), forms.literal("boolean")),
-    **dict.fromkeys(("integer_literal", "hex_literal", "bin_literal"), forms.literal("int")),
-    "boolean_literal": forms.literal("boolean"),
-    "long_literal": forms.literal("long"),
+    **dict.fromkeys((f"{test}_expression" for test in _TESTS), forms.Literal("boolean")),
+    **dict.fromkeys(("integer_literal", "hex_literal", "bin_literal"), forms.Literal("int")),
+    "boolean_literal": forms.Literal("boolean"),
+    "long_literal": forms.Literal("long"),
     "real_literal": _real,
-    "character_literal": forms.literal("char"),
-    "string_literal": forms.literal("String"),
+    "character_literal": forms.Literal("char"),
+    "string_literal": forms.Literal("String"),
 }
 
 TYPES: dict[str, Read] = {

@@ -164,8 +164,8 @@ _SYNTAX = Syntax(
         "subscript_expression": forms.operator("index", 0),
         "array_creation_expression": forms.collection("Traversable"),
         **dict.fromkeys(("null", "boolean", "throw_expression"), forms.nothing),
-        **dict.fromkeys(("string", "encapsed_string", "heredoc"), forms.literal("string")),
-        **dict.fromkeys(("integer", "float"), forms.literal("int")),
+        **dict.fromkeys(("string", "encapsed_string", "heredoc"), forms.Literal("string")),
+        **dict.fromkeys(("integer", "float"), forms.Literal("int")),
         **dict.fromkeys(
             (
                 "argument",

@@ -36,6 +36,7 @@ _VAGUE_TYPES = frozenset({"Any", "object", "TypeAlias", "Callable", *_QUALIFIERS
 _TYPE_TOKEN = re.compile(r"[\w.]+|[\[\],|]")
 _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w+|\w+[a-z]T)(?:_co|_contra)?")
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
+_SPECIAL_CALLS = frozenset({"super", "type", "cast", "NewType", "import_module", "TypeVar"})
 _MAX_QUOTED_TOKENS = 60
 
 
@@ -118,6 +119,27 @@ def _call(reader: Reader, node: Node) -> int:
     function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
     arguments = [listed] if listed and listed.type == "generator_expression" else parts(listed)
     name = _last_name(reader, function)
+    if (
+        name in _SPECIAL_CALLS
+        and (found := _special_call(reader, node, name, arguments)) is not None
+    ):
+        return found
+    operands, is_cut = [reader.callee(function)], False
+    for argument in arguments:
+        value = (
+            argument.child_by_field_name("value") if argument.type == "keyword_argument" else None
+        )
+        # No type of the tree flows from a keyword's literal, and they are half of all arguments.
+        if value is not None and value.type in _LITERALS:
+            is_cut = True
+        else:
+            operands.append(reader.value(argument))
+    if is_cut:
+        operands.append(forms.spread(reader, node))
+    return reader.emit(Op.CALL, "", 0, tuple(operands))
+
+
+def _special_call(reader: Reader, node: Node, name: str, arguments: list[Node]) -> int | None:
     if name == "super":
         return _super(reader, node, arguments)
     if name == "type" and len(arguments) == 1:
@@ -132,17 +154,7 @@ def _call(reader: Reader, node: Node) -> int:
         bounds = (a.child_by_field_name("value") for a in arguments if a.type == "keyword_argument")
         variable = reader.text(arguments[0]).strip("\"'")
         return forms.wrap(reader, Op.TYPE_VARIABLE, reader.type(next(bounds, None)), variable)
-    # No type of the tree flows from a keyword's literal, and they are half of all arguments.
-    telling = [argument for argument in arguments if not _is_keyword_literal(argument)]
-    rest = (forms.spread(reader, node),) if len(telling) < len(arguments) else ()
-    return reader.emit(
-        Op.CALL, "", 0, (reader.callee(function), *map(reader.value, telling), *rest)
-    )
-
-
-def _is_keyword_literal(argument: Node) -> bool:
-    value = argument.child_by_field_name("value") if argument.type == "keyword_argument" else None
-    return value is not None and value.type in _LITERALS
+    return None
 
 
 def _super(reader: Reader, call: Node, arguments: list[Node]) -> int:
@@ -302,6 +314,7 @@ def _all(reader: Reader, node: Node, captures: Captures) -> None:
 _SYNTAX = Syntax(
     names=frozenset({"identifier"}),
     members={"attribute": forms.fields("object", "attribute")},
+    reserved=frozenset({"None", "True", "False"}),
     special_members={"__class__": forms.class_of},
     wrappers=dict.fromkeys(("parenthesized_expression", "list_splat"), forms.child(0)),
     values={
@@ -327,9 +340,9 @@ _SYNTAX = Syntax(
         "set_comprehension": partial(_comprehension, "set"),
         "generator_expression": partial(_comprehension, "Generator"),
         "dictionary_comprehension": _dictionary,
-        **dict.fromkeys(("string", "concatenated_string"), forms.literal("str")),
-        **dict.fromkeys(("integer", "float"), forms.literal("int")),
-        **dict.fromkeys(("true", "false", "not_operator"), forms.literal("bool")),
+        **dict.fromkeys(("string", "concatenated_string"), forms.Literal("str")),
+        **dict.fromkeys(("integer", "float"), forms.Literal("int")),
+        **dict.fromkeys(("true", "false", "not_operator"), forms.Literal("bool")),
     },
     types={
         "type": forms.type_in(0),

@@ -24,6 +24,7 @@ class PythonFinder(ModuleFinder):
         super().__init__(layout)
         self._find_from = cache(self._find)
         self._module = cache(self._find_module)
+        self._roots = cache(self._find_roots)
 
     def find(self, importer: str, specifier: str) -> str | None:
         return self._find_from(importer[: importer.rfind("/") + 1] + "_", specifier)
@@ -37,8 +38,10 @@ class PythonFinder(ModuleFinder):
                 self._module(join(folders[level - 1], relative)) if level <= len(folders) else None
             )
         top = name.partition(".")[0]
-        found = (self._module(join(root, relative)) for root in self._roots(importer, top))
-        return next(filter(None, found), None)
+        for root in self._roots(importer, top):
+            if found := self._module(f"{root}/{relative}" if root else relative):
+                return found
+        return None
 
     def child(self, path: str, name: str) -> str | None:
         is_package = path.endswith(("/", "__init__.py", "__init__.pyi"))
@@ -51,9 +54,9 @@ class PythonFinder(ModuleFinder):
         return f"{stem}/" if stem in self._code_folders else None
 
     def _is_package(self, folder: str) -> bool:
-        return join(folder, "__init__.py") in self.layout.paths
+        return f"{folder}/__init__.py".lstrip("/") in self.layout.paths
 
-    def _roots(self, importer: str, top: str) -> list[str]:
+    def _find_roots(self, importer: str, top: str) -> list[str]:
         """The folders that may hold the top-level module `top`, most likely first."""
         around = [folder for folder in ancestors(importer) if not self._inside_package(folder)]
         if top in sys.stdlib_module_names:

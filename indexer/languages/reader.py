@@ -1,9 +1,9 @@
 """The part of the extractor that a language module may use."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from indexer.facts import Definition, Expression, Space
@@ -13,8 +13,7 @@ Captures: TypeAlias = dict[str, list[Node]]
 Later: TypeAlias = Callable[[], int]
 
 
-@dataclass(slots=True, eq=False)
-class Draft:
+class Draft(Struct, eq=False):
     """A definition while its file is being read."""
 
     definition: Definition

@@ -269,11 +269,11 @@ _SYNTAX = Syntax(
         "array_expression": lambda reader, node: forms.builtin(
             reader, "slice", reader.value(forms.child(0)(node))
         ),
-        "range_expression": forms.literal("Range"),
-        "integer_literal": forms.literal("i32"),
-        "boolean_literal": forms.literal("bool"),
-        "char_literal": forms.literal("char"),
-        **dict.fromkeys(("string_literal", "raw_string_literal"), forms.literal("str")),
+        "range_expression": forms.Literal("Range"),
+        "integer_literal": forms.Literal("i32"),
+        "boolean_literal": forms.Literal("bool"),
+        "char_literal": forms.Literal("char"),
+        **dict.fromkeys(("string_literal", "raw_string_literal"), forms.Literal("str")),
         **dict.fromkeys(("crate", "super"), _keyword_path),
         **dict.fromkeys(("generic_type", "bracketed_type"), _type_itself),
         **dict.fromkeys(

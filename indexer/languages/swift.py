@@ -237,12 +237,12 @@ _SYNTAX = Syntax(
         "nil_coalescing_expression": partial(_first_known, "value", "if_nil"),
         "ternary_expression": partial(_first_known, "if_true", "if_false"),
         "array_literal": forms.collection("Array"),
-        "integer_literal": forms.literal("Int"),
-        "real_literal": forms.literal("Double"),
+        "integer_literal": forms.Literal("Int"),
+        "real_literal": forms.Literal("Double"),
         **dict.fromkeys(
-            ("line_string_literal", "multi_line_string_literal"), forms.literal("String")
+            ("line_string_literal", "multi_line_string_literal"), forms.Literal("String")
         ),
-        **dict.fromkeys(("boolean_literal", "check_expression"), forms.literal("Bool")),
+        **dict.fromkeys(("boolean_literal", "check_expression"), forms.Literal("Bool")),
         **dict.fromkeys(("range_expression", "infix_expression"), lambda reader, node: Op.UNKNOWN),
     },
     types={

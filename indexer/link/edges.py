@@ -1,8 +1,10 @@
 """Links one file: its sites become calls and imports, and its types get their relatives."""
 
 from array import array
+from contextlib import suppress
+from itertools import compress, count
 
-from indexer.facts import Body, Op, Site, Space
+from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.arguments import Arguments
@@ -19,6 +21,7 @@ from indexer.link.values import (
     Module,
     Namespace,
     Outside,
+    Special,
     Static,
     Super,
     Value,
@@ -32,12 +35,10 @@ from indexer.model import CallRow, ImportRow, Links, RelationRow
 
 EXACT, LIKELY, POSSIBLE = range(3)
 
-
-# The last four columns of a CallRow, once for each target.
-_Outcome = tuple[tuple[int, int, int, int], ...]
+# For each target: its row, the confidence, and the receiver, as in a CallRow.
+_Outcome = tuple[tuple[int, int, int], ...]
 _NO_EDGE: _Outcome = ()
-_POSSIBLE: _Outcome = ((0, POSSIBLE, 0, 0),)
-_MISSING: _Outcome = ((0, POSSIBLE, 1, 0),)
+_POSSIBLE: _Outcome = ((0, POSSIBLE, 0),)
 
 
 def link_file(resolver: Resolver, path: str, body: Body) -> Links:
@@ -45,8 +46,7 @@ def link_file(resolver: Resolver, path: str, body: Body) -> Links:
     unit = resolver.project.unit(path)
     assert unit is not None
     linker = _FileLinker(resolver, unit, body)
-    calls, imports = linker.link_sites(body.sites)
-    relations = linker.relations()
+    imports, calls, relations = linker.imports(body), linker.calls(body), linker.relations()
     linker.close()
     probes, resolver.project.new_probes = resolver.project.new_probes, []
     return Links(unit.entry.id, calls, imports, relations, array("I", looked_up).tobytes(), probes)
@@ -56,62 +56,69 @@ class _FileLinker:
     def __init__(self, resolver: Resolver, unit: Unit, body: Body) -> None:
         self._resolver = resolver
         self._unit = unit
-        self._unselected = {one.slot for one in unit.definitions if one.flags & Flag.UNSELECTED}
         self._frame = Frame(unit, unit.interface.expressions + body.expressions)
         self._frame.guess = self._guesser = Guesser(resolver, self._frame)
 
     def close(self) -> None:
         self._frame.guess = None  # the two refer to each other
 
-    def link_sites(self, sites: list[Site]) -> tuple[list[CallRow], list[ImportRow]]:
-        calls: list[CallRow] = []
-        imports = []
-        outcomes: dict[object, _Outcome] = {}
-        base, unselected = self._unit.entry.id << SLOT_BITS, self._unselected
-        for number, site in enumerate(sites):
-            kind = site.kind
-            try:
-                if kind == "import":
-                    imports.append(self._import(site))
-                    continue
-                identity: object = ~site.target if kind == "reference" else site.target
-                if site.arguments is not None or unselected:
-                    identity = identity, site.arguments, site.caller in unselected
-                outcome = outcomes.get(identity)
-                if outcome is None:
-                    outcome = outcomes[identity] = self._outcome(site)
-            except (TooDeepError, RecursionError):
-                outcome = _POSSIBLE if kind not in ("reference", "import") else _NO_EDGE
-            for edge in outcome:
-                calls.append((number, site.line, site.name, kind, base | site.caller, *edge))  # noqa: PERF401
-        return calls, imports
+    def calls(self, body: Body) -> list[CallRow]:
+        edges = [self._edges(use) for use in body.uses]
+        base = self._unit.entry.id << SLOT_BITS
+        sites = zip(count(), map(edges.__getitem__, body.used), body.lines, body.callers)
+        return [
+            (number, line, base | caller, *edge)
+            for number, found, line, caller in sites
+            if found
+            for edge in found
+        ]
 
-    def _outcome(self, site: Site) -> _Outcome:
-        op, name, _, _ = self._frame.expressions[site.target]
-        if site.kind == "reference" and op == Op.MEMBER and not self._may_be_code(name):
+    def imports(self, body: Body) -> list[ImportRow]:
+        rows = []
+        are_imports = [use.kind == "import" for use in body.uses]
+        sites = zip(body.used, body.lines, strict=True)
+        for number, line in compress(sites, map(are_imports.__getitem__, body.used)):
+            with suppress(TooDeepError, RecursionError):
+                rows.append(self._import(body.uses[number], line))
+        return rows
+
+    def _edges(self, use: Use) -> list[tuple[str, str, int, int, int]] | None:
+        if use.kind == "import":
+            return None
+        try:
+            outcome = self._outcome(use)
+        except (TooDeepError, RecursionError):
+            outcome = _NO_EDGE if use.kind == "reference" else _POSSIBLE
+        return [(use.name, use.kind, *edge) for edge in outcome] if outcome else None
+
+    def _outcome(self, use: Use) -> _Outcome:
+        op, name, _, _ = self._frame.expressions[use.target]
+        if use.kind == "reference" and op == Op.MEMBER and not self._may_be_code(name):
             return _NO_EDGE
-        value = self._resolver.reference(self._frame, site.target)
+        value = self._resolver.reference(self._frame, use.target)
         if type(value) is Outside:
             return _NO_EDGE
+        if type(value) is Special or type(value) is Missing:
+            return self._unresolved(use, value)
         targets: dict[int, int] = {}
         is_sure = True
-        for option in self._options(value, site):
-            symbols, is_certain = self._targets(option, site)
+        for option in self._options(value, use):
+            symbols, is_certain = self._targets(option, use)
             for symbol in symbols:
                 targets[symbol.id] = symbol.flags & Flag.UNSELECTED
             is_sure &= is_certain
         targets.pop(0, None)
         if targets:
-            confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(site)
-            edges = tuple([(target, confidence, 0, receiver) for target in targets])
-            if len(edges) > 1 and site.caller not in self._unselected:
+            confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(use)
+            edges = tuple([(target, confidence, receiver) for target in targets])
+            if len(edges) > 1 and not use.is_unselected:
                 usual = tuple(edge for edge in edges if not targets[edge[0]])
                 if 0 < len(usual) < len(edges):
                     return usual + _POSSIBLE  # which keeps the call among the others' callers
             if not is_sure and type(value) is Function and len(value.options) > 1:
                 return edges + _POSSIBLE  # another overload may be meant
             return edges
-        return _NO_EDGE if is_sure else self._unresolved(site, value)
+        return _NO_EDGE if is_sure else self._unresolved(use, value)
 
     def _is_declared(self, container: str, name: str) -> bool:
         return bool(self._resolver.project.declaring(self._unit.language, container, name))
@@ -120,25 +127,25 @@ class _FileLinker:
         """Most members that are only mentioned are data, and need no evaluation."""
         return self._is_declared(keys.CALLABLES, name) or self._is_declared(keys.PROPERTIES, name)
 
-    def _options(self, value: Value, site: Site) -> tuple[Value, ...]:
-        if site.kind != "construct" or site.arguments is None:
+    def _options(self, value: Value, use: Use) -> tuple[Value, ...]:
+        if use.kind != "construct" or use.arguments is None:
             return options_of(value)
-        given = Arguments(self._resolver, self._frame, site.arguments).type_arguments()
+        given = Arguments(self._resolver, self._frame, use.arguments).type_arguments()
         return with_arity(value, len(given))
 
-    def _receiver(self, site: Site) -> int:
-        op, _, _, operands = self._frame.expressions[site.target]
+    def _receiver(self, use: Use) -> int:
+        op, _, _, operands = self._frame.expressions[use.target]
         owner = self._resolver.value(self._frame, operands[0]) if op == Op.MEMBER else UNKNOWN
         if type(owner) is Super or (type(owner) is Static and type(owner.of) is Instance):
             return -1
         owner = upper_bound(owner)
         return owner.symbol.id if type(owner) is Instance else 0
 
-    def _targets(self, value: Value, site: Site) -> tuple[list[Symbol], bool]:
-        """The definitions that a value stands for at a site, and whether that is certain."""
-        resolver, is_call = self._resolver, site.kind != "reference"
+    def _targets(self, value: Value, use: Use) -> tuple[list[Symbol], bool]:
+        """The definitions that a value stands for in a use, and whether that is certain."""
+        resolver, is_call = self._resolver, use.kind != "reference"
         if type(value) is Function:
-            passed = site.arguments
+            passed = use.arguments
             arguments = None if passed is None else Arguments(resolver, self._frame, passed)
             chosen, is_sure = resolver.calls.overloads.targets(value, arguments)
             return [option.symbol for option in chosen], is_sure
@@ -153,22 +160,22 @@ class _FileLinker:
         if type(value) is Instance and is_call and language.overloads:
             for name in language.operators.get("call", ()):
                 if method := resolver.members.of_instance(value, value, name, Space.CALL):
-                    return self._targets(method, site)
+                    return self._targets(method, use)
         if type(value) is Super and isinstance(own := upper_bound(value.receiver), Instance):
             return [one.symbol for one in resolver.hierarchy.lineage(own.symbol).types[1:2]], True
         if type(value) is Module and is_call and value.symbol.definition.spaces & Space.CALL:
-            found = [self._targets(one, site) for one in options_of(resolver.default_of(value))]
+            found = [self._targets(one, use) for one in options_of(resolver.default_of(value))]
             return [one for symbols, _ in found for one in symbols], all(sure for _, sure in found)
         is_other = isinstance(value, (Outside, Module, Namespace)) or not (
             is_call or is_vague(value)
         )
         return [], is_other
 
-    def _unresolved(self, site: Site, value: Value) -> _Outcome:
-        op, name, _, _ = self._frame.expressions[site.target]
+    def _unresolved(self, use: Use, value: Value) -> _Outcome:
+        op, name, _, _ = self._frame.expressions[use.target]
         if op not in (Op.NAME, Op.MEMBER):
             return _NO_EDGE  # a parameter or a local: its name says nothing of what it holds
-        if site.kind == "reference":
+        if use.kind == "reference":
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
@@ -177,19 +184,13 @@ class _FileLinker:
         elif value.is_open:
             is_possible = bool(value.owner and self._guesser.subtypes_with(name, value.owner))
         else:
-            return _MISSING if self._is_closed(value) else _POSSIBLE
+            return _POSSIBLE
         return _POSSIBLE if is_possible else _NO_EDGE
 
-    def _is_closed(self, missing: Missing) -> bool:
-        owner = missing.owner and upper_bound(missing.owner)
-        if type(owner) is not Instance:
-            return True
-        return not self._resolver.hierarchy.lineage(owner.symbol).is_dynamic
-
-    def _import(self, site: Site) -> ImportRow:
+    def _import(self, use: Use, line: int) -> ImportRow:
         resolver, frame = self._resolver, self._frame
-        value = options_of(resolver.reference(frame, site.target))[0]
-        position = site.target
+        value = options_of(resolver.reference(frame, use.target))[0]
+        position = use.target
         while frame.expressions[position][0] == Op.MEMBER:
             position = frame.expressions[position][3][0]
         module = _symbol_of(resolver.reference(frame, position))
@@ -203,7 +204,7 @@ class _FileLinker:
         specifier = frame.expressions[position][1]
         folder = value.name if type(value) is Namespace else ""
         via = module.unit.entry.id if module else 0
-        return ImportRow(site.line, site.name, specifier, via, target, folder, is_missing)
+        return line, use.name, specifier, via, target, folder, int(is_missing)
 
     def relations(self) -> list[RelationRow]:
         rows = []
@@ -223,18 +224,18 @@ class _FileLinker:
         bases = [one.symbol for one in resolver.hierarchy.bases(part) if type(one) is Instance]
         rows = []
         if type(whole) is Instance:
-            rows = [RelationRow("extends", whole.symbol.id, base.id) for base in bases]
+            rows = [("extends", whole.symbol.id, base.id) for base in bases]
         if is_part:
             # The methods of an extension of an outside type belong to the interface they fill.
             owner = whole.symbol if type(whole) is Instance and whole.symbol.id else None
             kind, owners = ("member", [owner]) if owner else ("fills", bases)
             rows += [
-                RelationRow(kind, member.id, one.id)
+                (kind, member.id, one.id)
                 for member in unit.members(part)
                 for one in owners
                 if one is not part
             ]
-        return [row for row in rows if row.source and row.target]
+        return [(kind, source, target) for kind, source, target in rows if source and target]
 
 
 def _symbol_of(value: Value) -> Symbol | None:

@@ -231,21 +231,23 @@ class Members:
     def _find(self, symbol: Symbol, name: str, space: int, is_super: bool) -> _Found:
         """Not memoised: a few dictionary look-ups cost less than remembering them."""
         found = []
-        looked_up, encoded, last = self._memo.keys, name.encode(), None
+        looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
         has_overloads = symbol.unit.language.overloads
         lineage = self._hierarchy.lineage(symbol)
         for holder, part in self._holding(lineage, name) if lineage.is_partial else lineage.parts:
             if last and holder is not last:
                 break
-            unit = part.unit
-            looked_up.add(crc32(encoded, unit.key))
+            if unit is not part.unit:
+                unit = part.unit
+                looked_up.add(crc32(encoded, unit.key))
             if (part.position, name) not in unit.by_name or (is_super and holder.symbol is symbol):
                 continue
             if symbols := unit.children(part, name, space):
                 found.append((holder, part, tuple(symbols)))
                 # Overloads add up over the lineage, and an untyped field may be typed further up.
-                if not all(_looks_further(one, has_overloads) for one in symbols):
-                    last = holder
+                for one in symbols:
+                    if not _looks_further(one, has_overloads):
+                        last = holder
         if len(found) < 2:
             return tuple(found)
         typed = [entry for entry in found if any(one.flags & Flag.TYPED for one in entry[2])]
@@ -267,12 +269,15 @@ class Members:
         is_static: bool,
     ) -> Value:
         """The value of the members that share a name, given their receiver."""
-        resolver = self._resolver
+        resolver, first = self._resolver, symbols[0]
+        if len(symbols) == 1 and first.kind in FUNCTION_KINDS:
+            skipped = int(is_static and _takes_receiver(first))
+            return Function((Option(first, tuple(bindings.items()), owner, skipped),))
         functions = [one for one in symbols if one.kind in FUNCTION_KINDS]
         if functions:
-            if len(functions) > 1 and owner.unit.language.labelled:  # the two sides may share names
+            if owner.unit.language.labelled:  # the two sides may share names
                 functions.sort(key=lambda one: bool(one.flags & Flag.STATIC) != is_static)
-            elif len(functions) > 1 and owner.unit.language.explicit_exports:
+            elif owner.unit.language.explicit_exports:
                 side = [one for one in functions if bool(one.flags & Flag.STATIC) == is_static]
                 functions = side or functions
             pairs = tuple(bindings.items())

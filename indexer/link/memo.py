@@ -8,6 +8,8 @@ is only good for the place where it was computed.
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from msgspec import Struct, field
+
 # Queries inside queries: an import of a variable that holds the result of a method of a base...
 MAX_DEPTH = 80
 
@@ -19,16 +21,13 @@ class TooDeepError(Exception):
     """The answer lies more than MAX_DEPTH queries away."""
 
 
-class _Running:
-    __slots__ = ("cyclic", "depth", "height", "keys", "low", "provisional")
-
-    def __init__(self, depth: int) -> None:
-        self.depth = depth
-        self.keys: set[int] = set()
-        self.height = 0
-        self.low = depth  # the outermost running query that this one ran into
-        self.cyclic = _NO_CYCLE  # the queries on cycles below this one
-        self.provisional: tuple[Hashable, ...] = ()
+class _Running(Struct, eq=False, gc=False):
+    depth: int
+    low: int  # the depth of the outermost running query that this one ran into
+    keys: set[int] = field(default_factory=set)
+    height: int = 0
+    cyclic: frozenset[Hashable] = _NO_CYCLE  # the queries on cycles below this one
+    provisional: tuple[Hashable, ...] = ()
 
 
 class Memo:
@@ -36,7 +35,7 @@ class Memo:
         self._done: dict[Hashable, tuple[Any, tuple[int, ...], int, frozenset[Hashable]]] = {}
         self._provisional: dict[Hashable, tuple[Any, _Running]] = {}
         self._open: dict[Hashable, int] = {}
-        self._top = _Running(0)
+        self._top = _Running(0, 0)
         self.keys = self._top.keys
 
     def __len__(self) -> int:
@@ -44,7 +43,7 @@ class Memo:
 
     def start(self) -> set[int]:
         """Begin a file. The set fills with every key that its answers depend on."""
-        self._top = _Running(0)
+        self._top = _Running(0, 0)
         self.keys = self._top.keys
         return self.keys
 
@@ -83,7 +82,7 @@ class Memo:
         outer = self._top
         if outer.depth >= MAX_DEPTH:
             raise TooDeepError
-        self._top = running = _Running(outer.depth + 1)
+        self._top = running = _Running(outer.depth + 1, outer.depth + 1)
         self.keys = running.keys
         self._open[query] = running.depth
         try:

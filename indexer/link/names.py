@@ -69,8 +69,8 @@ class Names:
     def _module_at(self, language: Language, path: str) -> Value:
         if path.endswith("/"):
             return Namespace(path)
-        self._memo.keys.add(key(keys.WHOLE_FILE, key(path)))
         unit = self._project.unit(path)
+        self._memo.keys.add(unit.file.key if unit else key(keys.WHOLE_FILE, key(path)))
         return Module(unit.file) if unit and unit.language.family == language.family else FOREIGN
 
     def _submodule(self, language: Language, path: str, name: str) -> Value | None:

@@ -88,6 +88,8 @@ class Overloads:
         first = function.options[0]
         language = first.symbol.unit.language
         if not language.overloads:
+            if len(function.options) == 1 and arguments is None:
+                return [first], True
             variants = _variants(list(function.options))
             if arguments and all(map(_fills_interface, variants)):
                 variants = [one for one in variants if self._accepts(one, arguments)]

@@ -47,6 +47,7 @@ from indexer.link.values import (
 )
 
 Operands: TypeAlias = tuple[int, ...]
+_FORCED = frozenset({Variable, Union, Function})
 
 
 class Frame:
@@ -75,7 +76,7 @@ class Resolver:
             Op.NAME: self._name,
             Op.MEMBER: self._member,
             Op.DEFINITION: self._definition,
-            Op.MODULE: lambda frame, name, *_: self.names.module(frame.unit, name),
+            Op.MODULE: lambda frame, name, number, operands: self.names.module(frame.unit, name),
             Op.NAMESPACE: lambda frame, name, *_: Namespace(name),
             Op.CALL: self._call,
             Op.KEYWORD: lambda frame, name, number, operands: self.value(frame, operands[0]),
@@ -110,8 +111,8 @@ class Resolver:
 
     def value(self, frame: Frame, position: int) -> Value:
         """What an expression holds: a variable's value, or what a property returns."""
-        value = self.reference(frame, position)
-        return self.force(value) if type(value) in (Variable, Union, Function) else value
+        value = frame.values.get(position) or self.reference(frame, position)
+        return self.force(value) if type(value) in _FORCED else value
 
     def force(self, value: Value) -> Value:
         if type(value) is Variable:
@@ -136,12 +137,19 @@ class Resolver:
 
     def of_symbols(self, symbols: list[Symbol]) -> Value:
         """The value of a name that these definitions share, outside any type."""
+        if len(symbols) == 1:
+            only = symbols[0]
+            return (
+                Function((Option(only),)) if only.kind in FUNCTION_KINDS else self._of_symbol(only)
+            )
         functions = tuple(Option(symbol) for symbol in symbols if symbol.kind in FUNCTION_KINDS)
         others = [self._of_symbol(one) for one in symbols if one.kind not in FUNCTION_KINDS]
         return union([Function(functions), *others] if functions else others)
 
     def _of_symbol(self, symbol: Symbol) -> Value:
         kind = symbol.kind
+        if kind == "import":
+            return self.value_of(symbol)
         if kind == "object":
             return Instance(symbol)
         if kind in TYPE_KINDS or kind == "type":
@@ -150,8 +158,6 @@ class Resolver:
             return Module(symbol)
         if kind == "namespace":
             return Namespace(symbol.definition.namespace)
-        if kind == "import":
-            return self.value_of(symbol)
         if symbol.flags & Flag.ALIAS and not is_vague(value := self.value_of(symbol)):
             return value
         return Variable(symbol)

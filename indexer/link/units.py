@@ -16,6 +16,8 @@ from indexer.link import keys
 from indexer.link.memo import Memo
 from indexer.model import Probe
 
+_UNNAMEABLE = Flag.LOCAL | Flag.SHADOWED
+
 
 class FileEntry(NamedTuple):
     id: int
@@ -46,7 +48,7 @@ class Symbol:
         self.definition = definition
         self.name, self.kind, self.flags = definition.name, definition.kind, definition.flags
         self.parent = unit.symbol(definition.parent) if definition.parent >= 0 else None
-        self.key = key(keys.label(unit.definitions, definition), unit.key)
+        self.key = key(self.name or keys.label(unit.definitions, definition), unit.key)
         is_stored = not unit.is_prelude and not self.flags & Flag.HIDDEN
         self.id = unit.entry.id << SLOT_BITS | definition.slot if is_stored else 0  # its row
 
@@ -66,7 +68,7 @@ class Unit:
         self._symbols: dict[int, Symbol] = {}
         self.by_name: dict[tuple[int, str], list[int]] = {}
         for position, one in enumerate(self.definitions):
-            if not one.flags & (Flag.LOCAL | Flag.SHADOWED) and one.kind != "extension":
+            if not one.flags & _UNNAMEABLE and one.kind != "extension":
                 self.by_name.setdefault((one.parent, one.name), []).append(position)
         self.file = self.symbol(0)
 
@@ -103,8 +105,11 @@ class Unit:
         return by_parent
 
     def children(self, parent: Symbol, name: str, space: int) -> list[Symbol]:
-        positions = self.by_name.get((parent.position, name), ())
-        return [self.symbol(n) for n in positions if self.definitions[n].spaces & space]
+        found = []
+        for position in self.by_name.get((parent.position, name), ()):
+            if self.definitions[position].spaces & space:
+                found.append(self.symbol(position))  # noqa: PERF401 (slower for one or none)
+        return found
 
 
 class Project:

@@ -166,7 +166,8 @@ def upper_bound(value: Value) -> Value:
 
 
 def is_vague(value: Value) -> bool:
-    return type(upper_bound(value)) in (Special, Missing)
+    kind = type(upper_bound(value) if type(value) is TypeVariable else value)
+    return kind is Special or kind is Missing
 
 
 def mentions_tree(values: tuple[Value, ...]) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from indexer.extract.file import TooNestedError, extract
+from indexer.extract.grammar import grammar_of
 from indexer.extract.sketch import sketch
 from indexer.extract.terms import FileTerms, file_terms
 from indexer.languages import registry
@@ -48,6 +49,13 @@ class ReadJob:
     root: str
     settings: Settings
     roles: RoleRules
+    _real_folders: set[str] = field(default_factory=set, init=False)
+
+    def warm_up(self, suspects: Sequence[Suspect]) -> None:
+        """Compile the queries here, so that no forked worker has to, to read or to link."""
+        for name in {registry.language_of(suspect.path, "") for suspect in suspects}:
+            if name:
+                grammar_of(registry.load(name))
 
     def __call__(self, suspect: Suspect) -> Reading | None:
         """None when the index already has this content."""
@@ -76,7 +84,8 @@ class ReadJob:
         return _skipped(self._read(suspect.path)[0], "parser failure: it crashed or hung")
 
     def _read(self, path: str) -> tuple[FileRow, str, str | None]:
-        digest, text, skipped, warning = read_content(self.root, path, self.settings)
+        content = read_content(self.root, path, self.settings, self._real_folders)
+        digest, text, skipped, warning = content
         lines = text.count("\n") + (not text.endswith("\n") and bool(text))
         role = self.roles.role(path, text)
         return FileRow(path, digest, role, skipped=skipped, lines=lines), text, warning

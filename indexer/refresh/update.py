@@ -56,6 +56,8 @@ class Update:
             for path in sorted(self._survey.suspects)
         ]
         job = ReadJob(self._root, self._settings, self._survey.roles)
+        if workers.start_method() == "fork":
+            job.warm_up(suspects)
         with closing(workers.run(job, suspects, jobs)) as readings:
             for done, reading in enumerate(readings, 1):
                 if reading:

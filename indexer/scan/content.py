@@ -28,9 +28,14 @@ class Content(NamedTuple):
     warning: str | None = None
 
 
-def read_content(root: str, path: str, settings: Settings) -> Content:
-    """What the index takes from a file. Links are not followed: a file counts once."""
-    content = _read(root, path, settings, follow_links=False)
+def read_content(
+    root: str, path: str, settings: Settings, real_folders: set[str] | None = None
+) -> Content:
+    """What the index takes from a file. Links are not followed: a file counts once.
+
+    `real_folders` fills with those found to be no links. Links come and go, so keep it briefly.
+    """
+    content = _read(root, path, settings, real_folders, follow_links=False)
     if is_minified(path, content.text):
         return Content(content.digest, "", "minified")
     return content
@@ -38,18 +43,20 @@ def read_content(root: str, path: str, settings: Settings) -> Content:
 
 def read_text(root: str, path: str, settings: Settings) -> str | None:
     """The text of a file inside the root, also through a link; None when there is none to read."""
-    content = _read(root, path, settings, follow_links=True)
+    content = _read(root, path, settings, None, follow_links=True)
     return None if content.skipped else content.text
 
 
-def _read(root: str, path: str, settings: Settings, follow_links: bool) -> Content:
+def _read(
+    root: str, path: str, settings: Settings, real_folders: set[str] | None, follow_links: bool
+) -> Content:
     if "\0" in path:
         return _not_read("not a regular file")
     try:
         inside = _real_root(root)
         named = os.path.normpath(disk_path(inside, path))
-        real = _resolve(named)
-        if not os.path.join(real, "").startswith(inside):
+        real = _resolve(named, set() if real_folders is None else real_folders)
+        if not (real + os.sep).startswith(inside):
             return _not_read("link that leaves the root")
         if real != named and not follow_links:
             return _not_read(f"link: to {index_path(os.path.relpath(real, inside))}")
@@ -64,13 +71,17 @@ def _real_root(root: str) -> str:
     return os.path.join(os.path.realpath(root), "")
 
 
-def _resolve(path: str) -> str:
-    """`realpath` of a normal, absolute path, but faster. Never cached: links come and go."""
-    unchecked = path
-    # On Windows, more than links can redirect a path.
-    while unchecked and os.name == "posix" and not os.path.islink(unchecked):
+def _resolve(path: str, real_folders: set[str]) -> str:
+    """`realpath` of a normal, absolute path, but faster."""
+    unchecked, checked = path, []
+    while unchecked and unchecked not in real_folders:
+        # On Windows, more than links can redirect a path.
+        if os.name != "posix" or os.path.islink(unchecked):
+            return os.path.realpath(path)
         unchecked = unchecked.rpartition("/")[0]
-    return os.path.realpath(path) if unchecked else path
+        checked.append(unchecked)
+    real_folders.update(checked)
+    return path
 
 
 def _read_file(real: str, path: str, settings: Settings) -> Content:

@@ -5,7 +5,6 @@ facts can be committed first, and a refresh that dies leaves nothing but unused 
 """
 
 import sqlite3
-import zlib
 from array import array
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, TypeVar
@@ -15,6 +14,7 @@ import msgspec
 from indexer.facts import Body, Interface
 from indexer.link.units import FileEntry
 from indexer.store.cache import StaleCacheError, begin_writing, connect
+from indexer.store.packing import compressed, expanded
 from indexer.store.rows import insert_rows
 
 _SCHEMA = """
@@ -34,7 +34,7 @@ class PackedFacts(NamedTuple):
 
 
 def pack(keys: Collection[int], interface: Interface, body: Body) -> PackedFacts:
-    blobs = (zlib.compress(msgspec.msgpack.encode(part), 1) for part in (interface, body))
+    blobs = (compressed(msgspec.msgpack.encode(part)) for part in (interface, body))
     return PackedFacts(array("I", keys).tobytes(), *blobs)
 
 
@@ -42,8 +42,8 @@ def _unpack(decoder: "msgspec.msgpack.Decoder[_T]", row: tuple[bytes] | None) ->
     if row is None:
         raise StaleCacheError("part of it is missing")
     try:
-        return decoder.decode(zlib.decompress(row[0]))
-    except (zlib.error, msgspec.DecodeError) as error:
+        return decoder.decode(expanded(row[0]))
+    except msgspec.DecodeError as error:
         raise StaleCacheError("part of it is damaged") from error
 
 
@@ -98,6 +98,7 @@ class FactReader:
         self._rows = rows
         self._paths = {row: path for path, row in rows.items()}
         self._database = connect(path)
+        self._database.execute("BEGIN")  # or each of many small reads would take the locks anew
 
     def interface(self, path: str) -> Interface:
         return _interface(self._database, self._rows[path])

@@ -6,9 +6,9 @@ because FTS5 must be told them again to remove a file.
 """
 
 import sqlite3
-import zlib
 
 from indexer.extract.terms import COUNT_MARK, FileTerms
+from indexer.store.packing import compressed, expanded
 
 SCHEMA = f"""
 CREATE VIRTUAL TABLE terms USING fts5 (
@@ -20,12 +20,11 @@ CREATE VIRTUAL TABLE term_files USING fts5vocab (terms, row);
 CREATE TABLE term_lengths (file INTEGER PRIMARY KEY, text INTEGER, names INTEGER, path INTEGER);
 CREATE TABLE packed_terms (file INTEGER PRIMARY KEY, postings BLOB)
 """
-_FASTEST = 1
 
 
 def add(database: sqlite3.Connection, file: int, terms: FileTerms) -> None:
     postings, *lengths = terms
-    packed = zlib.compress(postings.encode(), _FASTEST)
+    packed = compressed(postings.encode())
     database.execute("INSERT INTO terms (rowid, postings) VALUES (?, ?)", (file, postings))
     database.execute("INSERT INTO term_lengths VALUES (?, ?, ?, ?)", (file, *lengths))
     database.execute("INSERT INTO packed_terms VALUES (?, ?)", (file, packed))
@@ -36,6 +35,6 @@ def remove(database: sqlite3.Connection, file: int) -> None:
     if row is None:
         return
     forget = "INSERT INTO terms (terms, rowid, postings) VALUES ('delete', ?, ?)"
-    database.execute(forget, (file, zlib.decompress(row[0]).decode()))
+    database.execute(forget, (file, expanded(row[0]).decode()))
     database.execute("DELETE FROM term_lengths WHERE file = ?", (file,))
     database.execute("DELETE FROM packed_terms WHERE file = ?", (file,))

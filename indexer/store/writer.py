@@ -26,8 +26,8 @@ CREATE TABLE symbols (
     start_line INTEGER, end_line INTEGER, signature TEXT, doc TEXT, flags INTEGER
 );
 CREATE TABLE calls (
-    file INTEGER, site INTEGER, line INTEGER, name TEXT, kind TEXT, caller INTEGER, target INTEGER,
-    confidence INTEGER, is_missing INTEGER, receiver INTEGER, PRIMARY KEY (file, site, target)
+    file INTEGER, site INTEGER, line INTEGER, caller INTEGER, name TEXT, kind TEXT, target INTEGER,
+    confidence INTEGER, receiver INTEGER, PRIMARY KEY (file, site, target)
 ) WITHOUT ROWID;
 CREATE TABLE imports (
     file INTEGER, line INTEGER, name TEXT, specifier TEXT, module INTEGER, target INTEGER,
@@ -111,7 +111,7 @@ class IndexWriter:
         file, database = links.file, self._database
         if not self.is_new:
             self._clear_links(file)
-        insert_rows(database, "calls", "?1, ?, ?, ?, ?, ?, ?, ?, ?, ?", file, links.calls)
+        insert_rows(database, "calls", "?1, ?, ?, ?, ?, ?, ?, ?, ?", file, links.calls)
         insert_rows(database, "imports", "?1, ?, ?, ?, ?, ?, ?, ?", file, links.imports)
         insert_rows(database, "relations", "?1, ?, ?, ?", file, links.relations)
         database.execute("INSERT INTO lookups VALUES (?, ?)", (file, links.looked_up))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from indexer.extract.file import Extracted, extract
-from indexer.extract.grammar import load_grammar
+from indexer.extract.grammar import grammar_of
 from indexer.languages import registry
 from indexer.model import Outline
 
@@ -61,7 +61,7 @@ class Version:
         assert self.language
         prepare = self.language.syntax.prepare
         source = (prepare(self.text) if prepare else self.text).encode(errors="replace")
-        parser = load_grammar(self.language.grammar, self.language.queries).parser
+        parser = grammar_of(self.language).parser
         return parser.parse(source).root_node
 
     @cached_property

@@ -58,22 +58,22 @@ class FileAbsences:
         self._version = version
         self._was_there = was_there
         self._unit = unit
-        self._sites = body.sites
+        self._sites = body.sites()
         self._frame = Frame(unit, unit.interface.expressions + body.expressions)
 
     @staticmethod
     def spellings(facts: Extracted) -> set[str]:
         pool = facts.interface.expressions + facts.body.expressions
-        return {_spelling(pool, site.target) for site in facts.body.sites}
+        return {_spelling(pool, use.target) for use in facts.body.uses}
 
     def find(self, lines: set[int], names: set[str], *, every_import: bool) -> list[Absence]:
         """The absences among the calls and imports on `lines`, and among all uses of `names`."""
         found: list[Absence] = []
-        for site in self._sites:
+        for site, line in self._sites:
             use = _USES.get(site.kind, "call")
-            is_wanted = (site.line in lines and use != "mention") or site.name in names
+            is_wanted = (line in lines and use != "mention") or site.name in names
             if is_wanted or (use == "import" and (names or every_import)):
-                found += self._at(site.target, site.line, use)
+                found += self._at(site.target, line, use)
         taken = {(one.line, one.name) for one in found}
         mentions = (one for name in sorted(names) for one in self._mentions(name))
         return found + [one for one in mentions if (one.line, one.name) not in taken]

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from indexer.analysis.areas import is_aside
 from indexer.analysis.map.parts import folder_of
@@ -30,29 +31,40 @@ def places_of(role: Role, top: str, files: list[TreeFile]) -> list[str]:
         mixed |= _folders_around(one.path for one in files if one.role == "test")
         tests = tuple(places_of("test", top, files))
         files = [one for one in files if not one.path.startswith(tests)]
-    sizes: Counter[str] = Counter()
-    for file in files:
-        if file.role == role and not _METADATA.search(file.path):
-            pure = (one for one in parent_folders(file.path) if one not in mixed)
-            place = next((one for one in pure if len(one) > len(top)), file.path)
-            if (file.language or place != file.path) and not is_aside(place[len(top) :]):
-                sizes[place] += 1
+
+    @cache
+    def outermost(folder: str) -> str:
+        pure = (one for one in parent_folders(f"{folder}_") if one not in mixed)
+        return next((one for one in pure if len(one) > len(top)), "")
+
+    sizes = Counter(
+        outermost(folder_of(one.path)) or (one.path if one.language else "")
+        for one in files
+        if one.role == role and not _METADATA.search(one.path)
+    )
+    for place in [one for one in sizes if not one or is_aside(one[len(top) :])]:
+        del sizes[place]
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for place in sizes:
         alike[_pattern(place)].append(place)
     # A pattern must not take in any source.
+    frequent = {name: places for name, places in alike.items() if len(places) >= _MIN_PATTERN}
     sources = (one.path for one in files if one.role == "source")
-    taken = set(map(_pattern, {*sources, *mixed}))
-    for pattern, places in alike.items():
-        if len(places) >= _MIN_PATTERN and pattern not in taken:
+    taken = set(map(_pattern, {*sources, *mixed})) if frequent else set()
+    for pattern, places in frequent.items():
+        if pattern not in taken:
             common = posixpath.commonprefix([folder_of(place) for place in places])
             sizes[common[: common.rfind("/") + 1] + pattern] = sum(map(sizes.pop, places))
     return sorted(sizes, key=lambda place: (-sizes[place].bit_length(), place))
 
 
 def _folders_around(paths: Iterable[str]) -> set[str]:
-    folders = set(map(folder_of, paths))
-    return folders.union(*map(parent_folders, folders))
+    folders: set[str] = set()
+    for folder in map(folder_of, paths):
+        while folder not in folders:
+            folders.add(folder)
+            folder = folder_of(folder)
+    return folders
 
 
 def _pattern(place: str) -> str:
