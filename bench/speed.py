@@ -73,12 +73,15 @@ def tree_memory(process: int) -> int:
     return 0
 
 
-def measure(command: Sequence[str], tree: Path, environment: dict[str, str]) -> Measure:
+def measure(
+    command: Sequence[str], tree: Path, environment: dict[str, str], weigh: bool
+) -> Measure:
+    """Sampling memory takes time from a command that uses every core, so `weigh` a run apart."""
     peak, ended = 0, threading.Event()
 
     def watch(process: int) -> None:
         nonlocal peak
-        while not ended.wait(SAMPLE_SECONDS):
+        while weigh and not ended.wait(SAMPLE_SECONDS):
             peak = max(peak, tree_memory(process))
 
     with tempfile.TemporaryFile() as output:
@@ -100,11 +103,6 @@ def measure(command: Sequence[str], tree: Path, environment: dict[str, str]) -> 
     return Measure(seconds, peak / MEGABYTE)
 
 
-def _median(measures: list[Measure]) -> Measure:
-    seconds = statistics.median(one.seconds for one in measures)
-    return Measure(seconds, max(one.megabytes for one in measures))
-
-
 def size(folder: Path) -> float:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / MEGABYTE
 
@@ -116,15 +114,23 @@ class Bench:
             options.tree, scratch / "tree", symlinks=True, ignore=shutil.ignore_patterns(".mapgen")
         )
         self.environment = os.environ | PEER_SETTINGS | {"HOME": str(scratch)}
+        # Each tool's command for a cold build, and the folder that it fills.
+        self.builders = {"mapgen": ((MAPGEN, "build"), ".mapgen")}
+        if options.codegraph:
+            self.builders["codegraph"] = (options.codegraph, "init"), ".codegraph"
 
-    def median(
+    def seconds(
         self, command: Sequence[str], runs: int, before: Callable[[], object] = lambda: None
-    ) -> Measure:
-        measures = []
+    ) -> float:
+        times = []
         for _ in range(runs):
             before()
-            measures.append(measure(command, self.tree, self.environment))
-        return _median(measures)
+            times.append(measure(command, self.tree, self.environment, weigh=False).seconds)
+        return statistics.median(times)
+
+    def megabytes(self, command: Sequence[str], before: Callable[[], object]) -> float:
+        before()
+        return measure(command, self.tree, self.environment, weigh=True).megabytes
 
     def edit(self) -> None:
         path, _, line = self.options.edit.rpartition(":")
@@ -135,41 +141,49 @@ class Bench:
     def remover(self, folder: str) -> Callable[[], None]:
         return lambda: shutil.rmtree(self.tree / folder, ignore_errors=True)
 
+    def cold_builds(self) -> dict[str, float]:
+        """Each tool's median, and the bare parse's. They take turns, since the speed drifts."""
+        times: dict[str, list[float]] = {name: [] for name in (*self.builders, "bare parse")}
+        for _ in range(self.options.builds):
+            for name, (command, folder) in self.builders.items():
+                times[name].append(self.seconds(command, 1, self.remover(folder)))
+                if name == "mapgen":
+                    times["bare parse"].append(self.seconds((sys.executable, "-c", BARE_PARSE), 1))
+                self.remover(folder)()
+        return {name: statistics.median(seconds) for name, seconds in times.items()}
+
+    def footprint(self, name: str) -> dict[str, float]:
+        """Leaves the tool's index in place."""
+        command, folder = self.builders[name]
+        return {
+            "peak memory (MB)": self.megabytes(command, self.remover(folder)),
+            "index on disk (MB)": size(self.tree / folder),
+        }
+
     def mapgen(self) -> dict[str, float]:
         fast, callers = self.options.queries, (MAPGEN, "callers", self.options.symbol)
-        builds, parses = [], []
-        for _ in range(self.options.builds):  # in turns, since a machine's speed drifts
-            builds.append(self.median((MAPGEN, "build"), 1, self.remover(".mapgen")))
-            parses.append(self.median((sys.executable, "-c", BARE_PARSE), 1))
-        cold = _median(builds)
-        return {
-            "cold build (s)": cold.seconds,
-            "bare parse (s)": _median(parses).seconds,
-            "build, nothing changed (s)": self.median((MAPGEN, "build"), fast).seconds,
-            "start-up (s)": self.median(START_UP, fast).seconds,
-            "callers (s)": self.median(callers, fast).seconds,
-            "card (s)": self.median((MAPGEN, "card", "--no-save", TASK), fast).seconds,
-            "peak memory (MB)": cold.megabytes,
-            "index on disk (MB)": size(self.tree / ".mapgen"),
-            "edit, then callers (s)": self.median(callers, fast, self.edit).seconds,
+        return self.footprint("mapgen") | {
+            "build, nothing changed (s)": self.seconds((MAPGEN, "build"), fast),
+            "start-up (s)": self.seconds(START_UP, fast),
+            "callers (s)": self.seconds(callers, fast),
+            "edit, then callers (s)": self.seconds(callers, fast, self.edit),
+            "card (s)": self.seconds((MAPGEN, "card", "--no-save", TASK), fast),
         }
 
-    def codegraph(self, program: str) -> dict[str, float]:
-        runs, name = self.options.builds, self.options.symbol.rpartition(".")[2]
-        cold = self.median((program, "init"), 1, self.remover(".codegraph"))
-        callers = self.median((program, "callers", name), runs).seconds
-        return {
-            "cold build (s)": cold.seconds,
-            "build, nothing changed (s)": self.median((program, "sync"), runs).seconds,
+    def codegraph(self) -> dict[str, float]:
+        program, runs = self.options.codegraph, self.options.builds
+        footprint = self.footprint("codegraph")
+        callers = self.seconds((program, "callers", self.options.symbol.rpartition(".")[2]), runs)
+        return footprint | {
+            "build, nothing changed (s)": self.seconds((program, "sync"), runs),
             "callers (s)": callers,
-            "peak memory (MB)": cold.megabytes,
-            "index on disk (MB)": size(self.tree / ".codegraph"),
-            "edit, then callers (s)": self.median((program, "sync"), runs, self.edit).seconds
-            + callers,
+            "edit, then callers (s)": self.seconds((program, "sync"), runs, self.edit) + callers,
         }
 
-    def aider(self, python: str) -> dict[str, float]:
-        cold = self.median((python, "-c", AIDER_MAP), 1)
+    def aider(self) -> dict[str, float]:
+        """It uses one core, so it can be timed and weighed at once."""
+        command = self.options.aider, "-c", AIDER_MAP
+        cold = measure(command, self.tree, self.environment, weigh=True)
         return {"cold build (s)": cold.seconds, "peak memory (MB)": cold.megabytes}
 
 
@@ -206,12 +220,14 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench, peers = Bench(options, Path(scratch)), {}
-        own = bench.mapgen()
+        cold = bench.cold_builds()
+        own = {"cold build (s)": cold["mapgen"], "bare parse (s)": cold["bare parse"]}
+        own |= bench.mapgen()
         bench.remover(".mapgen")()
         if options.codegraph:
-            peers["codegraph"] = bench.codegraph(options.codegraph)
+            peers["codegraph"] = {"cold build (s)": cold["codegraph"]} | bench.codegraph()
         if options.aider:
-            peers["aider RepoMap"] = bench.aider(options.aider)
+            peers["aider RepoMap"] = bench.aider()
     report(own, peers)
 
 

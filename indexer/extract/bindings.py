@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from operator import lt
 
 from tree_sitter import Node
 
@@ -299,6 +300,9 @@ def _is_inline_type(draft: Draft) -> bool:
 
 def _merged(matches: list[Match]) -> list[Match]:
     """One match for each bound node, however many patterns describe it, in document order."""
+    starts = [node.start_byte for _, node, _ in matches]
+    if all(map(lt, starts, starts[1:])):
+        return matches
     merged: dict[tuple[int, int], Match] = {}
     for variant, node, captures in matches:
         identity = node.id, captures["name"][0].id if "name" in captures else 0

@@ -5,7 +5,7 @@ import re
 from indexer.languages.base import Language
 
 _PLAIN = re.compile(rb"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*){0,7}")
-_MAX_REMEMBERED = 1 << 14
+_MAX_REMEMBERED = 1 << 16
 # The names before the last, and the last.
 Chain = tuple[tuple[str, ...], str]
 

@@ -33,7 +33,7 @@ def sketch(file: FileRow, text: str) -> bytes:
 
 def checksums(sketched: bytes) -> list[bytes]:
     """A sketch's parts, smallest first."""
-    return [sketched[at : at + CHECKSUM_BYTES] for at in range(0, len(sketched), CHECKSUM_BYTES)]
+    return list(struct.unpack(f"{CHECKSUM_BYTES}s" * (len(sketched) // CHECKSUM_BYTES), sketched))
 
 
 def likeness(one: bytes, other: bytes) -> float:

@@ -39,6 +39,11 @@ _DATA = re.compile(
     r"\.(?:pot?|xlf|xliff|arb|csv|tsv|jsonl|ndjson|geojson|svg|eps|ps|afm|map|log|dat|snap)$",
     re.IGNORECASE,
 )
+# Messages in a language other than English, in which code and most tasks are written.
+_TRANSLATED = re.compile(
+    r"(?:^|/)(?:translations?|locales?|i18n|l10n|langs?)/(?:[^/]+[_.])?(?!en\b|en_)"
+    r"(?:[a-z]{2}|[a-z]{2,3}[-_@][-\w]+)(?:/[^/]+)?\.(?:json|ya?ml|properties|ftl|strings|xml|resx)$"
+)
 _PROSE = re.compile(r"(?:\.(?:mdx?|rst|txt|adoc|tex|json|xml|ipynb)|(?:^|/)[^./]+)$", re.IGNORECASE)
 
 
@@ -112,9 +117,13 @@ def path_words(path: str) -> str:
     return re.sub(r"(?<=[^/])\.\w+$", "", path)
 
 
+def _is_data(path: str) -> bool:
+    return bool(_DATA.search(path) or _TRANSLATED.search(path))
+
+
 def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms | None:
     """None for data, and for tests and built files that are not code: no task starts there."""
-    if _DATA.search(file.path) or (file.role != "source" and not file.language):
+    if not file.language and (file.role != "source" or _is_data(file.path)):
         return None
     names = " ".join(one.name for one in outlines if not one.flags & Flag.LOCAL)
     path = path_words(file.path)

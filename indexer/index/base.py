@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from indexer.refresh.changes import Changes
-from indexer.refresh.session import Session
+from indexer.refresh.session import Chore, Session
 from indexer.scan.root import find_root
 from indexer.store.graph import Graph
 
@@ -34,21 +34,17 @@ class IndexBase:
         self._session = Session(self.root, jobs, self._warn, on_progress or _ignore)
         self._changes = Changes()
 
-    def _open(self) -> Graph:
-        graph, self._changes = self._session.open()
+    def _open(self, meanwhile: Chore | None = None) -> Graph:
+        graph, self._changes = self._session.open(meanwhile)
         return graph
 
-    def _ask(self, question: Callable[[Graph], _T]) -> _T:
+    def _ask(self, question: Callable[[Graph], _T], meanwhile: Chore | None = None) -> _T:
         """Answer from an index that matches the tree; a damaged one is rebuilt and asked again."""
-        graph = self._open()
+        graph = self._open(meanwhile)
         try:
             with closing(graph.database):
                 return question(graph)
         except sqlite3.DatabaseError as error:
-            # A StaleCacheError, from reading the facts, has no code.
-            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-            if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
             self._session.discard(error)
         graph = self._open()
         with closing(graph.database):

@@ -1,5 +1,6 @@
 """The API's part for `build`, the map and the committed documents."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
@@ -41,7 +42,7 @@ class DocumentQueries(IndexBase):
             read, linked = len(self._changes.read), len(self._changes.linked)
             return Built(**counts, read=read, linked=linked, documents=documents)
 
-        return self._ask(question)
+        return self._ask(question, meanwhile=_load_analysis)
 
     def map(self, path: str = "", *, budget: int | None = None) -> str:
         """The map of the repository or of a folder, or the outline of a file, as Markdown."""
@@ -116,6 +117,11 @@ class DocumentQueries(IndexBase):
         if has_moved:
             self._warn(f"{shown} had text with no notes marker above it; it is now in the notes")
         return Document(shown, "written")
+
+
+def _load_analysis() -> None:
+    import_module("indexer.analysis.map.plan")
+    import_module("indexer.analysis.confusables")
 
 
 def _saved_text(path: str, shown: str) -> str:

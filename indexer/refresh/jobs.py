@@ -76,6 +76,7 @@ class ReadJob:
                 return _skipped(file, f"extraction failed: {error!r}")
             packed = pack(declared_keys(interface, language), interface, body)
             file = file._replace(language=name, family=language.family, error_line=error_line)
+            gc.collect(0)  # what is left of the tree; workers do not collect by themselves
         terms = file_terms(file, text, outlines)
         rows = [tuple(outline) for outline in outlines]
         return Reading(file, warning if name else None, rows, packed, terms, sketch(file, text))

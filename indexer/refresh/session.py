@@ -2,17 +2,18 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from indexer.errors import MapgenError
 from indexer.refresh.changes import Changes, Progress
 from indexer.scan.snapshot import is_current
-from indexer.store.cache import Cache, connect, is_created
+from indexer.store.cache import Cache, connect, is_created, is_damage
 from indexer.store.graph import Graph
 
 MAX_WARNINGS = 5
+Chore = Callable[[], object]
 
 
 @dataclass
@@ -22,19 +23,22 @@ class Session:
     warn: Callable[[str], None]
     progress: Progress
 
-    def open(self) -> tuple[Graph, Changes]:
-        """The caller closes the graph's database. Until then, no other process changes its view."""
+    def open(self, meanwhile: Chore | None = None) -> tuple[Graph, Changes]:
+        """The caller closes the graph's database. Until then, no other process changes its view.
+
+        `meanwhile` may run during the commit of a first build, which leaves Python idle.
+        """
         cache = Cache(self.root)
         if graph := self._open_if_current(cache):
             return graph, Changes()
         from filelock import FileLock
 
         with FileLock(cache.lock_path):
-            changes = self._refresh_or_rebuild(cache)
+            changes = self._refresh_or_rebuild(cache, meanwhile)
             return Graph(_begin_reading(cache)), changes
 
     def discard(self, error: sqlite3.DatabaseError) -> None:
-        """Drop a cache that turned out to be damaged while it was being read."""
+        """Drop a cache that failed while it was being read, if a new one can mend that."""
         from filelock import FileLock
 
         cache = Cache(self.root)
@@ -42,7 +46,7 @@ class Session:
             self._discard(cache, error)
 
     def _discard(self, cache: Cache, error: sqlite3.DatabaseError) -> None:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_THE_CACHES_FAULT:
+        if not is_damage(error):
             message = (
                 f"cannot use the cache in {cache.folder} ({error}); check space and permissions"
             )
@@ -63,14 +67,14 @@ class Session:
             database.close()
         return None
 
-    def _refresh_or_rebuild(self, cache: Cache) -> Changes:
+    def _refresh_or_rebuild(self, cache: Cache, meanwhile: Chore | None) -> Changes:
         try:
-            return self._refresh(cache)
+            return self._refresh(cache, meanwhile)
         except sqlite3.DatabaseError as error:
             self._discard(cache, error)
-        return self._refresh(cache)
+        return self._refresh(cache, meanwhile)
 
-    def _refresh(self, cache: Cache) -> Changes:
+    def _refresh(self, cache: Cache, meanwhile: Chore | None) -> Changes:
         from indexer.refresh.update import Update
         from indexer.scan.survey import survey
         from indexer.settings import load_settings
@@ -89,7 +93,8 @@ class Session:
             writer.set_meta("snapshot", found.snapshot)
             writer.set_meta("reading", reading)
             writer.set_meta("used_git", "yes" if found.used_git else "")
-            writer.commit()
+            with _beside(meanwhile if writer.is_new else None):
+                writer.commit()
         for warning in changes.warnings[:MAX_WARNINGS]:
             self.warn(warning)
         if len(changes.warnings) > MAX_WARNINGS:
@@ -97,13 +102,16 @@ class Session:
         return changes
 
 
-_NOT_THE_CACHES_FAULT = (
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_READONLY,
-)
+@contextmanager
+def _beside(chore: Chore | None) -> Iterator[None]:
+    from threading import Thread
+
+    thread = Thread(target=chore)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def _begin_reading(cache: Cache) -> sqlite3.Connection:

@@ -183,6 +183,5 @@ def _without_collections(job: Job[_Item, _Result], item: _Item) -> _Result:
     try:
         return job(item)
     finally:
-        gc.collect(0)
         if was_enabled:
             gc.enable()

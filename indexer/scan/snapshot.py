@@ -9,6 +9,7 @@ import struct
 import time
 from array import array
 from collections.abc import Iterable, Iterator
+from operator import eq
 from typing import NamedTuple
 
 from indexer.errors import MapgenError
@@ -75,8 +76,9 @@ def is_current(root: str, snapshot: bytes) -> bool:
 
 
 def _unchanged(root: str, names: bytes, stamps: bytes, follow_links: bool = False) -> bool:
-    found = map(_stamp, _stat_each(root, split_names(names), follow_links))
-    return pack_stamps(found) == stamps
+    paths, known = split_names(names), unpack_stamps(stamps)
+    found = map(_stamp, _stat_each(root, paths, follow_links))
+    return len(paths) == len(known) and all(map(eq, found, known))  # ends at the first change
 
 
 class Stamps(NamedTuple):

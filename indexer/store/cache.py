@@ -18,10 +18,22 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # The code whose change makes old caches wrong.
 _WRITERS = ("extract", "languages", "link", "refresh", "scan", "store", "queries", "../queries")
 _SHARED = ("facts.py", "kinds.py", "model.py")
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
+# These share their code with a fault in a query.
+_DAMAGE_WORDS = ("no such", "already exists", "file format", "could not decode", "vtable")
 
 
 class StaleCacheError(sqlite3.DatabaseError):
     """The cache is from another version of mapgen, or its parts do not belong together."""
+
+
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    """Whether a new cache can mend the error, unlike one of the disk or of permissions."""
+    return (
+        isinstance(error, StaleCacheError)
+        or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES
+        or any(words in str(error).lower() for words in _DAMAGE_WORDS)
+    )
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from indexer.analysis.confusables.evidence import Evidence
@@ -32,6 +33,8 @@ _COMMONPLACE = word_set(
     "util helper common base core type constant error exception config setting model view url "
     "form admin app api test compat interface schema handler service controller"
 )
+# As a folder's whole name, these mark a version only beside a file whose own name is telling.
+_ALSO_FEATURES = word_set("backup copy new temp tmp final fixed")
 # Same-named files in more folders than this are real only if they define the same things.
 _MAX_UNRELATED = 3
 
@@ -146,17 +149,22 @@ def _can_make(source: _Name, built: _Name) -> bool:
 
 
 @cache
-def _unversioned_folder(folder: str) -> str:
+def _unversioned_folder(folder: str, kept: frozenset[str]) -> str:
     parts = (
-        "".join(word for word in _words(part) if not _VERSION_WORD.fullmatch(word))
+        part if part in kept else "".join(filterfalse(_VERSION_WORD.fullmatch, _words(part)))
         for part in folder.split("/")
     )
     return "/".join(filter(None, parts))
 
 
+def _version_place(name: _Name) -> str:
+    is_anywhere = name.core in _IMPOSED or name.core in _COMMONPLACE
+    return _unversioned_folder(name.folder, _ALSO_FEATURES if is_anywhere else frozenset())
+
+
 def _versions(alike: list[_Name]) -> Iterator[Suspect]:
     """Paths that differ only in version marks, or only in case, separators and a plural."""
-    for names in _buckets(alike, lambda name: _unversioned_folder(name.folder)):
+    for names in _buckets(alike, _version_place):
         if len(names) > MAX_GROUP or not any(name.file.lines for name in names):
             continue
         if len({(name.folder, _split(name.file.path)[1]) for name in names}) > 1:
