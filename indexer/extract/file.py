@@ -1,16 +1,18 @@
 """Extraction from start to end: text in, facts out."""
 
+from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from indexer.extract import interface
 from indexer.extract.bindings import BindingReader
-from indexer.extract.grammar import grammar_of
+from indexer.extract.grammar import grammar_of, prelude_text
 from indexer.extract.outline import name_definitions, outlines
 from indexer.extract.recovery import errors, recovered
 from indexer.extract.sites import SiteReader
 from indexer.facts import Body, Interface
+from indexer.languages import registry
 from indexer.languages.base import Language
 from indexer.model import Outline
 
@@ -59,6 +61,11 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()
     return extracted
+
+
+@cache
+def prelude(name: str) -> Interface:
+    return extract("", prelude_text(name), registry.load(name)).interface
 
 
 def _is_too_deep(root: Node) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from indexer.extract.file import extract
-from indexer.extract.grammar import prelude_text
+from indexer.extract.file import prelude
 from indexer.facts import Definition, Interface, key
 from indexer.kinds import SLOT_BITS, Flag
 from indexer.languages import registry
@@ -137,15 +136,14 @@ class Project:
     def prelude(self, language: Language) -> Unit | None:
         name = language.prelude
         if name and name not in self._preludes:
-            facts = extract("", prelude_text(name), registry.load(name))
-            self._preludes[name] = Unit("", FileEntry(0, name, "vendored"), facts.interface)
+            self._preludes[name] = Unit("", FileEntry(0, name, "vendored"), prelude(name))
         return self._preludes.get(name)
 
     def common_names(self, language: Language) -> frozenset[str]:
         """The member names that the standard library uses too."""
         if language.prelude not in self._common:
-            prelude = self.prelude(language)
-            definitions = prelude.definitions if prelude else ()
+            unit = self.prelude(language)
+            definitions = unit.definitions if unit else ()
             names = frozenset(one.name for one in definitions if _is_member(one))
             if further := language.further_prelude:
                 names |= self.common_names(registry.load(further))

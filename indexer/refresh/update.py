@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from indexer.extract.file import prelude
 from indexer.languages import registry
 from indexer.languages.layout import Layout, ModuleFinder
 from indexer.link import keys
@@ -74,6 +75,8 @@ class Update:
         self._changes.read.append(path)
         if reading.warning:
             self._changes.warnings.append(reading.warning)
+        if file.language and (name := registry.load(file.language).prelude):
+            prelude(name)  # once, while the workers read, rather than in each one that links
         if self._writer.is_new:
             return
         self._layout_changed |= before is None or registry.is_manifest(path)

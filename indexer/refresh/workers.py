@@ -18,7 +18,7 @@ from indexer.errors import MapgenError
 MAX_SECONDS = 30
 # Each worker needs this many files to pay for its start.
 FILES_PER_WORKER = 32
-MAX_BATCH = 16
+MAX_BATCH = 48
 # Nested syntax and chains of inference both recurse, within limits of their own.
 RECURSION_LIMIT = 20_000
 _IDLE = -1
