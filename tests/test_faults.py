@@ -12,7 +12,7 @@ from contextlib import closing
 
 import pytest
 
-from indexer.index import Index
+from indexer.index import Index, MapgenError
 from indexer.refresh import jobs, workers
 from tests.support import (
     COMMAND,
@@ -55,7 +55,7 @@ def wait_until_gone(group):
 
 STOP_AT = """
 import os, signal, sys
-from indexer.index import Index
+from indexer.index import Index, MapgenError
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 def progress(stage, done, total):
     if (stage, str(done)) == tuple(sys.argv[2:4]):
@@ -216,3 +216,18 @@ def test_long_chains_and_cycles_end(tmp_path):
     answer = Index(tmp_path, on_warning=warnings.append).callers("m7.py::f")
     assert {caller.file for caller in answer.definitions[0].callers} == {"m6.py", "m7.py"}
     assert warnings == []
+
+
+def test_a_fault_in_a_query_leaves_the_cache_alone(root):
+    notices = []
+    index = Index(root, on_warning=notices.append)
+    with pytest.raises(MapgenError, match="syntax error"):
+        index._ask(lambda graph: graph.database.execute("SELECT FROM"))
+    assert (index.build().read, notices) == (0, [])
+
+
+def test_a_cache_that_lacks_a_table_is_rebuilt(root):
+    assert total(root) == FILES
+    with closing(sqlite3.connect(root / ".mapgen/cache/index.db")) as database:
+        database.execute("DROP TABLE calls")
+    assert total(root) == FILES

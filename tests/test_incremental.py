@@ -146,3 +146,10 @@ def test_an_edited_manifest_moves_an_import(tmp_path):
     assert flush_targets(tmp_path) == ["disk.ts::flush"]
     replace_in(tmp_path / "tsconfig.json", "disk", "tape")
     assert flush_targets(tmp_path) == ["tape.ts::flush"]
+
+
+def test_a_platform_that_appears_is_seen_by_shared_code(tmp_path):
+    root = shutil.copytree(FIXTURES / "c/headers-by-platform", tmp_path / "tree")
+    assert len(flush_targets(root)) == 4
+    write_tree(root, "=== ports/f/include/cpu/io.h\nstatic inline void flush(void) {}\n")
+    assert "ports/f/include/cpu/io.h::flush" in flush_targets(root)

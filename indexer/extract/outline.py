@@ -155,7 +155,7 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
     text = written.decode(errors="replace")
     if _QUOTE.search(written):
         text = _STRING_VALUES.sub(r"\1…", text)
-    if reader.language.static_outside:  # no type is quoted there
+    if not reader.language.quoted_types:
         text = _STRING.sub("…", text)
     if "#" in text or "/" in text:
         text = _SIGNATURE_COMMENT.sub("", text)

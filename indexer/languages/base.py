@@ -100,6 +100,9 @@ class Language:
     overloads: bool = False  # arguments choose between functions of one name
     labelled: bool = False  # each argument must carry its parameter's label, in order
     class_objects: bool = False  # class methods are in Space.APART; functions are methods of all
+    statics_apart: bool = False  # a static and an instance method may share a name
+    assigned_enums: bool = False  # what an enum's body assigns becomes a member
+    quoted_types: bool = False  # a string in a signature may be a type
     extension_functions: bool = False  # a function with a base is also a member of that type
     # A getter's name for that of a field, and in Space.CALL the reverse; "" when there is none.
     respell: Callable[[str, int], str] | None = None

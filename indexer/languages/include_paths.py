@@ -1,8 +1,10 @@
 """Finds the file that an include means, where the build that sets the search path is unknown."""
 
 import re
+from collections.abc import Mapping
 
-from indexer.languages.layout import Layout, ModuleFinder, ancestors, join, nearest
+from indexer.facts import key
+from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join, nearest
 
 # A file that happens to have one of these names is rarely the one meant.
 _STANDARD_HEADERS = """
@@ -12,6 +14,14 @@ _STANDARD_HEADERS = """
 """
 _STANDARD = frozenset(_STANDARD_HEADERS.split())
 _UPWARDS = re.compile(r"^(?:\.\./|/)+")
+# Programs beside the main one, which often bring stand-ins for its headers and functions.
+_SIDE_PROGRAM = re.compile(r"(?:tools|scripts)/|(?:.*/)?(?:samples|examples?|tests?|testing)/")
+# As in src/unix/ and src/win/. With more, the build chooses, and the tree does not show how.
+MAX_VARIANT_FOLDERS = 2
+
+
+def is_side_program(path: str) -> bool:
+    return bool(_SIDE_PROGRAM.match(path))
 
 
 class IncludeFinder(ModuleFinder):
@@ -20,6 +30,7 @@ class IncludeFinder(ModuleFinder):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self._found: dict[tuple[str, str], str | None] = {}
+        self._variants: dict[str, dict[str, str]] = {}
         self._endings: dict[str, frozenset[str]] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
@@ -43,7 +54,31 @@ class IncludeFinder(ModuleFinder):
                     return path
         if ending in _STANDARD or "." not in ending:
             return None
-        return nearest((path for path in fitting if path != importer), importer)
+        is_free = is_side_program(importer)
+        reached = [
+            path
+            for path in sorted(fitting - {importer})
+            if is_free or not is_side_program(path.removesuffix(ending))
+        ]
+        best = nearest(reached, importer)
+        return best and self._with_variants(best, reached, importer)
+
+    def _with_variants(self, best: str, fitting: list[str], importer: str) -> str:
+        """The file, or a name for all that are as near and differ from it in just one folder."""
+        parts, shared = best.split("/"), closeness(best, importer)
+        for at in range(shared, len(parts) - 1):
+            before, after = "".join(f"{part}/" for part in parts[:at]), "/".join(parts[at + 1 :])
+            pattern = re.compile(f"({re.escape(before)}[^/]+/){re.escape(after)}")
+            variants = {match[1]: path for path in fitting if (match := pattern.fullmatch(path))}
+            if len(variants) > MAX_VARIANT_FOLDERS and not importer.startswith(tuple(variants)):
+                # With the checksum, the answer changes whenever one of them comes or goes.
+                name = f"{before}*/{after}?{key(' '.join(variants))}"
+                self._variants[name] = variants
+                return name
+        return best
+
+    def variants(self, found: str) -> Mapping[str, str]:
+        return self._variants.get(found, {})
 
     def _by_ending(self, ending: str) -> frozenset[str]:
         if ending not in self._endings:

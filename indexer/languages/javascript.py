@@ -299,6 +299,8 @@ TYPESCRIPT = Language(
     },
     assigns_fields=True,
     explicit_exports=True,
+    statics_apart=True,
+    quoted_types=True,
     private_imports=True,
     builtins=frozenset(_GLOBALS.split()),
     infers_results=True,

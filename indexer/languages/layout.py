@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 
@@ -45,6 +45,10 @@ class ModuleFinder:
     def child(self, path: str, name: str) -> str | None:
         """The specifier by which the module at `path` finds its submodule, if it can have any."""
         return None
+
+    def variants(self, found: str) -> Mapping[str, str]:
+        """Where `find` named a file for each platform: each platform's folder, and its file."""
+        return {}
 
     def root(self, name: str) -> str | None:
         """The specifier of a module that code may name with no import, if there are any."""

@@ -228,6 +228,7 @@ PHP = Language(
         **dict.fromkeys(("class", "interface", "trait", "enum"), Space.TYPE),
     },
     assignment_declares=True,
+    assigned_enums=True,
     assigns_fields=True,
     private_imports=True,
     shared_namespaces=True,

@@ -5,6 +5,7 @@ includers reuse, and an answer depends on one key for each folder reached rather
 """
 
 from collections.abc import Callable, Collection, Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
 from indexer.facts import Op
@@ -16,6 +17,7 @@ from indexer.link.units import Project, Unit
 class _Reach(NamedTuple):
     files: int  # a bit for each
     keys: frozenset[int]
+    platforms: frozenset[str]  # the folders of the headers that each platform has its own of
 
 
 class IncludeGraph:
@@ -25,7 +27,9 @@ class IncludeGraph:
         self._numbers: dict[str, int] = {}
         self._direct: dict[str, tuple[str, ...]] = {}
         self._reaches: dict[str, _Reach] = {}  # of included files only
-        self._latest = "", _Reach(0, frozenset())
+        self._platforms: dict[str, frozenset[str]] = {}
+        self._foreign: tuple[str, ...] = ()  # of the latest user
+        self._latest = "", _Reach(0, frozenset(), frozenset())
 
     def included_by(self, user: Unit) -> Callable[[Unit], bool]:
         """A test for the files that the user includes. It passes the user too."""
@@ -34,10 +38,15 @@ class IncludeGraph:
                 if path not in self._reaches:
                     self._reaches[path] = self._reach(path)
             self._latest = user.path, self._reach(user.path)
-        files, depended_on = self._latest[1]
+            self._foreign = _other_platforms(user.path, self._latest[1].platforms)
+        files, depended_on, _ = self._latest[1]
         self._memo.keys.update(depended_on)
-        numbers = self._numbers
-        return lambda unit: unit.path in numbers and bool(files >> numbers[unit.path] & 1)
+        numbers, foreign = self._numbers, self._foreign
+        return lambda unit: (
+            unit.path in numbers
+            and bool(files >> numbers[unit.path] & 1)
+            and not unit.path.startswith(foreign)
+        )
 
     def includes_directly(self, includer: Unit, paths: Collection[str]) -> bool:
         self._memo.keys.add(keys.includes_key(includer.path))
@@ -45,6 +54,7 @@ class IncludeGraph:
 
     def _reach(self, start: str) -> _Reach:
         files, depended_on, waiting = 0, set[int](), [start]
+        platforms: set[str] = set()
         while waiting:
             path = waiting.pop()
             number = self._numbers.setdefault(path, len(self._numbers))
@@ -53,11 +63,13 @@ class IncludeGraph:
             if known := self._reaches.get(path):
                 files |= known.files
                 depended_on |= known.keys
+                platforms |= known.platforms
             else:
                 files |= 1 << number
                 depended_on.add(keys.includes_key(path))
                 waiting += self._includes(path)
-        return _Reach(files, frozenset(depended_on))
+                platforms.update(self._platforms.get(path, ()))
+        return _Reach(files, frozenset(depended_on), frozenset(platforms))
 
     def _includes(self, path: str) -> tuple[str, ...]:
         if path not in self._direct:
@@ -71,4 +83,14 @@ class IncludeGraph:
             if op == Op.MODULE and (
                 path := self._project.find(unit.language, unit.path, specifier)
             ):
+                if variants := self._project.finder(unit.language).variants(path):
+                    self._direct[path] = tuple(variants.values())
+                    self._platforms[path] = frozenset(variants)
                 yield path
+
+
+def _other_platforms(path: str, platforms: frozenset[str]) -> tuple[str, ...]:
+    """Shared code is built for every platform, but a platform's code only for its own."""
+    own = {folder for folder in platforms if path.startswith(folder)}
+    parents = {dirname(folder[:-1]) for folder in own}
+    return tuple(folder for folder in platforms - own if dirname(folder[:-1]) in parents)

@@ -1,12 +1,14 @@
 """Which of a name's definitions a file means, where files see each other by inclusion."""
 
 from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.languages.include_paths import MAX_VARIANT_FOLDERS, is_side_program
 from indexer.languages.layout import closeness
 from indexer.link.include_graph import IncludeGraph
 from indexer.link.units import Symbol, Unit
 
-# As in src/unix/ and src/win/. With more, the build chooses, and the tree does not show how.
-MAX_VARIANT_FOLDERS = 2
+# A guess among more folders than this singles out nothing.
+MAX_GUESSED_FOLDERS = 4
+MAX_DESCENT = 2
 
 
 def is_plain(user: Unit, symbols: list[Symbol]) -> bool:
@@ -33,6 +35,8 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     ]
     if user.entry.role != "test":
         bodies = [one for one in bodies if one.unit.entry.role != "test"] or bodies
+    if not is_side_program(user.path):
+        bodies = [one for one in bodies if not is_side_program(one.unit.path)] or bodies
     if len(bodies) > 1 and not user.language.overloads:
         # A body includes the header that promises it; a namesake in another program does not.
         headers = {one.unit.path for one in seen if one.unit is not user}
@@ -40,12 +44,33 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     bodies.sort(key=lambda one: -closeness(one.unit.path, user.path))
     if user.language.overloads and any(one.unit.language.overloads for one in bodies):
         return seen + bodies
-    return _bodies_first(seen + _nearest(user, bodies))
+    return _bodies_first(seen + _nearest_bodies(user, bodies))
 
 
 def are_variants(symbols: list[Symbol]) -> bool:
     """Whether several definitions are one function, written for each platform of one program."""
-    return len({one.unit.path.rpartition("/")[0] for one in symbols}) <= MAX_VARIANT_FOLDERS
+    return _folders(symbols) <= MAX_VARIANT_FOLDERS
+
+
+def are_too_many(symbols: list[Symbol]) -> bool:
+    return len(symbols) > MAX_GUESSED_FOLDERS and _folders(symbols) > MAX_GUESSED_FOLDERS
+
+
+def _folders(symbols: list[Symbol]) -> int:
+    return len({one.unit.path.rpartition("/")[0] for one in symbols})
+
+
+def _nearest_bodies(user: Unit, bodies: list[Symbol]) -> list[Symbol]:
+    """A body deep in another branch is that branch's own, though its top folder be the user's."""
+    steps = [one.unit.path.count("/") - 2 * closeness(one.unit.path, user.path) for one in bodies]
+    fewest = min(steps, default=0)
+    handiest = [one for one, count in zip(bodies, steps, strict=True) if count == fewest]
+    nearest = _nearest(user, bodies)
+    is_deep = all(
+        one.unit.path.count("/") - closeness(one.unit.path, user.path) > MAX_DESCENT
+        for one in nearest
+    )
+    return handiest if is_deep else nearest
 
 
 def _nearest(user: Unit, symbols: list[Symbol]) -> list[Symbol]:

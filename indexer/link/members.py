@@ -277,7 +277,7 @@ class Members:
         if functions:
             if owner.unit.language.labelled:  # the two sides may share names
                 functions.sort(key=lambda one: bool(one.flags & Flag.STATIC) != is_static)
-            elif owner.unit.language.explicit_exports:
+            elif owner.unit.language.statics_apart:
                 side = [one for one in functions if bool(one.flags & Flag.STATIC) == is_static]
                 functions = side or functions
             pairs = tuple(bindings.items())
@@ -345,7 +345,7 @@ class Members:
 
 
 def _is_enum_member(field: Symbol) -> bool:
-    if field.unit.language.assignment_declares:  # what the class body assigns becomes a member
+    if field.unit.language.assigned_enums:
         return not field.flags & (Flag.HIDDEN | Flag.TYPED) and not field.name.startswith("_")
     return field.definition.value == Op.NOTHING
 

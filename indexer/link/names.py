@@ -295,6 +295,8 @@ class Names:
         kept, is_sure = self._prefer(user, symbols) if symbols else ([], False)
         if kept:
             is_sure |= namespace.endswith("/")  # a folder's namesakes are variants of one thing
+            if not is_sure and language.includes and includes.are_too_many(kept):
+                return UNKNOWN
             value = self._resolver.of_symbols(kept)
             return value if is_sure else union([value, UNKNOWN])
         inner = f"{namespace}.{name}" if namespace else name

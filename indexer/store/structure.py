@@ -17,7 +17,9 @@ UNION SELECT file, target FROM imports WHERE target != 0
 UNION SELECT file, target FROM relations WHERE kind = 'extends'
 """
 # Nothing calls a C struct, so a large one counts as used by all that include its header.
-_MAIN_STRUCT_FIELDS = 8
+_IS_MAIN_STRUCT = "f.family = 'c' AND s.kind = 'struct' AND fields >= 8"
+_INCLUDERS = """(SELECT count(DISTINCT file) FROM imports CROSS JOIN files ON files.id = file
+                 WHERE module = f.id AND files.role = '{}')"""
 _UNDER = "substr(f.path, 1, length(:folder)) = :folder"
 
 
@@ -63,10 +65,8 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
                 ELSE coalesce((SELECT target FROM relations INDEXED BY relations_by_source
                                WHERE source = s.id AND kind = 'member'), s.parent) END,
            s.name, s.kind, s.line,
-           CASE WHEN f.family = 'c' AND s.kind = 'struct' AND fields >= {_MAIN_STRUCT_FIELDS}
-                THEN (SELECT count(DISTINCT file) FROM imports WHERE module = f.id)
-                ELSE coalesce(users, 0) END,
-           coalesce(tests, 0),
+           iif({_IS_MAIN_STRUCT}, {_INCLUDERS.format("source")}, coalesce(users, 0)),
+           iif({_IS_MAIN_STRUCT}, {_INCLUDERS.format("test")}, coalesce(tests, 0)),
            (SELECT count(*) FROM relations r CROSS JOIN files ON files.id = r.file
             WHERE r.target = s.id AND r.kind = 'extends' AND files.role = 'source'),
            iif(s.kind = 'struct', coalesce(fields, 0), 0)

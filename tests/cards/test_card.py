@@ -165,3 +165,17 @@ def test_text_stays_text_in_markdown(shop):
 def test_terminal_colours_in_a_task_change_nothing(shop):
     index = Index(shop)
     assert index.card(f"\x1b[1;31m{TASK}\x1b[0m", save=False) == index.card(TASK, save=False)
+
+
+def test_translated_messages_are_left_out_but_the_english_ones_are_not(tmp_path):
+    kept = [
+        "locales/en.json",
+        "locales/en/api.json",
+        "i18n/messages_en_GB.properties",
+        "ui/de.json",
+    ]
+    left_out = ["locales/de.json", "locales/pt-BR/api.json", "i18n/messages_fr.properties"]
+    for path in kept + left_out:
+        write_tree(tmp_path, f"=== {path}\nzeppelin {len(path)}\n")
+    card = Index(tmp_path).card("zeppelin", files=20, save=False)
+    assert sorted(one.path for one in card.files) == sorted(kept)

@@ -120,3 +120,11 @@ def test_one_shared_name_warns_only_whoever_works_on_it(index):
     assert warned("text/filters.py::title") == warned("text/filters.py") == []
     assert index.card("slugify", save=False).look_alikes
     assert not index.card("title", files=1, functions=1, save=False).look_alikes
+
+
+def test_a_feature_named_backup_is_no_version_of_the_package_around_it(tmp_path):
+    for path in ("__init__.py", "backup/__init__.py", "ledger.py", "backup/ledger.py"):
+        write_tree(tmp_path, f"=== parts/{path}\nNAME = {path!r}\n")
+    groups = Index(tmp_path).confusables().groups
+    versions = [[one.path for one in group.files] for group in groups if group.kind == "version"]
+    assert versions == [["parts/backup/ledger.py", "parts/ledger.py"]]

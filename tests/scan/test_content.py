@@ -91,3 +91,13 @@ def test_a_folder_that_becomes_a_link_after_a_read_is_not_followed(any_tree):
     (any_tree.path / "lib").rename(any_tree.path / "old")
     (any_tree.path / "lib").symlink_to("../elsewhere")
     assert read_text(any_tree.root, "lib/deep/a.py", Settings()) is None
+
+
+def test_known_folders_do_not_vouch_for_a_link_inside_them(any_tree):
+    any_tree.write({"lib/a.py": "inside", "../elsewhere/a.py": "outside"})
+    (any_tree.path / "lib/out").symlink_to("../../elsewhere")
+    known = set()
+    assert read_content(any_tree.root, "lib/a.py", Settings(), known).text == "inside"
+    for _ in range(2):
+        content = read_content(any_tree.root, "lib/out/a.py", Settings(), known)
+        assert content.skipped == "link that leaves the root"
