@@ -9,6 +9,7 @@ from indexer.facts import Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Language, Syntax
 from indexer.languages.c_declarations import SPACES, refine, shadow
+from indexer.languages.c_library import BUILTINS
 from indexer.languages.c_source import COMMENT, KEPT_CALL, LITERAL, prepare
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
@@ -21,19 +22,6 @@ _KEYWORDS = """
     catch throw nullptr this
 """
 _NOT_NAMES = frozenset(_KEYWORDS.encode().split())
-_STANDARD_FUNCTIONS = """
-    abort abs accept access alloca asprintf assert atof atoi atol bind bsearch calloc ceil chdir
-    clearerr clock_gettime close connect dlopen dlsym dup dup2 exit fabs fclose fcntl fdopen feof
-    ferror fflush fgetc fgets fileno floor fopen fork fprintf fputc fputs fread free fseek fstat
-    fsync ftell fwrite getc getcwd getenv getline getopt getpid gettimeofday ioctl isalnum isalpha
-    isdigit isspace kill listen log lseek lstat malloc memchr memcmp memcpy memmove memset mkdir
-    mmap munmap offsetof open perror pipe poll pow printf putc putchar puts qsort rand read realloc
-    recv remove rename rmdir select send setenv signal sleep snprintf socket sprintf sqrt sscanf
-    stat strcasecmp strcat strchr strcmp strcpy strdup strerror strftime strlen strncasecmp strncat
-    strncmp strncpy strndup strnlen strrchr strstr strtod strtok strtol strtoll strtoul time tolower
-    toupper unlink usleep va_arg va_copy va_end va_start vfprintf vsnprintf vsprintf write
-"""
-BUILTINS = frozenset(_STANDARD_FUNCTIONS.split())
 _NAME = r"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 _DEFINED = re.compile(rb"#define (\w+)\(")
 _USES = re.compile(

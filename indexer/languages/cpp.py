@@ -9,8 +9,9 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Language, Step, Syntax
-from indexer.languages.c import BUILTINS, read_uses
+from indexer.languages.c import read_uses
 from indexer.languages.c_declarations import SPACES, declarator_of, refine
+from indexer.languages.c_library import BUILTINS
 from indexer.languages.c_source import prepare
 from indexer.languages.forms import parts
 from indexer.languages.include_paths import IncludeFinder

@@ -16,10 +16,17 @@ SELECT file, target FROM calls c WHERE target != 0 AND (confidence = 0 OR NOT EX
 UNION SELECT file, target FROM imports WHERE target != 0
 UNION SELECT file, target FROM relations WHERE kind = 'extends'
 """
-# Nothing calls a C struct, so a large one counts as used by all that include its header.
-_IS_MAIN_STRUCT = "f.family = 'c' AND s.kind = 'struct' AND fields >= 8"
-_INCLUDERS = """(SELECT count(DISTINCT file) FROM imports CROSS JOIN files ON files.id = file
-                 WHERE module = f.id AND files.role = '{}')"""
+# C's fields are no symbols, so its lines stand for them.
+_FIELDS = "iif(f.language = 'c', s.end_line - s.line - 1, coalesce(fields, 0))"
+# Nothing calls a C struct, so a large one counts as used by those that include its header. The
+# header's next largest gets half of them, and so on.
+_IS_MAIN_STRUCT = f"""f.family = 'c' AND s.kind = 'struct'
+                      AND {_FIELDS} >= iif(f.language = 'c', 16, 8)"""
+_INCLUDERS = f"""(SELECT count(DISTINCT file) FROM imports CROSS JOIN files ON files.id = file
+                  WHERE module = f.id AND files.role = '{{}}')
+    >> (SELECT count(*) FROM symbols o
+        WHERE o.id > f.id << {SLOT_BITS} AND o.id < (f.id + 1) << {SLOT_BITS}
+          AND o.kind = 'struct' AND o.end_line - o.line > s.end_line - s.line)"""
 _UNDER = "substr(f.path, 1, length(:folder)) = :folder"
 
 
@@ -69,7 +76,7 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
            iif({_IS_MAIN_STRUCT}, {_INCLUDERS.format("test")}, coalesce(tests, 0)),
            (SELECT count(*) FROM relations r CROSS JOIN files ON files.id = r.file
             WHERE r.target = s.id AND r.kind = 'extends' AND files.role = 'source'),
-           iif(s.kind = 'struct', coalesce(fields, 0), 0)
+           iif(s.kind = 'struct', max({_FIELDS}, 0), 0)
     FROM files f
     CROSS JOIN symbols s ON s.id > f.id << {SLOT_BITS} AND s.id < (f.id + 1) << {SLOT_BITS}
     CROSS JOIN symbols p ON p.id = s.parent

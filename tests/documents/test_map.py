@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from indexer.analysis.map.scope import Scope
 from indexer.index import Index, MapgenError, NotFoundError
 from indexer.render.markdown import bare, code, plain
 from indexer.render.text import estimate_tokens
@@ -214,3 +215,19 @@ def test_a_manifest_that_does_not_parse_is_named(tmp_path, name, good):
     assert f"{name} has a syntax error" in Index(tmp_path).map()
     write_tree(tmp_path, f"=== {name}\n{good}")
     assert "syntax error" not in Index(tmp_path).map()
+
+
+def test_c_is_mapped_by_its_main_structs_and_one_variant_of_each_function(tmp_path):
+    def struct(name, fields):
+        return f"struct {name} {{\n" + "".join(f"int f{n};\n" for n in range(fields)) + "};\n"
+
+    tree = f"=== core/task.h\nvoid relax(void);\n{struct('point', 2)}{struct('task', 40)}"
+    for path in ("core/relax.c", "ports/arm/relax.c"):
+        tree += f'=== {path}\n#include "task.h"\nvoid relax(void) {{}}\n'
+    for n in range(6):
+        tree += f'=== user{n}.c\n#include "task.h"\nstatic void run(void) {{ relax(); }}\n'
+    index = Index(write_tree(tmp_path, tree))
+    assert "- core/\n  - relax.c: relax\n" in index.map()
+    assert index.map().count(": relax") == 1
+    symbols = index._ask(lambda graph: Scope(graph, "core/", lambda path: "").symbols)
+    assert [one.name for one in symbols] == ["task", "relax", "point"]

@@ -8,12 +8,14 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import networkx as nx
 
 from indexer.analysis.map.parts import is_utility
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
+from indexer.languages.c_library import BUILTINS
 from indexer.scan.paths import parent_folders
 from indexer.store.structure import UsedSymbol
 
@@ -47,7 +49,7 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
         if not symbol.name.startswith(("_", "#", "[")):
             members[symbol.owner].append(symbol)
     best: dict[tuple[str, str], Ranked] = {}
-    for symbol in members.pop(0, ()):
+    for symbol in _without_variants(members.pop(0, []), paths):
         path, own = paths.get(symbol.row >> SLOT_BITS), members.get(symbol.row, [])
         if symbol.kind in FUNCTION_KINDS:
             own = []  # the methods of an object in its body are not its members
@@ -55,6 +57,27 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
             one = Ranked(path, symbol.name, symbol.line, _points(symbol, own, path), _methods(own))
             best[path, one.name] = min(one, best.get((path, one.name), one), key=_order)
     return sorted(best.values(), key=_order)
+
+
+def _without_variants(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[UsedSymbol]:
+    """C writes a function anew for each platform or option, and every call counts for them all.
+
+    The most general one is kept: that nearest the root, and a body before a header's stand-in.
+    """
+    kept = []
+    variants: defaultdict[str, list[tuple[str, UsedSymbol]]] = defaultdict(list)
+    for symbol in symbols:
+        path = paths.get(symbol.row >> SLOT_BITS, "")
+        is_shared = symbol.kind in FUNCTION_KINDS and symbol.users >= _FEW
+        if is_shared and path.endswith((".c", ".h")):
+            variants[symbol.name].append((path, symbol))
+        elif path:
+            kept.append(symbol)
+    for found in variants.values():
+        most = max(symbol.users for _, symbol in found)
+        rivals = (one for one in found if 2 * one[1].users >= most)
+        kept.append(min(rivals, key=lambda one: (one[0].count("/"), one[0][-1], one[0]))[1])
+    return kept
 
 
 def _order(one: Ranked) -> tuple[int, str, int, str]:
@@ -76,16 +99,24 @@ def _points(symbol: UsedSymbol, members: list[UsedSymbol], path: str) -> int:
             _MEMBERS * ((len(members) + symbol.fields) // _FEW).bit_length()
             + _MEMBER_USERS * (users // _FEW).bit_length()
         )
-    *folders, name = path.split("/")
-    if _letters(symbol.name) in map(_letters, [name.partition(".")[0], *folders[-1:]]):
+    name, place_names = _place(path)
+    if _letters(symbol.name) in place_names:
         points += _NAMED_AS_PLACE
     is_minor = (
         _MINOR_NAME.search(symbol.name)
         or _MINOR_FILE.fullmatch(name)
         or symbol.kind in ("type", "macro")
+        or (name.endswith((".c", ".h")) and symbol.name in BUILTINS)
     )
     is_unexported = name.endswith(".go") and symbol.name[0].islower()
     return (points + 1) // 2 if is_minor or is_unexported else points
+
+
+@lru_cache(maxsize=64)
+def _place(path: str) -> tuple[str, tuple[str, ...]]:
+    """A file's name, and the letters of it and of its folder."""
+    *folders, name = path.split("/")
+    return name, tuple(map(_letters, [name.partition(".")[0], *folders[-1:]]))
 
 
 def _letters(name: str) -> str:
