@@ -136,7 +136,7 @@ class BindingReader(DefinitionReader):
             first = partial(forms.item, self, position) if len(targets) > 1 else None
             is_name = whole.type in self.syntax.names
             for target, step in ((whole, first),) if is_name else self._destructure([whole], first):
-                binding = Binding(node, _then(read, step) if step else read, start)
+                binding = Binding(node, _then(read, step), start)
                 binding.typed, binding.is_variable = type_node is not None, is_name
                 if variant == "hoisted":
                     binding.start, binding.hole = 0, value_node
@@ -172,15 +172,11 @@ class BindingReader(DefinitionReader):
 
     def _bind_variable(self, variant: str, target: Node, binding: Binding) -> None:
         name, scope = self.text(target), self.scopes.at(target.start_byte)
-        language = self.language
-        is_own = language.assignment_declares and not (
-            scope.outer_names or language.closures_assign
-        )
-        if variant == "assign" and not (is_own and language.dynamic):
+        if variant == "assign":
             holder = self._holder(name, scope)
             if holder is None:
                 return
-            if not language.dynamic and any(b.typed for b in holder.names.get(name, ())):
+            if not self.language.dynamic and any(b.typed for b in holder.names.get(name, ())):
                 return
             scope = holder
         while variant == "function" and scope.parent and scope.parent.draft is scope.draft:

@@ -169,8 +169,7 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
 
 
 def _shortened(signature: str) -> str:
-    is_loose = "( " in signature or " )" in signature or "[" in signature
-    text = _LOOSE_BRACKET.sub("", signature) if is_loose else signature
+    text = _LOOSE_BRACKET.sub("", signature)
     return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 1] + "…"
 
 
