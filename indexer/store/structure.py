@@ -9,12 +9,20 @@ from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import Graph
 
+# Which other files use each symbol. The pairs come from the index alone, which is much faster
+# than the table; the LIMIT keeps that step apart.
 # A guess among several namesakes says nothing of how central each one is.
-_EDGES = """
-SELECT file, target FROM calls c WHERE target != 0 AND (confidence = 0 OR NOT EXISTS (
-    SELECT 1 FROM calls WHERE file = c.file AND site = c.site AND target NOT IN (0, c.target)))
-UNION SELECT file, target FROM imports WHERE target != 0
-UNION SELECT file, target FROM relations WHERE kind = 'extends'
+_EDGES = f"""
+SELECT target, file FROM (
+    SELECT DISTINCT target, file FROM calls INDEXED BY calls_by_target
+    WHERE target != 0 AND target >> {SLOT_BITS} != file LIMIT -1
+) pair WHERE EXISTS (
+    SELECT 1 FROM calls c INDEXED BY calls_by_target
+    WHERE target != 0 AND target = pair.target AND file = pair.file
+      AND (confidence = 0 OR NOT EXISTS (
+        SELECT 1 FROM calls WHERE file = c.file AND site = c.site AND target NOT IN (0, c.target))))
+UNION SELECT target, file FROM imports WHERE target != 0 AND target >> {SLOT_BITS} != file
+UNION SELECT target, file FROM relations WHERE kind = 'extends' AND target >> {SLOT_BITS} != file
 """
 # C's fields are no symbols, so its lines stand for them.
 _FIELDS = "iif(f.language = 'c', s.end_line - s.line - 1, coalesce(fields, 0))"
@@ -62,8 +70,7 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
     query = f"""
     WITH uses AS (
         SELECT target, sum(role = 'source') AS users, sum(role = 'test') AS tests
-        FROM ({_EDGES}) CROSS JOIN files ON id = file
-        WHERE target >> {SLOT_BITS} != file GROUP BY target
+        FROM ({_EDGES}) CROSS JOIN files ON id = file GROUP BY target
     ), fields AS (
         SELECT parent, count(*) AS fields FROM symbols WHERE kind = 'field' GROUP BY parent
     )
