@@ -44,7 +44,7 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     if root.has_error:
         error_line = next(errors(root)).start_point[0] + 1
         root = recovered(grammar.parser, source, root)
-    matches = grammar.matches(root)
+    matches, references = grammar.matches(root)
 
     reader = BindingReader(path, source, language, root)
     reader.read_definitions(matches["definition"], matches["scope"])
@@ -57,10 +57,10 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     interface.add_expectations(reader)
     definitions = [draft.definition for draft in reader.drafts]
     offered = Interface(definitions, reader.pool[:], wildcards, reader.wildcard_names)
-    extracted = Extracted(offered, SiteReader(reader).read(matches), symbols, error_line)
+    body = SiteReader(reader).read(matches, references)
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()
-    return extracted
+    return Extracted(offered, body, symbols, error_line)
 
 
 @cache

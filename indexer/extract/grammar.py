@@ -55,16 +55,20 @@ class Grammar:
         self._query = Query(language, source)
         self._leading: list[tuple[str, str, str] | None] = [None] * self._query.pattern_count
 
-    def matches(self, root: Node) -> dict[str, list[Match]]:
-        """The query's matches, grouped by the first word of their leading capture."""
-        groups = defaultdict(list)
+    def matches(self, root: Node) -> tuple[dict[str, list[Match]], list[Node]]:
+        """The query's matches, grouped by the first word of their leading capture.
+
+        Plain references are half of all, and come apart as bare nodes.
+        """
+        groups, references = defaultdict(list), []
         known = self._leading
         for pattern, captures in QueryCursor(self._query).matches(root):
-            leading = known[pattern] or self._learn(pattern, captures)
-            if leading:
+            if "reference" in captures:
+                references += captures["reference"]
+            elif leading := known[pattern] or self._learn(pattern, captures):
                 capture, group, variant = leading
                 groups[group].append((variant, captures[capture][0], captures))
-        return groups
+        return groups, references
 
     def _learn(self, pattern: int, captures: Captures) -> tuple[str, str, str] | None:
         for capture in captures:

@@ -33,12 +33,13 @@ class SiteReader:
             draft.name_node.end_byte for draft in reader.by_node.values() if draft.name_node
         }
 
-    def read(self, matches: dict[str, list[Match]]) -> Body:
+    def read(self, matches: dict[str, list[Match]], references: list[Node]) -> Body:
         # Whatever enters the pool from here on is needed by this file alone.
         shared = len(self.reader.pool)
         for kind in _CALL_KINDS:
             self._add_calls(kind, matches[kind])
-        self._add_references(matches["reference"])
+        self._seen.update(node.end_byte for _, node, _ in matches["reference"])  # the vetoes
+        self._add_references(references)
         for kind, name, at, target in self.reader.pending_sites:
             self._found.append((at.start_byte, (kind, name, target(), None)))
         if self.reader.mentions:
@@ -104,14 +105,13 @@ class SiteReader:
         op, _, _, operands = reader.pool[reader.value(call)]
         return operands[1:] if op == Op.CALL else None
 
-    def _add_references(self, matches: list[Match]) -> None:
+    def _add_references(self, nodes: list[Node]) -> None:
         reader, seen, found = self.reader, self._seen, self._found
         source, chains = reader.source, reader.chains
-        seen.update([node.end_byte for variant, node, _ in matches if variant])
         # Where methods have a space of their own, a mention can mean one or a field.
         is_shared = reader.language.spaces.get("method", Space.ANY) & Space.VALUE
         space = Space.VALUE if is_shared else Space.ANY
-        for _, node, _ in matches:
+        for node in nodes:
             end = node.end_byte
             if end in seen:
                 continue

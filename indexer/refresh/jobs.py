@@ -67,6 +67,7 @@ class ReadJob:
         outlines = [Outline(0, 0, "", "", "file", 1, 1, max(file.lines, 1), "", "", 0)]
         packed = None
         if name := registry.language_of(file.path, text):
+            gc.collect(0)  # what the last file left; workers do not collect by themselves
             language = registry.load(name)
             try:
                 interface, body, outlines, error_line = extract(file.path, text, language)
@@ -76,7 +77,6 @@ class ReadJob:
                 return _skipped(file, f"extraction failed: {error!r}")
             packed = pack(declared_keys(interface, language), interface, body)
             file = file._replace(language=name, family=language.family, error_line=error_line)
-            gc.collect(0)  # what is left of the tree; workers do not collect by themselves
         terms = file_terms(file, text, outlines)
         rows = [tuple(outline) for outline in outlines]
         return Reading(file, warning if name else None, rows, packed, terms, sketch(file, text))
