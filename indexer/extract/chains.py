@@ -14,11 +14,11 @@ class Chains(dict[bytes, Chain | None]):
     """Source text to its chain; None for any other text."""
 
     def __init__(self, language: Language) -> None:
-        self._reserved = language.syntax.reserved
+        self._reserved = language.syntax.reserved or frozenset()
         self._special = frozenset((*language.syntax.special_members, *language.forwarders))
 
     def __missing__(self, text: bytes) -> Chain | None:
-        if self._reserved is None or not _PLAIN.fullmatch(text):
+        if not _PLAIN.fullmatch(text):
             return None
         if len(self) >= _MAX_REMEMBERED:
             self.clear()
@@ -31,7 +31,9 @@ class Chains(dict[bytes, Chain | None]):
 _BY_LANGUAGE: dict[str, Chains] = {}
 
 
-def chains_of(language: Language) -> Chains:
+def chains_of(language: Language) -> Chains | None:
+    if language.syntax.reserved is None:
+        return None
     if language.name not in _BY_LANGUAGE:
         _BY_LANGUAGE[language.name] = Chains(language)
     return _BY_LANGUAGE[language.name]

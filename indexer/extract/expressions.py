@@ -114,10 +114,13 @@ class ExpressionReader(Reader):
         return Op.UNKNOWN
 
     def _member(self, node: Node, space: int) -> int:
-        start = node.start_byte
-        if space != Space.TYPE and (chain := self.chains[self.source[start : node.end_byte]]):
-            return self.chain(chain, start, space)
+        if space != Space.TYPE and (chain := self._chain_of(node)):
+            return self.chain(chain, node.start_byte, space)
         return self.access(self.accessed(node, space), space)
+
+    def _chain_of(self, node: Node) -> Chain | None:
+        chains = self.chains
+        return None if chains is None else chains[self.source[node.start_byte : node.end_byte]]
 
     def chain(self, chain: Chain, start: int, space: int) -> int:
         owners, name = chain
@@ -183,7 +186,7 @@ class ExpressionReader(Reader):
         return None, None
 
     def callee(self, node: Node | None) -> int:
-        if node and (chain := self.chains[self.source[node.start_byte : node.end_byte]]):
+        if node and (chain := self._chain_of(node)):
             return self.chain(chain, node.start_byte, Space.CALL)
         access = node and self.accessed(node)
         return self.access(access, Space.CALL) if access else self.value(node)

@@ -65,10 +65,12 @@ class SiteReader:
         reader, seen, found = self.reader, self._seen, self._found
         source, chains = reader.source, reader.chains
         space = Space.TYPE if kind == "construct" and reader.language.overloads else Space.CALL
-        is_simple = space == Space.CALL
         for _, node, captures in matches:
+            if chains is None or space != Space.CALL or "arguments" in captures:
+                self._add_call(kind, node, captures, space)
+                continue
             start, end = node.start_byte, node.end_byte
-            chain = chains[source[start:end]] if is_simple and "arguments" not in captures else None
+            chain = chains[source[start:end]]
             if chain is None:
                 self._add_call(kind, node, captures, space)
             elif end not in seen:
@@ -116,7 +118,7 @@ class SiteReader:
             if end in seen:
                 continue
             start = node.start_byte
-            chain = chains[source[start:end]]
+            chain = None if chains is None else chains[source[start:end]]
             if chain is None:
                 self._add_reference(node, space)
                 continue
