@@ -15,6 +15,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -162,13 +163,16 @@ class Bench:
 
     def mapgen(self) -> dict[str, float]:
         fast, callers = self.options.queries, (MAPGEN, "callers", self.options.symbol)
-        return self.footprint("mapgen") | {
-            "build, nothing changed (s)": self.seconds((MAPGEN, "build"), fast),
-            "start-up (s)": self.seconds(START_UP, fast),
-            "callers (s)": self.seconds(callers, fast),
-            "edit, then callers (s)": self.seconds(callers, fast, self.edit),
-            "card (s)": self.seconds((MAPGEN, "card", "--no-save", TASK), fast),
-        }
+        footprint = self.footprint("mapgen")
+        times: dict[str, list[float]] = defaultdict(list)
+        for _ in range(fast):  # in turns too
+            times["build, nothing changed (s)"].append(self.seconds((MAPGEN, "build"), 1))
+            times["start-up (s)"].append(self.seconds(START_UP, 1))
+            times["callers (s)"].append(self.seconds(callers, 1))
+            times["card (s)"].append(self.seconds((MAPGEN, "card", "--no-save", TASK), 1))
+            times["edit, then callers (s)"].append(self.seconds(callers, 1, self.edit))
+            self.seconds((MAPGEN, "build"), 1)  # so that the next one finds nothing changed
+        return footprint | {name: statistics.median(seconds) for name, seconds in times.items()}
 
     def codegraph(self) -> dict[str, float]:
         program, runs = self.options.codegraph, self.options.builds
