@@ -38,10 +38,8 @@ class PythonFinder(ModuleFinder):
                 self._module(join(folders[level - 1], relative)) if level <= len(folders) else None
             )
         top = name.partition(".")[0]
-        for root in self._roots(importer, top):
-            if found := self._module(f"{root}/{relative}" if root else relative):
-                return found
-        return None
+        found = (self._module(join(root, relative)) for root in self._roots(importer, top))
+        return next(filter(None, found), None)
 
     def child(self, path: str, name: str) -> str | None:
         is_package = path.endswith(("/", "__init__.py", "__init__.pyi"))
@@ -54,7 +52,7 @@ class PythonFinder(ModuleFinder):
         return f"{stem}/" if stem in self._code_folders else None
 
     def _is_package(self, folder: str) -> bool:
-        return f"{folder}/__init__.py".lstrip("/") in self.layout.paths
+        return join(folder, "__init__.py") in self.layout.paths
 
     def _find_roots(self, importer: str, top: str) -> list[str]:
         """The folders that may hold the top-level module `top`, most likely first."""

@@ -125,10 +125,7 @@ class _FileLinker:
 
     def _may_be_code(self, name: str) -> bool:
         """Most members that are only mentioned are data, and need no evaluation."""
-        declaring, language = self._resolver.project.declaring, self._unit.language
-        return bool(
-            declaring(language, keys.CALLABLES, name) or declaring(language, keys.PROPERTIES, name)
-        )
+        return self._is_declared(keys.CALLABLES, name) or self._is_declared(keys.PROPERTIES, name)
 
     def _options(self, value: Value, use: Use) -> tuple[Value, ...]:
         if use.kind != "construct" or use.arguments is None:

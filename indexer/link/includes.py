@@ -8,6 +8,7 @@ from indexer.link.units import Symbol, Unit
 
 # A guess among more folders than this singles out nothing.
 MAX_GUESSED_FOLDERS = 4
+# A body more folders than this below the one that it shares with its user is in another branch.
 MAX_DESCENT = 2
 
 
@@ -53,7 +54,7 @@ def are_variants(symbols: list[Symbol]) -> bool:
 
 
 def are_too_many(symbols: list[Symbol]) -> bool:
-    return len(symbols) > MAX_GUESSED_FOLDERS and _folders(symbols) > MAX_GUESSED_FOLDERS
+    return _folders(symbols) > MAX_GUESSED_FOLDERS
 
 
 def _folders(symbols: list[Symbol]) -> int:
@@ -62,15 +63,17 @@ def _folders(symbols: list[Symbol]) -> int:
 
 def _nearest_bodies(user: Unit, bodies: list[Symbol]) -> list[Symbol]:
     """A body deep in another branch is that branch's own, though its top folder be the user's."""
-    steps = [one.unit.path.count("/") - 2 * closeness(one.unit.path, user.path) for one in bodies]
-    fewest = min(steps, default=0)
-    handiest = [one for one, count in zip(bodies, steps, strict=True) if count == fewest]
     nearest = _nearest(user, bodies)
-    is_deep = all(
-        one.unit.path.count("/") - closeness(one.unit.path, user.path) > MAX_DESCENT
-        for one in nearest
-    )
-    return handiest if is_deep else nearest
+    if any(_descent(user, one) <= MAX_DESCENT for one in nearest):
+        return nearest
+    # Each shared folder also saves a step on the way up from the user.
+    steps = [_descent(user, one) - closeness(one.unit.path, user.path) for one in bodies]
+    fewest = min(steps, default=0)
+    return [one for one, count in zip(bodies, steps, strict=True) if count == fewest]
+
+
+def _descent(user: Unit, symbol: Symbol) -> int:
+    return symbol.unit.path.count("/") - closeness(symbol.unit.path, user.path)
 
 
 def _nearest(user: Unit, symbols: list[Symbol]) -> list[Symbol]:

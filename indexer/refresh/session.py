@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 
 from indexer.errors import MapgenError
@@ -93,7 +93,7 @@ class Session:
             writer.set_meta("snapshot", found.snapshot)
             writer.set_meta("reading", reading)
             writer.set_meta("used_git", "yes" if found.used_git else "")
-            with _beside(meanwhile if writer.is_new else None):
+            with _beside(meanwhile) if meanwhile and writer.is_new else nullcontext():
                 writer.commit()
         for warning in changes.warnings[:MAX_WARNINGS]:
             self.warn(warning)
@@ -103,7 +103,7 @@ class Session:
 
 
 @contextmanager
-def _beside(chore: Chore | None) -> Iterator[None]:
+def _beside(chore: Chore) -> Iterator[None]:
     from threading import Thread
 
     thread = Thread(target=chore)

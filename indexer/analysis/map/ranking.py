@@ -30,6 +30,7 @@ _EVERYWHERE = frozenset({"toString", "equals", "hashCode", "ToString", "String",
 # These are used everywhere and explain little.
 _MINOR_NAME = re.compile(r"(?:Error|Exception|Warning)$|^[A-Z\d_]{4,}$|^[a-z]$")
 _MINOR_FILE = re.compile(r"(?:exception|error)s?\.\w+")
+_C_FILES = (".c", ".h")
 # A dependency with this many doublings fewer links than the main one is still worth naming.
 _LINK_DOUBLINGS = 2
 
@@ -69,7 +70,7 @@ def _without_variants(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> li
     for symbol in symbols:
         path = paths.get(symbol.row >> SLOT_BITS, "")
         is_shared = symbol.kind in FUNCTION_KINDS and symbol.users >= _FEW
-        if is_shared and path.endswith((".c", ".h")):
+        if is_shared and path.endswith(_C_FILES):
             variants[symbol.name].append((path, symbol))
         elif path:
             kept.append(symbol)
@@ -106,7 +107,7 @@ def _points(symbol: UsedSymbol, members: list[UsedSymbol], path: str) -> int:
         _MINOR_NAME.search(symbol.name)
         or _MINOR_FILE.fullmatch(name)
         or symbol.kind in ("type", "macro")
-        or (name.endswith((".c", ".h")) and symbol.name in BUILTINS)
+        or (name.endswith(_C_FILES) and symbol.name in BUILTINS)
     )
     is_unexported = name.endswith(".go") and symbol.name[0].islower()
     return (points + 1) // 2 if is_minor or is_unexported else points
