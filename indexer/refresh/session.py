@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from indexer.errors import MapgenError
 from indexer.refresh.changes import Changes, Progress
 from indexer.scan.snapshot import is_current
-from indexer.store.cache import Cache, connect, is_created, is_damage
+from indexer.store.cache import BUSY_SECONDS, Cache, connect, is_created, is_damage
 from indexer.store.graph import Graph
 
 MAX_WARNINGS = 5
+# A database that is busy for longer is in its first build, and the lock is the place to wait.
+_GLANCE_SECONDS = 0.5
 Chore = Callable[[], object]
 
 
@@ -57,7 +59,7 @@ class Session:
     def _open_if_current(self, cache: Cache) -> Graph | None:
         database = None
         try:
-            database = _begin_reading(cache)
+            database = _begin_reading(cache, _GLANCE_SECONDS)
             graph = Graph(database)
             if is_created(database) and is_current(self.root, graph.meta("snapshot") or b""):
                 return graph
@@ -114,8 +116,8 @@ def _beside(chore: Chore) -> Iterator[None]:
         thread.join()
 
 
-def _begin_reading(cache: Cache) -> sqlite3.Connection:
-    database = connect(cache.index_path)
+def _begin_reading(cache: Cache, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
+    database = connect(cache.index_path, patience)
     try:
         database.execute("BEGIN")
         database.execute("SELECT count(*) FROM sqlite_master")  # this fixes the view

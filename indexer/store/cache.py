@@ -18,6 +18,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # The code whose change makes old caches wrong.
 _WRITERS = ("extract", "languages", "link", "refresh", "scan", "store", "queries", "../queries")
 _SHARED = ("facts.py", "kinds.py", "model.py")
+_SHARE_WITH_READERS = "PRAGMA journal_mode = WAL"
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 # These share their code with a fault in a query.
 _DAMAGE_WORDS = ("no such", "already exists", "file format", "could not decode", "vtable")
@@ -96,10 +97,10 @@ def _spare_folder(root: str) -> str:
     return folder
 
 
-def connect(path: str) -> sqlite3.Connection:
+def connect(path: str, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
     if os.path.islink(path):
         raise StaleCacheError("it is a link")
-    database = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    database = sqlite3.connect(path, timeout=patience, isolation_level=None)
     # A cache may come from another machine: its views and triggers get no special functions.
     database.execute("PRAGMA trusted_schema = OFF")
     return database
@@ -113,15 +114,24 @@ def is_created(database: sqlite3.Connection) -> bool:
 
 
 def begin_writing(database: sqlite3.Connection, schema: str) -> bool:
-    """Open the one write transaction, with the tables in place. True if they are new."""
-    database.execute("PRAGMA journal_mode = WAL")
+    """Open the one write transaction, with the tables in place. True if they are new.
+
+    A new database has nothing for readers yet. It is locked until it is closed and filled without
+    the write-ahead log, which would write every page twice.
+    """
+    is_new = not is_created(database)
+    database.execute("PRAGMA locking_mode = EXCLUSIVE" if is_new else _SHARE_WITH_READERS)
     database.execute("PRAGMA synchronous = NORMAL")
     database.execute("PRAGMA cache_size = -32000")
     database.execute("BEGIN IMMEDIATE")
-    if is_created(database):
-        return False
-    run_script(database, f"{schema}; PRAGMA user_version = {code_version()}")
-    return True
+    if is_new:
+        run_script(database, f"{schema}; PRAGMA user_version = {code_version()}")
+    return is_new
+
+
+def commit(database: sqlite3.Connection) -> None:
+    database.execute("COMMIT")
+    database.execute(_SHARE_WITH_READERS)
 
 
 def run_script(database: sqlite3.Connection, script: str) -> None:

@@ -13,7 +13,7 @@ import msgspec
 
 from indexer.facts import Body, Interface
 from indexer.link.units import FileEntry
-from indexer.store.cache import StaleCacheError, begin_writing, connect
+from indexer.store.cache import StaleCacheError, begin_writing, commit, connect
 from indexer.store.packing import compressed, expanded
 from indexer.store.rows import insert_rows
 
@@ -75,7 +75,7 @@ class FactWriter:
         return _interface(self._database, row)
 
     def commit(self) -> None:
-        self._database.execute("COMMIT")
+        commit(self._database)
 
     def close(self) -> None:
         self._database.close()

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from indexer.extract.terms import FileTerms
 from indexer.kinds import SLOT_BITS
-from indexer.model import FileRow, Links, Probe
+from indexer.model import FileRow, Links, Outline, Probe
 from indexer.store import terms
-from indexer.store.cache import begin_writing, run_script
+from indexer.store.cache import begin_writing, commit, run_script
 from indexer.store.rows import insert_rows
 
 # Every file that was read has a symbol of kind "file" in slot 0. The columns of calls, imports
@@ -80,7 +80,7 @@ class IndexWriter:
     def put_contents(
         self,
         file: int,
-        outlines: Sequence[Sequence[object]],
+        outlines: Sequence[Outline],
         words: FileTerms | None,
         sketch: bytes,
     ) -> None:
@@ -135,4 +135,4 @@ class IndexWriter:
     def commit(self) -> None:
         if self.is_new:
             run_script(self._database, _INDEXES)
-        self._database.execute("COMMIT")
+        commit(self._database)
