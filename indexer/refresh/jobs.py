@@ -4,7 +4,7 @@ import gc
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from indexer.extract.file import TooNestedError, extract
 from indexer.extract.grammar import grammar_of
@@ -37,8 +37,7 @@ class Suspect(NamedTuple):
 class Reading(NamedTuple):
     file: FileRow
     warning: str | None = None
-    # The fields of each Outline: plain tuples pickle several times faster.
-    outlines: Sequence[tuple[object, ...]] = ()
+    outlines: Sequence[Outline] = ()
     facts: PackedFacts | None = None
     terms: FileTerms | None = None
     sketch: bytes = b""
@@ -46,6 +45,8 @@ class Reading(NamedTuple):
 
 @dataclass
 class ReadJob:
+    result_type: ClassVar = Reading | None
+
     root: str
     settings: Settings
     roles: RoleRules
@@ -78,8 +79,7 @@ class ReadJob:
             packed = pack(declared_keys(interface, language), interface, body)
             file = file._replace(language=name, family=language.family, error_line=error_line)
         terms = file_terms(file, text, outlines)
-        rows = [tuple(outline) for outline in outlines]
-        return Reading(file, warning if name else None, rows, packed, terms, sketch(file, text))
+        return Reading(file, warning if name else None, outlines, packed, terms, sketch(file, text))
 
     def failed(self, suspect: Suspect) -> Reading:
         return _skipped(self._read(suspect.path)[0], "parser failure: it crashed or hung")
@@ -102,6 +102,8 @@ def layout_of(root: str, settings: Settings, paths: Collection[str]) -> Layout:
 
 @dataclass
 class LinkJob:
+    result_type: ClassVar = Links
+
     facts_path: str
     layout: Layout
     files: Mapping[str, FileEntry]

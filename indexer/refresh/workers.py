@@ -10,7 +10,10 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, Generic, Protocol, TypeVar
+from types import GenericAlias
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from msgspec import msgpack
 
 from indexer.errors import MapgenError
 
@@ -31,6 +34,9 @@ _Result_co = TypeVar("_Result_co", covariant=True)
 
 class Job(Protocol[_Item_contra, _Result_co]):
     """Picklable until it is first called."""
+
+    # Results travel as MessagePack, which is several times faster than pickle but needs the type.
+    result_type: ClassVar[Any]
 
     def __call__(self, item: _Item_contra, /) -> _Result_co: ...
 
@@ -99,6 +105,7 @@ class _Pool(Generic[_Item, _Result]):
         self._job = job
         self._items = items
         self._size = size
+        self._decoder = msgpack.Decoder(GenericAlias(list, job.result_type))
         self._waiting = deque(range(len(items)))
         self._workers: dict[Any, _Worker] = {}
         self.results: dict[int, _Result] = {}
@@ -129,7 +136,9 @@ class _Pool(Generic[_Item, _Result]):
             return
         if isinstance(results, Exception):
             raise results
-        self.results.update(zip(worker.batches.popleft(), results, strict=True))
+        self.results.update(
+            zip(worker.batches.popleft(), self._decoder.decode(results), strict=True)
+        )
 
     def _replace(self, worker: _Worker) -> None:
         del self._workers[worker.pipe]
@@ -167,7 +176,7 @@ def _serve(
                     return
             _end_after(0)
             at.value = _IDLE
-            pipe.send(results)
+            pipe.send(msgpack.encode(results))
 
 
 def _end_after(seconds: float) -> None:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from indexer.analysis.lookup import files_ending, find_symbols
 from indexer.errors import NotFoundError
@@ -77,6 +77,8 @@ class _Version(NamedTuple):
 
 
 class _SymbolsJob:
+    result_type: ClassVar = set[str] | None
+
     def __call__(self, version: _Version) -> set[str] | None:
         from indexer.extract.file import extract
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import webencodings
 
@@ -64,6 +65,8 @@ def read_edits(
 @dataclass
 class _ParseJob:
     """Holds the texts itself: as items they would fill a worker's pipe while it sends results."""
+
+    result_type: ClassVar = Extracted | None
 
     files: list[tuple[str, str]]
 
