@@ -27,7 +27,7 @@ _COMMANDS = {
     "Set up agents": {"install": "install", "uninstall": "install", "serve": "serve"},
 }
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
-_GC_THRESHOLD = 50_000
+_GC_THRESHOLD = 500_000
 _MESSAGE_WIDTH = 1000
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

@@ -6,6 +6,7 @@ share about the same part of their sketches as of their lines.
 
 import re
 import struct
+from functools import lru_cache
 from zlib import crc32
 
 from indexer.model import FileRow
@@ -36,8 +37,13 @@ def checksums(sketched: bytes) -> list[bytes]:
     return list(struct.unpack(f"{CHECKSUM_BYTES}s" * (len(sketched) // CHECKSUM_BYTES), sketched))
 
 
+@lru_cache(maxsize=1024)  # a file is compared with each of its neighbours
+def _checksum_set(sketched: bytes) -> frozenset[int]:
+    return frozenset(struct.unpack(f">{len(sketched) // CHECKSUM_BYTES}I", sketched))
+
+
 def likeness(one: bytes, other: bytes) -> float:
     """An estimate of the lines that two files share, as a part of the lines that either has."""
-    ours, theirs = set(checksums(one)), set(checksums(other))
+    ours, theirs = _checksum_set(one), _checksum_set(other)
     sample = sorted(ours | theirs)[:SKETCH_LINES]
     return len((ours & theirs).intersection(sample)) / len(sample)

@@ -20,7 +20,7 @@ def one_line(text: str, most: int = 200) -> str:
 
 def estimate_tokens(text: str) -> int:
     """A cautious count: real tokenizers need fewer for code, paths and prose."""
-    return len(_TOKEN.findall(text)) + sum(ord(character) > 0x7F for character in text)
+    return len(_TOKEN.findall(text)) + len(text) - len(text.encode("ascii", "ignore"))
 
 
 def fold(counts: Mapping[str, int], most: int = FOLDED_FOLDERS) -> list[tuple[str, int, int]]:

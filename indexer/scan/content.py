@@ -17,6 +17,7 @@ _CONTROL_BYTES = bytes(code for code in range(0x20) if code not in b"\t\n\v\f\r\
 _TEXT_LIKE_BINARIES = ("%PDF-",)
 _SAMPLE_CHARACTERS = 8000
 _MAX_CONTROL_SHARE = 0.05
+_DIGEST_LENGTH = 32
 
 
 class Content(NamedTuple):
@@ -131,4 +132,4 @@ def _not_read(reason: str, warning: str | None = None) -> Content:
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=16).hexdigest()
+    return hashlib.sha256(data).hexdigest()[:_DIGEST_LENGTH]  # most processors have it built in

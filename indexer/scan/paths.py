@@ -17,6 +17,8 @@ _ESCAPE_DIGITS = rb"x(5c|[89a-f][0-9a-f])"
 
 def index_path(os_relative_path: str) -> str:
     """The index's spelling of a root-relative path that the operating system gave."""
+    if os_relative_path.isascii() and "\\" not in os_relative_path:
+        return os_relative_path
     raw = os.fsencode(os_relative_path.replace(os.sep, "/"))
     if b"\\" in raw:
         raw = re.sub(rb"\\(?=%b)" % _ESCAPE_DIGITS, rb"\\x5c", raw)

@@ -2,8 +2,6 @@
 
 import re
 
-from pathspec import GitIgnoreSpec
-
 from indexer.errors import MapgenError
 from indexer.settings import SETTINGS_FILE, Settings
 
@@ -13,6 +11,8 @@ _END_MARK = "\0"
 
 def pattern_regex(pattern: str) -> str | None:
     """A regex to search a path with; None for a pattern that is empty or malformed."""
+    from pathspec import GitIgnoreSpec  # slow to import, and most trees need it for nothing
+
     try:
         compiled = GitIgnoreSpec.from_lines([pattern], backend="simple").patterns
     except (ValueError, re.error):
