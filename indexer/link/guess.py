@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 
 from indexer.facts import Op, Space
@@ -35,6 +36,7 @@ class Guesser:
         self._frame = frame
         self._unit = frame.unit
         self._candidates: dict[str, tuple[list[Symbol], Symbol | None]] = {}
+        self._known_by_name: dict[str, list[Symbol]] = {"": []}
 
     def __call__(self, receiver: int, name: str, failure: Value) -> Value:
         """The method in a union with UNKNOWN, which marks all that follows from it as a guess."""
@@ -65,16 +67,14 @@ class Guesser:
             if failure.is_open or not is_self:
                 return None
         if self._is_common(name):
-            if not self._receiver_name(receiver):
-                return None
-            named = self._named_like(receiver, list(self._known_types))
+            named = self._known_like(self._receiver_name(receiver))
             return self._only_root([one for one in named if self._has(one, name)])
         if name not in self._candidates:
             self._candidates[name] = self._find_candidates(name)
         owners, root = self._candidates[name]
         if root or not owners:
             return root
-        if root := self._only_root(self._named_like(receiver, owners)):
+        if root := self._only_root(_named_like(self._receiver_name(receiver), owners)):
             return root
         fitting = self._having_the_rest(receiver, name, owners)
         return self._only_root(fitting) or self._only_root([o for o in fitting if self._knows(o)])
@@ -135,15 +135,10 @@ class Guesser:
             return function.parameters[number].name
         return name if op in (Op.NAME, Op.MEMBER) else ""
 
-    def _named_like(self, receiver: int, owners: list[Symbol]) -> list[Symbol]:
-        """`self.query.add_filter()` most likely means a class called Query."""
-        letters = _letters(self._receiver_name(receiver))
-        if not letters:
-            return []
-        same = [one for one in owners if _letters(one.name) == letters]
-        return same or [
-            one for one in owners if len(letters) > 3 and _letters(one.name).endswith(letters)
-        ]
+    def _known_like(self, name: str) -> list[Symbol]:
+        if name not in self._known_by_name:
+            self._known_by_name[name] = _named_like(name, self._known_types)
+        return self._known_by_name[name]
 
     def _having_the_rest(self, receiver: int, name: str, owners: list[Symbol]) -> list[Symbol]:
         """The types that also have most of the other members used on the same receiver."""
@@ -187,6 +182,14 @@ class Guesser:
                     if isinstance(value, Static) and isinstance(value.of, Instance):
                         known[value.of.symbol] = None
         return known
+
+
+def _named_like(name: str, owners: Collection[Symbol]) -> list[Symbol]:
+    """`self.query.add_filter()` most likely means a class called Query."""
+    letters = _letters(name)
+    alike = [one for one in owners if _letters(one.name).endswith(letters)] if letters else []
+    same = [one for one in alike if _letters(one.name) == letters]
+    return same if same or len(letters) <= 3 else alike
 
 
 @lru_cache(maxsize=4096)

@@ -240,7 +240,7 @@ class Members:
             if unit is not part.unit:
                 unit = part.unit
                 looked_up.add(crc32(encoded, unit.key))
-            if (part.position, name) not in unit.by_name or (is_super and holder.symbol is symbol):
+            if name not in part.inside or (is_super and holder.symbol is symbol):
                 continue
             if symbols := unit.children(part, name, space):
                 found.append((holder, part, tuple(symbols)))

@@ -16,6 +16,7 @@ from indexer.link.memo import Memo
 from indexer.model import Probe
 
 _UNNAMEABLE = Flag.LOCAL | Flag.SHADOWED
+_NOTHING_INSIDE: dict[str, list[int]] = {}
 
 
 class FileEntry(NamedTuple):
@@ -39,13 +40,16 @@ class FactSource(Protocol):
 class Symbol:
     """A definition in a loaded file. There is one object for each, so identity is equality."""
 
-    __slots__ = ("definition", "flags", "id", "key", "kind", "name", "parent", "position", "unit")
+    __slots__ = (
+        "definition", "flags", "id", "inside", "key", "kind", "name", "parent", "position", "unit",
+    )  # fmt: skip
 
     def __init__(self, unit: "Unit", position: int, definition: Definition) -> None:
         self.unit = unit
         self.position = position
         self.definition = definition
         self.name, self.kind, self.flags = definition.name, definition.kind, definition.flags
+        self.inside = unit.inside.get(position, _NOTHING_INSIDE)  # positions, by name
         self.parent = unit.symbol(definition.parent) if definition.parent >= 0 else None
         self.key = key(self.name or keys.label(unit.definitions, definition), unit.key)
         is_stored = not unit.is_prelude and not self.flags & Flag.HIDDEN
@@ -65,10 +69,10 @@ class Unit:
         self.interface = interface
         self.definitions = interface.definitions
         self._symbols: dict[int, Symbol] = {}
-        self.by_name: dict[tuple[int, str], list[int]] = {}
+        self.inside: dict[int, dict[str, list[int]]] = defaultdict(dict)
         for position, one in enumerate(self.definitions):
             if not one.flags & _UNNAMEABLE and one.kind != "extension":
-                self.by_name.setdefault((one.parent, one.name), []).append(position)
+                self.inside[one.parent].setdefault(one.name, []).append(position)
         self.file = self.symbol(0)
 
     def symbol(self, position: int) -> Symbol:
@@ -81,7 +85,7 @@ class Unit:
         return [self.symbol(n) for n, one in enumerate(self.definitions) if one.name == name]
 
     def members(self, parent: Symbol) -> list[Symbol]:
-        return [self.symbol(position) for position in self._by_parent.get(parent.position, ())]
+        return [self.symbol(position) for named in parent.inside.values() for position in named]
 
     @cached_property
     def has_private(self) -> bool:
@@ -96,16 +100,9 @@ class Unit:
                 blocks[one.namespace].append(self.symbol(position))
         return blocks
 
-    @cached_property
-    def _by_parent(self) -> dict[int, list[int]]:
-        by_parent: dict[int, list[int]] = defaultdict(list)
-        for (parent, _), positions in self.by_name.items():
-            by_parent[parent] += positions
-        return by_parent
-
     def children(self, parent: Symbol, name: str, space: int) -> list[Symbol]:
         found = []
-        for position in self.by_name.get((parent.position, name), ()):
+        for position in parent.inside.get(name, ()):
             if self.definitions[position].spaces & space:
                 found.append(self.symbol(position))  # noqa: PERF401 (slower for one or none)
         return found
