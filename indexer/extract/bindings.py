@@ -58,7 +58,7 @@ class BindingReader(DefinitionReader):
             self._add_variable("assign", node, captures)
         for variant, node, captures in matches["narrow"]:
             self._add_narrowing(node, captures, variant != "not")
-        self.scopes.settle()
+        self.scopes.settle(sees_members=self.language.implicit_self)
         for target, binding in self._member_targets:
             self._add_field(target, binding)
 

@@ -251,7 +251,7 @@ class ExpressionReader(Reader):
         if bindings := innermost.names.get(name):
             only = bindings[0]
             is_plain = len(bindings) == 1 and only.spaces & space and not only.hole
-            if is_plain and only.start <= position < only.until:
+            if is_plain and only.start <= position < only.until and not innermost.is_container:
                 return only.value()
             return self._search(innermost, name, position, space)[1]
         found = settled.get((name, space))

@@ -25,8 +25,10 @@ _NOT_PROSE = re.compile(
     r"[@!]|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
 _LICENCE = re.compile(r"copyright|licen[cs]e|spdx", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)\.(?=\s)|。")
-_LOOSE_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+# These run on every definition. A search is fast only if each branch starts with a literal.
+_SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?=\s)|。")
+_PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[-=~]{3})")
+_LOOSE_BRACKET = re.compile(r" (?<=[(\[] )|, (?=[)\]])| (?=[)\]])")
 _SIGNATURE_COMMENT = re.compile(r"(?s)(?:^|\s)(?:#|//)[^\n]*|/\*.*?\*/")
 _QUOTED = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
 # Strings that are assigned or passed, as in a pattern's default or an annotation's arguments.
@@ -216,7 +218,7 @@ def _without_marks(comment: str) -> str:
 
 
 def _first_sentence(doc: str) -> str:
-    paragraph = re.split(r"\n\s*\n|\n\s*[-=~]{3}", doc[: 8 * MAX_DOC].strip(), maxsplit=1)[0]
+    paragraph = _PARAGRAPH_END.split(doc[: 8 * MAX_DOC].strip(), 1)[0]
     text = " ".join(paragraph.split())
     if end := _SENTENCE_END.search(text):
         text = text[: end.end()]

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 from tree_sitter import Node
 
 from indexer.facts import Space
+from indexer.kinds import TYPE_KINDS
 from indexer.languages.base import Syntax
 from indexer.languages.reader import Draft, Later
 
@@ -100,12 +101,19 @@ class ScopeTree:
         self.starts.append(scope.start)
         self._scopes.append(scope)
 
-    def settle(self) -> None:
-        """Every name is bound, so look-ups may be cached. A type's methods all see the same."""
+    def settle(self, *, sees_members: bool) -> None:
+        """Every name is bound, so look-ups may be cached. A type's methods all see the same.
+
+        Where a bare name is never a member, they also see the same as the code around the type.
+        """
         shared: dict[Scope | None, dict[tuple[str, int], tuple[int, int]]] = {}
         for scope in self.all:
+            draft, is_member = scope.draft, _is_member(scope)
             if not scope.is_container:
-                scope.settled = shared.setdefault(scope.parent, {}) if _is_member(scope) else {}
+                is_shared = is_member and not draft.bases
+                scope.settled = shared.setdefault(scope.parent, {}) if is_shared else {}
+            elif is_member and not sees_members and draft.definition.kind in TYPE_KINDS:
+                scope.settled = shared[scope] = shared.setdefault(scope.parent, {})
 
     def at(self, position: int) -> Scope:
         return self._scopes[bisect_right(self.starts, position) - 1]
@@ -120,12 +128,10 @@ class ScopeTree:
 
 
 def _is_member(scope: Scope) -> bool:
-    """Whether it is a function that sees nothing but what its container does."""
+    """Whether it lies right inside its container, and has no names but its own bindings."""
     draft, outer = scope.draft, scope.parent
     is_inside = outer is not None and outer.is_container and draft.parent is outer.draft
-    return (
-        is_inside and not draft.bases and not scope.type_variables and "owner" not in draft.captures
-    )
+    return is_inside and not scope.type_variables and "owner" not in draft.captures
 
 
 def leaves(block: Node, syntax: Syntax) -> bool:

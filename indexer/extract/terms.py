@@ -21,8 +21,9 @@ COUNT_MARK, END_OF_COUNTS = ".", "/"
 
 # Kana, Han and Hangul have no spaces between words, or glue particles to them.
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+")
-_UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]")
+# Such ranges are slow to compile, so that waits for a text that is not ASCII.
+_WORD = rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+"
+_UNSPACED_RUN = rf"[{_UNSPACED}]"
 _PART = re.compile(
     r"""  [A-Z]{2,}s(?![a-z])           # URLs
         | [A-Z]+(?![a-z])               # HTTP
@@ -32,7 +33,7 @@ _PART = re.compile(
     """,
     re.VERBOSE,
 )
-_SEPARATORS = bytes(code for code in range(128) if not _WORD.match(chr(code)))
+_SEPARATORS = bytes(code for code in range(128) if not re.match(r"\w", chr(code)))
 _SPACE_OUT = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 _MAX_REMEMBERED = 1 << 16
 _DATA = re.compile(
@@ -67,7 +68,7 @@ class FileTerms(NamedTuple):
 def words(text: str) -> list[str]:
     if text.isascii():
         return text.encode().translate(_SPACE_OUT).decode().split()
-    return _WORD.findall(unicodedata.normalize("NFKC", text))
+    return re.findall(_WORD, unicodedata.normalize("NFKC", text))
 
 
 @lru_cache(maxsize=_MAX_REMEMBERED)
@@ -78,7 +79,7 @@ def stem(word: str) -> str:
 
 def word_parts(word: str) -> list[str]:
     """An identifier's parts and its whole; for unspaced scripts, each pair of characters."""
-    if _UNSPACED_RUN.match(word):
+    if not word.isascii() and re.match(_UNSPACED_RUN, word):
         return list(map("".join, pairwise(word))) or [word]
     parts = _PART.findall(word) if len(word) <= MAX_WORD else []
     is_compound = parts and parts != [word.strip("_")] and not word[0].isdigit()
