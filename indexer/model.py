@@ -48,6 +48,7 @@ class Outline(NamedTuple):
 CallRow = tuple[int, int, int, str, str, int, int, int]
 # Line, name, specifier, module (the file that the specifier names), target (the symbol that the
 # name finally means), namespace (or the folder or namespace that it means) and is_missing.
+# An include that means another header on each platform has a row for each, with no target.
 ImportRow = tuple[int, str, str, int, int, str, int]
 # Kind, source and target. "extends": type to supertype. "member": a method to its type, when it is
 # defined apart from it. "fills": a method of an outside type to the interface that asks for it.

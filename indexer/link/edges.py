@@ -79,7 +79,7 @@ class _FileLinker:
         sites = zip(body.used, body.lines, strict=True)
         for number, line in compress(sites, map(are_imports.__getitem__, body.used)):
             with suppress(TooDeepError, RecursionError):
-                rows.append(self._import(body.uses[number], line))
+                rows += self._imports(body.uses[number], line)
         return rows
 
     def _edges(self, use: Use) -> list[tuple[str, str, int, int, int]] | None:
@@ -187,7 +187,7 @@ class _FileLinker:
             return _POSSIBLE
         return _POSSIBLE if is_possible else _NO_EDGE
 
-    def _import(self, use: Use, line: int) -> ImportRow:
+    def _imports(self, use: Use, line: int) -> list[ImportRow]:
         resolver, frame = self._resolver, self._frame
         value = options_of(resolver.reference(frame, use.target))[0]
         position = use.target
@@ -204,7 +204,12 @@ class _FileLinker:
         specifier = frame.expressions[position][1]
         folder = value.name if type(value) is Namespace else ""
         via = module.unit.entry.id if module else 0
-        return line, use.name, specifier, via, target, folder, int(is_missing)
+        may_vary = value is FOREIGN and self._unit.language.includes
+        variants = resolver.names.variants(self._unit, specifier) if may_vary else []
+        return [
+            (line, use.name, specifier, file, target, folder, int(is_missing))
+            for file in [unit.entry.id for unit in variants] or [via]
+        ]
 
     def relations(self) -> list[RelationRow]:
         rows = []

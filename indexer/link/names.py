@@ -66,6 +66,14 @@ class Names:
             return _NOT_FOUND if is_local else Outside(specifier)
         return self._module_at(language, path)
 
+    def variants(self, importer: Unit, specifier: str) -> list[Unit]:
+        """The files that a specifier means, where it means another on each platform."""
+        language = importer.language
+        found = self._project.probe(language, importer.path, specifier)
+        paths = self._project.finder(language).variants(found or "").values()
+        modules = (self._module_at(language, path) for path in paths)
+        return [module.symbol.unit for module in modules if type(module) is Module]
+
     def _module_at(self, language: Language, path: str) -> Value:
         if path.endswith("/"):
             return Namespace(path)

@@ -31,7 +31,7 @@ _FIELDS = "iif(f.language = 'c', s.end_line - s.line - 1, coalesce(fields, 0))"
 _IS_MAIN_STRUCT = f"""f.family = 'c' AND s.kind = 'struct'
                       AND {_FIELDS} >= iif(f.language = 'c', 16, 8)"""
 _INCLUDERS = f"""(SELECT count(DISTINCT file) FROM imports CROSS JOIN files ON files.id = file
-                  WHERE module = f.id AND files.role = '{{}}')
+                  WHERE module = f.id AND target != 0 AND files.role = '{{}}')
     >> (SELECT count(*) FROM symbols o
         WHERE o.id > f.id << {SLOT_BITS} AND o.id < (f.id + 1) << {SLOT_BITS}
           AND o.kind = 'struct' AND o.end_line - o.line > s.end_line - s.line)"""
