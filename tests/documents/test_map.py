@@ -200,6 +200,23 @@ def test_minor_private_files_come_last_and_central_ones_do_not(tmp_path):
     assert "choose" not in tight
 
 
+@pytest.mark.parametrize(
+    ("file", "purpose"),
+    [
+        ("Makefile\n# SPDX: MIT\n#\n# Makefile for the memory\n# manager.\n", "Memory manager."),
+        ('Kconfig\n# SPDX: MIT\n\nmenuconfig MM\n\tbool "Memory support"\n', "Memory support"),
+        ('Kconfig\nmenu "Memory options"\n', "Memory options"),
+        ('Kconfig\nconfig SWAP\n\tbool "Just one option"\nmenu "Later menu"\n', ""),
+        ("Makefile\n# Makefile for the tiny system.\n", ""),  # it says only the project's name
+        ("Makefile\nall:\n# Makefile for the old days\n", ""),
+    ],
+)
+def test_a_build_file_may_say_what_a_folder_is(tmp_path, file, purpose):
+    code = "=== mm/page.c\nvoid alloc_page(void) {}\n=== fs/open.c\nvoid open_file(void) {}\n"
+    write_tree(tmp_path, f"=== README.md\n# Tiny System\n{code}=== mm/{file}")
+    assert {one.path: one.purpose for one in Index(tmp_path).map_data().folders}["mm/"] == purpose
+
+
 def test_a_licence_is_not_a_purpose(tmp_path):
     write_tree(tmp_path, '=== a.py\n"""Taken from x, Copyright (c) Someone."""\nclass Spin: pass')
     text = Index(tmp_path).map()

@@ -1,4 +1,4 @@
-"""What a folder is for, in its authors' words: a package's docstring, a manifest or a README."""
+"""What a folder is for, as its docstring, manifest, README or build file says."""
 
 import re
 from collections.abc import Iterator
@@ -24,6 +24,11 @@ _MARKUP = (
     (re.compile(r"(?<!\S)\[([\w:]+)\]"), r"\1"),
     (re.compile(r"\*\*?(\w[^*]*)\*\*?"), r"\1"),
 )
+# The title of a folder's menu of options, and a heading like "Makefile for the memory manager".
+_BUILD_FILES = {
+    "Kconfig": re.compile(r'(?:(?:#.*)?\n)*+menu(?:config \w+\n\s*(?:bool|tristate))? "(.+?)"'),
+    "Makefile": re.compile(r"(?:#.*\n|\n)*?# *(?i:makefile for the) (.+(?:\n# [a-z].*)*)"),
+}
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!](?=\s)|。")
 
 
@@ -58,6 +63,10 @@ def _statements(tree: Tree, folder: str, files: list[TreeFile]) -> Iterator[str]
     prose = (one for one in paragraphs if not _NOT_PROSE.match(one.strip("\n")))
     # Only the opening says what the folder is.
     yield next((one for one in prose if sentence(one)), "").rstrip()
+    for name, statement in _BUILD_FILES.items():
+        if name in docs and (said := statement.match(tree.text(folder + name))):
+            words = said[1].replace("\n#", " ").strip()
+            yield words[:1].upper() + words[1:]
 
 
 def _readme(tree: Tree, files: list[TreeFile]) -> str:

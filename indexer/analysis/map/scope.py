@@ -56,6 +56,7 @@ class Scope:
         self._in_folder: defaultdict[str, list[TreeFile]] = defaultdict(list)
         for file in self._files.values():
             self._in_folder[folder_of(file.path)].append(file)
+        self._title = purposes.readme_title(self._tree, self._in_folder[top])
         self._role, self._code = self._main_code()
         paths = {file.id: file.path for file in self._code}
         self.code_files = len(paths)
@@ -106,7 +107,8 @@ class Scope:
         return range(text.count("\n", 0, block.start()) + 1, text.count("\n", 0, block.end()) + 2)
 
     def purpose(self, folder: str) -> str:
-        return purposes.purpose(self._tree, folder, self._in_folder[folder])
+        said = purposes.purpose(self._tree, folder, self._in_folder[folder])
+        return "" if said.rstrip(".").lower() == self._title.lower() else said
 
     def file_purpose(self, path: str) -> str:
         file = self._files[path]
@@ -128,7 +130,7 @@ class Scope:
             if file.role in (self._role, "generated")
         }
         project = read_project(self._tree, self.top, sources)
-        name = project.name or purposes.readme_title(self._tree, self._in_folder[self.top])
+        name = project.name or self._title
         files = list(self._files.values())
         places: dict[str, list[str]] = {
             role: places_of(role, self.top, files) for role in ROLES[1:] if role != self._role
