@@ -124,6 +124,45 @@ def test_tests_without_names_are_whole_files(change):
     assert [one.id for one in change(tree).impact(["used"]).tests] == ["a.test.ts"]
 
 
+C_FILE = """=== a.c
+#define LIMIT 10
+int capped(int n) { return n > LIMIT; }
+int other(void) {
+#ifdef FAST
+    return 1;
+#endif
+    return 0; /* slow */
+}
+"""
+VUE_FILE = "=== Box.vue\n<template>\n  <p>Hello</p>\n</template>\n<script setup>\n</script>\n"
+
+
+@pytest.mark.parametrize(
+    ("tree", "old", "new", "changed"),
+    [
+        (C_FILE, "LIMIT 10", "LIMIT 20", ["a.c", "a.c::capped"]),
+        (C_FILE, "#ifdef FAST", "#ifndef FAST", ["a.c::other"]),
+        (C_FILE, "#define LIMIT 10", "#  define LIMIT   10", []),
+        (C_FILE, "slow", "the slow way", []),
+        (VUE_FILE, "Hello", "Goodbye", ["Box.vue"]),
+    ],
+)
+def test_text_that_the_parser_is_spared_still_counts(change, tree, old, new, changed):
+    answer = change(tree, tree.replace(old, new)).impact()
+    assert sorted(answer.changed) == changed
+
+
+def test_a_platforms_header_reaches_the_shared_code_that_includes_it(change):
+    headers = "".join(f"=== ports/{one}/include/cpu/io.h\nint width = 1;\n" for one in "abc")
+    users = "=== core.c\n#include <cpu/io.h>\n=== ports/a/boot.c\n#include <cpu/io.h>\n"
+    index = change(
+        headers + users, "=== ports/b/include/cpu/io.h\n#pragma pack(1)\nint width = 1;\n"
+    )
+    shown = render_impact(index.impact())
+    assert "core.c" in shown
+    assert "boot.c" not in shown
+
+
 def test_the_walk_stops_at_a_depth_or_where_it_gets_wide_and_says_so(change, monkeypatch):
     index = change(TREE)
     assert names(index.impact(["slug"], depth=1).tests) == ["test_slug"]

@@ -15,6 +15,7 @@ from indexer.languages import registry
 from indexer.model import Outline
 
 WORD = re.compile(r"[\w$]+")
+_WORD_OR_SIGN = re.compile(r"[\w$]+|\S")
 MEMBER_MARKS = frozenset({".", "?.", "->", "::", "&."})
 _IMPORT_WORDS = ("import", "include", "use_declaration", "using_directive")
 # A Python docstring is a string that stands as a statement.
@@ -57,12 +58,23 @@ class Version:
         return extract(self.path, self.text, self.language)
 
     @cached_property
-    def root(self) -> Node:
+    def _prepared(self) -> str:
         assert self.language
         prepare = self.language.syntax.prepare
-        source = (prepare(self.text) if prepare else self.text).encode(errors="replace")
+        return prepare(self.text) if prepare else self.text
+
+    @cached_property
+    def root(self) -> Node:
+        assert self.language
         parser = grammar_of(self.language).parser
-        return parser.parse(source).root_node
+        return parser.parse(self._prepared.encode(errors="replace")).root_node
+
+    @cached_property
+    def rewritten(self) -> dict[int, list[str]]:
+        """The words and signs of each line that was rewritten for the parser, like a `#define`."""
+        pairs = enumerate(zip(self.lines, self._prepared.split("\n"), strict=False), 1)
+        found = {line: _WORD_OR_SIGN.findall(own) for line, (own, parsed) in pairs if own != parsed}
+        return {line: words for line, words in found.items() if words}
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -82,7 +94,7 @@ class Version:
         found: dict[int, list[str]] = {}
         for line, text, node in self.tokens:
             found.setdefault(line, [" " * node.start_point[1]]).append(text)
-        return {line: " ".join(texts) for line, texts in found.items()}
+        return {line: " ".join(texts) for line, texts in sorted((found | self.rewritten).items())}
 
     @cached_property
     def owners(self) -> dict[int, Outline]:

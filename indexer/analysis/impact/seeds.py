@@ -61,7 +61,7 @@ def _differing_top_lines(version: Version, other: Version) -> list[int]:
 def _only_imports_differ(old: Version, new: Version) -> bool:
     pairs = (old, new), (new, old)
     return all(
-        a.tokens_between(line, line)[0].is_in_import
+        any(token.is_in_import for token in a.tokens_between(line, line)[:1])
         for a, b in pairs
         for line in _differing_top_lines(a, b)
     )
@@ -72,18 +72,18 @@ def _through_top_level(
 ) -> set[str]:
     """The symbols that use a name from the changed lines outside any symbol."""
     before, after = (
-        {
-            token.text
-            for line in _differing_top_lines(one, other)
-            for token in one.tokens_between(line, line)
-            if token.node.is_named
-        }
+        {name for line in _differing_top_lines(one, other) for name in _names_on(one, line)}
         for one, other in ((old, new), (new, old))
     )
     # When an import only gains or only loses names, the others still mean the same.
     is_same_source = _only_imports_differ(old, new) and (before <= after or after <= before)
     names = filter(WORD.fullmatch, before ^ after if is_same_source else before | after)
     return {one.qualified for name in names for one in mentioning(tree, symbols, name)} - {""}
+
+
+def _names_on(version: Version, line: int) -> list[str]:
+    named = (token.text for token in version.tokens_between(line, line) if token.node.is_named)
+    return [*named, *version.rewritten.get(line, ())]
 
 
 def _removed(
