@@ -133,6 +133,10 @@ int other(void) {
 #endif
     return 0; /* slow */
 }
+=== b.c
+#include "a.c"
+int near(void) { return LIMIT - 1; }
+int far(void) { return 0; }
 """
 VUE_FILE = "=== Box.vue\n<template>\n  <p>Hello</p>\n</template>\n<script setup>\n</script>\n"
 
@@ -140,7 +144,7 @@ VUE_FILE = "=== Box.vue\n<template>\n  <p>Hello</p>\n</template>\n<script setup>
 @pytest.mark.parametrize(
     ("tree", "old", "new", "changed"),
     [
-        (C_FILE, "LIMIT 10", "LIMIT 20", ["a.c", "a.c::capped"]),
+        (C_FILE, "LIMIT 10", "LIMIT 20", ["a.c", "a.c::capped", "b.c::near"]),
         (C_FILE, "#ifdef FAST", "#ifndef FAST", ["a.c::other"]),
         (C_FILE, "#define LIMIT 10", "#  define LIMIT   10", []),
         (C_FILE, "slow", "the slow way", []),

@@ -70,7 +70,7 @@ class Version:
         return parser.parse(self._prepared.encode(errors="replace")).root_node
 
     @cached_property
-    def rewritten(self) -> dict[int, list[str]]:
+    def _rewritten(self) -> dict[int, list[str]]:
         """The words and signs of each line that was rewritten for the parser, like a `#define`."""
         pairs = enumerate(zip(self.lines, self._prepared.split("\n"), strict=False), 1)
         found = {line: _WORD_OR_SIGN.findall(own) for line, (own, parsed) in pairs if own != parsed}
@@ -94,7 +94,7 @@ class Version:
         found: dict[int, list[str]] = {}
         for line, text, node in self.tokens:
             found.setdefault(line, [" " * node.start_point[1]]).append(text)
-        return {line: " ".join(texts) for line, texts in sorted((found | self.rewritten).items())}
+        return {line: " ".join(texts) for line, texts in sorted((found | self._rewritten).items())}
 
     @cached_property
     def owners(self) -> dict[int, Outline]:

@@ -1,6 +1,7 @@
 """The symbols that a change touches. Comments, docstrings and line breaks do not count."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,12 +9,14 @@ from typing import NamedTuple
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version
-from indexer.analysis.impact.users import mentioning
+from indexer.analysis.impact.users import mentioning, readers
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import find_symbols
 from indexer.kinds import TYPE_KINDS
 from indexer.store.changes import broken_importers
 from indexer.store.graph import StoredSymbol, symbol_id
+
+_CONSTANT = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)")
 
 
 class Seeds(NamedTuple):
@@ -33,6 +36,7 @@ def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
         symbols = tree.graph.in_file(edit.path)
         changed = {name for name, code in after.items() if is_moved or code != before.get(name)}
         if "" in changed and edit.old and edit.new and not is_moved:
+            seeds.symbols.extend(_readers_of_constants(tree, edit.old, edit.new, symbols[0]))
             changed |= _through_top_level(tree, edit.old, edit.new, symbols)
             changed -= {""} if _only_imports_differ(edit.old, edit.new) else set()
         seeds.symbols.extend(one for one in symbols if one.qualified in changed)
@@ -72,7 +76,12 @@ def _through_top_level(
 ) -> set[str]:
     """The symbols that use a name from the changed lines outside any symbol."""
     before, after = (
-        {name for line in _differing_top_lines(one, other) for name in _names_on(one, line)}
+        {
+            token.text
+            for line in _differing_top_lines(one, other)
+            for token in one.tokens_between(line, line)
+            if token.node.is_named
+        }
         for one, other in ((old, new), (new, old))
     )
     # When an import only gains or only loses names, the others still mean the same.
@@ -81,9 +90,18 @@ def _through_top_level(
     return {one.qualified for name in names for one in mentioning(tree, symbols, name)} - {""}
 
 
-def _names_on(version: Version, line: int) -> list[str]:
-    named = (token.text for token in version.tokens_between(line, line) if token.node.is_named)
-    return [*named, *version.rewritten.get(line, ())]
+def _readers_of_constants(
+    tree: Tree, old: Version, new: Version, file: StoredSymbol
+) -> Iterator[StoredSymbol]:
+    """A `#define` with no parameters is no symbol. It changes the code that it is pasted into."""
+    for name in sorted({name for name, _ in _constants(old) ^ _constants(new)}):
+        yield from readers(tree, file, name, tree.graph.in_file)
+
+
+def _constants(version: Version) -> set[tuple[str, str]]:
+    has_preprocessor = version.language and version.language.family == "c"
+    found = _CONSTANT.findall(version.text) if has_preprocessor else []
+    return {(name, "".join(value.split())) for name, value in found}
 
 
 def _removed(

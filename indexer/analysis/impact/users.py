@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
@@ -34,6 +34,21 @@ def mentioning(tree: Tree, symbols: list[StoredSymbol], name: str) -> list[Store
     word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
     lines = (number for number, line in enumerate(text.split("\n"), 1) if word.search(line))
     return list(dict.fromkeys(filter(None, (innermost(symbols, line) for line in lines))))
+
+
+def readers(
+    tree: Tree, file: StoredSymbol, name: str, in_file: Callable[[str], list[StoredSymbol]]
+) -> Iterator[StoredSymbol]:
+    """Reads are no edges, so they are found by name, in the files that can see the one with it."""
+    paths = {file.file, *(path for path, _, _ in tree.graph.imports_of(file.row))}
+    if file.family not in ("python", "javascript"):
+        folder = posixpath.dirname(file.file)
+        paths.update(p for p in tree.of_family(file.family) if posixpath.dirname(p) == folder)
+    for path in sorted(paths):
+        if name in tree.read(path):
+            found = mentioning(tree, in_file(path), name)
+            # At the top level, a mention beside others is most likely the import.
+            yield from [one for one in found if one.kind != "file"] or found
 
 
 def _is_run_unseen(member: StoredSymbol, is_called: bool) -> bool:
@@ -112,19 +127,7 @@ class Users:
         return sum(one.family == symbol.family for one in namesakes) <= MAX_NAMESAKES
 
     def _readers(self, symbol: StoredSymbol) -> Iterator[StoredSymbol]:
-        """Reads are no edges, so they are found by name, in the files that can see the symbol."""
-        own = self.in_file(symbol.file)[0]
-        paths = {symbol.file, *(path for path, _, _ in self._graph.imports_of(own.row))}
-        if symbol.family not in ("python", "javascript"):
-            folder = posixpath.dirname(symbol.file)
-            paths.update(
-                p for p in self._tree.of_family(symbol.family) if posixpath.dirname(p) == folder
-            )
-        for path in sorted(paths):
-            if symbol.name in self._tree.read(path):
-                found = mentioning(self._tree, self.in_file(path), symbol.name)
-                # At the top level, a mention beside others is most likely the import.
-                yield from [one for one in found if one.kind != "file"] or found
+        return readers(self._tree, self.in_file(symbol.file)[0], symbol.name, self.in_file)
 
     def _holders(self, symbol: StoredSymbol, is_called: bool) -> Iterator[Use]:
         """What stands in for the calls that no code spells out."""
