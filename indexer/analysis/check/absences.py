@@ -69,13 +69,14 @@ class FileAbsences:
     def find(self, lines: set[int], names: set[str], *, every_import: bool) -> list[Absence]:
         """The absences among the calls and imports on `lines`, and among all uses of `names`."""
         found: list[Absence] = []
+        has_new_import = any(site.kind == "import" and line in lines for site, line in self._sites)
         for site, line in self._sites:
             use = _USES.get(site.kind, "call")
             is_wanted = (line in lines and use != "mention") or site.name in names
             if is_wanted or (use == "import" and (names or every_import)):
                 found += self._at(site.target, line, use)
         taken = {(one.line, one.name) for one in found}
-        mentions = (one for name in sorted(names) for one in self._mentions(name))
+        mentions = (one for name in sorted(names) for one in self._mentions(name, has_new_import))
         return found + [one for one in mentions if (one.line, one.name) not in taken]
 
     def _at(self, position: int, line: int, use: Use) -> Iterator[Absence]:
@@ -93,7 +94,8 @@ class FileAbsences:
             return found if is_absent else None
         if op == Op.MEMBER and use == "import" and (outer := self._absence(operands[0], line, use)):
             return outer
-        if op == Op.MEMBER and use == "import" and isinstance(value, Outside):
+        is_shared = use == "mention" and self._unit.language.shared_namespaces
+        if op == Op.MEMBER and (use == "import" or is_shared) and isinstance(value, Outside):
             package = resolver.value(frame, operands[0])
             return found._replace(owner=package) if isinstance(package, Namespace) else None
         if not isinstance(value, Missing) or value.is_open:
@@ -106,9 +108,8 @@ class FileAbsences:
         owner = _plain(receiver)
         return found._replace(owner=owner, is_on_self=is_on_self) if owner else None
 
-    def _mentions(self, name: str) -> Iterator[Absence]:
+    def _mentions(self, name: str, has_new_import: bool) -> Iterator[Absence]:
         """The uses that are no site, such as a constant in a sum or a type in a signature."""
-        resolver, unit = self._resolver, self._unit
         members = [
             absence
             for position, (op, one, _, _) in enumerate(self._frame.expressions)
@@ -117,12 +118,22 @@ class FileAbsences:
             if isinstance(absence.owner, (Module, Namespace))
         ]
         with suppress(TooDeepError, RecursionError):
-            bare = Absence(unit, 0, "mention", name, scope=unit.file)
-            is_absent = is_undefined(resolver, unit.file, name) and self._was_there(bare)
-            if members or is_absent:
-                yield from self._tokens_of(name, members, is_absent)
+            lost = self._lost(name, has_new_import)
+            if members or lost:
+                yield from self._tokens_of(name, members, lost)
 
-    def _tokens_of(self, name: str, members: list[Absence], is_absent: bool) -> Iterator[Absence]:
+    def _lost(self, name: str, has_new_import: bool) -> Absence | None:
+        """A bare name that the file had and has no more. A new import may stand in for it."""
+        unit, resolver = self._unit, self._resolver
+        scopes = [scope for opened in unit.blocks.values() for scope in opened]
+        if not all(is_undefined(resolver, one, name, trust=has_new_import) for one in scopes):
+            return None
+        absences = (Absence(unit, 0, "mention", name, scope=one) for one in scopes)
+        return next(filter(self._was_there, absences), None)
+
+    def _tokens_of(
+        self, name: str, members: list[Absence], lost: Absence | None
+    ) -> Iterator[Absence]:
         tokens, bare = self._version.tokens, []
         by_spelling = {absence.spelling: absence for absence in members}
         is_bound = any(
@@ -138,12 +149,16 @@ class FileAbsences:
                 bare.append(token.line)
             elif member := by_spelling.get(f"{tokens[number - 2].text} {name}"):
                 yield member._replace(line=token.line)
-        for line in bare if is_absent and not is_bound else ():
-            yield Absence(self._unit, line, "mention", name, scope=self._unit.file)
+        if lost and not is_bound:
+            yield from (lost._replace(line=line) for line in bare)
 
 
-def is_undefined(resolver: Resolver, scope: Symbol, name: str) -> bool:
-    found = resolver.names.lookup(scope, name, Space.ANY)
+def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = False) -> bool:
+    """Nearly every file of a language with shared namespaces opens a library's, so there the
+    mere chance that a library has the name counts only with `trust`."""
+    found, language = resolver.names.lookup(scope, name, Space.ANY), scope.unit.language
+    if isinstance(found, Outside) and language.shared_namespaces and not trust:
+        return name not in language.builtins and not scope.unit.named(name)
     if isinstance(found, Outside):  # the resolver's guess for any unknown type, but for no call
         found = resolver.names.lookup(scope, name, Space.CALL)
     return isinstance(found, Missing) and not found.is_open

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
@@ -76,6 +76,7 @@ class Doubts:
     def __init__(self, tree: Tree, resolver: Resolver) -> None:
         self._tree = tree
         self._resolver = resolver
+        self._is_constant = cache(self._find_constant)
         self._is_set: dict[tuple[str, str], bool] = {}
 
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
@@ -93,7 +94,11 @@ class Doubts:
             )
         else:
             doubted = self._scope_may_have(absence, was_there)
-        if doubted or is_guarded(absence, user):
+        if (
+            doubted
+            or is_guarded(absence, user)
+            or (family == "c" and self._is_constant(absence.name))
+        ):
             return True
         is_member = absence.owner is not None and family in OPEN_AT_RUN_TIME
         return is_member and self._is_set_from_outside(family, absence.name)
@@ -108,6 +113,12 @@ class Doubts:
         """Whether a syntax error may hide the name's definition."""
         file = self._tree.files.get(unit.path)
         return bool(file and file.error_line) and _has_word(self._tree.read(unit.path), name)
+
+    def _find_constant(self, name: str) -> bool:
+        """In C and C++, neither an enumerator nor a `#define` with no parameters is a symbol."""
+        defining = re.compile(rf"(?:#\s*define\s+|\benum\b[^;{{]*\{{[^}}]*\b){re.escape(name)}\b")
+        holders = self._tree.holding({name}, self._tree.of_family("c"))
+        return any(defining.search(self._tree.read(path)) for path, _ in holders)
 
     # Types.
 

@@ -12,7 +12,7 @@ from indexer.analysis.change.version import WORD, Version
 from indexer.analysis.impact.users import mentioning, readers
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import find_symbols
-from indexer.kinds import TYPE_KINDS
+from indexer.kinds import TYPE_KINDS, Flag
 from indexer.store.changes import broken_importers
 from indexer.store.graph import StoredSymbol, symbol_id
 
@@ -42,6 +42,8 @@ def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
         seeds.symbols.extend(one for one in symbols if one.qualified in changed)
         if edit.old and edit.old.language:
             seeds.removed.update(_removed(tree, edit.old, set(after), is_moved or not edit.new))
+    for gone, users in _left_in_namespaces(tree, edits):
+        seeds.removed.setdefault(gone, []).extend(users)
     return seeds
 
 
@@ -119,6 +121,22 @@ def _removed(
             rows = [*(call.caller for call in calls), *broken_importers(graph, name)]
             beside = mentioning(tree, graph.in_file(old.path), name)
             yield symbol_id(old.path, outline.qualified), [*graph.symbols(set(rows)), *beside]
+
+
+def _left_in_namespaces(tree: Tree, edits: list[Edit]) -> Iterator[tuple[str, list[StoredSymbol]]]:
+    """Where files share names, one that is gone reads as a library's. Only its spelling is left."""
+    gone: dict[str, dict[str, str]] = defaultdict(dict)  # by family and name: the id
+    for old in (edit.old for edit in edits):
+        if old and old.language and old.language.shared_namespaces:
+            family = old.language.family
+            for one in old.facts.outlines[1:]:
+                is_shared = one.qualified == one.name and not one.flags & Flag.PRIVATE
+                if is_shared and all(now.family != family for now in tree.graph.named(one.name)):
+                    gone[family][one.name] = symbol_id(old.path, one.qualified)
+    for family, ids in gone.items():
+        for path, names in tree.holding(set(ids), tree.of_family(family)):
+            symbols = tree.graph.in_file(path)
+            yield from ((ids[name], mentioning(tree, symbols, name)) for name in sorted(names))
 
 
 def named_seeds(tree: Tree, targets: dict[str, str]) -> Seeds:
