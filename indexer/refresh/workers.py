@@ -25,6 +25,7 @@ MAX_BATCH = 48
 # Nested syntax and chains of inference both recurse, within limits of their own.
 RECURSION_LIMIT = 20_000
 _IDLE = -1
+_OUT_OF_TIME = 0 if sys.platform == "win32" else -signal.SIGPROF
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -107,6 +108,7 @@ class _Pool(Generic[_Item, _Result]):
         self._size = size
         self._decoder = msgpack.Decoder(GenericAlias(list, job.result_type))
         self._waiting = deque(range(len(items)))
+        self._suspects: set[int] = set()
         self._workers: dict[Any, _Worker] = {}
         self.results: dict[int, _Result] = {}
 
@@ -146,8 +148,12 @@ class _Pool(Generic[_Item, _Result]):
         culprit = worker.at.value
         if culprit == _IDLE:
             raise MapgenError("a worker process died while idle; check the memory, and try again")
-        self.results[culprit] = self._job.failed(self._items[culprit])
-        undone = [position for batch in worker.batches for position in batch if position != culprit]
+        undone = [position for batch in worker.batches for position in batch]
+        # The system may have ended the worker for want of memory, so one death proves nothing.
+        if culprit in self._suspects or worker.process.exitcode == _OUT_OF_TIME:
+            self.results[culprit] = self._job.failed(self._items[culprit])
+            undone.remove(culprit)
+        self._suspects.add(culprit)
         self._waiting.extendleft(reversed(undone))
 
     def close(self) -> None:
