@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -154,6 +155,29 @@ def test_a_checkout_that_cannot_hold_a_cache_still_answers(root, monkeypatch):
     assert list((root.parent / "spare").rglob("index.db"))
 
 
+def test_a_cache_that_belongs_to_someone_else_is_left_alone(root, monkeypatch):
+    assert total(root) == FILES
+    theirs = root / ".mapgen/cache/index.db"
+    before = theirs.read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, _: os.fspath(path) != str(theirs))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(root.parent / "spare"))
+    monkeypatch.setenv("HOME", str(root.parent / "spare"))
+    (root / "user0.py").unlink()
+    assert total(root) == FILES - 1
+    assert theirs.read_bytes() == before
+
+
+def test_with_nowhere_to_keep_anything_a_card_is_still_printed(root, monkeypatch):
+    write_tree(root, "=== .mapgen/cache\n=== .mapgen/local\n")
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setitem(ENVIRONMENT, name, str(root / ".mapgen/cache/home"))
+    monkeypatch.setitem(ENVIRONMENT, "TMPDIR", str(root.parent))
+    done = mapgen(root, "card", "target is wrong")
+    assert (done.returncode, "core.py" in done.stdout) == (0, True)
+    assert "the card is not saved" in done.stderr
+    assert list(root.parent.iterdir()) == [root]
+
+
 def test_a_link_does_not_lead_the_cache_out_of_the_root(root):
     (root.parent / "elsewhere").mkdir()
     (root / ".mapgen").symlink_to(root.parent / "elsewhere")
@@ -183,6 +207,39 @@ def test_a_file_that_breaks_the_parser_is_named_and_skipped(root, monkeypatch, f
     assert total(root, on_warning=warnings.append) == FILES - 1
     assert [warning.split()[:2] for warning in warnings] == [["skipped", "user7.py"]]
     assert multiprocessing.active_children() == []
+
+
+def test_a_worker_that_is_killed_once_costs_no_file(root, monkeypatch):
+    killed = root.parent / "killed"
+
+    def extract(path, *rest, real=jobs.extract):
+        if path == "user7.py" and not killed.exists():
+            killed.touch()
+            crash()
+        return real(path, *rest)
+
+    monkeypatch.setattr(jobs, "extract", extract)
+    monkeypatch.setattr(workers, "start_method", lambda: "fork")
+    warnings = []
+    assert total(root, on_warning=warnings.append) == FILES
+    assert (killed.exists(), warnings) == (True, [])
+
+
+@pytest.mark.parametrize("stage", ["Reading", "Linking"])
+@pytest.mark.parametrize("has_rival", [False, True])
+def test_the_cache_may_be_deleted_during_a_build(root, stage, has_rival):
+    stages = [stage]
+
+    def delete(now, done, _):
+        if now in stages:
+            stages.clear()
+            shutil.rmtree(root / ".mapgen/cache")
+            if has_rival:
+                (root / "user0.py").unlink()
+                assert f"{FILES - 1} exact" in mapgen(root, "callers", "target").stdout
+
+    assert total(root, on_progress=delete) == FILES - has_rival
+    assert not stages
 
 
 def test_workers_also_start_by_spawning(root, monkeypatch):

@@ -60,14 +60,18 @@ class CardQueries(IndexBase):
         card = self._ask(question)
         if save:
             paths = [one.path for one in card.files]
-            store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
+            try:
+                store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
+            except OSError as error:
+                self._warn(f"the card is not saved, nor its task made current: {error.strerror}")
         return card
 
     def _on_disk(self, path: str) -> str | None:
         """The index's spelling of a path that exists inside the root; a folder's ends in `/`."""
         from indexer.scan.paths import disk_path
 
-        relative = self._relative(path.replace("\\", "/"))
+        is_there = any(map(os.path.lexists, self._places(path)))
+        relative = self._relative(path if is_there else path.replace("\\", "/"))
         place = disk_path(self.root, relative)
         if relative.split("/")[0] == ".." or not (path and os.path.lexists(place)):
             return None

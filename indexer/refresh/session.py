@@ -15,6 +15,8 @@ from indexer.store.graph import Graph
 MAX_WARNINGS = 5
 # A database that is busy for longer is in its first build, and the lock is the place to wait.
 _GLANCE_SECONDS = 0.5
+# How often a command starts again because the cache was deleted under it.
+_MAX_DELETIONS = 2
 Chore = Callable[[], object]
 
 
@@ -30,13 +32,24 @@ class Session:
 
         `meanwhile` may run during the commit of a first build, which leaves Python idle.
         """
-        cache = Cache(self.root)
+        for _ in range(_MAX_DELETIONS):
+            cache = Cache(self.root)
+            try:
+                return self._open(cache, meanwhile)
+            except (sqlite3.Error, OSError, MapgenError):
+                if not cache.was_deleted():
+                    raise
+        return self._open(Cache(self.root), meanwhile)
+
+    def _open(self, cache: Cache, meanwhile: Chore | None) -> tuple[Graph, Changes]:
         if graph := self._open_if_current(cache):
             return graph, Changes()
         from filelock import FileLock
 
         with FileLock(cache.lock_path):
+            _confirm(cache)
             changes = self._refresh_or_rebuild(cache, meanwhile)
+            _confirm(cache)
             return Graph(_begin_reading(cache)), changes
 
     def discard(self, error: sqlite3.DatabaseError) -> None:
@@ -48,6 +61,7 @@ class Session:
             self._discard(cache, error)
 
     def _discard(self, cache: Cache, error: sqlite3.DatabaseError) -> None:
+        _confirm(cache)
         if not is_damage(error):
             message = (
                 f"cannot use the cache in {cache.folder} ({error}); check space and permissions"
@@ -102,6 +116,11 @@ class Session:
         if len(changes.warnings) > MAX_WARNINGS:
             self.warn(f"and {len(changes.warnings) - MAX_WARNINGS} more files like these")
         return changes
+
+
+def _confirm(cache: Cache) -> None:
+    if cache.was_deleted():
+        raise MapgenError(f"{cache.folder} was deleted while it was in use; try again")
 
 
 @contextmanager

@@ -8,12 +8,14 @@ import os
 import sqlite3
 import zlib
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from indexer.errors import MapgenError
 
 FOLDER = ".mapgen"
 BUSY_SECONDS = 60
+_MARKER = ".gitignore"
+_WRITTEN = ("index.db", "facts.db", "lock")
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # The code whose change makes old caches wrong.
 _WRITERS = ("extract", "languages", "link", "refresh", "scan", "store", "queries", "../queries")
@@ -65,20 +67,21 @@ def own_folder(root: str, *parts: str) -> str:
 class Cache:
     def __init__(self, root: str) -> None:
         self.folder = own_folder(root, "cache")
-        marker = os.path.join(self.folder, ".gitignore")
-        if not (os.access(marker, os.W_OK) and os.path.getsize(marker)):
-            self._create(root)
-        self.index_path = os.path.join(self.folder, "index.db")
-        self.facts_path = os.path.join(self.folder, "facts.db")
-        self.lock_path = os.path.join(self.folder, "lock")
-
-    def _create(self, root: str) -> None:
-        try:
-            os.makedirs(self.folder, exist_ok=True)
-            with open(own_folder(root, "cache", ".gitignore"), "w", encoding="utf-8") as file:
-                file.write("*\n")
-        except OSError:
+        if not _prepare(self.folder, own_folder(root, "cache", _MARKER)):
             self.folder = _spare_folder(root)
+        self.index_path, self.facts_path, self.lock_path = (
+            os.path.join(self.folder, name) for name in _WRITTEN
+        )
+        self._birth = self._marker_time()
+
+    def was_deleted(self) -> bool:
+        """If so, the lock went with it, and the paths may now be another process's."""
+        return self._marker_time() != self._birth
+
+    def _marker_time(self) -> int | None:
+        with suppress(OSError):
+            return os.stat(os.path.join(self.folder, _MARKER)).st_mtime_ns
+        return None
 
     def discard(self) -> None:
         for path in (self.index_path, self.facts_path):
@@ -87,13 +90,39 @@ class Cache:
                     os.remove(path + ending)
 
 
+def _prepare(folder: str, marker: str) -> bool:
+    """Make a cache's folder if need be. False if this user cannot write to all of it."""
+    try:
+        if not (os.path.exists(marker) and os.path.getsize(marker)):
+            os.makedirs(folder, exist_ok=True)
+            with open(marker, "w", encoding="utf-8") as file:
+                file.write("*\n")
+    except OSError:
+        return False
+    paths = (folder, *(os.path.join(folder, name) for name in _WRITTEN))
+    return all(os.access(path, os.W_OK) or not os.path.exists(path) for path in paths)
+
+
 def _spare_folder(root: str) -> str:
-    """The cache of a read-only checkout, in the user's own cache folder."""
+    """The cache of a read-only checkout: in the user's cache folder, or else for this run only."""
     from platformdirs import user_cache_dir
 
     name = f"{os.path.basename(root)}-{zlib.crc32(os.fsencode(root)):08x}"
-    folder = os.path.join(user_cache_dir("mapgen"), name)
-    os.makedirs(folder, exist_ok=True)
+    for place in (partial(user_cache_dir, "mapgen"), _temporary_folder):
+        folder = os.path.join(place(), name)
+        if _prepare(folder, os.path.join(folder, _MARKER)):
+            return folder
+    raise MapgenError(f"no cache can be written, here or in {folder}; check space and permissions")
+
+
+@cache
+def _temporary_folder() -> str:
+    import atexit
+    import shutil
+    import tempfile
+
+    folder = tempfile.mkdtemp(prefix="mapgen-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 
