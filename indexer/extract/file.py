@@ -46,7 +46,7 @@ def extract(path: str, text: str, language: Language) -> Extracted:
         root = recovered(grammar.parser, source, root)
     matches, references = grammar.matches(root)
 
-    reader = BindingReader(path, source, language, root)
+    reader = BindingReader(registry.usual_spelling(path), source, language, root)
     reader.read_definitions(matches["definition"], matches["scope"])
     reader.attach(matches)
     reader.read_bindings(matches)

@@ -69,7 +69,11 @@ class IncludeFinder(ModuleFinder):
         for at in range(shared, len(parts) - 1):
             before, after = "".join(f"{part}/" for part in parts[:at]), "/".join(parts[at + 1 :])
             pattern = re.compile(f"({re.escape(before)}[^/]+/){re.escape(after)}")
-            variants = {match[1]: path for path in fitting if (match := pattern.fullmatch(path))}
+            variants = {
+                match[1]: self.layout.real(path)
+                for path in fitting
+                if (match := pattern.fullmatch(path))
+            }
             if len(variants) > MAX_VARIANT_FOLDERS and not importer.startswith(tuple(variants)):
                 # With the checksum, the answer changes whenever one of them comes or goes.
                 name = f"{before}*/{after}?{key(' '.join(variants))}"

@@ -4,16 +4,25 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import filterfalse
+
+from indexer.languages.registry import usual_spelling
 
 
 class Layout:
     def __init__(self, paths: Collection[str], read: Callable[[str], str | None]) -> None:
-        self.paths = paths
+        # Finders know a source file by its usual spelling too, so that `cart.PY` is `cart.py`.
+        usual = {usual_spelling(path): path for path in sorted(filterfalse(str.islower, paths))}
+        self._real = {one: path for one, path in usual.items() if one not in paths}
+        self.paths = {*paths, *self._real} if self._real else paths
         self._read = read
+
+    def real(self, path: str) -> str:
+        return self._real.get(path, path)
 
     def read(self, path: str) -> str:
         """A manifest's text. Only names that `registry.is_manifest` knows are watched."""
-        return (self._read(path) or "") if path in self.paths else ""
+        return (self._read(self.real(path)) or "") if path in self.paths else ""
 
     @cached_property
     def folders(self) -> set[str]:
@@ -37,6 +46,11 @@ class ModuleFinder:
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
+
+    def locate(self, importer: str, specifier: str) -> str | None:
+        """`find`, from and to paths as the tree spells them."""
+        found = self.find(usual_spelling(importer), specifier)
+        return found and self.layout.real(found)
 
     def find(self, importer: str, specifier: str) -> str | None:
         """A file, a folder (ending in `/`), or None for a module outside the tree."""

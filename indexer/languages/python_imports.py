@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join
 
-_SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".PY")
+_SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _SOURCE_FOLDERS = ("", "src", "lib", "python")

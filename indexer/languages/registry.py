@@ -64,6 +64,13 @@ def language_of(path: str, text: str) -> str | None:
     return None
 
 
+def usual_spelling(path: str) -> str:
+    """A source file's path with its extension in lower case."""
+    stem, dot, extension = path.rpartition(".")
+    usual = dot + extension.lower()
+    return stem + usual if usual in _BY_EXTENSION else path
+
+
 def is_manifest(path: str) -> bool:
     """Whether a change to this file can change what an import means."""
     name = path.rpartition("/")[2]

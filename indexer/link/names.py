@@ -82,7 +82,7 @@ class Names:
         return Module(unit.file) if unit and unit.language.family == language.family else FOREIGN
 
     def _submodule(self, language: Language, path: str, name: str) -> Value | None:
-        specifier = self._project.finder(language).child(path, name)
+        specifier = self._project.finder(language).child(registry.usual_spelling(path), name)
         found = specifier and self._project.probe(language, path, specifier)
         return self._module_at(language, found) if found else None
 

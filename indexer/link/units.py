@@ -164,7 +164,7 @@ class Project:
     def find(self, language: Language, importer: str, specifier: str) -> str | None:
         """Like `probe`, for a caller that records `keys.includes_key` instead."""
         if (importer, specifier) not in self.probes:
-            found = self.probes[importer, specifier] = self.finder(language).find(
+            found = self.probes[importer, specifier] = self.finder(language).locate(
                 importer, specifier
             )
             self.new_probes.append(Probe(language.name, importer, specifier, found))

@@ -114,7 +114,7 @@ class Update:
         for probe in self._writer.probes():
             if probe.language not in finders:
                 finders[probe.language] = registry.load(probe.language).finder(layout)
-            found = finders[probe.language].find(probe.importer, probe.specifier)
+            found = finders[probe.language].locate(probe.importer, probe.specifier)
             if found != probe.found:
                 moved.append(probe._replace(found=found))
         self._writer.put_probes(moved)
