@@ -1,12 +1,15 @@
 """Files as people really save them give the same edges and lines as clean ones."""
 
+import json
 import os
 import shutil
+import subprocess
 
 import pytest
 
 from indexer.index import Index
-from tests.support import FIXTURES, fixture_trees, mapgen, write_tree
+from indexer.languages import registry
+from tests.support import COMMAND, ENVIRONMENT, FIXTURES, fixture_trees, mapgen, write_tree
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -33,6 +36,33 @@ def test_every_language_and_manifest_reads_the_same(form, tmp_path):
     assert graph(saved) == graph(clean)
 
 
+def test_upper_case_extensions_give_the_same_edges(tmp_path):
+    clean, saved = (shutil.copytree(FIXTURES, tmp_path / name) for name in ("clean", "saved"))
+    for file in list(saved.rglob("*.*")):
+        if file.is_file() and registry.language_of(file.name, ""):
+            file.rename(file.with_suffix(file.suffix.upper()))
+
+    def edges(root):
+        return {json.dumps(record).lower() for record in graph(root)}
+
+    assert edges(saved) == edges(clean)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "gbk"])
+def test_manifests_and_tasks_of_a_gbk_tree_may_be_in_either(tmp_path, codec):
+    (tmp_path / "mapgen.toml").write_text('encoding = "gbk"\n')
+    (tmp_path / "a.js").write_bytes("/** 计算退款税率 */\nexport function f() {}\n".encode("gbk"))
+    (tmp_path / "package.json").write_bytes('{"description": "工具库"}'.encode(codec))
+    assert "工具库" in Index(tmp_path).map()
+    task = "退款税率错误".encode(codec)
+    for argument, piped in ((task, None), ("-", task)):
+        command = [*COMMAND, "-C", tmp_path, "card", "--no-save", argument]
+        done = subprocess.run(
+            command, input=piped, capture_output=True, env=ENVIRONMENT, check=True
+        )
+        assert ("退款税率错误".encode() in done.stdout, b"a.js" in done.stdout) == (True, True)
+
+
 def test_gbk_needs_its_setting_and_then_reads_the_same(tmp_path):
     clean, saved = write_tree(tmp_path / "clean", TREE), write_tree(tmp_path / "saved", TREE)
     for file in saved.iterdir():
@@ -54,3 +84,9 @@ def test_any_path_has_its_callers(name, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert "1 exact" in done.stdout
     assert "target(1)" in done.stdout
+    printed = Index(tmp_path).callers("target").definitions[0].callers[0].file
+    for path in (f"./{printed}", f"./{os.fsdecode(name)}"):
+        for command in (["show", f"{path}:3"], ["search", "--in", path, "target"]):
+            assert "target(1)" in mapgen(tmp_path, *command).stdout, command
+        for command in ("show", "callers", "impact", "map", "status"):
+            assert mapgen(tmp_path, command, path).returncode == 0, command

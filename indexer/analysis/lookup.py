@@ -100,8 +100,7 @@ def _segments(text: str) -> list[str]:
 
 def files_ending(graph: Graph, tail: str) -> list[str]:
     """The file at this path, or else those whose path ends with it."""
-    tail = tail.replace("\\", "/")
-    if graph.file_row(tail):
+    if graph.file_row(tail) or graph.file_row(tail := tail.replace("\\", "/")):
         return [tail]
     return [path for path in graph.paths(tail) if path.endswith(f"/{tail}")]
 

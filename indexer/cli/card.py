@@ -73,8 +73,9 @@ def card(
     \b
     Example: mapgen card "Cart.total ignores the discount on gift cards"
     """
-    answer = open_index().card(
-        _standard_input() if text == ("-",) else " ".join(text),
+    index = open_index()
+    answer = index.card(
+        _task_text(text, index.root),
         focus=focus,
         avoid=avoid,
         verify=verify,
@@ -99,8 +100,14 @@ def _has_counts() -> bool:
     return ParameterSource.COMMANDLINE in (source("files"), source("functions"))
 
 
-def _standard_input() -> str:
-    text: str = webencodings.decode(sys.stdin.buffer.read(), "utf-8")[0]
+def _task_text(words: tuple[str, ...], root: str) -> str:
+    from indexer.scan.content import utf8_or_setting
+    from indexer.settings import load_settings
+
+    # Python hands over the bytes of an argument that it could not decode as surrogates.
+    typed = " ".join(words).encode(errors="surrogateescape")
+    data = sys.stdin.buffer.read() if words == ("-",) else typed
+    text: str = webencodings.decode(data, utf8_or_setting(data, load_settings(root)))[0]
     if "\ufffd" in text:
-        warn("the task is not valid UTF-8, so some of it is unreadable; pipe it in as UTF-8")
+        warn("some of the task is unreadable; give it as UTF-8, or set `encoding` in mapgen.toml")
     return text

@@ -62,14 +62,22 @@ class IndexBase:
         settings = self._settings()
         return cache(lambda path: read_text(self.root, path, settings) or "")
 
-    def _relative(self, path: str) -> str:
-        """A path as the index spells it. It may be given from the root or the starting folder."""
-        from indexer.scan.paths import index_path
+    def _places(self, path: str) -> list[str]:
+        """Where on disk a path may mean. It may be given from the root or the starting folder."""
+        from indexer.scan.paths import disk_path
 
         # Answers print paths from the root; only a leading `.` or `..` says otherwise.
         is_from_here = path.replace(os.sep, "/").partition("/")[0] in (".", "..")
         bases = (self._start, self.root) if is_from_here else (self.root, self._start)
-        candidates = [os.path.join(base, path) for base in bases]
+        # They also escape the bytes of a name that are not UTF-8.
+        joins = (os.path.join, disk_path) if path.isprintable() else (os.path.join,)
+        return [join(base, path) for join in joins for base in bases]
+
+    def _relative(self, path: str) -> str:
+        """A path as the index spells it."""
+        from indexer.scan.paths import index_path
+
+        candidates = self._places(path)
         found = next(filter(os.path.lexists, candidates), candidates[0])
         relative = index_path(os.path.relpath(found, self.root).replace(os.sep, "/"))
         return "" if relative == "." else relative

@@ -142,14 +142,14 @@ class CallQueries(IndexBase):
     def _from_root(self, text: str) -> str:
         """Respell the file in a SYMBOL that is absolute, or is given from the starting folder."""
         path, rest = _split_path(text)
-        is_file = any(os.path.isfile(os.path.join(base, path)) for base in (self.root, self._start))
+        is_file = any(map(os.path.isfile, self._places(path)))
         text = self._relative(path) + rest if is_file else text
         return text.encode(errors="replace").decode()  # a terminal may send bytes of any encoding
 
     def _explained(self, error: NotFoundError, text: str) -> NotFoundError:
         """For a path that is on disk and not in the index, say why."""
         path = _split_path(text)[0]
-        if not any(os.path.lexists(os.path.join(base, path)) for base in (self.root, self._start)):
+        if not any(map(os.path.lexists, self._places(path))):
             return error
         from indexer.scan.explain import why_left_out
 

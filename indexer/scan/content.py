@@ -15,6 +15,7 @@ from indexer.settings import SETTINGS_FILE, Settings
 _REPLACEMENT = "\ufffd"
 _CONTROL_BYTES = bytes(code for code in range(0x20) if code not in b"\t\n\v\f\r\x1b")
 _TEXT_LIKE_BINARIES = ("%PDF-",)
+_UTF8_FORMATS = (".json", ".toml")
 _SAMPLE_CHARACTERS = 8000
 _MAX_CONTROL_SHARE = 0.05
 _DIGEST_LENGTH = 32
@@ -98,21 +99,29 @@ def _read_file(real: str, path: str, settings: Settings) -> Content:
 
 
 def _decode(data: bytes, path: str, settings: Settings) -> Content:
-    text, encoding = webencodings.decode(data, settings.encoding)
+    label = settings.encoding
+    if label != "utf-8" and path.lower().endswith(_UTF8_FORMATS):
+        label = utf8_or_setting(data, settings)
+    text, encoding = webencodings.decode(data, label)
     if _is_binary(text[:_SAMPLE_CHARACTERS]):
         return Content(_digest(data), "", "binary")
     warning = None
-    if _REPLACEMENT in text and not _decodes(data, settings):
+    if _REPLACEMENT in text and not _decodes(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Content(_digest(data), text, None, warning)
 
 
-def _decodes(data: bytes, settings: Settings) -> bool:
+def utf8_or_setting(data: bytes, settings: Settings) -> str:
+    """The encoding of a text that programs write as UTF-8, whatever the sources are saved in."""
+    return "utf-8" if _decodes(data, "utf-8") else settings.encoding
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
     """Tells a replacement character that the author typed from one that decoding put in."""
     try:
-        webencodings.decode(data, settings.encoding, "strict")
+        webencodings.decode(data, encoding, "strict")
     except UnicodeDecodeError:
         return False
     return True
