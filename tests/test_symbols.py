@@ -1,15 +1,14 @@
-"""Which Python, JavaScript and TypeScript definitions are symbols, and how they read."""
+"""Which definitions are symbols, and how they read."""
 
 import pytest
 
 from indexer.extract.file import extract
 from indexer.languages import registry
 
-LANGUAGES = {"py": "python", "js": "javascript", "ts": "typescript", "tsx": "tsx"}
-
 
 def symbols(extension, text):
-    return extract(f"a.{extension}", text, registry.load(LANGUAGES[extension])).outlines[1:]
+    path = f"a.{extension}"
+    return extract(path, text, registry.load(registry.language_of(path, text))).outlines[1:]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +43,9 @@ def test_symbols(extension, text, expected):
             "f(key: Annotated[str, Header(…)])",
         ),
         ("py", "class A(B, key=b'secret'): ...", "A(B, key=…)"),
+        ("ts", "function f(a = /secret/, b = 4 / 2) {}", "f(a = …, b = 4 / 2)"),
+        ("rb", "def f(a = %q(secret), b: %w[secret], c: 7 % 2); end", "f(a = …, b: …, c: 7 % 2)"),
+        ("php", "<?php function f($a = <<<X\nsecret\nX) {}", "f($a = …)"),
         ("js", "function f({key = 'secret'}) {}", "f({key = …})"),
         ("ts", "function f(mode: 'a' | 'b', key = `secret`) {}", "f(mode: 'a' | 'b', key = …)"),
         ("ts", 'class A extends Keyed("secret", "more") {}', "A extends Keyed(…)"),

@@ -34,6 +34,8 @@ _QUOTED = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
 # Strings that are assigned or passed, as in a pattern's default or an annotation's arguments.
 _STRING_VALUES = re.compile(rf"([=(]\s*)[a-zA-Z]{{0,2}}{_QUOTED}(?:\s*,\s*{_QUOTED})*")
 _QUOTE = re.compile(rb"[\"'`]")
+# Also `%q(…)`, a here document and a regex.
+_TEXT_LITERAL = re.compile(rb"[\"'`]|%[a-zA-Z]?[^\w\s]|<<[<~-]|/\S.*/")
 
 
 def name_definitions(reader: BindingReader) -> None:
@@ -149,7 +151,7 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
     pieces: list[bytes] = []
     for captures in draft.parameters:
         for default in captures.get("default", ()):
-            if _QUOTE.search(reader.source, default.start_byte, default.end_byte):
+            if _TEXT_LITERAL.search(reader.source, default.start_byte, default.end_byte):
                 pieces += reader.source[start : default.start_byte], "…".encode()
                 start = default.end_byte
     pieces.append(reader.source[start : min(end, start + 8 * MAX_SIGNATURE)])

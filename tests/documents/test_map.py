@@ -217,6 +217,13 @@ def test_a_build_file_may_say_what_a_folder_is(tmp_path, file, purpose):
     assert {one.path: one.purpose for one in Index(tmp_path).map_data().folders}["mm/"] == purpose
 
 
+def test_code_in_a_comment_is_not_a_purpose(tmp_path):
+    write_tree(tmp_path, '=== a.go\n// const Key = "secret"\npackage a\nfunc Spin() {}\n')
+    text = Index(tmp_path).map()
+    assert "Spin" in text
+    assert "secret" not in text
+
+
 def test_a_licence_is_not_a_purpose(tmp_path):
     write_tree(tmp_path, '=== a.py\n"""Taken from x, Copyright (c) Someone."""\nclass Spin: pass')
     text = Index(tmp_path).map()

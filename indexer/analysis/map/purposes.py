@@ -29,6 +29,7 @@ _BUILD_FILES = {
     "Kconfig": re.compile(r'(?:(?:#.*)?\n)*+menu(?:config \w+\n\s*(?:bool|tristate))? "(.+?)"'),
     "Makefile": re.compile(r"(?:#.*\n|\n)*?# *(?i:makefile for the) (.+(?:\n# [a-z].*)*)"),
 }
+_NOT_A_SENTENCE = re.compile(r"""://|= ?["']""")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!](?=\s)|。")
 
 
@@ -43,11 +44,11 @@ def readme_title(tree: Tree, files: list[TreeFile]) -> str:
 
 
 def sentence(text: str) -> str:
-    """The first sentence without markup; empty if it is just a name or an address."""
+    """The first sentence without markup; empty if it is just a name, an address or code."""
     text = _unmarked(text)
     if end := _SENTENCE_END.search(text):
         text = text[: end.end()]
-    if (len(text.split()) < _MIN_WORDS and text.isascii()) or "://" in text:
+    if (len(text.split()) < _MIN_WORDS and text.isascii()) or _NOT_A_SENTENCE.search(text):
         return ""
     return text if len(text) <= MAX_PURPOSE else text[:MAX_PURPOSE].rsplit(" ", 1)[0] + "…"
 
