@@ -37,7 +37,8 @@ def old_contents(root: str, since: str | None) -> dict[str, bytes | None]:
     checkout = open_checkout(root)
     if checkout is None:
         raise MapgenError(
-            f"git shows no history of {root} to compare with; `git status` there says why"
+            f"git shows no history of {root} to compare with; install git, `git init` and commit, "
+            "or mend what `git status` objects to"
         )
     found = _compare(checkout, _base_commit(root, since))
     return dict(sorted((index_path(path), data) for path, data in found.items()))
