@@ -11,7 +11,7 @@ from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.reader import Captures, Draft
 
-_ALIAS_OPS = (Op.NAME, Op.MEMBER, Op.DEFINITION, Op.MODULE)
+_ALIAS_OPS = frozenset({Op.NAME, Op.MEMBER, Op.DEFINITION, Op.MODULE})
 # From a lambda: its argument wrapper, the argument list, a wrapper of that, the call.
 _STEPS_TO_CALL = 4
 
@@ -91,15 +91,16 @@ def complete(reader: BindingReader) -> list[Wildcard]:
 
 def _complete_variable(reader: BindingReader, draft: Draft) -> None:
     definition, bindings = draft.definition, reader.assignments[draft]
-    if typed := next((b for b in bindings if b.typed and b.value()), None):
-        definition.value = typed.value()
-        definition.flags |= Flag.TYPED
-        return
+    for binding in bindings:
+        if binding.typed and binding.value():
+            definition.value = binding.value()
+            definition.flags |= Flag.TYPED
+            return
     untyped = [b for b in bindings if not b.typed] or bindings  # a vague type adds nothing
-    definition.value = reader.union(binding.value() for binding in untyped[:MAX_REACHING])
+    definition.value = reader.union(map(Binding.value, untyped[:MAX_REACHING]))
     op, _, _, operands = reader.pool[definition.value]
     ops = [reader.pool[operand][0] for operand in operands] if op == Op.UNION else [op]
-    if all(one in _ALIAS_OPS for one in ops):
+    if _ALIAS_OPS.issuperset(ops):
         definition.flags |= Flag.ALIAS
 
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from io import BytesIO
 from itertools import accumulate, count, repeat, starmap
 from operator import itemgetter
 from typing import Any
@@ -51,8 +50,8 @@ class SiteReader:
         found.sort(key=itemgetter(0))
         positions = list(map(itemgetter(0), found))
         uses: list[tuple[Any, ...]] = list(map(itemgetter(1), found))
-        line_starts = [0, *accumulate(map(len, BytesIO(reader.source)))]
-        lines = list(map(bisect_right, repeat(line_starts), positions))
+        breaks = map(reader.source.count, repeat(b"\n"), [0, *positions], positions)
+        lines = list(accumulate(breaks, initial=1))[1:]
         callers = _callers(reader, positions)
         definitions = (draft.definition for draft in reader.drafts)
         if unselected := {one.slot for one in definitions if one.flags & Flag.UNSELECTED}:

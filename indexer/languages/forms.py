@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -12,11 +14,12 @@ from indexer.languages.reader import Reader
 
 # A literal of a thousand rows has the element type of its first few.
 SAMPLED_ELEMENTS = 6
+_IS_EXTRA = attrgetter("is_extra")
 
 
 def parts(node: Node | None) -> list[Node]:
     """The named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    return list(filterfalse(_IS_EXTRA, node.named_children)) if node else []
 
 
 def child(which: str | int) -> Pick:

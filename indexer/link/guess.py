@@ -1,7 +1,7 @@
 """The `likely` tier: a method on a receiver of unknown type, singled out by other evidence."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
@@ -27,6 +27,7 @@ from indexer.link.values import (
 # A name defined in more files than this is too common for anything but an import to settle.
 MAX_FILES = 24
 MAX_OTHER_MEMBERS = 8
+_NOBODY: list[Symbol] = []
 _NOT_A_LETTER = re.compile(r"[\W_\d]")
 
 
@@ -99,7 +100,7 @@ class Guesser:
         if len(resolver.project.declaring(language, keys.CALLABLES, name)) > MAX_FILES:
             return None
         query = "owners", language.family, name
-        return resolver.memo.get(query, list[Symbol](), self._find_owners, name)
+        return resolver.memo.get(query, _NOBODY, self._find_owners, name)
 
     def _find_owners(self, name: str) -> list[Symbol]:
         resolver, owners = self._resolver, dict[Symbol, None]()
@@ -145,13 +146,12 @@ class Guesser:
         others = self._members_used.get(receiver, set()) - {name}
         if not receiver or not others or len(owners) < 2:
             return owners
-        scores = Counter[Symbol]()
+        scores = dict.fromkeys(owners, 0)
         for other in sorted(others)[:MAX_OTHER_MEMBERS]:
             query = "having", other, *owners
-            scores.update(
-                self._resolver.memo.get(query, list[Symbol](), self._having, other, owners)
-            )
-        best = max(scores.values(), default=0)
+            for owner in self._resolver.memo.get(query, _NOBODY, self._having, other, owners):
+                scores[owner] += 1
+        best = max(scores.values())
         return [owner for owner in owners if scores[owner] == best]
 
     def _having(self, name: str, owners: list[Symbol]) -> list[Symbol]:

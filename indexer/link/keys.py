@@ -92,7 +92,8 @@ def _declared(definitions: list[Definition], one: Definition, language: Language
 def declared_keys(interface: Interface, language: Language) -> set[int]:
     """What a file adds to the tree-wide index."""
     definitions = interface.definitions
-    return {found for one in definitions for found in _declared(definitions, one, language)}
+    listed = (one for one in definitions if one.kind != "import")
+    return {found for one in listed for found in _declared(definitions, one, language)}
 
 
 def answers(path: str, interface: Interface, language: Language) -> dict[int, list[object]]:
