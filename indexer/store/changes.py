@@ -28,3 +28,22 @@ def broken_importers(graph: Graph, name: str) -> list[int]:
                     (is_missing AND name = ?1)
                     OR substr(specifier, -length(?1) - 1) IN (?1, '.' || ?1, '/' || ?1))"""
     return [row for (row,) in graph.database.execute(query, (name,))]
+
+
+def taking_from(graph: Graph, path: str, name: str) -> list[tuple[str, bool]]:
+    """The files that import this name from a file, or (then True) import that file whole."""
+    query = f"""SELECT DISTINCT f.path, i.name != ?2 FROM imports i JOIN files f ON f.id = i.file
+                WHERE i.module = (SELECT id FROM files WHERE path = ?1)
+                  AND (i.name = ?2 OR i.target = i.module << {SLOT_BITS})"""
+    return graph.database.execute(query, (path, name)).fetchall()
+
+
+def users_of_package(graph: Graph, path: str) -> list[int]:
+    """The functions of the files that import a file's folder, or lie in it."""
+    query = f"""SELECT s.id FROM files f JOIN symbols s
+                ON s.id > f.id << {SLOT_BITS} AND s.id < f.id + 1 << {SLOT_BITS}
+                WHERE s.kind IN ('function', 'method') AND (
+                    f.id IN (SELECT file FROM imports WHERE namespace = ?1)
+                    OR rtrim(f.path, replace(f.path, '/', '')) = ?2)"""
+    folder = path[: path.rfind("/") + 1]
+    return [row for (row,) in graph.database.execute(query, (folder or "/", folder))]

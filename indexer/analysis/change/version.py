@@ -103,8 +103,19 @@ class Version:
             self.facts.outlines, key=lambda one: (one.kind != "file", one.start_line - one.end_line)
         )
         return {
-            line: one for one in outer_first for line in range(one.start_line, one.end_line + 1)
+            line: one for one in outer_first for line in range(self._start(one), one.end_line + 1)
         }
+
+    def _start(self, outline: Outline) -> int:
+        """Rust's grammar leaves an item's attributes outside it."""
+        line = outline.start_line
+        while line > 1 and self.lines[line - 2].lstrip().startswith("#["):
+            line -= 1
+        return line
+
+    @property
+    def namespaces(self) -> set[str]:
+        return {one.namespace for one in self.facts.interface.definitions}
 
 
 def _leaves(root: Node) -> Iterator[Node]:
@@ -112,7 +123,8 @@ def _leaves(root: Node) -> Iterator[Node]:
     while waiting:
         node = waiting.pop()
         children = node.children
-        if "comment" in node.type or node.start_byte == node.end_byte:
+        is_prose = "comment" in node.type and not (node.text or b"").startswith(b"//go:")
+        if is_prose or node.start_byte == node.end_byte:
             continue
         if node.type in _STATEMENT_HOLDERS:
             children = [child for child in children if child.type != "string"]

@@ -102,7 +102,7 @@ def _command(tree: Tree, files: list[str], limit: int | None) -> tuple[list[str]
 class _Walk:
     def __init__(self, tree: Tree, seeds: Seeds) -> None:
         self._graph = tree.graph
-        self._users = Users(tree)
+        self._users = Users(tree, seeds.symbols)
         self._seeds = seeds
         self._seen: set[int] = set()
         self.tests: list[_Step] = []

@@ -1,7 +1,6 @@
 """The symbols that a change touches. Comments, docstrings and line breaks do not count."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,14 +8,14 @@ from typing import NamedTuple
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version
-from indexer.analysis.impact.users import mentioning, readers
+from indexer.analysis.impact import shifts
+from indexer.analysis.impact.leftovers import leftovers, module_name
+from indexer.analysis.impact.readers import Name, Readers
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import find_symbols
-from indexer.kinds import TYPE_KINDS, Flag
-from indexer.store.changes import broken_importers
-from indexer.store.graph import StoredSymbol, symbol_id
-
-_CONSTANT = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)")
+from indexer.kinds import TYPE_KINDS
+from indexer.store.changes import taking_from
+from indexer.store.graph import StoredSymbol
 
 
 class Seeds(NamedTuple):
@@ -26,31 +25,61 @@ class Seeds(NamedTuple):
 
 
 def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
-    seeds = Seeds([], {}, [])
+    readers, constants = Readers(tree), list[Name]()
+    seeds = Seeds([], leftovers(tree, edits, readers), [])
     for edit in edits:
-        if not any(one and one.language for one in (edit.old, edit.new)):
-            seeds.untraced.append(edit.path)
-            continue
-        is_moved = bool(edit.old and edit.old.path != edit.path)
-        before, after = _code(edit.old), _code(edit.new)
-        symbols = tree.graph.in_file(edit.path)
-        changed = {name for name, code in after.items() if is_moved or code != before.get(name)}
-        if "" in changed and edit.old and edit.new and not is_moved:
-            seeds.symbols.extend(_readers_of_constants(tree, edit.old, edit.new, symbols[0]))
-            changed |= _through_top_level(tree, edit.old, edit.new, symbols)
-            changed -= {""} if _only_imports_differ(edit.old, edit.new) else set()
-        seeds.symbols.extend(one for one in symbols if one.qualified in changed)
-        if edit.old and edit.old.language:
-            seeds.removed.update(_removed(tree, edit.old, set(after), is_moved or not edit.new))
-    for gone, users in _left_in_namespaces(tree, edits):
-        seeds.removed.setdefault(gone, []).extend(users)
+        old, new, path = edit.old, edit.new, edit.path
+        if not any(one and one.language for one in (old, new)):
+            seeds.untraced.append(path)
+        elif old and new and _has_stayed(old, new):
+            changed = _changed(tree, readers, old, new)
+            seeds.symbols.extend(one for one in readers.in_file(path) if one.qualified in changed)
+            seeds.symbols.extend(_through_exports(tree, readers, old, new))
+            constants += (Name(word, path, "c") for word in shifts.changed_constants(old, new))
+        elif new and new.language:
+            seeds.symbols.extend(readers.in_file(path))
+    # A constant is pasted into the code that names it, so that code has changed.
+    seeds.symbols.extend(one for found in readers.anywhere(constants).values() for one in found)
     return seeds
 
 
-def _code(version: Version | None) -> dict[str, list[str]]:
+def _has_stayed(old: Version, new: Version) -> bool:
+    """Whether other code finds the file's names where it did: by path, and by namespace."""
+    if not (old.language and new.language and old.path == new.path):
+        return False
+    return old.namespaces <= new.namespaces
+
+
+def _changed(tree: Tree, readers: Readers, old: Version, new: Version) -> set[str]:
+    """Qualified names; the file's own is empty."""
+    before, after = _code(old), _code(new)
+    changed = {name for name, code in after.items() if code != before.get(name)}
+    if "" in changed:
+        changed |= _through_top_level(readers, old, new)
+        if _only_imports_differ(old, new) and not _drops_module(tree, old, new):
+            changed.remove("")
+    return changed | shifts.reordered(old, new)
+
+
+def _through_exports(
+    tree: Tree, readers: Readers, old: Version, new: Version
+) -> Iterator[StoredSymbol]:
+    """The code that uses a name which the file now takes from elsewhere, or no longer at all."""
+    for word in shifts.redirected(old, new):
+        yield from (one for one in readers.mentioning(new.path, word) if one.kind != "file")
+        importers = taking_from(tree.graph, new.path, word)
+        paths = {one for one, is_whole in importers if not is_whole or f".{word}" in tree.read(one)}
+        yield from readers.among(paths, word)
+
+
+def _drops_module(tree: Tree, old: Version, new: Version) -> bool:
+    names = {word for one in shifts.dropped_modules(old, new) for word in WORD.findall(one)[-1:]}
+    family = tree.files[new.path].family
+    return bool(names) and not names.isdisjoint(map(module_name, tree.of_family(family)))
+
+
+def _code(version: Version) -> dict[str, list[str]]:
     """By qualified name: a symbol's own lines, without those of the symbols inside it."""
-    if not (version and version.language):
-        return {}
     own: dict[str, list[str]] = defaultdict(list, {o.qualified: [] for o in version.facts.outlines})
     for line, code in version.code.items():
         owner = version.owners.get(line)
@@ -73,9 +102,7 @@ def _only_imports_differ(old: Version, new: Version) -> bool:
     )
 
 
-def _through_top_level(
-    tree: Tree, old: Version, new: Version, symbols: list[StoredSymbol]
-) -> set[str]:
+def _through_top_level(readers: Readers, old: Version, new: Version) -> set[str]:
     """The symbols that use a name from the changed lines outside any symbol."""
     before, after = (
         {
@@ -89,54 +116,7 @@ def _through_top_level(
     # When an import only gains or only loses names, the others still mean the same.
     is_same_source = _only_imports_differ(old, new) and (before <= after or after <= before)
     names = filter(WORD.fullmatch, before ^ after if is_same_source else before | after)
-    return {one.qualified for name in names for one in mentioning(tree, symbols, name)} - {""}
-
-
-def _readers_of_constants(
-    tree: Tree, old: Version, new: Version, file: StoredSymbol
-) -> Iterator[StoredSymbol]:
-    """A `#define` with no parameters is no symbol. It changes the code that it is pasted into."""
-    for name in sorted({name for name, _ in _constants(old) ^ _constants(new)}):
-        yield from readers(tree, file, name, tree.graph.in_file)
-
-
-def _constants(version: Version) -> set[tuple[str, str]]:
-    has_preprocessor = version.language and version.language.family == "c"
-    found = _CONSTANT.findall(version.text) if has_preprocessor else []
-    return {(name, "".join(value.split())) for name, value in found}
-
-
-def _removed(
-    tree: Tree, old: Version, kept: set[str], is_gone: bool
-) -> Iterator[tuple[str, list[StoredSymbol]]]:
-    assert old.language
-    graph = tree.graph
-    for outline in old.facts.outlines:
-        if outline.kind == "file" and is_gone:
-            stem = old.path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
-            yield old.path, graph.symbols(broken_importers(graph, stem))
-        elif outline.qualified not in kept:
-            name = outline.name
-            calls = graph.possible_calls(name, old.language.family)
-            rows = [*(call.caller for call in calls), *broken_importers(graph, name)]
-            beside = mentioning(tree, graph.in_file(old.path), name)
-            yield symbol_id(old.path, outline.qualified), [*graph.symbols(set(rows)), *beside]
-
-
-def _left_in_namespaces(tree: Tree, edits: list[Edit]) -> Iterator[tuple[str, list[StoredSymbol]]]:
-    """Where files share names, one that is gone reads as a library's. Only its spelling is left."""
-    gone: dict[str, dict[str, str]] = defaultdict(dict)  # by family and name: the id
-    for old in (edit.old for edit in edits):
-        if old and old.language and old.language.shared_namespaces:
-            family = old.language.family
-            for one in old.facts.outlines[1:]:
-                is_shared = one.qualified == one.name and not one.flags & Flag.PRIVATE
-                if is_shared and all(now.family != family for now in tree.graph.named(one.name)):
-                    gone[family][one.name] = symbol_id(old.path, one.qualified)
-    for family, ids in gone.items():
-        for path, names in tree.holding(set(ids), tree.of_family(family)):
-            symbols = tree.graph.in_file(path)
-            yield from ((ids[name], mentioning(tree, symbols, name)) for name in sorted(names))
+    return {one.qualified for name in names for one in readers.mentioning(new.path, name)} - {""}
 
 
 def named_seeds(tree: Tree, targets: dict[str, str]) -> Seeds:

@@ -2,20 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
 from indexer.analysis.inheritance import Inheritance
-from indexer.analysis.lookup import innermost
-from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
-from indexer.model import Confidence
-from indexer.store.graph import StoredSymbol
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
+from indexer.model import Confidence, Outline
+from indexer.store.changes import users_of_package
+from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
-_DATA_KINDS = ("variable", "field", "type")
 _SHARED_FIXTURES = "conftest.py"
 _TEST_NAME = re.compile(r"test|Test|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(r"@\w*Test\b|\[(?:\w+::)*(?:\w*test|Test\w*|Fact|Theory)\b")
@@ -26,29 +26,24 @@ class Use(NamedTuple):
     confidence: Confidence
 
 
-def mentioning(tree: Tree, symbols: list[StoredSymbol], name: str) -> list[StoredSymbol]:
-    """Of one file's symbols, those whose own text has the word."""
-    text = tree.read(symbols[0].file) if symbols else ""
-    if name not in text:
+def calls_of_counterparts(
+    graph: Graph, function: StoredSymbol | Outline, family: str | None
+) -> list[StoredCall]:
+    """C links a call to a body if it can, else to a prototype, yet the call depends on both."""
+    if family != "c" or function.kind not in FUNCTION_KINDS:
         return []
-    word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-    lines = (number for number, line in enumerate(text.split("\n"), 1) if word.search(line))
-    return list(dict.fromkeys(filter(None, (innermost(symbols, line) for line in lines))))
+    return graph.calls_to(
+        [
+            one.row
+            for one in graph.named(function.name)
+            if (one.family, one.qualified) == (family, function.qualified)
+            and (one.flags ^ function.flags) & Flag.DECLARATION
+        ]
+    )
 
 
-def readers(
-    tree: Tree, file: StoredSymbol, name: str, in_file: Callable[[str], list[StoredSymbol]]
-) -> Iterator[StoredSymbol]:
-    """Reads are no edges, so they are found by name, in the files that can see the one with it."""
-    paths = {file.file, *(path for path, _, _ in tree.graph.imports_of(file.row))}
-    if file.family not in ("python", "javascript"):
-        folder = posixpath.dirname(file.file)
-        paths.update(p for p in tree.of_family(file.family) if posixpath.dirname(p) == folder)
-    for path in sorted(paths):
-        if name in tree.read(path):
-            found = mentioning(tree, in_file(path), name)
-            # At the top level, a mention beside others is most likely the import.
-            yield from [one for one in found if one.kind != "file"] or found
+def _name(symbol: StoredSymbol) -> Name:
+    return name_of(symbol, symbol.file, symbol.family)
 
 
 def _is_run_unseen(member: StoredSymbol, is_called: bool) -> bool:
@@ -57,16 +52,14 @@ def _is_run_unseen(member: StoredSymbol, is_called: bool) -> bool:
 
 
 class Users:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, changed: list[StoredSymbol]) -> None:
         self._tree = tree
         self._graph = tree.graph
         self._inheritance = Inheritance(tree.graph)
-        self._symbols: dict[str, list[StoredSymbol]] = {}
-
-    def in_file(self, path: str) -> list[StoredSymbol]:
-        if path not in self._symbols:
-            self._symbols[path] = self._graph.in_file(path)
-        return self._symbols[path]
+        self._readers = Readers(tree)
+        self.in_file = self._readers.in_file
+        read = (one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS)
+        self._reading_changed = self._readers.anywhere(set(map(_name, read)))
 
     def is_test(self, symbol: StoredSymbol) -> bool:
         """Whether a test runner runs it: a test function, or a class or file as a whole."""
@@ -103,11 +96,19 @@ class Users:
             unresolved = self._graph.possible_calls(symbol.name, symbol.family)
             yield from (Use(call.caller, "possible") for call in unresolved)
             calls += unresolved
-        if symbol.kind in _DATA_KINDS or (is_changed and symbol.kind in TYPE_KINDS):
-            yield from (Use(one.row, "likely") for one in self._readers(symbol))
+        if is_changed:
+            others = calls_of_counterparts(self._graph, symbol, symbol.family)
+            yield from (Use(call.caller, "likely") for call in others)
+            yield from (
+                Use(one.row, "likely") for one in self._reading_changed.get(_name(symbol), ())
+            )
+        elif symbol.kind in DATA_KINDS:
+            yield from (Use(one.row, "likely") for one in self._readers.near(_name(symbol)))
         if symbol.kind in TYPE_KINDS:
             below = self._graph.related("extends", [symbol.row], backwards=True)
             yield from (Use(row, "exact") for row in below)
+        if (symbol.family, symbol.name) == ("go", "init"):  # it runs for all that use its package
+            yield from (Use(row, "likely") for row in users_of_package(self._graph, symbol.file))
         if symbol.role == "test":
             yield from (Use(one.row, "likely") for one in self._tests_around(symbol, bool(calls)))
         yield from self._holders(symbol, bool(calls))
@@ -126,15 +127,12 @@ class Users:
         namesakes = (one for one in self._graph.named(symbol.name) if one.role != "test")
         return sum(one.family == symbol.family for one in namesakes) <= MAX_NAMESAKES
 
-    def _readers(self, symbol: StoredSymbol) -> Iterator[StoredSymbol]:
-        return readers(self._tree, self.in_file(symbol.file)[0], symbol.name, self.in_file)
-
     def _holders(self, symbol: StoredSymbol, is_called: bool) -> Iterator[Use]:
         """What stands in for the calls that no code spells out."""
         holder = next(iter(self._graph.symbols([self._inheritance.owner(symbol)])), None)
         if holder is None:
             return
-        if holder.kind in FUNCTION_KINDS or holder.kind in _DATA_KINDS:
+        if holder.kind in FUNCTION_KINDS or holder.kind in DATA_KINDS:
             yield Use(holder.row, "likely")  # a closure
         elif holder.kind in (*TYPE_KINDS, "object") and _is_run_unseen(symbol, is_called):
             yield Use(holder.row, "possible")

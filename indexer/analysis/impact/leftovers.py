@@ -1,0 +1,65 @@
+"""The code that still names what a change removed."""
+
+from collections.abc import Iterator
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
+from indexer.analysis.impact.readers import Name, Readers, name_of
+from indexer.analysis.impact.users import calls_of_counterparts
+from indexer.kinds import FUNCTION_KINDS
+from indexer.model import Outline
+from indexer.store.changes import broken_importers
+from indexer.store.graph import StoredSymbol, symbol_id
+
+
+def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list[StoredSymbol]]:
+    """By the id of what is gone."""
+    found: dict[str, list[StoredSymbol]] = {}
+    spelled: dict[str, Name] = {}
+    for edit in edits:
+        if not (edit.old and (language := edit.old.language)):
+            continue
+        path = edit.old.path
+        is_gone = not edit.new or path != edit.path
+        stranded = broken_importers(tree.graph, module_name(path)) if is_gone else []
+        if is_gone:
+            found[path] = _with_importers(tree, stranded)
+        for outline in _lost(edit.old, edit.new):
+            name, gone = name_of(outline, path, language.family), symbol_id(path, outline.qualified)
+            found[gone] = list(_users(tree, readers, outline, name, stranded))
+            # Where files share names, a function that is gone reads as a library's, with no call.
+            is_shared = language.shared_namespaces and not name.owner
+            if is_shared or outline.kind not in FUNCTION_KINDS:
+                spelled[gone] = name
+    anywhere = readers.anywhere(set(spelled.values()))
+    return found | {gone: found[gone] + anywhere[name] for gone, name in spelled.items()}
+
+
+def module_name(path: str) -> str:
+    return path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
+
+
+def _lost(old: Version, new: Version | None) -> list[Outline]:
+    kept = {one.qualified for one in new.facts.outlines} if new and new.language else set()
+    return [one for one in old.facts.outlines[1:] if one.qualified not in kept]
+
+
+def _users(
+    tree: Tree, readers: Readers, outline: Outline, name: Name, stranded: list[int]
+) -> Iterator[StoredSymbol]:
+    graph = tree.graph
+    calls = graph.possible_calls(name.word, name.family)
+    calls += calls_of_counterparts(graph, outline, name.family)
+    yield from graph.symbols({call.caller for call in calls})
+    yield from _with_importers(tree, broken_importers(graph, name.word))
+    yield from readers.mentioning(name.path, name.word)
+    if not name.owner:
+        yield from readers.among((one.file for one in graph.symbols(stranded)), name.word)
+
+
+def _with_importers(tree: Tree, files: list[int]) -> list[StoredSymbol]:
+    """A file with a broken import does not load, so neither do those that import it."""
+    graph = tree.graph
+    further = (graph.file_row(path) for row in files for path, _, _ in graph.imports_of(row))
+    return graph.symbols({*files, *filter(None, further)})

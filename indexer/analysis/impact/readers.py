@@ -1,0 +1,87 @@
+"""Reads of variables and types are no edges, so they are found by their spelling."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import WORD
+from indexer.analysis.lookup import innermost
+from indexer.kinds import Flag
+from indexer.model import Outline
+from indexer.store.graph import StoredSymbol
+
+DATA_KINDS = ("variable", "field", "type")
+# Here a file sees another only by importing it, which the index records.
+_BY_IMPORT = ("python", "javascript")
+
+
+class Name(NamedTuple):
+    word: str
+    path: str  # of the file that has or had it
+    family: str | None
+    owner: str = ""  # the type that it is a member of
+    is_private: bool = False
+
+
+def name_of(symbol: StoredSymbol | Outline, path: str, family: str | None) -> Name:
+    owner = symbol.qualified.partition("(")[0].rpartition(".")[0].rpartition(".")[2]
+    is_private = bool(symbol.flags & (Flag.PRIVATE | Flag.LOCAL))
+    is_unexported = family == "go" and not symbol.name[:1].isupper()
+    return Name(symbol.name, path, family, owner, is_private or is_unexported)
+
+
+class Readers:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.in_file = cache(tree.graph.in_file)
+
+    def mentioning(self, path: str, word: str) -> list[StoredSymbol]:
+        """Of one file's symbols, those whose own text has the word."""
+        text = self._tree.read(path)
+        if word not in text:
+            return []
+        whole = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
+        lines = (number for number, line in enumerate(text.split("\n"), 1) if whole.search(line))
+        found = (innermost(self.in_file(path), line) for line in lines)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def among(self, paths: Iterable[str], word: str) -> Iterator[StoredSymbol]:
+        for path in sorted(paths):
+            found = self.mentioning(path, word)
+            # At the top level, a mention beside others is most likely the import.
+            yield from [one for one in found if one.kind != "file"] or found
+
+    def near(self, name: Name) -> Iterator[StoredSymbol]:
+        """In the name's file, in those that import it, and in its package."""
+        graph, paths = self._tree.graph, set[str]()
+        if row := graph.file_row(name.path):
+            paths = {name.path, *(path for path, _, _ in graph.imports_of(row))}
+        if name.family not in _BY_IMPORT:
+            folder, files = posixpath.dirname(name.path), self._tree.of_family(name.family)
+            paths.update(path for path in files if posixpath.dirname(path) == folder)
+        return self.among(paths, name.word)
+
+    def anywhere(self, names: Collection[Name]) -> dict[Name, list[StoredSymbol]]:
+        """Near, and wherever else a name is visible. That takes a pass over the whole tree."""
+        found = {name: list(self.near(name)) for name in names}
+        shared = [name for name in names if name.family not in _BY_IMPORT and not name.is_private]
+        for family in {name.family for name in shared}:
+            wanted = {name: self._qualifiers(name) for name in shared if name.family == family}
+            words = {word for name, others in wanted.items() for word in (name.word, *others)}
+            for path, held in self._tree.holding(words, self._tree.of_family(family)):
+                for name, others in wanted.items():
+                    if name.word in held and (not others or others & held):
+                        found[name] += self.among([path], name.word)
+        return found
+
+    def _qualifiers(self, name: Name) -> set[str]:
+        """The words of which a file that means this name, and no namesake, has at least one."""
+        if name.owner:
+            return {name.owner}
+        namesakes = self._tree.graph.named(name.word)
+        if all(one.file == name.path or one.family != name.family for one in namesakes):
+            return set()
+        return set(WORD.findall(posixpath.splitext(name.path)[0])[-2:])

@@ -1,0 +1,78 @@
+"""What an edit gives another meaning, though no symbol's own lines show it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from indexer.analysis.change.version import Version
+from indexer.facts import Interface, Op
+
+_DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)")
+
+
+def changed_constants(old: Version, new: Version) -> list[str]:
+    """C's constants are no symbols: a `#define` with no parameters, or an enumerator."""
+    before, after = set(_constants(old)), set(_constants(new))
+    return sorted({name for name, _ in before ^ after})
+
+
+def _constants(version: Version) -> Iterator[tuple[str, str]]:
+    if not (version.language and version.language.family == "c"):
+        return
+    yield from ((name, "".join(value.split())) for name, value in _DEFINE.findall(version.text))
+    for token in version.tokens:
+        if token.text == "{" and (listed := token.node.parent) and listed.type == "enumerator_list":
+            base, step = b"", 0
+            for member in (one for one in listed.named_children if one.type == "enumerator"):
+                name, _, value = b"".join((member.text or b"").split()).partition(b"=")
+                base, step = (value, 0) if value else (base, step + 1)
+                yield name.decode(errors="replace"), f"{base!r}+{step}"
+
+
+def reordered(old: Version, new: Version) -> set[str]:
+    """The fields and variables that swapped places, and their types. Place can decide a value."""
+    before, after = _data_by_owner(old), _data_by_owner(new)
+    found: set[str] = set()
+    for owner, names in after.items():
+        common = set(names).intersection(before[owner])
+        orders = ([name for name in one if name in common] for one in (before[owner], names))
+        swapped = [now for then, now in zip(*orders, strict=True) if then != now]
+        found.update(swapped, [owner] if swapped and owner else [])
+    return found
+
+
+def _data_by_owner(version: Version) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for one in sorted(version.facts.outlines, key=lambda one: one.line):
+        if one.kind in ("field", "variable"):
+            found[one.qualified.rpartition(".")[0]].append(one.qualified)
+    return found
+
+
+def redirected(old: Version, new: Version) -> list[str]:
+    """The names that the file imported or exported, and that are gone or lead elsewhere."""
+    lost = set(_imports(old.facts.interface)) - set(_imports(new.facts.interface))
+    return sorted({name for name, _ in lost})
+
+
+def _imports(interface: Interface) -> Iterator[tuple[str, object]]:
+    def spelled(position: int) -> object:
+        op, name, number, operands = interface.expressions[position]
+        if op == Op.DEFINITION:
+            return interface.definitions[number].name
+        return name, *(spelled(one) for one in operands if op in (Op.MEMBER, Op.UNION))
+
+    imports = (one for one in interface.definitions if one.kind == "import" and one.parent == 0)
+    return ((one.name, spelled(one.value)) for one in imports)
+
+
+def dropped_modules(old: Version, new: Version) -> set[str]:
+    """The specifiers of the modules that were imported whole, perhaps for what loading does."""
+    return _modules(old, whole=True) - _modules(new, whole=False)
+
+
+def _modules(version: Version, *, whole: bool) -> set[str]:
+    interface, body = version.facts.interface, version.facts.body
+    pool = interface.expressions + body.expressions
+    imported = [pool[use.target] for use in body.uses if use.kind == "import"] if whole else pool
+    return {name for op, name, _, _ in imported if op == Op.MODULE}
