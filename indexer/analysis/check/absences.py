@@ -58,6 +58,7 @@ class FileAbsences:
         self._version = version
         self._was_there = was_there
         self._unit = unit
+        self._scopes = [scope for opened in unit.blocks.values() for scope in opened]
         self._sites = body.sites()
         self._frame = Frame(unit, unit.interface.expressions + body.expressions)
 
@@ -118,18 +119,28 @@ class FileAbsences:
             if isinstance(absence.owner, (Module, Namespace))
         ]
         with suppress(TooDeepError, RecursionError):
-            lost = self._lost(name, has_new_import)
-            if members or lost:
-                yield from self._tokens_of(name, members, lost)
+            yield from self._tokens_of(name, members, self._lost(name, has_new_import))
 
     def _lost(self, name: str, has_new_import: bool) -> Absence | None:
         """A bare name that the file had and has no more. A new import may stand in for it."""
-        unit, resolver = self._unit, self._resolver
-        scopes = [scope for opened in unit.blocks.values() for scope in opened]
+        unit, resolver, scopes = self._unit, self._resolver, self._scopes
         if not all(is_undefined(resolver, one, name, trust=has_new_import) for one in scopes):
             return None
         absences = (Absence(unit, 0, "mention", name, scope=one) for one in scopes)
         return next(filter(self._was_there, absences), None)
+
+    def _static_member(self, qualifier: str, name: str) -> Absence | None:
+        """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
+        resolver = self._resolver
+        owners = (resolver.names.lookup(scope, qualifier, Space.ANY) for scope in self._scopes)
+        owner = next((one for one in owners if isinstance(one, (Static, Module))), None)
+        if owner is None or (plain := _plain(owner)) is None:
+            return None
+        found = resolver.members.get(self._unit, owner, name, Space.ANY)
+        # An enum's supertype is the language's own, and brings no members of this kind.
+        is_enum = isinstance(plain, Instance) and plain.symbol.kind == "enum"
+        is_absent = isinstance(found, Missing) and (is_enum or not found.is_open)
+        return Absence(self._unit, 0, "mention", name, owner=plain) if is_absent else None
 
     def _tokens_of(
         self, name: str, members: list[Absence], lost: Absence | None
@@ -147,7 +158,12 @@ class FileAbsences:
             if tokens[number - 1].text not in MEMBER_MARKS:
                 is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
                 bare.append(token.line)
-            elif member := by_spelling.get(f"{tokens[number - 2].text} {name}"):
+                continue
+            before = tokens[number - 2].text
+            member = by_spelling.get(f"{before} {name}")
+            if not member and tokens[number - 3].text not in MEMBER_MARKS:
+                member = self._static_member(before, name)
+            if member:
                 yield member._replace(line=token.line)
         if lost and not is_bound:
             yield from (lost._replace(line=line) for line in bare)

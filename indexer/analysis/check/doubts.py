@@ -66,6 +66,10 @@ _FILLS_TYPE = re.compile(
 # What an interface with a call signature has without saying so.
 _OF_FUNCTIONS = ("call", "apply", "bind")
 _GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<]")
+_GENERATED_MEMBERS = (
+    ("lombok.", re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder")),
+    ("data class ", re.compile(r"copy|component\d+")),
+)
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 _BUILD_FILE = re.compile(r"(?:^|/)(?:setup\w*\.(?:py|cfg)|meson\.build|CMakeLists\.txt|\w+\.toml)$")
@@ -130,6 +134,8 @@ class Doubts:
         is_plain = symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
         if family == "jvm":  # in Kotlin, an extension from outside can add to any type
             is_plain &= absence.user.language.name == "java"
+            if any(self._generates(part, name) for part in parts):
+                return True
         if not was_there and (not is_plain or any(map(self._is_dynamic, parts))):
             return True
         if family not in OPEN_AT_RUN_TIME:
@@ -150,6 +156,11 @@ class Doubts:
             or (is_mixed_in and (lineage(one).outside or lineage(one).is_dynamic))
             for one in below
         )
+
+    def _generates(self, part: Symbol, name: str) -> bool:
+        """Whether the compiler or Lombok writes a member of this name for the type."""
+        text = self._tree.read(part.unit.path)
+        return any(sign in text and names.fullmatch(name) for sign, names in _GENERATED_MEMBERS)
 
     def _has_unknown_base(self, part: Symbol) -> bool:
         bases = self._resolver.hierarchy.bases(part)

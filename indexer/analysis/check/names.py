@@ -14,9 +14,9 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence, FileAbsences
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
-from indexer.analysis.check.past import Past
+from indexer.analysis.check.past import Past, inherited_names
 from indexer.analysis.check.removals import Removals
-from indexer.kinds import Flag
+from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
 from indexer.link.units import FileEntry
@@ -54,12 +54,27 @@ class _NameCheck:
 
     def findings(self) -> Iterator[Finding]:
         tree, edited = self._tree, {edit.path: edit for edit in self._edits if edit.new}
+        for edit in edited.values():
+            with suppress(TooDeepError, RecursionError):
+                self._add_disinherited(edit)
         mentions: dict[str, set[str]] = {}
         for family, words in self._removals.words.items():
             mentions.update(tree.holding(words, tree.of_family(family)))
         for path in sorted({*edited, *mentions}):
             if path in self._facts.files and tree.files[path].role in _OWN_ROLES:
                 yield from self._in_file(path, edited.get(path), mentions.get(path, set()))
+
+    def _add_disinherited(self, edit: Edit) -> None:
+        """A type that loses a supertype loses its members."""
+        unit = self._resolver.project.unit(edit.path)
+        if not (unit and edit.old and edit.old.language):
+            return
+        derived = {one.qualified for one in edit.old.facts.interface.definitions if one.bases}
+        for position, one in enumerate(unit.definitions):
+            if one.qualified in derived and one.kind in TYPE_KINDS:
+                symbol = unit.symbol(position)
+                lost = self._past.inherited(symbol) - inherited_names(self._resolver, symbol)
+                self._removals.add(edit, unit.language.family, lost)
 
     def _in_file(self, path: str, edit: Edit | None, removed: set[str]) -> Iterator[Finding]:
         version = self._tree.version(path)

@@ -21,6 +21,12 @@ from indexer.link.values import (
 )
 
 
+def inherited_names(resolver: Resolver, symbol: Symbol) -> set[str]:
+    bases = (one.symbol for one in resolver.hierarchy.lineage(symbol).types[1:])
+    parts = (part for base in bases for part in resolver.hierarchy.parts(base))
+    return {name for part in parts if not part.unit.is_prelude for name in part.inside}
+
+
 class _OldFacts:
     """Today's facts, with those of the changed files put back."""
 
@@ -79,6 +85,11 @@ class Past:
         found = self._resolver.members.get(user, owner, name, Space.ANY)
         is_guessed = isinstance(owner, Namespace) and isinstance(found, Outside)
         return not (is_guessed or found is NOTHING or isinstance(found, Missing))
+
+    def inherited(self, symbol: Symbol) -> set[str]:
+        """The names that a type had from its supertypes."""
+        then = self._same(symbol)
+        return inherited_names(self._resolver, then) if then else set()
 
     def _same(self, symbol: Symbol) -> Symbol | None:
         unit = self._resolver.project.unit(self._moved.get(symbol.unit.path, symbol.unit.path))

@@ -20,11 +20,14 @@ class Removals:
             family = edit.old.language.family
             is_gone = not edit.new or edit.old.path != edit.path
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
-            for name in {name for _, name, _ in lost}:
-                self._edits[family, name].append(edit)
-                self.words[family].add(name)
+            self.add(edit, family, {name for _, name, _ in lost})
             if is_gone:
                 self.words[family].update(module_words(edit.old.path))
+
+    def add(self, edit: Edit, family: str, names: set[str]) -> None:
+        for name in names:
+            self._edits[family, name].append(edit)
+            self.words[family].add(name)
 
     def has(self, family: str, name: str) -> bool:
         return (family, name) in self._edits
@@ -48,7 +51,8 @@ def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
     definitions = version.facts.interface.definitions if version and version.language else []
     for one in definitions[1:]:
         if one.name and not one.flags & Flag.LOCAL:
-            yield definitions[one.parent].qualified.partition("#")[0], one
+            holder = definitions[one.parent]
+            yield holder.namespace or holder.qualified.partition("#")[0], one
 
 
 def _offered(version: Version | None) -> set[tuple[str, str, int]]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.check.bodies import lost_bodies
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.names import broken_names
@@ -16,6 +17,7 @@ def check_change(
     edits = tree.edits(since)
     found = {
         *broken_names(tree, edits),
+        *lost_bodies(tree, edits),
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }
