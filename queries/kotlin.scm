@@ -65,3 +65,4 @@
 [(navigation_expression) (callable_reference)] @reference
 (navigation_expression . (simple_identifier) @reference)
 (value_argument (simple_identifier) @reference .)
+(callable_reference . (simple_identifier) @reference.method)

@@ -19,6 +19,7 @@ from indexer.languages.reader import Captures
 _CALL_KINDS = ("call", "construct", "decorator", "tag")
 # A bare name is worth a reference only when it can be a function or a class.
 _NAMING_OPS = (Op.NAME, Op.MEMBER, Op.DEFINITION)
+_VALUE_OR_METHOD = Space.VALUE | Space.CALL
 # The first byte of the name, and the fields of its Use.
 _Found = tuple[int, tuple[str, str, int, tuple[int, ...] | None]]
 
@@ -37,7 +38,9 @@ class SiteReader:
         shared = len(self.reader.pool)
         for kind in _CALL_KINDS:
             self._add_calls(kind, matches[kind])
-        self._seen.update(node.end_byte for _, node, _ in matches["reference"])  # the vetoes
+        if special := matches["reference"]:
+            self._seen.update(node.end_byte for kind, node, _ in special if kind == "ignore")
+            self._add_methods([node for kind, node, _ in special if kind == "method"])
         self._add_references(references)
         for kind, name, at, target in self.reader.pending_sites:
             self._found.append((at.start_byte, (kind, name, target(), None)))
@@ -105,6 +108,16 @@ class SiteReader:
         call = node if node.type in reader.syntax.calls else node.parent
         op, _, _, operands = reader.pool[reader.value(call)]
         return operands[1:] if op == Op.CALL else None
+
+    def _add_methods(self, nodes: list[Node]) -> None:
+        """Bare names in places where a method is a value too."""
+        reader = self.reader
+        for node in nodes:
+            if node.end_byte not in self._seen:
+                self._seen.add(node.end_byte)
+                name, start = reader.text(node), node.start_byte
+                if not self._is_variable(name, start):
+                    self._add_bare(name, start, reader.name_at(name, start, _VALUE_OR_METHOD))
 
     def _add_references(self, nodes: list[Node]) -> None:
         reader, seen, found = self.reader, self._seen, self._found

@@ -8,10 +8,17 @@ from indexer.facts import Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.base import Language, Syntax
-from indexer.languages.csharp_expressions import ARRAY, MEMBERS, TYPES, VALUES, nullable
+from indexer.languages.csharp_expressions import (
+    ARRAY,
+    MEMBERS,
+    TYPES,
+    VALUES,
+    nullable,
+    tested_member,
+)
 from indexer.languages.forms import child_of_type, parts
 from indexer.languages.namespaces import widening
-from indexer.languages.reader import Captures, Draft, Reader
+from indexer.languages.reader import Captures, Draft, Later, Reader
 
 _MODIFIER_FLAGS = {"static": Flag.STATIC, "partial": Flag.PARTIAL}
 _OBJECT_METHODS = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString nameof"
@@ -126,6 +133,31 @@ def _initializer(reader: Reader, node: Node, captures: Captures) -> None:
     )
 
 
+def _with(reader: Reader, node: Node, captures: Captures) -> None:
+    """`cart with { Owner = ... }` sets a property of the copy."""
+    name, copy = reader.text(node), node.parent and node.parent.parent
+    reader.add_site("reference", name, node, lambda: forms.member(reader, reader.value(copy), name))
+
+
+def _subpattern(reader: Reader, node: Node, captures: Captures) -> None:
+    """`cart is { Total: 0 }` reads a property."""
+    reader.add_site("reference", reader.text(node), node, partial(tested_member, reader, node))
+
+
+def _new_result(reader: Reader, node: Node, captures: Captures) -> None:
+    """`return new()` makes the declared result."""
+    for result in reader.enclosing(node).captures.get("result", ()):
+        _add_creation(reader, node, partial(reader.type, result))
+
+
+def _new_value(reader: Reader, node: Node, captures: Captures) -> None:
+    _add_creation(reader, node, partial(reader.value, captures["target"][0]))
+
+
+def _add_creation(reader: Reader, node: Node, made: Later) -> None:
+    reader.add_site("construct", "new", node, lambda: forms.wrap(reader, Op.STATIC, made()))
+
+
 _SYNTAX = Syntax(
     names=frozenset({"identifier", "implicit_parameter"}),
     members=MEMBERS,
@@ -142,7 +174,15 @@ _SYNTAX = Syntax(
     },
     calls=frozenset({"invocation_expression", "object_creation_expression"}),
     blocks=frozenset({"block", "switch_section"}),
-    hooks={"using": _using, "attribute": _attribute, "initializer": _initializer},
+    hooks={
+        "using": _using,
+        "attribute": _attribute,
+        "initializer": _initializer,
+        "with": _with,
+        "subpattern": _subpattern,
+        "new_result": _new_result,
+        "new_value": _new_value,
+    },
     refine=_refine,
 )
 
@@ -154,7 +194,8 @@ CSHARP = Language(
     prelude="csharp",
     syntax=_SYNTAX,
     spaces={
-        **dict.fromkeys(("method", "function", "constructor"), Space.CALL),
+        **dict.fromkeys(("method", "function"), Space.CALL),
+        "constructor": Space.APART,  # its name means the class
         **dict.fromkeys(("field", "variable", "property"), Space.VALUE | Space.CALL),
         **dict.fromkeys(("class", "struct", "interface", "enum", "type"), Space.VALUE | Space.TYPE),
     },

@@ -13,6 +13,18 @@ from indexer.languages.reader import Reader
 ARRAY = "Array_"
 _CLASS_KEYWORDS = {"string": "String", "object": "Object"}
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
+_TESTS = ("is_pattern_expression", "switch_expression", "switch_statement")
+# From a pattern up to its test. Under `and`, the left side may have narrowed the type.
+_SAME_SUBJECT = (
+    "property_pattern_clause",
+    "recursive_pattern",
+    "negated_pattern",
+    "or_pattern",
+    "parenthesized_pattern",
+    "switch_expression_arm",
+    "switch_section",
+    "switch_body",
+)
 _SUFFIXES = {"l": "long", "u": "uint", "f": "float", "m": "decimal"}
 
 
@@ -107,6 +119,26 @@ def _matched(reader: Reader, node: Node) -> int:
         test = test.parent
     is_test = test and test.type == "is_pattern_expression"
     return reader.value(test.children[0]) if test and is_test else Op.UNKNOWN
+
+
+def tested_member(reader: Reader, name: Node) -> int:
+    """The member that `{ name: ... }` tests."""
+    names, node = [reader.text(name)], name.parent and name.parent.parent
+    owner: int = Op.UNKNOWN
+    while node:
+        kind = node.type
+        if kind == "recursive_pattern" and (declared := node.child_by_field_name("type")):
+            owner = reader.type(declared)
+            break
+        if kind in _TESTS:
+            owner = reader.value(node.child_by_field_name("value") or node.children[0])
+            break
+        if kind == "subpattern" and node.children[0].type == "identifier":
+            names.append(reader.text(node.children[0]))
+        elif kind not in _SAME_SUBJECT:
+            break
+        node = node.parent
+    return forms.dotted(reader, owner, names[::-1], Space.VALUE)
 
 
 def _binary(reader: Reader, node: Node) -> int:
