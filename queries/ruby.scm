@@ -65,6 +65,7 @@
 ; Uses
 
 (call method: [(identifier) (constant)]) @call
+(operator_assignment left: (call receiver: (_) @receiver method: (identifier) @hook.setter))
 (super) @hook.super
 (block_argument (simple_symbol) @hook.any_receiver)
 (call
@@ -85,6 +86,7 @@
 (optional_parameter value: (identifier) @call)
 (keyword_parameter value: (identifier) @call)
 (pair (identifier) @call)
+(pair key: (hash_key_symbol) @call !value (#not-match? @call "^[A-Z]"))
 (argument_list (identifier) @call)
 (array (identifier) @call)
 (begin (identifier) @call)

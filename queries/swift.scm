@@ -62,3 +62,4 @@
 (property_declaration value: (simple_identifier) @reference)
 (if_statement condition: (simple_identifier) @reference)
 (guard_statement condition: (simple_identifier) @reference)
+(selector_expression (simple_identifier) @hook.selector)

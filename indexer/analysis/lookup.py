@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from indexer.analysis.inheritance import Inheritance
 from indexer.errors import MapgenError, NotFoundError
-from indexer.kinds import TYPE_KINDS, Flag
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.model import ROLES
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -15,16 +15,20 @@ _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 _SEPARATOR = re.compile(r"::?|->|[.#/\\]")
 _POINTER_RECEIVER = re.compile(r"\(\*(\w+)\)(?=\.)")
 _OVERLOAD_SUFFIX = re.compile(r"\([^()]*\)|#\d+")
+_WITH_PARAMETERS = re.compile(r"([^(]+)\((.*)\)")
+_BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)")
+_TYPE_WORD = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*(?:\[\]|\?)*|[*&]|\.\.\.")
 # File names that stand for their folder.
 _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 
 
 def find_symbols(graph: Graph, text: str) -> list[StoredSymbol]:
     """The definitions that an id, a name, a dotted path, `path:line` or a path means."""
-    text = text.strip().removeprefix("./").removesuffix("()").encode(errors="replace").decode()
+    written = text.strip().removeprefix("./").encode(errors="replace").decode()
+    text = written.removesuffix("()")
     if not text:
         raise MapgenError("the symbol is empty; give a name, Class.method, an id or path:line")
-    found = _by_place(graph, text) or _by_name(graph, _segments(text))
+    found = _by_overload(graph, written) or _by_place_or_name(graph, text)
     if not found:
         raise _not_found(graph, text)
     bodies = {(one.name, _plain(one)) for one in found if not one.flags & Flag.DECLARATION}
@@ -52,7 +56,7 @@ def find_assigned_field(
         return None
     assignment = re.compile(rf"(?:\b(?:self|this|cls)(?:\.|->)|@){name}\s*(?::[^=]+)?=(?!=)")
     inheritance = Inheritance(graph)
-    for found in (_by_place(graph, owner) or _by_name(graph, _segments(owner)))[:NEAREST]:
+    for found in _by_place_or_name(graph, owner)[:NEAREST]:
         rows = [found.row, *inheritance.supertypes(found.row)] if found.kind != "file" else []
         for holder in (one for row in rows for one in graph.symbols([row])):
             lines = read(holder.file).split("\n")
@@ -94,7 +98,7 @@ def _plain(symbol: StoredSymbol) -> str:
 
 
 def _segments(text: str) -> list[str]:
-    plain = _POINTER_RECEIVER.sub(r"\1", text).removeprefix("crate::")
+    plain = _POINTER_RECEIVER.sub(r"\1", text).removeprefix("crate::").removeprefix("global::")
     return [segment for segment in _SEPARATOR.split(plain) if segment] or [text]
 
 
@@ -112,6 +116,50 @@ def innermost(symbols: list[StoredSymbol], line: int) -> StoredSymbol | None:
     if named:
         return named[0]
     return min(around, key=lambda o: (o.end_line - o.start_line, o.kind == "file"), default=None)
+
+
+def _by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
+    return _by_place(graph, text) or _by_name(graph, _segments(text))
+
+
+def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
+    """`name(types)`. The first overload's id has no such list, so its signature answers."""
+    call = _WITH_PARAMETERS.fullmatch(text)
+    if call is None:
+        return []
+    if found := _by_place(graph, text):
+        return found
+    wanted = [one.replace(" ", "") for one in _parameters(call[2])]
+    if not wanted:
+        return []  # `name()` is how people write any function
+    named = _by_place_or_name(graph, call[1])
+    if (places := {one.file for one in named}) and named[0].kind in FUNCTION_KINDS:
+        plain = {_plain(one) for one in named}
+        named = [o for o in graph.named(named[0].name) if o.file in places and _plain(o) in plain]
+    return [one for one in named if _takes(one, wanted)]
+
+
+def _parameters(text: str) -> list[str]:
+    """The items of a list, without what they have in brackets."""
+    count = 1
+    while count:
+        text, count = _BRACKETED.subn("", text)
+    return [one.strip() for one in text.partition(")")[0].split(",") if one.strip()]
+
+
+def _takes(function: StoredSymbol, wanted: list[str]) -> bool:
+    """Whether the function has parameters of these types or, in Swift, these labels."""
+    parameters = _parameters(function.signature.partition("(")[2])
+    if function.family == "swift":
+        return wanted == ["".join(f"{one.split()[0].partition(':')[0]}:" for one in parameters)]
+    return len(parameters) == len(wanted) and all(map(_is_of_type, parameters, wanted))
+
+
+def _is_of_type(parameter: str, wanted: str) -> bool:
+    """Whether a run of its words spells the type, with or without `*`, `&` and `...`."""
+    words = _TYPE_WORD.findall(parameter.partition("=")[0])
+    ends = range(len(words) + 1)
+    return any("".join(words[start:end]) == wanted for end in ends for start in range(end))
 
 
 def _by_place(graph: Graph, text: str) -> list[StoredSymbol]:
@@ -147,6 +195,8 @@ def _by_name(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
     *outer, name = segments
     named = graph.named(name)
     found = [one for one in named if _is_inside(one, outer)]
+    if outer and named:
+        found = _in_namespace(graph, segments) or found
     if found or not (outer or named == []):
         return found
     if outer:
@@ -161,6 +211,20 @@ def _by_name(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
                 found += inheritance.inherited(owner.row, named)
     found = found or [one for one in named if _is_in_package_above(one, outer)]
     return list(dict.fromkeys(found)) or _modules(graph, segments)
+
+
+def _in_namespace(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
+    """What a name means that starts with a whole namespace."""
+    found: list[StoredSymbol] = []
+    members = Inheritance(graph).members
+    for count in range(1, len(segments)):
+        top, *inner = segments[count:]
+        rows = (one.row for one in graph.named(top))
+        symbols = graph.symbols(graph.related(f"in {'.'.join(segments[:count])}", rows))
+        for name in inner:
+            symbols = [one for owner in symbols for one in members(owner.row) if one.name == name]
+        found += symbols
+    return list(dict.fromkeys(found))
 
 
 def _is_inside(symbol: StoredSymbol, outer: list[str]) -> bool:

@@ -60,6 +60,13 @@ def _method(reader: Reader, owner: int | None, name: str, at: Node) -> int:
     return forms.member(reader, owner, name, Space.CALL)
 
 
+def _is_set(reader: Reader, token: Node) -> bool:
+    if reader.source.startswith(b",", token.end_byte):
+        listed = token.parent and token.parent.parent
+        return listed is not None and listed.type == "left_assignment_list"
+    return bool(_ASSIGNED.match(reader.source, token.end_byte))
+
+
 def _access(reader: Reader, owner: int | None, name: str, token: Node, space: int) -> int | None:
     if token.type == "constant":
         is_method = space == Space.CALL and token.parent and token.parent.type == "call"
@@ -69,8 +76,7 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
             return reader.name(name, token, Space.TYPE)
         return forms.member(reader, owner, name, Space.TYPE)
     if owner is not None:
-        is_set = _ASSIGNED.match(reader.source, token.end_byte)
-        return _method(reader, owner, f"{name}=" if is_set else name, token)
+        return _method(reader, owner, f"{name}=" if _is_set(reader, token) else name, token)
     local = reader.name(name, token)
     if reader.expression(local)[:2] == (Op.NAME, name):
         method = _method(reader, None, name, token)
@@ -266,6 +272,12 @@ def _super_site(reader: Reader, node: Node, captures: Captures) -> None:
     reader.add_site("call", "super", node, partial(_overridden, reader, node))
 
 
+def _setter(reader: Reader, node: Node, captures: Captures) -> None:
+    """`owner.name += 1` calls `name=` as well as `name`."""
+    name, owner = f"{reader.text(node)}=", captures["receiver"][0]
+    reader.add_site("call", name, node, lambda: _method(reader, reader.value(owner), name, node))
+
+
 def _any_receiver(reader: Reader, node: Node, captures: Captures) -> None:
     """`&:name` calls the method on whatever the block is given."""
     name = reader.text(node)[1:]
@@ -286,7 +298,7 @@ def _callback(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 _SYNTAX = Syntax(
-    names=frozenset({"identifier", "constant"}),
+    names=frozenset({"identifier", "constant", "hash_key_symbol"}),
     members={
         "call": forms.fields("receiver", "method"),
         "scope_resolution": forms.fields("scope", "name"),
@@ -340,6 +352,7 @@ _SYNTAX = Syntax(
         "field": _assign_field,
         "require": _require,
         "super": _super_site,
+        "setter": _setter,
         "any_receiver": _any_receiver,
         "callback": _callback,
     },

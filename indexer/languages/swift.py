@@ -10,7 +10,7 @@ from indexer.facts import TRAILING, Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
-from indexer.languages.reader import Reader
+from indexer.languages.reader import Captures, Reader
 from indexer.languages.swift_definitions import bind_payload, import_module, refine, split_type
 
 _TARGET = re.compile(r"(?:^|.*/)(?:Sources|Tests)/([^/.]+)/")
@@ -210,6 +210,13 @@ def _pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
         yield part, partial(forms.item, reader, position) if is_tuple else None
 
 
+def _selector(reader: Reader, node: Node, captures: Captures) -> None:
+    """`#selector(name)` means a method, and `#selector(getter: name)` a property."""
+    name, before = reader.text(node), node.prev_sibling
+    space = Space.CALL if before and before.type == "(" else Space.VALUE
+    reader.add_site("reference", name, node, partial(reader.name, name, node, space))
+
+
 _SYNTAX = Syntax(
     names=frozenset({"simple_identifier", "type_identifier"}),
     members={
@@ -269,7 +276,7 @@ _SYNTAX = Syntax(
     patterns={"pattern": _pattern},
     calls=frozenset({"call_expression", "call_suffix"}),
     blocks=frozenset({"statements"}),
-    hooks={"import": import_module, "case": bind_payload},
+    hooks={"import": import_module, "case": bind_payload, "selector": _selector},
     refine=refine,
     prepare=partial(_UNPARSED.sub, ""),
 )

@@ -56,6 +56,7 @@ class _FileLinker:
     def __init__(self, resolver: Resolver, unit: Unit, body: Body) -> None:
         self._resolver = resolver
         self._unit = unit
+        self._has_labels = unit.language.labelled
         self._frame = Frame(unit, unit.interface.expressions + body.expressions)
         self._frame.guess = self._guesser = Guesser(resolver, self._frame)
 
@@ -89,7 +90,12 @@ class _FileLinker:
             outcome = self._outcome(use)
         except (TooDeepError, RecursionError):
             outcome = _NO_EDGE if use.kind == "reference" else _POSSIBLE
-        return [(use.name, use.kind, *edge) for edge in outcome] if outcome else None
+        if not outcome:
+            return None
+        name = use.name
+        if outcome is _POSSIBLE and self._frame.expressions[use.target][1].endswith("="):
+            name = self._frame.expressions[use.target][1]  # `a.b = 1` may call any `b=`
+        return [(name, use.kind, *edge) for edge in outcome]
 
     def _outcome(self, use: Use) -> _Outcome:
         op, name, _, _ = self._frame.expressions[use.target]
@@ -97,6 +103,8 @@ class _FileLinker:
             return _NO_EDGE
         value = self._resolver.reference(self._frame, use.target)
         if type(value) is Outside:
+            if self._has_labels and op == Op.NAME and not value.is_instance:
+                return self._unlabelled(use)
             return _NO_EDGE
         if type(value) is Special or type(value) is Missing:
             return self._unresolved(use, value)
@@ -119,6 +127,21 @@ class _FileLinker:
                 return edges + _POSSIBLE  # another overload may be meant
             return edges
         return _NO_EDGE if is_sure else self._unresolved(use, value)
+
+    def _unlabelled(self, use: Use) -> _Outcome:
+        """A method named without its labels, unless an outside supertype has such a property."""
+        _, name, space, operands = self._frame.expressions[use.target]
+        if use.kind != "reference" or space != Space.VALUE:
+            return _NO_EDGE
+        scope = self._unit.symbol(self._frame.expressions[operands[0]][2])
+        found = self._resolver.names.lookup(scope, name, Space.CALL)
+        if type(found) is not Function or found.options[0].symbol.kind != "method":
+            return _NO_EDGE
+        first, *others = (option.symbol.id for option in found.options)
+        owners = (one[3][0] for one in self._frame.expressions if one[0] == Op.MEMBER)
+        if not first or use.target in owners:  # what has members is a property
+            return _NO_EDGE
+        return _POSSIBLE if others else ((first, LIKELY, 0),)
 
     def _is_declared(self, container: str, name: str) -> bool:
         return bool(self._resolver.project.declaring(self._unit.language, container, name))
@@ -221,7 +244,21 @@ class _FileLinker:
                     rows += self._relations_of(self._unit.symbol(position), bool(is_part))
                 except (TooDeepError, RecursionError):
                     continue
+        if self._unit.language.shared_namespaces:
+            rows += self._namespace_rows()
         return list(dict.fromkeys(rows))
+
+    def _namespace_rows(self) -> list[RelationRow]:
+        """An id leaves its namespace out, but people name a symbol with it."""
+        unit = self._unit
+        return [
+            (f"in {namespace}", member.id, member.id)
+            for namespace, blocks in unit.blocks.items()
+            if namespace and not namespace.endswith("/")
+            for block in blocks
+            for member in unit.members(block)
+            if member.id
+        ]
 
     def _relations_of(self, part: Symbol, is_part: bool) -> list[RelationRow]:
         resolver, unit = self._resolver, self._unit
