@@ -17,6 +17,12 @@ from indexer.languages.reader import Captures, Draft, Reader
 # Options of a Vue component whose functions all have the component as their `this`.
 _SECTIONS = ("methods", "computed", "watch")
 _NAMES = ("identifier", "shorthand_property_identifier")
+# The field that declares names, where it is not `name`.
+_DECLARES = {
+    "for_in_statement": "left",
+    "arrow_function": "parameter",
+    "required_parameter": "pattern",
+}
 _COMPILER_NAMES = """
     defineProps defineEmits defineExpose defineModel defineOptions defineSlots withDefaults
     $emit $t $state $derived $effect $props $bindable $inspect $host
@@ -97,7 +103,8 @@ def _template_names(reader: Reader, section: Node) -> Iterator[Node]:
     ]
     while pending:
         node = pending.pop()
-        pending += node.named_children
+        declared = node.child_by_field_name(_DECLARES.get(node.type, "name"))
+        pending += (child for child in node.named_children if child != declared)
         if node.type in _NAMES and reader.text(node) in keys:
             yield node
 
