@@ -44,7 +44,8 @@ class Readers:
         if word not in text:
             return []
         whole = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
-        lines = (number for number, line in enumerate(text.split("\n"), 1) if whole.search(line))
+        numbered = enumerate(text.split("\n"), 1)
+        lines = (number for number, line in numbered if word in line and whole.search(line))
         found = (innermost(self.in_file(path), line) for line in lines)
         return list(dict.fromkeys(filter(None, found)))
 
