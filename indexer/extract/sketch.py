@@ -38,8 +38,8 @@ def checksums(sketched: bytes) -> list[bytes]:
 
 
 @lru_cache(maxsize=1024)  # a file is compared with each of its neighbours
-def _checksum_set(sketched: bytes) -> frozenset[int]:
-    return frozenset(struct.unpack(f">{len(sketched) // CHECKSUM_BYTES}I", sketched))
+def _checksum_set(sketched: bytes) -> frozenset[bytes]:
+    return frozenset(checksums(sketched))
 
 
 def likeness(one: bytes, other: bytes) -> float:

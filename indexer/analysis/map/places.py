@@ -60,7 +60,7 @@ def places_of(role: Role, top: str, files: list[TreeFile]) -> list[str]:
 
 def _folders_around(paths: Iterable[str]) -> set[str]:
     folders: set[str] = set()
-    for folder in {path[: path.rfind("/") + 1] for path in paths}:
+    for folder in set(map(folder_of, paths)):
         while folder not in folders:
             folders.add(folder)
             folder = folder_of(folder)
