@@ -7,6 +7,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -82,6 +83,44 @@ def test_a_killed_build_leaves_no_worker_and_no_harm(root, stop, stage, done, is
         assert process.wait() == -stop
     wait_until_gone(process.pid)
     assert everything_known(root) == built_from_nothing(root, root.parent / "fresh")
+
+
+INTERRUPTED_IN = {
+    "an import": """
+        import importlib.abc
+        class Finder(importlib.abc.MetaPathFinder):
+            def find_spec(self, name, *_):
+                return interrupt() if name == "click" else None
+        sys.meta_path.insert(0, Finder())
+    """,
+    "tree-sitter, which reports it as a bad regex": """
+        import re
+        usual = re.compile
+        re.compile = lambda *a, **k: interrupt() if a == ("ABCMeta$",) else usual(*a, **k)
+    """,
+    "a worker's first moment": "os.register_at_fork(after_in_child=interrupt)",
+}
+
+
+@pytest.mark.parametrize("place", INTERRUPTED_IN)
+def test_ctrl_c_is_one_line_wherever_it_lands(root, place):
+    script = [
+        "import os, signal, sys",
+        "from indexer.__main__ import main",
+        "signal.signal(signal.SIGINT, signal.default_int_handler)",
+        "interrupt = lambda: os.killpg(0, signal.SIGINT)",
+        textwrap.dedent(INTERRUPTED_IN[place]),
+        "main()",
+    ]
+    done = subprocess.run(
+        [COMMAND[0], "-c", "\n".join(script), "-C", root, "build"],
+        env=ENVIRONMENT,
+        start_new_session=True,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stderr.strip()) == (130, "mapgen: interrupted")
 
 
 @pytest.mark.parametrize("room", [0, 20_000, 100_000])

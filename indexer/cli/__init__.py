@@ -29,7 +29,7 @@ _COMMANDS = {
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
 _GC_THRESHOLD = 500_000
 _MESSAGE_WIDTH = 1000
-_INTERRUPTED, _BROKEN_PIPE = 130, 141
+_BROKEN_PIPE = 141
 
 
 class _Commands(click.Group):
@@ -91,8 +91,6 @@ def _run() -> int:
         )
     except (MapgenError, click.ClickException) as error:
         return _fail(error, 2)
-    except click.Abort:
-        return _fail("interrupted", _INTERRUPTED)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush
         return _BROKEN_PIPE

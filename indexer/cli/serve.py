@@ -1,5 +1,7 @@
 """`mapgen serve`."""
 
+import signal
+
 import click
 
 from indexer.cli.common import open_index
@@ -16,6 +18,8 @@ def serve() -> None:
     Example: mapgen -C ~/shop serve
     """
     root = open_index().root
+    # An exception would wait for the thread that reads the input. The index survives a kill.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     from indexer import mcp
 
     mcp.serve(root)

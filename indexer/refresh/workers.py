@@ -7,8 +7,8 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
@@ -92,7 +92,8 @@ class _Worker:
         inherited = [self.pipe, *others] if context.get_start_method() == "fork" else []
         arguments = job, theirs, self.at, inherited, MAX_SECONDS
         self.process = context.Process(target=_serve, args=arguments, daemon=True)
-        self.process.start()
+        with _interrupts_held():
+            self.process.start()
         theirs.close()
 
     def end(self) -> None:
@@ -159,6 +160,19 @@ class _Pool(Generic[_Item, _Result]):
     def close(self) -> None:
         for worker in self._workers.values():
             worker.end()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A new worker inherits this, and so lives to the line where it ignores Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(

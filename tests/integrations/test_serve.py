@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -148,3 +149,13 @@ def test_it_ends_when_its_input_closes_even_while_it_waits_to_index(tmp_path):
         assert [json.loads(server.stdout.readline())["id"] for _ in range(2)] == [1, 3]
         server.communicate(timeout=PATIENCE)
     assert server.returncode == 0
+
+
+def test_ctrl_c_ends_a_server_whose_input_is_open(root):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, "-C", root, "serve"], env=ENVIRONMENT, **pipes) as server:
+        ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+        print(json.dumps(ping), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(PATIENCE) == -signal.SIGINT
