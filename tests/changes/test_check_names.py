@@ -294,3 +294,47 @@ def test_typescript(change):
         function run(it: Callable) { it.call(null); }
         """
     assert_marked(change(before, after))
+
+
+def test_a_default_export_that_is_lost_or_invented(change):
+    before = """
+        === src/cart.ts
+        export default function make() {}
+        === src/price.ts
+        const price = 1; export default price;
+        === src/kept.ts
+        export default class {}
+        === src/named.ts
+        export const limit = 3;
+        === src/old.js
+        exports.run = function () {};
+        === src/assigned.ts
+        const all = {}; export = all;
+        === src/Card.vue
+        <script setup lang="ts">
+        export interface Props {}
+        </script>
+        === src/page.ts
+        import create from './cart';  // !removed
+        import cost from './price';  // !removed
+        export { default as again } from './cart';  // !removed
+        import Kept from './kept';
+        import * as whole from './cart';
+        create();
+        """
+    after = """
+        === src/cart.ts
+        export function make() {}
+        === src/price.ts
+        export const price = 1;
+        === src/use.ts
+        import limit from './named';  // !missing
+        import old from './old';
+        import all from './assigned';
+        import Card from './Card.vue';
+        import Kept from './kept';
+        const named = require('./named');
+        """
+    messages = assert_marked(change(before, after))
+    assert "src/named.ts has no default export; import a name in braces" in messages
+    assert "src/cart.ts no longer has the default export that is imported here" in messages

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.extract.file import Extracted
-from indexer.facts import Body, Expression, Op, Space
+from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
@@ -99,6 +99,9 @@ class FileAbsences:
         if op == Op.MEMBER and (use == "import" or is_shared) and isinstance(value, Outside):
             package = resolver.value(frame, operands[0])
             return found._replace(owner=package) if isinstance(package, Namespace) else None
+        is_default = op == Op.MEMBER and use == "import" and name == DEFAULT_EXPORT
+        if is_default and is_stand_in(resolver.value(frame, operands[0]), value):
+            return found._replace(owner=value)
         if not isinstance(value, Missing) or value.is_open:
             return None
         if op == Op.NAME:
@@ -167,6 +170,11 @@ class FileAbsences:
                 yield member._replace(line=token.line)
         if lost and not is_bound:
             yield from (lost._replace(line=line) for line in bare)
+
+
+def is_stand_in(owner: Value, member: Value) -> bool:
+    """The resolver takes a module with no default export for its own, as CommonJS does."""
+    return isinstance(owner, Module) and member == owner
 
 
 def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = False) -> bool:

@@ -9,6 +9,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
+from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages.layout import join
@@ -56,6 +57,7 @@ _FILLS_MODULE = {
     ),
     "rust": re.compile(r"^(?!macro_rules)[\w:]+!\s*[({]", re.MULTILINE),
 }
+_EXPORT_STATEMENT = re.compile(r"^export\b(?!\s*=)", re.MULTILINE)
 _FILLS_TYPE = re.compile(
     r"\bsetattr\((?:self|cls)\b|\b__setattr__\(self|\b(?:self|cls)\.__dict__\s*(?:\[|=|\.update)"
     r"|\bvars\(self\)|\b(?:locals|vars)\(\)\[|\bdef __new__\b"
@@ -212,6 +214,9 @@ class Doubts:
     ) -> bool:
         name = absence.name
         if isinstance(owner, Module):
+            is_default = is_default_export(absence.user.language.family, name)
+            if is_default and self._may_be_its_own_default(owner.symbol.unit):
+                return True
             units, folder = [owner.symbol.unit], posixpath.dirname(owner.symbol.unit.path)
             is_package = bool(
                 self._resolver.project.finder(units[0].language).child(units[0].path, name)
@@ -228,6 +233,11 @@ class Doubts:
         if is_package and (is_spread or self._is_built(join(folder, name))):
             return True
         return not was_there and any(map(self._is_filled, units))
+
+    def _may_be_its_own_default(self, unit: Unit) -> bool:
+        """A component may, and so may a CommonJS module."""
+        is_script = unit.language.name in ("javascript", "typescript", "tsx")
+        return not (is_script and _EXPORT_STATEMENT.search(self._tree.read(unit.path)))
 
     def _is_filled(self, unit: Unit) -> bool:
         """Whether a module may get names at run time, from macros, or from its wildcards."""

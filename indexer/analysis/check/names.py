@@ -15,7 +15,7 @@ from indexer.analysis.check.absences import Absence, FileAbsences
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.past import Past, inherited_names
-from indexer.analysis.check.removals import Removals
+from indexer.analysis.check.removals import Removals, is_default_export
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
@@ -138,6 +138,8 @@ class _NameCheck:
         name, owner = absence.name, absence.owner
         if absence.is_module:
             return f"there is no module `{name}`"
+        if isinstance(owner, Module) and is_default_export(owner.symbol.unit.language.family, name):
+            return f"{owner.symbol.unit.path} has no default export; import a name in braces"
         if isinstance(owner, Namespace):
             text = f"{owner.name or './'} has no `{name}`"
         elif isinstance(owner, Module):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import is_undefined
+from indexer.analysis.check.absences import is_stand_in, is_undefined
 from indexer.facts import Interface, Space
 from indexer.languages.layout import Layout
 from indexer.link.keys import declared_keys
@@ -84,6 +84,7 @@ class Past:
             return False
         found = self._resolver.members.get(user, owner, name, Space.ANY)
         is_guessed = isinstance(owner, Namespace) and isinstance(found, Outside)
+        is_guessed |= is_stand_in(owner, found)
         return not (is_guessed or found is NOTHING or isinstance(found, Missing))
 
     def inherited(self, symbol: Symbol) -> set[str]:

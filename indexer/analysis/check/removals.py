@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version
-from indexer.facts import Definition
+from indexer.facts import DEFAULT_EXPORT, Definition
 from indexer.kinds import Flag
 
 
@@ -21,7 +21,8 @@ class Removals:
             is_gone = not edit.new or edit.old.path != edit.path
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
             self.add(edit, family, {name for _, name, _ in lost})
-            if is_gone:
+            # An import of the default export need not spell its name.
+            if is_gone or any(is_default_export(family, name) for _, name, _ in lost):
                 self.words[family].update(module_words(edit.old.path))
 
     def add(self, edit: Edit, family: str, names: set[str]) -> None:
@@ -36,8 +37,14 @@ class Removals:
         edits = self._edits[family, name]
         edit = next((one for one in edits if one.path == likely_path), edits[0])
         assert edit.old
+        if is_default_export(family, name):
+            return f"{edit.old.path} no longer has the default export that is imported here"
         text = f"`{name}` is still used, but {edit.old.path} no longer provides it"
         return f"{text}; renamed to `{new}`?" if (new := _successor(edit, name)) else text
+
+
+def is_default_export(family: str, name: str) -> bool:
+    return (family, name) == ("javascript", DEFAULT_EXPORT)
 
 
 def module_words(path: str) -> list[str]:
