@@ -128,3 +128,18 @@ def test_a_feature_named_backup_is_no_version_of_the_package_around_it(tmp_path)
     groups = Index(tmp_path).confusables().groups
     versions = [[one.path for one in group.files] for group in groups if group.kind == "version"]
     assert versions == [["parts/backup/ledger.py", "parts/ledger.py"]]
+
+
+def test_a_generated_namesake_is_built_from_a_source_only_if_it_defines_the_same(tmp_path):
+    tree = """
+        === app/info/dhcp.py
+        class Lease: pass
+        === app/generated/dhcp.py
+        VENDORS = []
+        === app/cart.py
+        class Cart: pass
+        === build/lib/app/cart.py
+        class Cart: pass
+        """
+    groups = Index(write_tree(tmp_path, tree)).confusables().groups
+    assert [(group.kind, group.files[0].path) for group in groups] == [("built", "app/cart.py")]

@@ -57,7 +57,7 @@ def core_word(path: str) -> str:
 def by_name(files: Iterable[File], evidence: Evidence) -> Iterator[Suspect]:
     names = [name for name in map(_parse, sorted(files, key=lambda file: file.path)) if name]
     for family in _buckets(names, lambda name: name.core):
-        yield from _built_copies(family)
+        yield from _built_copies(family, evidence)
         for alike in _buckets(_written(family), _tongue):
             yield from _versions(alike)
             yield from _same_names(alike, evidence)
@@ -111,7 +111,7 @@ def _suspect(kind: Kind, names: Iterable[_Name], shared: tuple[str, ...] = ()) -
     return Suspect(kind, tuple(sorted(name.file.path for name in names)), shared)
 
 
-def _built_copies(family: list[_Name]) -> Iterator[Suspect]:
+def _built_copies(family: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
     """Each generated file goes with the one source whose folders end most like its own."""
     by_ending: dict[tuple[tuple[str, ...], str], list[_Name]] = {}
     for source in _written(family):
@@ -122,7 +122,7 @@ def _built_copies(family: list[_Name]) -> Iterator[Suspect]:
         if name.file.role == "generated":
             found = (by_ending.get((name.words, ending), []) for ending in _endings(name.folder))
             nearest = next(filter(None, found), [])[: MAX_GROUP + 1]
-            sources = [one for one in nearest if _can_make(one, name)]
+            sources = [one for one in nearest if _can_make(one, name, evidence)]
             if sources and len(nearest) <= MAX_GROUP:
                 copies.setdefault(min(sources, key=lambda one: len(one.folder)), []).append(name)
     for source, built in copies.items():
@@ -139,13 +139,14 @@ def _endings(folder: str) -> list[str]:
     return ["/".join(parts[start:]) for start in range(len(parts) + 1)]
 
 
-def _can_make(source: _Name, built: _Name) -> bool:
-    return (
-        source.folder == built.folder
-        or source.extension == "proto"
-        or _tongue(source) == _tongue(built)
-        or source.extension in _BUILT_FROM.get(built.extension, "").split()
-    )
+def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
+    if source.folder == built.folder or source.extension == "proto":
+        return True
+    if _tongue(source) != _tongue(built):
+        return source.extension in _BUILT_FROM.get(built.extension, "").split()
+    # A copy defines what its source does, unless a bundler has hidden the names.
+    names = set(evidence.offered(source.file)) if built.file.family != "javascript" else set()
+    return not (names and built.file.family) or not names.isdisjoint(evidence.offered(built.file))
 
 
 @cache
