@@ -255,3 +255,17 @@ def test_c_is_mapped_by_its_main_structs_and_one_variant_of_each_function(tmp_pa
     assert index.map().count(": relax") == 1
     symbols = index._ask(lambda graph: Scope(graph, "core/", lambda path: "").symbols)
     assert [one.name for one in symbols] == ["task", "relax", "point"]
+
+
+def test_the_base_types_of_many_plug_ins_are_no_utilities(tmp_path):
+    bases = [f"Base{n}" for n in range(6)]
+    files = {f"app/helpers/{name.lower()}x.py": f"class {name}: pass" for name in bases}
+    imports = "".join(f"from app.helpers.{name.lower()}x import {name}\n" for name in bases)
+    for n in range(40):
+        classes = (f"class Own{n}{name[-1]}({name}): pass" for name in bases)
+        files[f"app/plugins/p{n}/own{n}0.py"] = imports + "\n".join(classes)
+        for user in range(4):
+            files[f"app/plugins/p{n}/use{user}.py"] = f"from .own{n}0 import Own{n}0"
+    tree = "".join(f"=== {path}\n{content}\n" for path, content in files.items())
+    text = Index(write_tree(tmp_path, tree)).map(budget=400)
+    assert [name for name in bases if name not in text] == []

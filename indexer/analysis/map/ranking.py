@@ -41,6 +41,7 @@ class Ranked(NamedTuple):
     line: int
     points: int
     members: list[UsedSymbol]  # the most used first
+    subtypes: int
 
 
 def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ranked]:
@@ -55,7 +56,8 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
         if symbol.kind in FUNCTION_KINDS:
             own = []  # the methods of an object in its body are not its members
         if path and (symbol.kind != "module" or own):
-            one = Ranked(path, symbol.name, symbol.line, _points(symbol, own, path), _methods(own))
+            points = _points(symbol, own, path)
+            one = Ranked(path, symbol.name, symbol.line, points, _methods(own), symbol.subtypes)
             best[path, one.name] = min(one, best.get((path, one.name), one), key=_order)
     return sorted(best.values(), key=_order)
 

@@ -32,6 +32,8 @@ _UNPARSED_MASS = 300
 # A few central symbols outweigh many minor ones.
 _POINTS_POWER = 3
 _UTILITY_MASS = 0.1
+# A type that so many others extend is no utility, wherever it lies.
+_FRAMEWORK_SUBTYPES = 32
 _MIN_FILE_PURPOSE_WORDS = 4
 _UNPARSED_CODE = frozenset(
     f".{extension}"
@@ -88,13 +90,16 @@ class Scope:
         """How much each folder's own files matter."""
         masses: defaultdict[str, float] = defaultdict(float)
         for symbol in self.symbols:
-            masses[folder_of(symbol.path)] += symbol.points**_POINTS_POWER
+            folder = folder_of(symbol.path)
+            share = 1 if symbol.subtypes >= _FRAMEWORK_SUBTYPES else self._share(folder)
+            masses[folder] += share * symbol.points**_POINTS_POWER
         for path in self.files_without_symbols:
-            masses[folder_of(path)] += 1 if self._files[path].language else _UNPARSED_MASS
-        return {
-            folder: mass * (_UTILITY_MASS if is_utility(folder[len(self.top) :]) else 1)
-            for folder, mass in masses.items()
-        }
+            folder, mass = folder_of(path), 1 if self._files[path].language else _UNPARSED_MASS
+            masses[folder] += self._share(folder) * mass
+        return dict(masses)
+
+    def _share(self, folder: str) -> float:
+        return _UTILITY_MASS if is_utility(folder[len(self.top) :]) else 1
 
     def is_demo(self, symbol: Ranked) -> bool:
         """Defined only when its file is run as a script, so that no other code can use it."""
