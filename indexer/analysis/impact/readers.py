@@ -56,18 +56,21 @@ class Readers:
             yield from [one for one in found if one.kind != "file"] or found
 
     def near(self, name: Name) -> Iterator[StoredSymbol]:
-        """In the name's file, in those that import it, and in its package."""
+        return self.among(self._near_files(name), name.word)
+
+    def _near_files(self, name: Name) -> set[str]:
+        """The name's file, those that import it, and its package."""
         graph, paths = self._tree.graph, set[str]()
         if row := graph.file_row(name.path):
             paths = {name.path, *(path for path, _, _ in graph.imports_of(row))}
         if name.family not in _BY_IMPORT:
             folder, files = posixpath.dirname(name.path), self._tree.of_family(name.family)
             paths.update(path for path in files if posixpath.dirname(path) == folder)
-        return self.among(paths, name.word)
+        return paths
 
     def anywhere(self, names: Collection[Name]) -> dict[Name, list[StoredSymbol]]:
         """Near, and wherever else a name is visible. That takes a pass over the whole tree."""
-        found = {name: list(self.near(name)) for name in names}
+        paths = {name: self._near_files(name) for name in names}
         shared = [name for name in names if name.family not in _BY_IMPORT and not name.is_private]
         for family in {name.family for name in shared}:
             wanted = {name: self._qualifiers(name) for name in shared if name.family == family}
@@ -75,8 +78,8 @@ class Readers:
             for path, held in self._tree.holding(words, self._tree.of_family(family)):
                 for name, others in wanted.items():
                     if name.word in held and (not others or others & held):
-                        found[name] += self.among([path], name.word)
-        return found
+                        paths[name].add(path)
+        return {name: list(self.among(paths[name], name.word)) for name in names}
 
     def _qualifiers(self, name: Name) -> set[str]:
         """The words of which a file that means this name, and no namesake, has at least one."""
