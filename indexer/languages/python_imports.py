@@ -37,8 +37,9 @@ class PythonFinder(ModuleFinder):
             return (
                 self._module(join(folders[level - 1], relative)) if level <= len(folders) else None
             )
-        top = name.partition(".")[0]
-        found = (self._module(join(root, relative)) for root in self._roots(importer, top))
+        top, dot, _ = name.partition(".")
+        roots = self._roots(importer, top, bool(dot))
+        found = (self._module(join(root, relative)) for root in roots)
         return next(filter(None, found), None)
 
     def child(self, path: str, name: str) -> str | None:
@@ -54,9 +55,13 @@ class PythonFinder(ModuleFinder):
     def _is_package(self, folder: str) -> bool:
         return join(folder, "__init__.py") in self.layout.paths
 
-    def _find_roots(self, importer: str, top: str) -> list[str]:
+    def _find_roots(self, importer: str, top: str, has_children: bool) -> list[str]:
         """The folders that may hold the top-level module `top`, most likely first."""
         around = [folder for folder in ancestors(importer) if not self._inside_package(folder)]
+        # What a project keeps in `src` is a package, even with no __init__.py.
+        src = next((one for one in around[1:] if one in self._src_folders), None)
+        if src and (top in sys.stdlib_module_names or importer.startswith(f"{src}/{top}/")):
+            around = around[around.index(src) :]
         if top in sys.stdlib_module_names:
             # Only the importer's own root comes before the standard library.
             own = [root for root in around[:1] if not self._is_package(root)]
@@ -68,6 +73,8 @@ class PythonFinder(ModuleFinder):
         roots = [*around, *others]
         # A folder with no __init__.py counts only when no regular module has the name.
         regular = [root for root in roots if self._is_regular(root, top)]
+        if has_children:  # which `top.py` cannot have
+            regular = [root for root in regular if self._is_package(join(root, top))]
         return regular or roots
 
     def _is_regular(self, root: str, top: str) -> bool:
@@ -82,13 +89,17 @@ class PythonFinder(ModuleFinder):
         return folders.union(*map(ancestors, folders))
 
     @cached_property
+    def _projects(self) -> set[str]:
+        return {join(path, "..") for name in _PROJECT_FILES for path in self.layout.named(name)}
+
+    @cached_property
+    def _src_folders(self) -> set[str]:
+        return {join(project, "src") for project in self._projects}
+
+    @cached_property
     def _roots_by_name(self) -> dict[str, set[str]]:
         """For each importable top-level name, the folders that hold it."""
-        projects = {
-            "",
-            *(join(p, "..") for name in _PROJECT_FILES for p in self.layout.named(name)),
-        }
-        sources = {join(project, name) for project in projects for name in _SOURCE_FOLDERS}
+        sources = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
         roots = defaultdict(set)
         for folder in self._code_folders - {""}:
             parent, _, name = folder.rpartition("/")
