@@ -89,6 +89,11 @@ def test_a_doc_comment_survives_an_export_macro():
     assert facts.outlines[-1].doc == "Starts it."
 
 
+def test_a_constants_comment_is_not_the_next_functions():
+    facts = read("a.h", "int x;\n/* Bytes in a page. */\n#define PAGE KILO(4)\nint grow(void);\n")
+    assert facts.outlines[-1].doc == ""
+
+
 def test_a_component_is_named_after_its_file():
     assert outline("ui/date-picker/index.vue", "<template/>") == [
         ("class", "DatePicker", "DatePicker")

@@ -24,6 +24,7 @@ _KEYWORDS = """
 _NOT_NAMES = frozenset(_KEYWORDS.encode().split())
 _NAME = r"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 _DEFINED = re.compile(rb"#define (\w+)\(")
+_KEPT_CALLS = re.compile(rf"{re.escape(KEPT_CALL)}({_NAME})\(\*/".encode())
 _USES = re.compile(
     rf"""{re.escape(KEPT_CALL)}|{COMMENT}|{LITERAL}|\#include[^\n]*
     # Members, pasted names and names being declared are none of the tree's functions.
@@ -41,6 +42,13 @@ def read_uses(reader: Reader, node: Node, captures: Captures) -> None:
     for match in _USES.finditer(reader.source, node.start_byte, node.end_byte):
         if (kind := match.lastgroup) and (name := match[kind]) not in _NOT_NAMES:
             reader.add_mention(kind, name.decode(errors="replace"), match.start(kind))
+
+
+def read_kept_calls(reader: Reader) -> None:
+    """Only the calls that `prepare` left in comments."""
+    for match in _KEPT_CALLS.finditer(reader.source):
+        if match[1] not in _NOT_NAMES:
+            reader.add_mention("call", match[1].decode(errors="replace"), match.start(1))
 
 
 def _redefine_macros(reader: Reader, path: Node, captures: Captures) -> None:

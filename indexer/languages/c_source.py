@@ -93,7 +93,7 @@ _ITERATES = re.compile(r"(?i)for_?each")
 _ACCESS = re.compile(
     r"\n[ \t]*+(?:(?:public|protected|private) ++(?:Q_SLOTS|slots)|Q_SIGNALS|signals):"
 )
-_CALLED = re.compile(r"\w+(?=[ \t]*+\()")
+_CALLED = re.compile(r"(?<![\w.#])(?<!->)\w++(?=[ \t]*+\()")
 _WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
 # How far to look around a match, which keeps the whole pass linear.
@@ -170,11 +170,13 @@ def _without_directives(source: str) -> tuple[str, str]:
 
 
 def _directive(parts: re.Match[str]) -> str:
-    """What is worth parsing of a directive: includes, and the macros that code can call."""
+    """What is worth parsing of a directive: includes, the macros that code can call, and calls."""
     keyword, name, parameters, body = parts.groups()
     if keyword in ("include", "include_next", "import"):
         included = _INCLUDED.match(parts[0])
         return f"#include {included[1]}" if included else ""
+    if keyword in ("if", "elif"):
+        return _kept_calls(parts[0][parts.end(1) :])
     if keyword != "define" or not name:
         return ""
     if parameters:
@@ -182,7 +184,20 @@ def _directive(parts: re.Match[str]) -> str:
         rest = "\\\n".join(line.rstrip(" \t\r\\") + " " for line in rest.split("\n"))
         return f"#define {name}{rest};"
     aliased = None if name.isupper() else _ALIASED.match(body)
-    return f"#define {name} {aliased[1]}" if aliased and aliased[1] != name else ""
+    return f"#define {name} {aliased[1]}" if aliased and aliased[1] != name else _kept_calls(body)
+
+
+def _kept_calls(body: str) -> str:
+    """The calls of a directive that makes way, each on its own line still."""
+    if "(" not in body:
+        return ""
+    lines = _COMMENT_OR_LITERAL.sub(_inside_macro, body).split("\n")
+    # An empty comment goes first, since only a comment that starts its line can be a doc comment.
+    return "\n".join(calls and f"/**/{calls}" for calls in map(_as_comments, lines))
+
+
+def _as_comments(code: str) -> str:
+    return " ".join(f"{KEPT_CALL}{name}(*/" for name in _CALLED.findall(code))
 
 
 def _inside_macro(token: re.Match[str]) -> str:
@@ -219,11 +234,7 @@ def _macro_edits(code: str) -> Iterator[Edit]:
 
 
 def _removal(code: str, start: int, end: int) -> Edit:
-    return (
-        start,
-        end,
-        "".join(f"{KEPT_CALL}{n}(*/" for n in _CALLED.findall(code, start, end)) + " ",
-    )
+    return start, end, _as_comments(code[start:end]) + " "
 
 
 def _before(code: str, position: int) -> str:

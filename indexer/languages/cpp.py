@@ -9,13 +9,13 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Language, Step, Syntax
-from indexer.languages.c import read_uses
+from indexer.languages.c import read_kept_calls, read_uses
 from indexer.languages.c_declarations import SPACES, declarator_of, refine
 from indexer.languages.c_library import BUILTINS
 from indexer.languages.c_source import prepare
 from indexer.languages.forms import parts
 from indexer.languages.include_paths import IncludeFinder
-from indexer.languages.reader import Captures, Reader
+from indexer.languages.reader import Captures, Draft, Reader
 
 _INTEGER_NAMES = """
     int long unsigned size_t int64_t uint64_t int32_t uint32_t long_long unsigned_long ssize_t
@@ -173,6 +173,12 @@ def _using_namespace(reader: Reader, node: Node, captures: Captures) -> None:
     reader.add_wildcard(node, partial(reader.value, node, Space.TYPE))
 
 
+def _refine(reader: Reader, draft: Draft) -> bool:
+    if draft.parent is None:
+        draft.on_ready = partial(read_kept_calls, reader)
+    return refine(reader, draft, typed=True)
+
+
 _SYNTAX = Syntax(
     names=frozenset(
         {"identifier", "type_identifier", "field_identifier", "operator_name", "destructor_name"}
@@ -236,7 +242,7 @@ _SYNTAX = Syntax(
         {"declaration", "field_declaration", "type_definition", "friend_declaration"}
     ),
     hooks={"uses": read_uses, "using_namespace": _using_namespace},
-    refine=partial(refine, typed=True),
+    refine=_refine,
     prepare=prepare,
 )
 
