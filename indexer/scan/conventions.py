@@ -70,7 +70,7 @@ PATHS: dict[Role, tuple[tuple[str, str], ...]] = {
         (PYTHON_TEST_FILE, "named as a Python test"),
         (rf"[^/]\.(?:test|spec|e2e|e2e-spec|cy|test-d)\.{_SCRIPT}$", "named as a script's test"),
         (r"_test\.(?:go|rs|sh|dart|exs)$|/tests\.rs$|\.bats$", "named as a test"),
-        (rf"(?:[_-](?:test|tests|unittest)|/test_[^/]+)\.{_NATIVE}$", "named as a C test"),
+        (rf"(?:[_-](?:test|tests|unittest)|/test[_-][^/]+)\.{_NATIVE}$", "named as a C test"),
         (r"(?:_(?:test|spec)|/test_[^/]+)\.rb$|/spec/.*\.rb$", "named as a Ruby test"),
         (r"[a-z\d]Tests?\.(?:java|kt|scala|groovy|cs|php|swift|cpp)$", "named as a test class"),
         (r"/src/(?:[a-z]\w*Test|testFixtures|it)/(?:java|kotlin)/", "in a test source set"),

@@ -13,6 +13,7 @@ PATHS = {
         generator.py src/gen.rs""",
     "test": """tests/a.py pkg/core/tests/a.py src/test/java/A.java testing/a.py conftest.py
         a/b.spec.tsx a/__tests__/b.js a_test.go a/testdata/b.go src/a/tests.rs a_unittest.cc
+        unit/test-queue.c
         App.Tests/A.cs Tests/AppTests/A.swift src/jvmTest/kotlin/A.kt spec/a_spec.rb
         src/CartTest.php test_a.PY""",
     "generated": """dist/a.js packages/a/dist/b.js yarn.lock a/package-lock.json go.sum a_pb2.py
