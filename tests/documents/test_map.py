@@ -209,9 +209,12 @@ def test_minor_private_files_come_last_and_central_ones_do_not(tmp_path):
         ('Kconfig\nconfig SWAP\n\tbool "Just one option"\nmenu "Later menu"\n', ""),
         ("Makefile\n# Makefile for the tiny system.\n", ""),  # it says only the project's name
         ("Makefile\nall:\n# Makefile for the old days\n", ""),
+        ("README\nMemory\n======\n\nPages and slabs.\n", "Pages and slabs."),
+        ("README\n# MM\n\n## Building\n\nYou need a compiler.\n", ""),
+        ("README\n# MM\n## Usage\nRun it twice.\n## Overview\nFree pages.", "Free pages."),
     ],
 )
-def test_a_build_file_may_say_what_a_folder_is(tmp_path, file, purpose):
+def test_a_readme_or_build_file_may_say_what_a_folder_is(tmp_path, file, purpose):
     code = "=== mm/page.c\nvoid alloc_page(void) {}\n=== fs/open.c\nvoid open_file(void) {}\n"
     write_tree(tmp_path, f"=== README.md\n# Tiny System\n{code}=== mm/{file}")
     assert {one.path: one.purpose for one in Index(tmp_path).map_data().folders}["mm/"] == purpose

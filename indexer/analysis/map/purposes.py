@@ -14,6 +14,9 @@ _PACKAGE_FILES = ("__init__.py", "doc.go", "mod.rs", "lib.rs", "package-info.jav
 _README = re.compile(r"(?i)readme(?:\.(?:md|markdown|rst|txt|adoc))?")
 _NOT_TEXT = re.compile(r"(?s)<!--.*?-->|```.*?(?:```|$)|\A---\n.*?\n---\n|<h\d.*?</h\d>")
 _HEADING = re.compile(r"(?m)^#+ +(.+)$|^(?:[=*#~-]{3,}\n)?(\S.*)\n[=*#~-]{3,}$")
+_INTRODUCES = re.compile(
+    r"(?i)\b(?:about|overview|intro|description|summary|purpose|what)|[简簡]介"
+)
 _NOT_PROSE = re.compile(
     r"\s{4}|\s*(?:\.\. |[|:$=+-]|\* |\d+\. |> *\[!)|.*(?i:copyright|licen[cs]e)"
 )
@@ -60,14 +63,23 @@ def _statements(tree: Tree, folder: str, files: list[TreeFile]) -> Iterator[str]
         doc for name, doc in docs.items() if name.endswith(".go") and doc.startswith("Package ")
     )
     yield description_in(tree, folder, list(docs))
-    paragraphs = re.split(r"\n\s*\n", _HEADING.sub("", _readme(tree, files)))
+    paragraphs = re.split(r"\n\s*\n", "\n\n".join(_introductions(_readme(tree, files))))
     prose = (one for one in paragraphs if not _NOT_PROSE.match(one.strip("\n")))
-    # Only the opening says what the folder is.
     yield next((one for one in prose if sentence(one)), "").rstrip()
     for name, statement in _BUILD_FILES.items():
         if name in docs and (said := statement.match(tree.text(folder + name))):
             words = said[1].replace("\n#", " ").strip()
             yield words[:1].upper() + words[1:]
+
+
+def _introductions(readme: str) -> Iterator[str]:
+    """The text up to the second heading, and under one like "Overview". The rest is how-to."""
+    parts = _HEADING.split(readme)
+    yield parts[0]
+    sections = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+    for position, (marked, underlined, text) in enumerate(sections):
+        if not position or _INTRODUCES.search(marked or underlined):
+            yield text
 
 
 def _readme(tree: Tree, files: list[TreeFile]) -> str:
