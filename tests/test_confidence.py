@@ -30,3 +30,16 @@ def test_only_calls_that_could_be_the_method_are_possible(tmp_path):
         (4, "possible"),
         (3, "possible"),
     ]
+
+
+def test_a_function_expression_may_be_what_a_local_of_its_name_holds(tmp_path):
+    source = """
+        === a.ts
+        export function make(wrap: any, other: any) {
+          const step = wrap(function step() {});
+          other();
+          return step();
+        }
+        """
+    (called,) = Index(write_tree(tmp_path, source)).callers("step").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(4, "possible")]

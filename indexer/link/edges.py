@@ -2,6 +2,7 @@
 
 from array import array
 from contextlib import suppress
+from functools import cached_property
 from itertools import compress, count
 
 from indexer.facts import Body, Op, Space, Use
@@ -143,6 +144,11 @@ class _FileLinker:
             return _NO_EDGE
         return _POSSIBLE if others else ((first, LIKELY, 0),)
 
+    @cached_property
+    def _inner_functions(self) -> set[str]:
+        inner = (one for one in self._unit.definitions if one.flags & Flag.LOCAL)
+        return {one.name for one in inner if one.kind == "function"}
+
     def _is_declared(self, container: str, name: str) -> bool:
         return bool(self._resolver.project.declaring(self._unit.language, container, name))
 
@@ -197,7 +203,9 @@ class _FileLinker:
     def _unresolved(self, use: Use, value: Value) -> _Outcome:
         op, name, _, _ = self._frame.expressions[use.target]
         if op not in (Op.NAME, Op.MEMBER):
-            return _NO_EDGE  # a parameter or a local: its name says nothing of what it holds
+            # A local's name says nothing of what it holds, but for `step = function step() {}`.
+            is_call = use.kind != "reference"
+            return _POSSIBLE if is_call and use.name in self._inner_functions else _NO_EDGE
         if use.kind == "reference":
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
