@@ -14,6 +14,7 @@ from indexer.languages.javascript_definitions import refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import JavaScriptFinder
 from indexer.languages.reader import Reader
+from indexer.languages.typescript_source import prepare
 
 _GLOBALS = """
     AbortController ArrayBuffer BigInt Blob Boolean Buffer CustomEvent DataView Date Error Event
@@ -290,7 +291,7 @@ TYPESCRIPT = Language(
     grammar="typescript",
     queries=("ecmascript", "typescript"),
     prelude="typescript",
-    syntax=_SYNTAX,
+    syntax=replace(_SYNTAX, prepare=prepare),
     finder=JavaScriptFinder,
     spaces={
         **dict.fromkeys(("interface", "type"), Space.TYPE),
@@ -323,6 +324,7 @@ TYPESCRIPT = Language(
 TSX = replace(TYPESCRIPT, name="tsx", grammar="tsx", queries=("ecmascript", "typescript", "jsx"))
 JAVASCRIPT = replace(
     TYPESCRIPT,
+    syntax=_SYNTAX,
     spaces={},
     name="javascript",
     grammar="javascript",
