@@ -1,6 +1,7 @@
 """Definitions as people see them: ids, signatures and first doc lines."""
 
 import re
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -180,13 +181,7 @@ def _shortened(signature: str) -> str:
 def _comment(reader: BindingReader, draft: Draft, outer: Node) -> str:
     """The comment right above a definition, or at the top of the file."""
     if draft.parent is None:
-        first = outer.named_child(0) if outer.named_child_count else None
-        blocks, row = list[str](), -2
-        while first and "comment" in first.type:
-            start = blocks.pop() + "\n" if first.start_point[0] <= row + 1 else ""
-            blocks.append(start + reader.text(first))
-            row, first = first.end_point[0], first.next_named_sibling
-        return _without_marks("\n".join(one for one in blocks if not _LICENCE.search(one)))
+        return _file_comment(reader, outer)
     comments, below = [], outer
     if (body := outer.parent) and body.start_byte == outer.start_byte:
         below = body  # a comment on the first statement of a body with no brackets lies outside it
@@ -201,6 +196,23 @@ def _comment(reader: BindingReader, draft: Draft, outer: Node) -> str:
             break
         below = above
     return _without_marks("\n".join(reversed(comments)))
+
+
+def _file_comment(reader: BindingReader, root: Node) -> str:
+    """Comments that the grammar marks as the file's own doc go before any others."""
+    heading = []
+    node = root.named_child(0) if root.named_child_count else None
+    while node and ("comment" in node.type or node.type == "inner_attribute_item"):
+        heading.append(node)
+        node = node.next_named_sibling
+    docs = [one for one in heading if one.child_by_field_name("inner")]
+    blocks, row = list[str](), -2
+    for comment in docs or takewhile(lambda one: "comment" in one.type, heading):
+        text = reader.text(comment).rstrip()
+        start = blocks.pop() + "\n" if comment.start_point[0] <= row + 1 else ""
+        blocks.append(start + text)
+        row = comment.start_point[0] + text.count("\n")
+    return _without_marks("\n".join(one for one in blocks if not _LICENCE.search(one)))
 
 
 def _swallowed_comment(node: Node) -> Node | None:
