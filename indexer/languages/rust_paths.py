@@ -1,6 +1,7 @@
 """Rust's paths: `use` trees, `mod` declarations, and the names of macros."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from tree_sitter import Node
@@ -13,11 +14,14 @@ from indexer.languages.reader import Captures, Draft, Reader
 from indexer.languages.rust_attributes import attributes
 from indexer.languages.rust_modules import CRATE, FILE, IN_PROGRAM, MODULE, SUPER
 
+STANDARD_CRATES = frozenset({"std", "core", "alloc"})
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
 # A call in a macro's body: what stands before the path, the path, and the mark of a macro.
 _BODY_CALL = re.compile(
     rb"(\bfn\s+|[.$]|::)?((?:\b\w+::)*)\b([a-z_]\w*)(?:\(|(!)\s*[(\[{])", re.ASCII
 )
+_BODY_USE = re.compile(rb"\buse\s+\$(crate::[\w\s:{},*]+);")
+_USE_TOKEN = re.compile(r"\w+|[{},*]")
 
 
 def _modules_around(reader: Reader, at: Node) -> list[Draft]:
@@ -125,19 +129,48 @@ def macro(reader: Reader, node: Node, captures: Captures) -> None:
 
 def macro_body(reader: Reader, node: Node, captures: Captures) -> None:
     """A macro's body is only tokens, so its calls are known by their shape."""
+    trees = _BODY_USE.findall(reader.source, node.start_byte, node.end_byte)
+    imported = dict(pair for tree in trees for pair in _imported(tree.decode()))
     for call in _BODY_CALL.finditer(reader.source, node.start_byte, node.end_byte):
         before, names = call[1], segments((call[2] + call[3]).decode())
         token = node.descendant_for_byte_range(*call.span(3))
         if token is None or token.type != "identifier" or (before or b"").startswith(b"fn"):
             continue
+        add_call = partial(reader.add_site, "call", names[-1], token)
         if before in (b".", b"::") or (before == b"$" and names[0] != "crate"):
-            target = partial(forms.member, reader, Op.UNKNOWN, names[-1], Space.CALL)
-        else:
-            target = partial(_as_expanded, reader, names, token, bool(call[4]))
-        reader.add_site("call", names[-1], token, target)
+            add_call(partial(forms.member, reader, Op.UNKNOWN, names[-1], Space.CALL))
+            continue
+        names[:1] = imported.get(names[0], names[:1])
+        if call[4] or names[0] == "crate":  # only these mean the same wherever the body ends up
+            add_call(partial(path, reader, names, token, Space.APART if call[4] else Space.CALL))
+        elif names[0] not in STANDARD_CRATES:
+            add_call(partial(_as_written, reader, names, token))
+            if len(names) == 1:  # any function of the name may be in scope there
+                add_call(partial(forms.member, reader, Op.UNKNOWN, names[0], Space.ANY))
 
 
-def _as_expanded(reader: Reader, names: list[str], at: Node, is_macro: bool) -> int:
-    """Only `$crate` and macros mean the same wherever the body ends up."""
-    found = path(reader, names, at, Space.APART if is_macro else Space.CALL)
-    return found if is_macro or names[0] == "crate" else reader.union((found, Op.UNKNOWN))
+def _imported(tree: str) -> Iterator[tuple[str, list[str]]]:
+    """The names that the text of a `use` tree binds, each with its path."""
+    prefixes: list[list[str]] = [[]]
+    words: list[str] = []
+    for token in (*_USE_TOKEN.findall(tree), ","):
+        if token == "{":
+            prefixes.append(prefixes[-1] + words)
+        elif token not in ",}":
+            words.append(token)
+            continue
+        elif words:
+            is_renamed = words[-2:-1] == ["as"]
+            names = [one for one in prefixes[-1] + words if one != "self"]
+            yield names[-1], names[:-2] if is_renamed else names
+        if token == "}" and len(prefixes) > 1:
+            prefixes.pop()
+        words = []
+
+
+def _as_written(reader: Reader, names: list[str], at: Node) -> int:
+    """What a path likely means: the same as around the macro's definition."""
+    *owner, name = names
+    found = path(reader, owner or names, at, Space.TYPE if owner else Space.CALL)
+    found = reader.union((found, Op.UNKNOWN))
+    return forms.member(reader, found, name, Space.CALL) if owner else found
