@@ -21,6 +21,8 @@ _VALUES = Space.VALUE | Space.CALL
 # The associated types that the prelude's traits take as their argument.
 _CARRIED = ("Item", "Target", "Output")
 _DIVERGING = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
+_OWN_CALL = re.compile(rb"(?:\bself\s*\.|\(\*self\)\.|\b(\w+)>?::)(\w+)\(")
+_RECEIVER = re.compile(rb"\bself\s*[,:)]")
 _TYPE_NAME = re.compile(r"(?:&|'\w+|\*const|\*mut|mut\b|dyn\b|\s|(?:\w*::))*(\[|\w*)")
 
 
@@ -147,7 +149,7 @@ def _pushed(reader: Reader, arguments: Node) -> int:
 def _index(reader: Reader, node: Node) -> int:
     whole = reader.value(node.named_child(0))
     is_slice = parts(node)[-1].type == "range_expression"
-    return whole if is_slice else forms.operate(reader, "index", whole)
+    return forms.operate(reader, "deref" if is_slice else "index", whole)
 
 
 def _unary(reader: Reader, node: Node) -> int:
@@ -180,6 +182,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         definition.spaces = Space.TYPE
     elif definition.kind == "extension":
         _refine_impl(reader, draft)
+    elif definition.kind == "method" and _forwards(reader, draft):
+        definition.flags |= Flag.ALIAS
     elif definition.kind == "constructor":  # an enum's variant
         definition.flags &= ~Flag.DECLARATION
         draft.value = partial(reader.this, node)
@@ -189,6 +193,18 @@ def _refine(reader: Reader, draft: Draft) -> bool:
             [draft.name_node.next_sibling or node] if draft.name_node else [node]
         )
     return True
+
+
+def _forwards(reader: Reader, method: Draft) -> bool:
+    """Whether a trait's method calls its own name on its own type, which then has a namesake."""
+    impl, body = method.parent, method.node.child_by_field_name("body")
+    if not (impl and body and impl.node.child_by_field_name("trait")):
+        return False
+    if not _RECEIVER.search(reader.source, method.node.start_byte, body.start_byte):
+        return False  # `from` may call another `from`
+    calls = _OWN_CALL.findall(reader.source, body.start_byte, body.end_byte)
+    name, owner = method.definition.name.encode(), impl.definition.name.encode()
+    return any(called == name and path in (b"", b"Self", owner) for path, called in calls)
 
 
 def _refine_impl(reader: Reader, draft: Draft) -> None:
@@ -327,7 +343,7 @@ RUST = Language(
     },
     redeclares=True,
     closed_modules=True,
-    builtins=frozenset({"std", "core", "alloc", "drop", "size_of"}),
+    builtins=rust_paths.STANDARD_CRATES | {"drop", "size_of"},
     operators={
         "element": ("into_iter", "next", "unwrap"),
         "index": ("index",),

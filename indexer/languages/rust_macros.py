@@ -1,7 +1,8 @@
 """Rewrites macro calls, whose arguments the grammar leaves as bare tokens, into plain Rust.
 
 `name!(a, b)` becomes `name![](a, b)`, and items inside a macro move out behind it. Whatever is not
-Rust is blanked, and every line stays where it was.
+Rust is blanked, and every line stays where it was. A type that the macro may change or leave out
+becomes `__Perhaps<Type>`.
 """
 
 import re
@@ -13,15 +14,20 @@ from tree_sitter import Node
 Parse: TypeAlias = Callable[[bytes], Node]
 
 MAX_NESTING = 6
+PERHAPS = "__Perhaps"
 _OPENING = re.compile(rb"!(?<=\w!)\s*[(\[{]")
 # Arguments with no name outside a string, or with no more than one name, call nothing.
 _INERT = re.compile(rb'(?:[\s,]|"(?:[^"\\]|\\.)*+")*+\w*+\s*', re.DOTALL)
 # These hold code that runs elsewhere or never.
 _QUOTING = re.compile(rb"(?:\w+::)*(?:\w*quote\w*|stringify|cfg|concat_idents)!")
 _ITEM = re.compile(rb"\b(?:fn|struct|enum|impl|trait|mod|use|static|const|type|macro_rules)\b|!")
+# By their names: macros that keep their items in some builds, and those for the lesser ones.
+_CONDITIONAL = re.compile(rb"cfg|feature|\bif_")
+_FALLBACK = re.compile(rb"(?:\b|_)not?_")
 _SEPARATORS = frozenset({",", ";", "=>", ":", "if"})
 _EXPRESSION = b"fn f(){f(%b\n);}"
 _STATEMENTS = b"fn f(){%b\n}"
+_ITEMS = b"mod m{%b\n}"
 
 
 def expand(source: bytes, parse: Parse) -> bytes:
@@ -59,7 +65,7 @@ class _Rewriter:
         if place is None or _holds_no_expression(place, call):
             return None
         if place.type in ("source_file", "declaration_list"):
-            return self._items(tokens, inside)
+            return self._items(self._source[call.start_byte : tokens.start_byte], tokens, inside)
         arguments = self._valid(_EXPRESSION, inside)
         if arguments is None and (block := self._valid(_STATEMENTS, inside)) is not None:
             arguments = b"{%b}" % block
@@ -83,7 +89,7 @@ class _Rewriter:
         before, _, after = template.partition(b"%b")
         return _expand(whole, root, self._parse, self._depth)[len(before) : -len(after)]
 
-    def _items(self, tokens: Node, inside: bytes) -> bytes | None:
+    def _items(self, macro: bytes, tokens: Node, inside: bytes) -> bytes | None:
         if not _ITEM.search(inside):
             return None
         if re.match(rb"\s*if\s*#", inside):  # branches chosen by `cfg`: all of them count
@@ -92,8 +98,26 @@ class _Rewriter:
             )
             spans = ((one.start_byte + 1, one.end_byte - 1) for one in blocks)
             inside = self._keeping(tokens, ((a, b, self._source[a:b]) for a, b in spans))
-        items = self._valid(b"mod m{%b\n}", re.sub(rb"\bstatic ref\b", b"static", inside))
+        plain, lazy_statics = re.subn(rb"\bstatic ref\b", b"static", inside)
+        items = self._valid(_ITEMS, plain)
+        if items and _FALLBACK.search(macro):
+            items = self._doubted(items, "type_item")
+        elif items and b"static " in items and not (lazy_statics or _CONDITIONAL.search(macro)):
+            items = self._doubted(items, "static_item")  # it becomes a key to a value of its type
         return items and b"{}" + items
+
+    def _doubted(self, items: bytes, kind: str) -> bytes:
+        """The items, with the types of those of one kind marked as unsure."""
+        for item in reversed(self._parse(items).named_children):
+            if item.type == kind and (written := item.child_by_field_name("type")):
+                start, end = written.byte_range
+                items = b"%b%b<%b>%b" % (
+                    items[:start],
+                    PERHAPS.encode(),
+                    items[start:end],
+                    items[end:],
+                )
+        return items
 
     def _salvaged(self, tokens: Node, depth: int) -> bytes:
         """The stretches that are expressions, as a list of arguments."""

@@ -10,6 +10,7 @@ from indexer.languages import forms
 from indexer.languages.base import Destructure, Read, Step
 from indexer.languages.forms import parts
 from indexer.languages.reader import Reader
+from indexer.languages.rust_macros import PERHAPS
 
 # Bounds that bring no method worth following.
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Eq", "Hash"})
@@ -62,6 +63,8 @@ def _collected(reader: Reader, hole: Node) -> int:
 def _generic_type(reader: Reader, node: Node) -> int:
     name, listed = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
     arguments = [reader.type(one) for one in parts(listed) if one.type != "lifetime"]
+    if name and reader.text(name) == PERHAPS:
+        return reader.union((*arguments, Op.UNKNOWN))
     holds_function = len(arguments) == 1 and reader.expression(arguments[0])[0] == Op.SIGNATURE
     if holds_function and name and reader.text(name) in ("Box", "Rc", "Arc"):
         return arguments[0]
@@ -109,6 +112,8 @@ def _field_of(reader: Reader, head: Node, label: str, whole: int) -> int:
     if owner := head.child_by_field_name("path"):
         enum = forms.instance(reader, reader.value(owner, Space.TYPE))
         found = first_known(reader, (found, forms.member(reader, enum, f"{name}.{label}")))
+        if reader.text(owner).rpartition("::")[2][:1].isupper():  # no module, so no struct follows
+            return found
     struct = forms.instance(reader, reader.value(head, Space.TYPE))
     fields = (forms.member(reader, one, label) for one in ((whole,) if owner else (whole, struct)))
     return first_known(reader, (found, *fields))

@@ -14,10 +14,12 @@ from indexer.link.values import (
     Outside,
     Static,
     TypeVariable,
+    Union,
     Value,
     options_of,
     own_instance,
     substitute,
+    union,
     upper_bound,
 )
 
@@ -75,7 +77,16 @@ class Hierarchy:
 
     def extended(self, extension: Symbol) -> Value:
         """An instance of the type that an extension adds to."""
-        return self._resolver.force(self._resolver.value_of(extension))
+        target = self._resolver.force(self._resolver.value_of(extension))
+        if type(target) is not Union or not extension.unit.language.closed_modules:
+            return target
+        # Where a name is a type in one build and an alias in another, the impl is for the type.
+        known = [one for one in target.options if one is not UNKNOWN]
+        place = extension.parent, extension.name
+        own = [
+            o for o in known if type(o) is Instance and (o.symbol.parent, o.symbol.name) == place
+        ]
+        return union(own or known)
 
     def named_by(self, extension: Symbol) -> Value:
         """The type or the namespace that an extension names."""
@@ -136,17 +147,23 @@ class Hierarchy:
     def lineage(self, symbol: Symbol) -> Lineage:
         return self._memo.get(("lineage", symbol), _ON_CYCLE, self._lineage, symbol)
 
+    def lineage_without(self, symbol: Symbol, parts: tuple[Symbol, ...]) -> Lineage:
+        """The lineage as it would be without some of the type's extensions."""
+        return self._memo.get(("lineage", symbol, parts), _ON_CYCLE, self._lineage, symbol, parts)
+
     def bases(self, part: Symbol) -> list[Value]:
         resolver, frame = self._resolver, self._resolver.frame(part.unit)
         values = [resolver.value(frame, base) for base in part.definition.bases]
         return [upper_bound(option) for value in values for option in options_of(value)]
 
-    def _lineage(self, symbol: Symbol) -> Lineage:
+    def _lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
         orders: list[list[Instance]] = []
         outside: list[str] = []
         is_dynamic = False
         markers, own = symbol.unit.language.marker_types, own_instance(symbol)
         for part in self.parts(symbol):
+            if part in without:
+                continue
             is_dynamic |= bool(part.flags & Flag.DYNAMIC)
             for base in self.bases(part):
                 base = substitute(base, self.part_bindings(part, own))
@@ -162,6 +179,8 @@ class Hierarchy:
                     is_dynamic = True
         types = [one for one in _merge(orders) if one.symbol is not symbol]
         parts = tuple((one, part) for one in (own, *types) for part in self._searched(one.symbol))
+        if without:
+            parts = tuple(pair for pair in parts if pair[1] not in without)
         is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
         return Lineage((own, *types), tuple(dict.fromkeys(outside)), is_dynamic, parts, is_partial)
 

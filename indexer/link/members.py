@@ -7,6 +7,7 @@ from zlib import crc32
 from indexer.facts import Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.link.hierarchy import Lineage
+from indexer.link.impls import Impls, is_wrapped
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -51,6 +52,7 @@ class Members:
         self._resolver = resolver
         self._memo = resolver.memo
         self._hierarchy = resolver.hierarchy
+        self._impls = Impls(resolver)
 
     def get(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         """The member `name` of a value, as the file `user` sees it."""
@@ -103,17 +105,29 @@ class Members:
 
     def _of_outside(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
-        for part in self._hierarchy.outside_parts(language, owner.name):
-            if symbols := self._resolver.project.children(part, name, space):
-                return self._bound(tuple(symbols), part, {SELF: owner}, not owner.is_instance)
-            for base in self._hierarchy.bases(part):
-                if type(base) is Instance and (found := self.of_instance(base, owner, name, space)):
-                    return found
+        parts = self._hierarchy.outside_parts(language, owner.name)
+        if parts and (found := self._of_parts(parts, owner, name, space)):
+            return found
         if owner.wraps_tree and language.static_outside:
             return _WRAPPER_METHOD if space == Space.CALL else UNKNOWN
         if owner.is_instance:
             return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
         return self._resolver.names.outside(language, name)
+
+    def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
+        """A member that the tree adds to an outside type."""
+        are_impls = parts[0].unit.language.closed_modules
+        own, inherited = [], None
+        for part in parts:
+            if symbols := self._resolver.project.children(part, name, space):
+                found = self._bound(tuple(symbols), part, {SELF: owner}, not owner.is_instance)
+                own.append((part, found))
+            for base in () if own else self._hierarchy.bases(part):
+                if type(base) is Instance and not inherited:
+                    inherited = self.of_instance(base, owner, name, space)
+            if not are_impls and (own or inherited):
+                return own[0][1] if own else inherited
+        return self._impls.of_outside(own) if own else inherited
 
     def _of_type(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         is_super = type(owner) is Super
@@ -121,6 +135,8 @@ class Members:
         is_static = type(receiver) is Static
         receiver = receiver.of if type(receiver) is Static else receiver
         instance = upper_bound(receiver)
+        if space == Space.TYPE and user.language.closed_modules and _has_outside_bound(receiver):
+            return UNKNOWN  # `T::Output` may be any type
         if type(instance) is Union:  # a type variable with several bounds
             each = [self.get(user, one, name, space) for one in instance.options]
             return next((one for one in each if type(one) is Function), None) or _best(each)
@@ -133,6 +149,10 @@ class Members:
             )
         if is_static and space == Space.CALL and user.language.class_objects:
             found = self._of_class(instance, receiver, name, is_super)
+        elif user.language.closed_modules:
+            found = self._of_impls(instance, receiver, name, space, is_static)
+            if type(found) is Function and not is_static:
+                found = None if self._impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
         found = found or self._beyond(user, instance, receiver, name, space)
@@ -141,6 +161,14 @@ class Members:
         if is_super and type(found) is Missing:
             return Missing(None, True) if found.is_open else FOREIGN  # never one of its subtypes
         return found
+
+    def _of_impls(
+        self, instance: Instance, receiver: Value, name: str, space: int, is_static: bool = False
+    ) -> Value | None:
+        """Like `of_instance`, but only from the impls that hold for its type arguments."""
+        without = self._impls.excluded(instance) if instance.arguments else ()
+        found = self.of_instance(instance, receiver, name, space, False, is_static, without)
+        return found and self._impls.weighed(found, is_outside=instance.symbol.unit.is_prelude)
 
     def _of_class(self, of: Instance, receiver: Value, name: str, is_super: bool) -> Value | None:
         """A class method, or the method of a mixin, which may serve either side."""
@@ -157,6 +185,7 @@ class Members:
     ) -> Value:
         """A member that the type does not declare: behind a pointer, or of the top type."""
         language, target = user.language, instance
+        of_instance = self._of_impls if language.closed_modules else self.of_instance
         for _ in range(MAX_DEREFERENCES if "deref" in language.operators else 0):
             inner = self._through(user, language.operators["deref"], target)
             if inner is None:
@@ -164,7 +193,11 @@ class Members:
             bound = upper_bound(inner)
             if type(bound) is not Instance:
                 return self.get(user, inner, name, space)
-            if found := self.of_instance(bound, inner, name, space):
+            if found := of_instance(bound, inner, name, space):
+                if language.closed_modules and space == Space.CALL:
+                    inherited = self.of_instance(bound, inner, name, space, is_super=True)
+                    if inherited and is_wrapped(inherited) and not is_wrapped(found):
+                        return union([found, inherited, UNKNOWN])  # which one, the pointer decides
                 return found
             target, receiver = bound, inner
         if name in self._resolver.project.common_names(language):
@@ -178,6 +211,10 @@ class Members:
         entry = language.operators.get("entry") if space == Space.VALUE else None
         if entry and (found := self._through(user, entry, target)):
             return found
+        if language.closed_modules and any(
+            self._find(one.symbol, name, space, False) for one in (instance, target)
+        ):
+            return FOREIGN  # only an impl that was ruled out has it, perhaps by a misread type
         query = "absent", target.symbol
         absent = self._memo.get(query, UNKNOWN, self._any_other_member, target.symbol)
         if absent is OUTSIDE and language.static_outside and mentions_tree(target.arguments):
@@ -202,8 +239,9 @@ class Members:
         space: int,
         is_super: bool = False,
         is_static: bool = False,
+        without: tuple[Symbol, ...] = (),
     ) -> Value | None:
-        found = self._find(instance.symbol, name, space, is_super)
+        found = self._find(instance.symbol, name, space, is_super, without)
         if not found:
             return None
         outer = (
@@ -228,12 +266,22 @@ class Members:
     def has(self, symbol: Symbol, name: str) -> bool:
         return bool(self._find(symbol, name, Space.ANY, False))
 
-    def _find(self, symbol: Symbol, name: str, space: int, is_super: bool) -> _Found:
+    def _find(
+        self,
+        symbol: Symbol,
+        name: str,
+        space: int,
+        is_super: bool,
+        without: tuple[Symbol, ...] = (),
+    ) -> _Found:
         """Not memoised: a few dictionary look-ups cost less than remembering them."""
         found = []
         looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
         has_overloads = symbol.unit.language.overloads
-        lineage = self._hierarchy.lineage(symbol)
+        hierarchy = self._hierarchy
+        lineage = (
+            hierarchy.lineage_without(symbol, without) if without else hierarchy.lineage(symbol)
+        )
         for holder, part in self._holding(lineage, name) if lineage.is_partial else lineage.parts:
             if last and holder is not last:
                 break
@@ -342,6 +390,12 @@ class Members:
             if type(method) is Function and method.options[0].symbol.flags & Flag.ASYNC:
                 value = self.operate(user, "await", value)
         return value
+
+
+def _has_outside_bound(value: Value) -> bool:
+    is_parameter = type(value) is TypeVariable and value.name != SELF
+    bounds = options_of(upper_bound(value))
+    return is_parameter and not any(type(one) is Instance and one.symbol.id for one in bounds)
 
 
 def _is_enum_member(field: Symbol) -> bool:

@@ -159,6 +159,8 @@ class Names:
         is_call = space == Space.CALL and name not in language.builtins
         if is_call and is_open and language.includes and isinstance(found, Outside):
             return UNKNOWN  # or it is the tree's, through a macro or an argument's namespace
+        if language.closed_modules and space == Space.VALUE and isinstance(found, Outside):
+            return found if name in language.builtins else UNKNOWN  # a macro may declare it
         is_type = space == Space.TYPE or (language.shared_namespaces and space != Space.CALL)
         if isinstance(found, Outside) and not (is_open or is_type or name in language.builtins):
             return found if language.closed_modules and space != Space.CALL else _NOT_FOUND
