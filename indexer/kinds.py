@@ -30,6 +30,7 @@ class Flag:
     OUTER_THIS: Final = 1 << 18  # a method whose receiver is that of the code around its type
     UNSELECTED: Final = 1 << 19  # compiled only in place of a variant that the usual build has
     TEST: Final = 1 << 20  # test code inside a source file
+    FORWARDS: Final = 1 << 21  # a trait's method that calls its type's own method of that name
 
 
 FUNCTION_KINDS: Final = frozenset(

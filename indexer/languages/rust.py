@@ -183,7 +183,7 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     elif definition.kind == "extension":
         _refine_impl(reader, draft)
     elif definition.kind == "method" and _forwards(reader, draft):
-        definition.flags |= Flag.ALIAS
+        definition.flags |= Flag.FORWARDS
     elif definition.kind == "constructor":  # an enum's variant
         definition.flags &= ~Flag.DECLARATION
         draft.value = partial(reader.this, node)
@@ -343,6 +343,7 @@ RUST = Language(
     },
     redeclares=True,
     closed_modules=True,
+    impl_blocks=True,
     builtins=rust_paths.STANDARD_CRATES | {"drop", "size_of"},
     operators={
         "element": ("into_iter", "next", "unwrap"),

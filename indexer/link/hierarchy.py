@@ -78,7 +78,7 @@ class Hierarchy:
     def extended(self, extension: Symbol) -> Value:
         """An instance of the type that an extension adds to."""
         target = self._resolver.force(self._resolver.value_of(extension))
-        if type(target) is not Union or not extension.unit.language.closed_modules:
+        if type(target) is not Union or not extension.unit.language.impl_blocks:
             return target
         # Where a name is a type in one build and an alias in another, the impl is for the type.
         known = [one for one in target.options if one is not UNKNOWN]

@@ -102,7 +102,7 @@ class Impls:
         if type(found) is not Function:
             return found
         methods = [option.symbol for option in found.options]
-        if is_outside and any(one.flags & Flag.ALIAS for one in methods):
+        if is_outside and any(one.flags & Flag.FORWARDS for one in methods):
             return FOREIGN  # the type has a method of that name, which goes first
         if len(methods) < 2:
             return found

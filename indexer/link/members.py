@@ -116,7 +116,7 @@ class Members:
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""
-        are_impls = parts[0].unit.language.closed_modules
+        are_impls = parts[0].unit.language.impl_blocks
         own, inherited = [], None
         for part in parts:
             if symbols := self._resolver.project.children(part, name, space):
@@ -135,7 +135,7 @@ class Members:
         is_static = type(receiver) is Static
         receiver = receiver.of if type(receiver) is Static else receiver
         instance = upper_bound(receiver)
-        if space == Space.TYPE and user.language.closed_modules and _has_outside_bound(receiver):
+        if space == Space.TYPE and user.language.impl_blocks and _has_outside_bound(receiver):
             return UNKNOWN  # `T::Output` may be any type
         if type(instance) is Union:  # a type variable with several bounds
             each = [self.get(user, one, name, space) for one in instance.options]
@@ -149,7 +149,7 @@ class Members:
             )
         if is_static and space == Space.CALL and user.language.class_objects:
             found = self._of_class(instance, receiver, name, is_super)
-        elif user.language.closed_modules:
+        elif user.language.impl_blocks:
             found = self._of_impls(instance, receiver, name, space, is_static)
             if type(found) is Function and not is_static:
                 found = None if self._impls.is_for_wrapped(found, instance, receiver) else found
@@ -185,7 +185,7 @@ class Members:
     ) -> Value:
         """A member that the type does not declare: behind a pointer, or of the top type."""
         language, target = user.language, instance
-        of_instance = self._of_impls if language.closed_modules else self.of_instance
+        of_instance = self._of_impls if language.impl_blocks else self.of_instance
         for _ in range(MAX_DEREFERENCES if "deref" in language.operators else 0):
             inner = self._through(user, language.operators["deref"], target)
             if inner is None:
@@ -194,7 +194,7 @@ class Members:
             if type(bound) is not Instance:
                 return self.get(user, inner, name, space)
             if found := of_instance(bound, inner, name, space):
-                if language.closed_modules and space == Space.CALL:
+                if language.impl_blocks and space == Space.CALL:
                     inherited = self.of_instance(bound, inner, name, space, is_super=True)
                     if inherited and is_wrapped(inherited) and not is_wrapped(found):
                         return union([found, inherited, UNKNOWN])  # which one, the pointer decides
@@ -211,7 +211,7 @@ class Members:
         entry = language.operators.get("entry") if space == Space.VALUE else None
         if entry and (found := self._through(user, entry, target)):
             return found
-        if language.closed_modules and any(
+        if language.impl_blocks and any(
             self._find(one.symbol, name, space, False) for one in (instance, target)
         ):
             return FOREIGN  # only an impl that was ruled out has it, perhaps by a misread type
