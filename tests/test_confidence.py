@@ -43,3 +43,25 @@ def test_a_function_expression_may_be_what_a_local_of_its_name_holds(tmp_path):
         """
     (called,) = Index(write_tree(tmp_path, source)).callers("step").definitions
     assert [(one.line, one.confidence) for one in called.callers] == [(4, "possible")]
+
+
+def test_a_package_that_no_manifest_names_may_be_an_alias(tmp_path):
+    source = """
+        === package.json
+        {"dependencies": {"left-pad": "1"}}
+        === src/text.ts
+        export function join() {}
+        === src/use.ts
+        import { join } from "@internal/text";
+        import * as pad from "left-pad/lib";
+        import * as path from "path";
+        join();
+        pad.join();
+        path.join();
+        """
+    index = Index(write_tree(tmp_path, source))
+    (called,) = index.callers("join").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(4, "possible")]
+    write_tree(tmp_path, '=== package.json\n{"dependencies": {"@internal/text": "1"}}')
+    (called,) = index.callers("join").definitions
+    assert [one.line for one in called.callers] == [5]

@@ -19,6 +19,15 @@ _USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
 _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_UNDECLARED = "undeclared:"
+_NODE = """
+    assert async_hooks buffer child_process cluster console constants crypto dgram
+    diagnostics_channel dns domain events fs http http2 https inspector module net os path
+    perf_hooks process punycode querystring readline repl stream string_decoder timers tls tty url
+    util v8 vm wasi worker_threads zlib
+"""
+_NODE_MODULES = frozenset(_NODE.split())
 
 
 class _Options(NamedTuple):
@@ -34,6 +43,8 @@ class JavaScriptFinder(ModuleFinder):
         self._options: dict[str, _Options] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
+        if specifier.startswith(_UNDECLARED):
+            return self._lacking(importer, specifier.removeprefix(_UNDECLARED))
         if specifier.startswith("."):
             stem = join(importer, "..", specifier)
             if specifier.endswith(("/", ".")):  # a folder, even beside a file of its name
@@ -42,6 +53,11 @@ class JavaScriptFinder(ModuleFinder):
         found = map(self._file_or_folder, self._configured(importer, specifier))
         path = next(filter(None, found), None) or self._in_package(importer, specifier)
         return path or self._by_convention(importer, specifier)
+
+    def doubt(self, specifier: str) -> str | None:
+        """What no manifest depends on is most often a bundler's alias."""
+        name = _split_package(specifier)[0]
+        return None if ":" in name or name in _NODE_MODULES else _UNDECLARED + name
 
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that Vue's and Svelte's tools set up outside any tsconfig of the tree."""
@@ -150,6 +166,16 @@ class JavaScriptFinder(ModuleFinder):
         reachable = (path for path in self._packages.get(name, ()) if _is_in_reach(path, importer))
         manifest = nearest(reachable, importer)
         return None if manifest is None else self._entry(join(manifest, ".."), subpath)
+
+    def _lacking(self, importer: str, package: str) -> str | None:
+        """The importer's manifest, unless it or one above it depends on the package."""
+        paths = (join(folder, "package.json") for folder in ancestors(importer))
+        manifests = [path for path in paths if path in self.layout.paths]
+        tables = (
+            _table(self._json(path).get(kind)) for path in manifests for kind in _DEPENDENCIES
+        )
+        is_declared = any(package in table or f"@types/{package}" in table for table in tables)
+        return None if is_declared else next(iter(manifests), None)
 
     def _entry(self, folder: str, subpath: str) -> str | None:
         manifest = self._json(join(folder, "package.json"))

@@ -68,6 +68,10 @@ class ModuleFinder:
         """The specifier of a module that code may name with no import, if there are any."""
         return None
 
+    def doubt(self, specifier: str) -> str | None:
+        """A specifier that `find` answers if the given one, not found, may yet be of the tree."""
+        return None
+
     def is_local(self, specifier: str) -> bool:
         """Whether the specifier can only mean a file of this tree."""
         return specifier.startswith(".")

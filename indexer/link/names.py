@@ -61,10 +61,14 @@ class Names:
     def module(self, importer: Unit, specifier: str) -> Value:
         language = importer.language
         path = self._project.probe(language, importer.path, specifier)
-        if path is None:
-            is_local = self._project.finder(language).is_local(specifier)
-            return _NOT_FOUND if is_local else Outside(specifier)
-        return self._module_at(language, path)
+        if path is not None:
+            return self._module_at(language, path)
+        finder = self._project.finder(language)
+        if finder.is_local(specifier):
+            return _NOT_FOUND
+        doubt = finder.doubt(specifier)
+        is_doubtful = doubt and self._project.probe(language, importer.path, doubt)
+        return FOREIGN if is_doubtful else Outside(specifier)
 
     def variants(self, importer: Unit, specifier: str) -> list[Unit]:
         """The files that a specifier means, where it means another on each platform."""

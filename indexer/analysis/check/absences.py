@@ -91,8 +91,8 @@ class FileAbsences:
         value = resolver.reference(frame, position)
         found = Absence(self._unit, line, use, name, _spelling(frame.expressions, position))
         if op == Op.MODULE:
-            is_absent = isinstance(value, (Missing, Outside)) and use == "import"
-            return found if is_absent else None
+            path = resolver.project.probe(self._unit.language, self._unit.path, name)
+            return found if path is None and use == "import" else None
         if op == Op.MEMBER and use == "import" and (outer := self._absence(operands[0], line, use)):
             return outer
         is_shared = use == "mention" and self._unit.language.shared_namespaces
