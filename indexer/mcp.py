@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import wraps
 from importlib.metadata import version
-from typing import Literal
+from typing import Any, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -186,9 +186,29 @@ def _steps(depth: int) -> int:
     return depth
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops unknown arguments in silence, and takes no text for a list of one."""
+        if not name.startswith("_") and (method := vars(_Tools).get(name)):
+            _, *known = inspect.signature(method).parameters.values()
+            names = [one.name for one in known]
+            if unknown := [key for key in arguments if key not in names]:
+                raise ToolError(f"{name} has no {', '.join(unknown)}; it takes {', '.join(names)}")
+            lists = [one.name for one in known if one.default == ()]
+            arguments = {
+                key: [value] if key in lists and _is_one_item(value) else value
+                for key, value in arguments.items()
+            }
+        return await super().call_tool(name, arguments, context)
+
+
+def _is_one_item(value: object) -> bool:
+    return isinstance(value, str) and not value.startswith("[")  # some clients send lists as JSON
+
+
 def serve(root: str) -> None:
     """Answer on standard input and output until the input closes."""
-    server = MCPServer(
+    server = _Server(
         "mapgen", instructions=_INSTRUCTIONS, version=version("mapgen"), log_level="WARNING"
     )
     for name in (name for name in vars(_Tools) if not name.startswith("_")):

@@ -159,3 +159,14 @@ def test_ctrl_c_ends_a_server_whose_input_is_open(root):
         assert json.loads(server.stdout.readline())["id"] == 1
         server.send_signal(signal.SIGINT)
         assert server.wait(PATIENCE) == -signal.SIGINT
+
+
+def test_an_unknown_argument_is_refused(call):
+    answer = call("note", kind="done", text="It works", verify="false")
+    assert answer.startswith("ERROR")
+    assert "note has no verify; it takes kind, text, why" in answer
+
+
+def test_a_text_stands_for_a_list_of_one(call):
+    assert call("impact", targets="total") == call("impact", targets=["total"])
+    assert "confirm" in call("impact", targets="total")
