@@ -1,5 +1,6 @@
 """The API's part for task notes, and for setting up the agents that use them."""
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -89,6 +90,13 @@ class MemoryQueries(IndexBase):
         """Set up claude, codex, cursor or github. `source` is what the workflow gives to pip."""
         from indexer.integrations.apply import install
 
+        if self.root != os.path.realpath(self._start):
+            if self.root == os.path.realpath(os.path.expanduser("~")):
+                raise MapgenError(
+                    f"the root is your home folder, {self.root}, where agents keep their global "
+                    "settings; run `git init` or `mkdir .mapgen` in the project first"
+                )
+            self._warn(f"installing at the root, {self.root}")
         return install(self.root, target, source, dry_run)
 
     def uninstall(self, target: str, *, dry_run: bool = False) -> "list[Edit]":

@@ -46,9 +46,8 @@ class OwnFile(Part):
     content: str
 
     def add(self, text: str) -> str:
-        if text and OWN_FILE_MARK not in text:
-            raise UneditableError("it is not one that mapgen wrote")
-        return self.content
+        """Without the mark, the file is the user's own version."""
+        return text if text and OWN_FILE_MARK not in text else self.content
 
     def remove(self, text: str) -> str:
         return "" if OWN_FILE_MARK in text else text

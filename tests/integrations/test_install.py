@@ -145,7 +145,6 @@ def test_the_shared_block_goes_with_the_last_agent(tmp_path):
         ("codex", ".codex/config.toml", "model = ", "[mcp_servers.mapgen]"),
         ("codex", ".codex/config.toml", "mcp_servers = { db = {} }", "[mcp_servers.mapgen]"),
         ("codex", "AGENTS.md", "<!-- mapgen:begin -->\nMy rules\n", "mapgen card"),
-        ("cursor", ".cursor/skills/mapgen/SKILL.md", "Mine", "name: mapgen"),
     ],
 )
 def test_a_file_that_cannot_be_merged_is_left_alone(tmp_path, agent, path, text, snippet):
@@ -208,3 +207,21 @@ def test_the_workflow_needs_a_source_that_a_runner_can_install(tmp_path, source)
     with pytest.raises(MapgenError, match="--source"):
         Index(tmp_path).install("github", source=source)
     assert everything(tmp_path) == {}
+
+
+def test_a_skill_without_its_mark_is_the_users_own(tmp_path):
+    put(tmp_path, {".cursor/skills/mapgen/SKILL.md": "Mine"})
+    assert mapgen(tmp_path, "install", "cursor").returncode == 0
+    assert (tmp_path / ".cursor/skills/mapgen/SKILL.md").read_text() == "Mine"
+
+
+def test_a_root_above_is_named_and_a_home_folder_refused(tmp_path, monkeypatch):
+    put(tmp_path, {".mapgen/MAP.md": "", "project/a.py": ""})
+    warnings = []
+    index = Index(tmp_path / "project", on_warning=warnings.append)
+    index.install("claude", dry_run=True)
+    assert warnings == [f"installing at the root, {tmp_path}"]
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with pytest.raises(MapgenError, match="home folder"):
+        index.install("claude")
+    assert not (tmp_path / ".claude").exists()
