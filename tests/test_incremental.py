@@ -153,3 +153,21 @@ def test_a_platform_that_appears_is_seen_by_shared_code(tmp_path):
     assert len(flush_targets(root)) == 4
     write_tree(root, "=== ports/f/include/cpu/io.h\nstatic inline void flush(void) {}\n")
     assert "ports/f/include/cpu/io.h::flush" in flush_targets(root)
+
+
+def test_an_edit_to_a_tsconfigs_base_moves_the_edge(tmp_path):
+    tree = """
+        === tsconfig.json
+        {"extends": "./base.jsonc"}
+        === a/x.ts
+        export function f() {}
+        === b/x.ts
+        export function f() {}
+        === use.ts
+        import { f } from "@/x"; f();
+        """
+    for folder in "ab":
+        options = f'{{"compilerOptions": {{"paths": {{"@/*": ["./{folder}/*"]}}}}}}'
+        write_tree(write_tree(tmp_path, tree), f"=== base.jsonc\n{options}")
+        targets = [one for row in Index(tmp_path).export() for one in row.get("targets", ())]
+        assert [one["file"] for one in targets] == [f"{folder}/x.ts"]

@@ -5,7 +5,9 @@ import pickle
 import pytest
 
 from indexer.errors import MapgenError
+from indexer.index import Index
 from indexer.settings import Settings, load_settings
+from tests.support import mapgen, write_tree
 
 TEXT = 'exclude = ["文档/"]\n\nbudget = 900\nencoding = "GBK"\n[roles]\ntest = ["qa/"]\n'
 
@@ -52,3 +54,24 @@ def test_a_link_out_of_the_root_is_not_read(tmp_path):
     (tmp_path / "root/mapgen.toml").symlink_to("../other.toml")
     with pytest.raises(MapgenError, match="leaves the repository"):
         load_settings(str(tmp_path / "root"))
+
+
+def test_include_keeps_the_manifests_above_what_it_includes(tmp_path):
+    tree = """
+        === mapgen.toml
+        include = ["*.go"]
+        === go.mod
+        module example.test/shop
+        === web/package.json
+        {}
+        === cart/cart.go
+        package cart
+        func Total() {}
+        === cmd/main.go
+        package main
+        import "example.test/shop/cart"
+        func main() { cart.Total() }
+        """
+    (called,) = Index(write_tree(tmp_path, tree)).callers("Total").definitions
+    assert [(one.file, one.confidence) for one in called.callers] == [("cmd/main.go", "exact")]
+    assert "matches nothing" in mapgen(tmp_path, "status", "web/package.json").stdout

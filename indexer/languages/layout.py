@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import filterfalse
 
-from indexer.languages.registry import usual_spelling
+from indexer.languages.registry import is_manifest, usual_spelling
 
 
 class Layout:
@@ -21,8 +21,9 @@ class Layout:
         return self._real.get(path, path)
 
     def read(self, path: str) -> str:
-        """A manifest's text. Only names that `registry.is_manifest` knows are watched."""
-        return (self._read(self.real(path)) or "") if path in self.paths else ""
+        """A manifest's text. Other files read as empty, since a change to them relinks nothing."""
+        is_watched = path in self.paths and is_manifest(path)
+        return (self._read(self.real(path)) or "") if is_watched else ""
 
     @cached_property
     def folders(self) -> set[str]:

@@ -75,7 +75,7 @@ def is_manifest(path: str) -> bool:
     """Whether a change to this file can change what an import means."""
     name = path.rpartition("/")[2]
     # A tsconfig may extend a JSON file of any name.
-    return name in _MANIFESTS or name.endswith(".json")
+    return name in _MANIFESTS or name.endswith((".json", ".jsonc")) or name.startswith("tsconfig")
 
 
 @cache

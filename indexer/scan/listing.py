@@ -5,6 +5,7 @@ A folder's path ends in `/`, and the root's is empty.
 """
 
 import os
+import re
 from dataclasses import dataclass, field
 
 from indexer.scan.content import read_text
@@ -17,7 +18,7 @@ from indexer.scan.paths import (
     index_path,
     parent_folders,
 )
-from indexer.scan.patterns import IgnoreFile, Selection
+from indexer.scan.patterns import NOT_INCLUDED, IgnoreFile, Selection
 from indexer.scan.snapshot import folder_entries
 from indexer.settings import SETTINGS_FILE, Settings
 
@@ -31,6 +32,7 @@ _TOOL_FOLDERS = {
     ".jj/": "Jujutsu's own data",
 }
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta/")
+_MANIFEST = re.compile(r"go\.(?:mod|work)|(?:Cargo|pyproject)\.toml|package\.json|[tj]sconfig.*")
 
 # The ignore files that apply in a folder, innermost first, each with its own folder.
 _IgnoreFiles = tuple[tuple[str, IgnoreFile], ...]
@@ -57,7 +59,19 @@ def list_tree(root: str, settings: Settings) -> Listing:
         lister.add_checkout("", checkout)
     else:
         lister.walk("")
+    if settings.include:
+        _add_manifests(lister.listing)
     return lister.listing
+
+
+def _add_manifests(listing: Listing) -> None:
+    """Imports cannot be followed without the manifests above the included files."""
+    above = {"", *(folder for path in listing.files for folder in parent_folders(path))}
+    for path, reason in list(listing.left_out.items()):
+        folder = path[: path.rfind("/") + 1]
+        if reason == NOT_INCLUDED and folder in above and _MANIFEST.fullmatch(path, len(folder)):
+            listing.files.add(path)
+            del listing.left_out[path]
 
 
 class _Lister:

@@ -74,6 +74,9 @@ class _SettingPatterns:
         return None
 
 
+NOT_INCLUDED = f"matches nothing under `include` in {SETTINGS_FILE}"
+
+
 class Selection:
     """The `include` and `exclude` settings."""
 
@@ -90,7 +93,7 @@ class Selection:
         if pattern := self._exclude.covering(path):
             return f"excluded by {pattern!r} under `exclude` in {SETTINGS_FILE}"
         if self._include and not is_folder and not self._include.covering(path):
-            return f"matches nothing under `include` in {SETTINGS_FILE}"
+            return NOT_INCLUDED
         return None
 
 
