@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+import re
 import stat
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from indexer.settings import SETTINGS_FILE, Settings
 
 _REPLACEMENT = "\ufffd"
 _CONTROL_BYTES = bytes(code for code in range(0x20) if code not in b"\t\n\v\f\r\x1b")
+_LINE_END = re.compile(r"\r\r?\n")
 _TEXT_LIKE_BINARIES = ("%PDF-",)
 _UTF8_FORMATS = (".json", ".toml")
 _SAMPLE_CHARACTERS = 8000
@@ -109,7 +111,8 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     if _REPLACEMENT in text and not _decodes(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        # Among line feeds a lone CR ends no line, for ripgrep, git and most compilers.
+        text = _LINE_END.sub("\n", text).replace("\r", " " if "\n" in text else "\n")
     return Content(_digest(data), text, None, warning)
 
 

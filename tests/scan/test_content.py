@@ -101,3 +101,7 @@ def test_known_folders_do_not_vouch_for_a_link_inside_them(any_tree):
     for _ in range(2):
         content = read_content(any_tree.root, "lib/out/a.py", Settings(), known)
         assert content.skipped == "link that leaves the root"
+
+
+def test_a_stray_cr_starts_no_line(tree):
+    assert read(tree, "a.go", b"// a\rb\r\r\nfunc f()\n").text == "// a b\nfunc f()\n"
