@@ -297,6 +297,17 @@ def test_deep_nesting_and_a_huge_line_are_skipped(root):
     assert total(root) == FILES
 
 
+def test_a_long_flat_list_is_read_and_a_skipped_caller_is_named(tmp_path):
+    names = " |\n".join(f'"icon{n}"' for n in range(3000))
+    (tmp_path / "icons.js").write_text(f"function draw() {{}}\nx = {names}\ndraw()")
+    (tmp_path / "deep.js").write_text("x = " + "[\n" * 10_000 + "draw()" + "]\n" * 10_000)
+    Index(tmp_path).build()
+    warnings = []
+    (called,) = Index(tmp_path, on_warning=warnings.append).callers("draw").definitions
+    assert [one.file for one in called.callers] == ["icons.js"]
+    assert warnings == ["draw is also in code that could not be parsed: deep.js"]
+
+
 def test_long_chains_and_cycles_end(tmp_path):
     for number in range(120):
         following = f"m{(number + 1) % 120}"

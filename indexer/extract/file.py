@@ -16,8 +16,8 @@ from indexer.languages import registry
 from indexer.languages.base import Language
 from indexer.model import Outline
 
-# Queries take time in the square of a tree's depth.
-MAX_NESTING = 1500
+# Queries take time in the square of a tree's depth. A flat list like `a | b | c` nests too.
+MAX_NESTING = 8000
 
 
 class TooNestedError(Exception):

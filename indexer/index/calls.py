@@ -120,11 +120,15 @@ class CallQueries(IndexBase):
 
     def _definitions(self, graph: Graph, text: str) -> list[StoredSymbol]:
         from indexer.analysis.lookup import find_assigned_field, find_symbols, most_called_first
+        from indexer.store.lookups import unparsed_code
 
+        name, read = re.split(r"[.:]", text)[-1], self._reader()
+        if unseen := [path for path in unparsed_code(graph) if name in read(path)]:
+            self._warn(f"{name} is also in code that could not be parsed: {', '.join(unseen)}")
         try:
             return most_called_first(graph, find_symbols(graph, self._from_root(text)))
         except NotFoundError as error:
-            if not (field := find_assigned_field(graph, text, self._reader())):
+            if not (field := find_assigned_field(graph, text, read)):
                 raise self._explained(error, text) from None
         raise NotFoundError(
             f"{text} is a field, set at {field[0].file}:{field[1]}, and its uses are not tracked; "

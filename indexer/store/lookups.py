@@ -60,3 +60,10 @@ def symbol_edges(graph: Graph) -> Iterator[tuple[int, int, str, int]]:
                'imports', count(*)
         FROM imports WHERE target != 0 OR module != 0 GROUP BY 1, 2"""
     return graph.database.execute(query)
+
+
+def unparsed_code(graph: Graph) -> list[str]:
+    """The source files that the parser gave up on."""
+    query = """SELECT path FROM files WHERE skipped GLOB 'too deeply nested*'
+               OR skipped GLOB 'extraction failed*' OR skipped GLOB 'parser failure*'"""
+    return sorted(path for (path,) in graph.database.execute(query))
