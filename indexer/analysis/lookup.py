@@ -119,7 +119,9 @@ def innermost(symbols: list[StoredSymbol], line: int) -> StoredSymbol | None:
 
 
 def _by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
-    return _by_place(graph, text) or _by_name(graph, _segments(text))
+    path, is_id, _ = text.partition("::")
+    names_file = is_id and ("/" in path or "." in path)
+    return _by_place(graph, text) or ([] if names_file else _by_name(graph, _segments(text)))
 
 
 def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:

@@ -114,3 +114,10 @@ def test_every_java_object_has_the_methods_of_object(tmp_path):
     report = mapgen(tmp_path, "check").stdout
     assert "absent" in report
     assert not any(name in report for name in ("wait", "notify", "clone", "finalize"))
+
+
+@pytest.mark.parametrize("wrong", ["b.py::run", "gone.py::Open", "db/gone.go::Open"])
+def test_an_id_never_means_another_files_symbol(tmp_path, wrong):
+    write_tree(tmp_path, "=== a.go\npackage m\nfunc Open() {}\nfunc run() {}\n=== b.py\nx = 1\n")
+    with pytest.raises(NotFoundError):
+        Index(tmp_path).show(wrong)
