@@ -1,5 +1,7 @@
 """Supertypes, subtypes and overrides, from the stored relations."""
 
+from functools import cache
+
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -10,6 +12,7 @@ _STRUCTURAL_FAMILIES = ("go",)
 class Inheritance:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
+        self._method_names = cache(self._find_method_names)
 
     def _closure(self, row: int, *, backwards: bool) -> list[int]:
         seen, layer = {row: None}, [row]
@@ -83,7 +86,7 @@ class Inheritance:
         own = self._method_names(row) if asking else set()
         return [one for one in sorted(asking) if self._method_names(one) <= own]
 
-    def _method_names(self, row: int) -> set[str]:
+    def _find_method_names(self, row: int) -> set[str]:
         members = (one for each in (row, *self.supertypes(row)) for one in self.members(each))
         return {member.name for member in members if member.kind == "method"}
 

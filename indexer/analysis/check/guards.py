@@ -1,6 +1,7 @@
 """Code that shows its author to expect a missing name."""
 
 import re
+from functools import lru_cache
 
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.absences import Absence
@@ -13,17 +14,13 @@ _WAIVER = re.compile(r"type: *ignore|noqa|@ts-|pylint: *disable|pyright: *ignore
 
 
 def is_guarded(absence: Absence, user: Version) -> bool:
-    line, word = absence.line, re.escape(absence.name)
+    line = absence.line
     above, here = user.lines[max(line - 2, 0)], user.lines[line - 1]
     if "@ts-" in above or (_WAIVER.search(here) and "F401" not in here):
         return True
     if absence.user.language.family not in OPEN_AT_RUN_TIME:
         return False
-    tested = (
-        rf"(?:hasattr|getattr|respond_to\?|_exists)\(.*['\":]{word}\b|['\"]{word}['\"] in\b"
-        rf"|typeof [\w.$]*\b{word}\b|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
-    )
-    if re.search(tested, user.text):
+    if _is_tested_for(absence.name, user.text):
         return True
     column = len(here) - len(here.lstrip())
     node = user.root.descendant_for_point_range((line - 1, column), (line - 1, column))
@@ -36,6 +33,16 @@ def is_guarded(absence: Absence, user: Version) -> bool:
                 return True
         node = parent
     return False
+
+
+@lru_cache(maxsize=32)
+def _is_tested_for(name: str, text: str) -> bool:
+    word = re.escape(name)
+    tested = (
+        rf"(?:hasattr|getattr|respond_to\?|_exists)\(.*['\":]{word}\b|['\"]{word}['\"] in\b"
+        rf"|typeof [\w.$]*\b{word}\b|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
+    )
+    return bool(re.search(tested, text))
 
 
 def _expects_failure(handler: str, absence: Absence) -> bool:

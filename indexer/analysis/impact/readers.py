@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from indexer.analysis.change.tree import Tree
@@ -43,10 +44,11 @@ class Readers:
         text = self._tree.read(path)
         if word not in text:
             return []
-        whole = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
-        numbered = enumerate(text.split("\n"), 1)
-        lines = (number for number, line in numbered if word in line and whole.search(line))
-        found = (innermost(self.in_file(path), line) for line in lines)
+        # A pattern that starts with its literal is far faster than one that looks behind first.
+        whole = "{0}(?<![\\w$]{0})(?![\\w$])".format(re.escape(word))
+        starts = [0, *(match.start() for match in re.finditer(whole, text))]
+        lines = accumulate((text.count("\n", *span) for span in pairwise(starts)), initial=1)
+        found = (innermost(self.in_file(path), line) for line in dict.fromkeys(list(lines)[1:]))
         return list(dict.fromkeys(filter(None, found)))
 
     def among(self, paths: Iterable[str], word: str) -> Iterator[StoredSymbol]:
