@@ -1,28 +1,18 @@
 """`mapgen card`."""
 
-import re
 import sys
 
 import click
 import webencodings
 from click.core import ParameterSource
 
-from indexer.cli.common import json_option, open_index, warn
+from indexer.cli.common import TextCommand, json_option, open_index, warn
 from indexer.index.cards import DEFAULT_BUDGET, DEFAULT_FILES, DEFAULT_FUNCTIONS, MIN_BUDGET
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.card import render_card
 
-_DASHED_SENTENCE = re.compile(r"-[^\s=]*\s")
 
-
-class _TextCommand(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """A sentence that starts with a dash, as in "--force is ignored", is no option."""
-        spaced = [f" {one}" if _DASHED_SENTENCE.match(one) else one for one in args]
-        return super().parse_args(ctx, spaced)
-
-
-@click.command(cls=_TextCommand)
+@click.command(cls=TextCommand)
 @click.argument("text", nargs=-1, required=True)
 @click.option("--focus", multiple=True, metavar="PATH|SYMBOL", help="Put this first; repeatable.")
 @click.option("--avoid", multiple=True, metavar="PATH", help="Not to be touched; repeatable.")

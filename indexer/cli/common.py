@@ -1,6 +1,7 @@
 """What the commands share: options, the index, and printing."""
 
 import json
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -16,6 +17,14 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _BAR_WIDTH = 30
 # A refresh of fewer files is over before a bar could be read.
 _MIN_BAR_FILES = 50
+_DASHED_SENTENCE = re.compile(r"-[^\s=]*\s")
+
+
+class TextCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A sentence that starts with a dash, as in "--force is ignored", is no option."""
+        spaced = [f" {one}" if _DASHED_SENTENCE.match(one) else one for one in args]
+        return super().parse_args(ctx, spaced)
 
 
 def json_option(command: _Command) -> _Command:

@@ -2,7 +2,7 @@
 
 import click
 
-from indexer.cli.common import json_option, limit_option, open_index
+from indexer.cli.common import TextCommand, json_option, limit_option, open_index
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.resume import (
     DEFAULT_BUDGET,
@@ -17,7 +17,7 @@ _TASKS_LIMIT = 30
 _task_option = click.option("--task", metavar="NAME", help="This task, not the current one.")
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @click.argument("kind", type=click.Choice(KINDS, case_sensitive=False))
 @click.argument("text", nargs=-1, required=True, metavar="TEXT")
 @click.option("--why", default="", metavar="TEXT", help="The reason for a decision or constraint.")

@@ -59,11 +59,16 @@ class CardQueries(IndexBase):
 
         card = self._ask(question)
         if save:
-            paths = [one.path for one in card.files]
+            paths, before = [one.path for one in card.files], store.current()
             try:
                 store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
             except OSError as error:
                 self._warn(f"the card is not saved, nor its task made current: {error.strerror}")
+            if before and before != store.current() and store.notes(before):
+                self._warn(
+                    f"this starts a new task, so `resume` no longer shows the notes of {before}; "
+                    f"`mapgen tasks switch {before}` goes back, and --no-save asks a side question"
+                )
         return card
 
     def _on_disk(self, path: str) -> str | None:

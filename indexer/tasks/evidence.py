@@ -1,6 +1,7 @@
 """What stands behind a "done": the commit, the changed files and the result of a check."""
 
 import subprocess
+import tempfile
 from collections import deque
 
 from indexer.analysis.diff import old_contents
@@ -36,16 +37,19 @@ def work_done(root: str, earlier: list[Note], base: str) -> dict[str, list[str]]
 
 def run_check(command: str, folder: str) -> dict[str, list[str]]:
     """Run the user's own command in their shell, and give the fields for its result."""
-    with subprocess.Popen(
-        command,
-        shell=True,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        errors="replace",
-    ) as process:
-        last = deque((line for line in process.stdout or () if line.strip()), _OUTPUT_LINES)
+    # A pipe would stay open for as long as a server that the command leaves running.
+    with tempfile.TemporaryFile("a+", errors="replace") as log:
+        process = subprocess.run(
+            command,
+            shell=True,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            check=False,
+        )
+        log.seek(0)
+        last = deque((line for line in log if line.strip()), _OUTPUT_LINES)
     result = f"failed (exit {process.returncode})" if process.returncode else PASSED
     kept = list(last)[0 if process.returncode else -1 :]
     output = "\n".join(ESCAPES.sub("", line).strip()[:_OUTPUT_WIDTH] for line in kept)

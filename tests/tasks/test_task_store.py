@@ -10,7 +10,7 @@ from indexer.errors import MapgenError
 from indexer.index import Index
 from indexer.tasks.notes import Note, in_force
 from indexer.tasks.store import CardScope, TaskStore, task_name
-from tests.support import git
+from tests.support import git, mapgen
 
 
 @pytest.fixture
@@ -152,3 +152,37 @@ def test_unreadable_output_of_a_check_does_not_spoil_the_notes(tmp_path):
     index.note("done", "it prints", verify=command, task="bytes")
     assert index.resume("bytes").notes[0].value("output") == "c?c"
     assert warnings == []
+
+
+def test_a_repeated_decision_keeps_what_it_rejected_before(tmp_path):
+    index = Index(tmp_path)
+    index.note("decision", "Round once", rejected=["each line"])
+    index.note("decision", "Round once", rejected=["never"])
+    assert [one.fields["rejected"] for one in index.resume().notes] == [["each line", "never"]]
+
+
+def test_a_card_says_when_it_sets_notes_aside(tmp_path):
+    (tmp_path / "cart.py").write_text("def total(): pass\n")
+    warnings = []
+    index = Index(tmp_path, on_warning=warnings.append)
+    index.card("Fix total", name="first")
+    index.card("Fix total", name="second")
+    index.note("constraint", "No new tables")
+    index.card("Where is total", save=False)
+    index.card("Fix total", name="second")
+    assert warnings == []
+    index.card("Where is total")
+    assert ["`mapgen tasks switch second`" in one for one in warnings] == [True]
+
+
+def test_a_note_may_start_with_a_dash(tmp_path):
+    assert mapgen(tmp_path, "note", "gotcha", "--force wipes the database").returncode == 0
+    assert [one.text for one in Index(tmp_path).resume().notes] == ["--force wipes the database"]
+
+
+def test_a_check_may_leave_a_server_running(tmp_path):
+    server = "for n in $(seq 200); do [ -e stop ] && exit; sleep 0.1; done; touch gave-up"
+    noted = Index(tmp_path).note("done", "It serves", verify=f"({server}) & echo ok")
+    (tmp_path / "stop").touch()
+    assert noted.note.value("output") == "ok"
+    assert not (tmp_path / "gave-up").exists()
