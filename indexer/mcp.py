@@ -203,7 +203,8 @@ class _Server(MCPServer):
 
 
 def _is_one_item(value: object) -> bool:
-    return isinstance(value, str) and not value.startswith("[")  # some clients send lists as JSON
+    """Some clients send a list as its JSON."""
+    return isinstance(value, str) and value[:1] not in ("", "[")
 
 
 def serve(root: str) -> None:

@@ -123,7 +123,8 @@ class CallQueries(IndexBase):
         from indexer.store.lookups import unparsed_code
 
         name, read = re.split(r"[.:]", text)[-1], self._reader()
-        if unseen := [path for path in unparsed_code(graph) if name in read(path)]:
+        unparsed = unparsed_code(graph) if name.isidentifier() else []
+        if unseen := [path for path in unparsed if name in read(path)]:
             self._warn(f"{name} is also in code that could not be parsed: {', '.join(unseen)}")
         try:
             return most_called_first(graph, find_symbols(graph, self._from_root(text)))

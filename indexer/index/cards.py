@@ -64,9 +64,9 @@ class CardQueries(IndexBase):
                 store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
             except OSError as error:
                 self._warn(f"the card is not saved, nor its task made current: {error.strerror}")
-            if before and before != store.current() and store.notes(before):
+            if before and before not in (store.current(), after) and store.notes(before):
                 self._warn(
-                    f"this starts a new task, so `resume` no longer shows the notes of {before}; "
+                    f"the task is now {chosen}, so `resume` hides the notes of {before}; "
                     f"`mapgen tasks switch {before}` goes back, and --no-save asks a side question"
                 )
         return card

@@ -110,10 +110,14 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     warning = None
     if _REPLACEMENT in text and not _decodes(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
-    if "\r" in text:
-        # Among line feeds a lone CR ends no line, for ripgrep, git and most compilers.
-        text = _LINE_END.sub("\n", text).replace("\r", " " if "\n" in text else "\n")
-    return Content(_digest(data), text, None, warning)
+    return Content(_digest(data), with_line_feeds(text), None, warning)
+
+
+def with_line_feeds(text: str) -> str:
+    """Among line feeds a lone CR ends no line, for ripgrep, git and most compilers."""
+    if "\r" not in text:
+        return text
+    return _LINE_END.sub("\n", text).replace("\r", " " if "\n" in text else "\n")
 
 
 def utf8_or_setting(data: bytes, settings: Settings) -> str:

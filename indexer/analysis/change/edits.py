@@ -13,6 +13,7 @@ from indexer.analysis.change.version import Version
 from indexer.analysis.diff import old_contents
 from indexer.extract.file import Extracted
 from indexer.refresh import workers
+from indexer.scan.content import with_line_feeds
 from indexer.scan.paths import disk_path
 from indexer.settings import Settings
 from indexer.store.changes import IndexedFile
@@ -94,8 +95,7 @@ def _parse(versions: list[Version]) -> None:
 def _text(data: bytes, settings: Settings) -> str:
     if len(data) > settings.max_file_bytes:
         return ""
-    text: str = webencodings.decode(data, settings.encoding)[0]
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(webencodings.decode(data, settings.encoding)[0])
 
 
 def _pair_moves(deleted: list[Version], added: list[Version]) -> list[Edit]:
