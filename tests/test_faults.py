@@ -244,7 +244,8 @@ def test_a_file_that_breaks_the_parser_is_named_and_skipped(root, monkeypatch, f
     monkeypatch.setattr(workers, "MAX_SECONDS", 1)
     warnings = []
     assert total(root, on_warning=warnings.append) == FILES - 1
-    assert [warning.split()[:2] for warning in warnings] == [["skipped", "user7.py"]]
+    assert warnings[0].startswith("skipped user7.py")
+    assert warnings[1:] == ["target is also in code that could not be parsed: user7.py"]
     assert multiprocessing.active_children() == []
 
 

@@ -16,6 +16,10 @@ DEFAULT_FILES = 5
 DEFAULT_FUNCTIONS = 8
 DEFAULT_BUDGET = 1200
 MIN_BUDGET = 100
+_SET_ASIDE = (
+    "this card's task is now the current one, so `resume` hides the notes of {0}; "
+    "`mapgen tasks switch {0}` goes back, and --no-save asks a side question"
+)
 
 
 class CardQueries(IndexBase):
@@ -59,16 +63,14 @@ class CardQueries(IndexBase):
 
         card = self._ask(question)
         if save:
-            paths, before = [one.path for one in card.files], store.current()
+            paths = [one.path for one in card.files]
             try:
+                before = store.current()
                 store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
+                if before and before not in (store.current(), after) and store.notes(before):
+                    self._warn(_SET_ASIDE.format(before))
             except OSError as error:
                 self._warn(f"the card is not saved, nor its task made current: {error.strerror}")
-            if before and before not in (store.current(), after) and store.notes(before):
-                self._warn(
-                    f"the task is now {chosen}, so `resume` hides the notes of {before}; "
-                    f"`mapgen tasks switch {before}` goes back, and --no-save asks a side question"
-                )
         return card
 
     def _on_disk(self, path: str) -> str | None:
