@@ -92,8 +92,8 @@ class Calls:
         return f"{function!r}:{position}"
 
     def _returned(self, user: Unit, option: Option, arguments: Arguments | None) -> Value:
-        resolver, symbol = self._resolver, option.symbol
-        result = resolver.force(resolver.value_of(symbol))
+        symbol = option.symbol
+        result = self._resolver.result_of(symbol)
         wanted = _variables(result)
         if not wanted:
             return result

@@ -124,6 +124,13 @@ class Resolver:
             return union([self.force(option) for option in value.options])
         return value
 
+    def result_of(self, function: Symbol) -> Value:
+        """Forced through the memo, which ends the cycle of a property that returns itself."""
+        value = self.value_of(function)
+        if type(value) not in _FORCED:
+            return value
+        return self.memo.get(("forced", function), NOTHING, self._forced, function)
+
     def _forced(self, symbol: Symbol) -> Value:
         return self.force(self.value_of(symbol))
 
