@@ -56,6 +56,12 @@ ImportRow = tuple[int, str, str, int, int, str, int]
 RelationRow = tuple[str, int, int]
 
 
+# How `FileRow.skipped` starts for a source file that the parser gave up on.
+TOO_NESTED = "too deeply nested"
+EXTRACTION_FAILED = "extraction failed"
+PARSER_FAILURE = "parser failure"
+
+
 class FileRow(NamedTuple):
     path: str
     digest: str

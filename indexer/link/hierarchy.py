@@ -144,19 +144,17 @@ class Hierarchy:
             if one.kind == "extension" and isinstance(self.extended(one), Outside)
         ]
 
-    def lineage(self, symbol: Symbol) -> Lineage:
-        return self._memo.get(("lineage", symbol), _ON_CYCLE, self._lineage, symbol)
-
-    def lineage_without(self, symbol: Symbol, parts: tuple[Symbol, ...]) -> Lineage:
-        """The lineage as it would be without some of the type's extensions."""
-        return self._memo.get(("lineage", symbol, parts), _ON_CYCLE, self._lineage, symbol, parts)
+    def lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
+        """`without` leaves out some of the type's extensions."""
+        query = "lineage", symbol, without
+        return self._memo.get(query, _ON_CYCLE, self._lineage, symbol, without)
 
     def bases(self, part: Symbol) -> list[Value]:
         resolver, frame = self._resolver, self._resolver.frame(part.unit)
         values = [resolver.value(frame, base) for base in part.definition.bases]
         return [upper_bound(option) for value in values for option in options_of(value)]
 
-    def _lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
+    def _lineage(self, symbol: Symbol, without: tuple[Symbol, ...]) -> Lineage:
         orders: list[list[Instance]] = []
         outside: list[str] = []
         is_dynamic = False

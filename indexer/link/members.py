@@ -116,18 +116,24 @@ class Members:
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""
-        are_impls = parts[0].unit.language.impl_blocks
-        own, inherited = [], None
+        children = self._resolver.project.children
+
+        def own(part: Symbol) -> Value | None:
+            symbols = tuple(children(part, name, space))
+            is_static = not owner.is_instance
+            return self._bound(symbols, part, {SELF: owner}, is_static) if symbols else None
+
+        if parts[0].unit.language.impl_blocks:  # no impl comes first, so all are weighed
+            offered = [(part, found) for part in parts if (found := own(part))]
+            if offered:
+                return self._impls.of_outside(offered)
         for part in parts:
-            if symbols := self._resolver.project.children(part, name, space):
-                found = self._bound(tuple(symbols), part, {SELF: owner}, not owner.is_instance)
-                own.append((part, found))
-            for base in () if own else self._hierarchy.bases(part):
-                if type(base) is Instance and not inherited:
-                    inherited = self.of_instance(base, owner, name, space)
-            if not are_impls and (own or inherited):
-                return own[0][1] if own else inherited
-        return self._impls.of_outside(own) if own else inherited
+            if found := own(part):
+                return found
+            for base in self._hierarchy.bases(part):
+                if type(base) is Instance and (found := self.of_instance(base, owner, name, space)):
+                    return found
+        return None
 
     def _of_type(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         is_super = type(owner) is Super
@@ -278,10 +284,7 @@ class Members:
         found = []
         looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
         has_overloads = symbol.unit.language.overloads
-        hierarchy = self._hierarchy
-        lineage = (
-            hierarchy.lineage_without(symbol, without) if without else hierarchy.lineage(symbol)
-        )
+        lineage = self._hierarchy.lineage(symbol, without)
         for holder, part in self._holding(lineage, name) if lineage.is_partial else lineage.parts:
             if last and holder is not last:
                 break

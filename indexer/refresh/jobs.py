@@ -16,7 +16,7 @@ from indexer.link.edges import link_file
 from indexer.link.keys import declared_keys
 from indexer.link.resolver import Resolver
 from indexer.link.units import FileEntry
-from indexer.model import FileRow, Links, Outline
+from indexer.model import EXTRACTION_FAILED, PARSER_FAILURE, TOO_NESTED, FileRow, Links, Outline
 from indexer.scan.content import read_content, read_text
 from indexer.scan.roles import RoleRules
 from indexer.settings import Settings
@@ -73,16 +73,16 @@ class ReadJob:
             try:
                 interface, body, outlines, error_line = extract(file.path, text, language)
             except TooNestedError as error:
-                return _skipped(file, f"too deeply nested: {error}")
+                return _skipped(file, f"{TOO_NESTED}: {error}")
             except Exception as error:  # a fault of ours on odd syntax costs only this file
-                return _skipped(file, f"extraction failed: {error!r}")
+                return _skipped(file, f"{EXTRACTION_FAILED}: {error!r}")
             packed = pack(declared_keys(interface, language), interface, body)
             file = file._replace(language=name, family=language.family, error_line=error_line)
         terms = file_terms(file, text, outlines)
         return Reading(file, warning if name else None, outlines, packed, terms, sketch(file, text))
 
     def failed(self, suspect: Suspect) -> Reading:
-        return _skipped(self._read(suspect.path)[0], "parser failure: it crashed or hung")
+        return _skipped(self._read(suspect.path)[0], f"{PARSER_FAILURE}: it crashed or hung")
 
     def _read(self, path: str) -> tuple[FileRow, str, str | None]:
         content = read_content(self.root, path, self.settings, self._real_folders)

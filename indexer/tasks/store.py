@@ -273,7 +273,9 @@ def _fields_replacing(same: list[Note], new: Note) -> dict[str, list[str]]:
     """The same words with new details supersede the old entry, and keep its reasons."""
     fields = {key: old.fields[key] for old in same for key in _REASONS if key in old.fields}
     rejected = [*fields.get("rejected", ()), *new.fields.get("rejected", ())]
-    fields |= new.fields | ({"rejected": list(dict.fromkeys(rejected))} if rejected else {})
+    fields |= new.fields
+    if rejected:
+        fields["rejected"] = list(dict.fromkeys(rejected))
     if replaced := [*new.fields.get("supersedes", ()), *(old.id for old in same)]:
         fields["supersedes"] = list(dict.fromkeys(replaced))
     return fields

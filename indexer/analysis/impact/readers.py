@@ -47,8 +47,8 @@ class Readers:
         # A pattern that starts with its literal is far faster than one that looks behind first.
         whole = "{0}(?<![\\w$]{0})(?![\\w$])".format(re.escape(word))
         starts = [0, *(match.start() for match in re.finditer(whole, text))]
-        lines = accumulate((text.count("\n", *span) for span in pairwise(starts)), initial=1)
-        found = (innermost(self.in_file(path), line) for line in dict.fromkeys(list(lines)[1:]))
+        lines_above = accumulate(text.count("\n", *span) for span in pairwise(starts))
+        found = (innermost(self.in_file(path), above + 1) for above in dict.fromkeys(lines_above))
         return list(dict.fromkeys(filter(None, found)))
 
     def among(self, paths: Iterable[str], word: str) -> Iterator[StoredSymbol]:
