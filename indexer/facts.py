@@ -101,6 +101,7 @@ class Interface(Struct, array_like=True, gc=False):
     expressions: list[Expression]
     wildcards: list[Wildcard]
     wildcard_names: list[str] | None  # when the file lists what a wildcard takes from it
+    package: str  # as the file declares it
 
 
 class Use(Struct, array_like=True, gc=False):

@@ -211,7 +211,7 @@ def _by_name(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
                 found += graph.imported_as(owner.file, name)
             else:
                 found += inheritance.inherited(owner.row, named)
-    found = found or [one for one in named if _is_in_package_above(one, outer)]
+    found = found or [one for one in named if _is_in_package_above(graph, one, outer)]
     return list(dict.fromkeys(found)) or _modules(graph, segments)
 
 
@@ -239,12 +239,17 @@ def _is_inside(symbol: StoredSymbol, outer: list[str]) -> bool:
     return any([*place, *owners][-len(outer) :] == outer for place in places)
 
 
-def _is_in_package_above(symbol: StoredSymbol, outer: list[str]) -> bool:
+def _is_in_package_above(graph: Graph, symbol: StoredSymbol, outer: list[str]) -> bool:
     """Where the root is itself a package, a full name starts with parts that no folder has."""
     inside = [*symbol.file.split("/")[:-1], *_plain(symbol).split(".")[:-1]]
     extra = len(outer) - len(inside)
     is_package = extra > 0 and all(part.islower() for part in outer[:extra])
-    return symbol.family in ("go", "jvm") and is_package and outer[extra:] == inside
+    if symbol.family not in ("go", "jvm") or not is_package or outer[extra:] != inside:
+        return False
+    # A file at the root has no folder to tell its package from any other.
+    return "/" in symbol.file or any(
+        name.rpartition(".")[2] in outer[:extra] for name in graph.namespaces(symbol.row)
+    )
 
 
 def _modules(graph: Graph, segments: list[str]) -> list[StoredSymbol]:

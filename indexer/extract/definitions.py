@@ -19,6 +19,7 @@ class DefinitionReader(ExpressionReader):
         super().__init__(path, source, language)
         self.file = Draft(Definition("", "file", -1), root, None)
         self.drafts = [self.file]
+        self.package = ""
         self.scopes = ScopeTree(Scope(0, EVERYWHERE, self.file, is_container=True))
         self.named_nodes: set[int] = set()  # name tokens that a definition has taken
         self._extensions: dict[tuple[int, str], Draft] = {}
@@ -128,7 +129,7 @@ class DefinitionReader(ExpressionReader):
         for _, node, captures in matches["type_parameter"]:
             self._add_type_parameter(node, captures)
         for _, node, _ in matches["package"]:
-            self.file.definition.namespace = self.text(node)
+            self.package = self.file.definition.namespace = self.text(node)
         if package := self.language.package:
             self.file.definition.namespace = package(self.path, self.file.definition.namespace)
 

@@ -56,7 +56,9 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     wildcards = interface.complete(reader)
     interface.add_expectations(reader)
     definitions = [draft.definition for draft in reader.drafts]
-    offered = Interface(definitions, reader.pool[:], wildcards, reader.wildcard_names)
+    offered = Interface(
+        definitions, reader.pool[:], wildcards, reader.wildcard_names, reader.package
+    )
     body = SiteReader(reader).read(matches, references)
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()

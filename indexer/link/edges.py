@@ -258,15 +258,13 @@ class _FileLinker:
 
     def _namespace_rows(self) -> list[RelationRow]:
         """An id leaves its namespace out, but people name a symbol with it."""
-        unit = self._unit
-        return [
-            (f"in {namespace}", member.id, member.id)
-            for namespace, blocks in unit.blocks.items()
-            if namespace and not namespace.endswith("/")
-            for block in blocks
-            for member in unit.members(block)
-            if member.id
-        ]
+        unit, rows = self._unit, []
+        for namespace, blocks in unit.blocks.items():
+            # No one calls a package by its folder's path.
+            if name := unit.interface.package if namespace.endswith("/") else namespace:
+                members = (member for block in blocks for member in unit.members(block))
+                rows += [(f"in {name}", member.id, member.id) for member in members if member.id]
+        return rows
 
     def _relations_of(self, part: Symbol, is_part: bool) -> list[RelationRow]:
         resolver, unit = self._resolver, self._unit

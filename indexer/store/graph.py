@@ -159,6 +159,11 @@ class Graph:
         query = f"SELECT {end} FROM relations WHERE kind = ? AND {start} {IN_LIST} ORDER BY rowid"
         return [row for (row,) in self.database.execute(query, (kind, as_list(rows)))]
 
+    def namespaces(self, row: int) -> list[str]:
+        """Those that the file of this symbol puts something in."""
+        query = "SELECT DISTINCT substr(kind, 4) FROM relations WHERE file = ? AND kind GLOB 'in *'"
+        return [name for (name,) in self.database.execute(query, (row >> SLOT_BITS,))]
+
     def children(self, parent: int) -> list[StoredSymbol]:
         condition = "s.id BETWEEN ? AND ? AND s.parent = ? AND s.id != s.parent ORDER BY s.line"
         return self.select_symbols(condition, *span(parent), parent)

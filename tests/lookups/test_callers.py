@@ -96,6 +96,45 @@ def test_a_java_package_may_start_above_the_root(tmp_path):
     assert called.id == "geo/Box.java::Box.fill"
 
 
+PACKAGES_AT_THE_ROOT = """
+=== go.mod
+module example.test/kv/v2
+=== db.go
+package kv
+type Store struct{}
+func (s *Store) Get() {}
+func Open() {}
+=== go-codec/read.go
+package codec
+func Decode() {}
+=== Cart.java
+package com.acme.shop;
+class Cart { void total() {} }
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("kv.Open", "db.go::Open"),
+        ("example.test/kv/v2.Open", "db.go::Open"),
+        ("kv.Store.Get", "db.go::Store.Get"),
+        ("codec.Decode", "go-codec/read.go::Decode"),
+        ("com.acme.shop.Cart.total", "Cart.java::Cart.total"),
+        ("shop.Cart", "Cart.java::Cart"),
+    ],
+)
+def test_a_package_is_known_by_the_name_that_it_declares(tmp_path, name, meant):
+    index = Index(write_tree(tmp_path, PACKAGES_AT_THE_ROOT))
+    assert [one.id for one in index.callers(name).definitions] == [meant]
+
+
+@pytest.mark.parametrize("name", ["os.Open", "sync.Store.Get", "kv.Get", "org.other.Cart"])
+def test_another_package_s_name_does_not_mean_a_symbol_at_the_root(tmp_path, name):
+    with pytest.raises(NotFoundError):
+        Index(write_tree(tmp_path, PACKAGES_AT_THE_ROOT)).callers(name)
+
+
 def test_filters_narrow_and_never_claim_that_there_is_no_caller(shop):
     index = Index(shop)
     assert index.callers("slug", tests=True).definitions[0].total == 1
