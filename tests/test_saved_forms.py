@@ -63,6 +63,14 @@ def test_manifests_and_tasks_of_a_gbk_tree_may_be_in_either(tmp_path, codec):
         assert ("退款税率错误".encode() in done.stdout, b"a.js" in done.stdout) == (True, True)
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_piped_note_is_kept(tmp_path, codec):
+    command = [*COMMAND, "-C", tmp_path, "note", "goal", "-"]
+    piped = "Keep the café's `$total`\r\n".encode(codec)
+    subprocess.run(command, input=piped, capture_output=True, env=ENVIRONMENT, check=True)
+    assert "Keep the café's `$total`" in mapgen(tmp_path, "resume").stdout
+
+
 def test_gbk_needs_its_setting_and_then_reads_the_same(tmp_path):
     clean, saved = write_tree(tmp_path / "clean", TREE), write_tree(tmp_path / "saved", TREE)
     for file in saved.iterdir():

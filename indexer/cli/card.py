@@ -1,12 +1,9 @@
 """`mapgen card`."""
 
-import sys
-
 import click
-import webencodings
 from click.core import ParameterSource
 
-from indexer.cli.common import TextCommand, json_option, open_index, warn
+from indexer.cli.common import TextCommand, given_text, json_option, open_index
 from indexer.index.cards import DEFAULT_BUDGET, DEFAULT_FILES, DEFAULT_FUNCTIONS, MIN_BUDGET
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.card import render_card
@@ -65,7 +62,7 @@ def card(
     """
     index = open_index()
     answer = index.card(
-        _task_text(text, index.root),
+        given_text(text, index.root),
         focus=focus,
         avoid=avoid,
         verify=verify,
@@ -88,16 +85,3 @@ def _has_counts() -> bool:
     """Whoever says how many files or functions to list gets them all."""
     source = click.get_current_context().get_parameter_source
     return ParameterSource.COMMANDLINE in (source("files"), source("functions"))
-
-
-def _task_text(words: tuple[str, ...], root: str) -> str:
-    from indexer.scan.content import utf8_or_setting
-    from indexer.settings import load_settings
-
-    # Python hands over the bytes of an argument that it could not decode as surrogates.
-    typed = " ".join(words).encode(errors="surrogateescape")
-    data = sys.stdin.buffer.read() if words == ("-",) else typed
-    text: str = webencodings.decode(data, utf8_or_setting(data, load_settings(root)))[0]
-    if "\ufffd" in text:
-        warn("some of the task is unreadable; give it as UTF-8, or set `encoding` in mapgen.toml")
-    return text

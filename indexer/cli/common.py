@@ -27,6 +27,22 @@ class TextCommand(click.Command):
         return super().parse_args(ctx, spaced)
 
 
+def given_text(words: tuple[str, ...], root: str) -> str:
+    """The words of a TEXT argument, or standard input for `-`."""
+    import webencodings
+
+    from indexer.scan.content import utf8_or_setting
+    from indexer.settings import load_settings
+
+    # Python hands over the bytes of an argument that it could not decode as surrogates.
+    typed = " ".join(words).encode(errors="surrogateescape")
+    data = sys.stdin.buffer.read() if words == ("-",) else typed
+    text: str = webencodings.decode(data, utf8_or_setting(data, load_settings(root)))[0]
+    if "\ufffd" in text:
+        warn("some of the text is unreadable; give it as UTF-8, or set `encoding` in mapgen.toml")
+    return text
+
+
 def json_option(command: _Command) -> _Command:
     return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
 

@@ -2,7 +2,7 @@
 
 import click
 
-from indexer.cli.common import TextCommand, json_option, limit_option, open_index
+from indexer.cli.common import TextCommand, given_text, json_option, limit_option, open_index
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.resume import (
     DEFAULT_BUDGET,
@@ -38,15 +38,18 @@ def note(
 ) -> int:
     """Write down what must outlive an agent's context.
 
-    The exit code is 1 when the command of --verify fails; that is noted too.
+    A TEXT of `-` is read from standard input. The exit code is 1 when the command of --verify
+    fails; that is noted too.
 
     \b
     Example: mapgen note decision "Round once" --why "Lines drift" --rejected "Round each line"
              mapgen note done "Cart.total rounds once" --verify "pytest tests/test_cart.py"
     """
-    noted = open_index().note(
+    index = open_index()
+    noted = index.note(
         kind,
-        " ".join(text),
+        # Typed words are noted even when the settings, which name the encoding, are broken.
+        given_text(text, index.root) if text == ("-",) else " ".join(text),
         why=why,
         rejected=rejected,
         supersedes=supersedes,
