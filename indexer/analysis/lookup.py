@@ -268,8 +268,8 @@ def nearest_names(graph: Graph, text: str) -> tuple[str, ...]:
         return near_files
     *outer, name = _segments(text)
     names = graph.names(len(name) * 2 // 3, len(name) * 3 // 2 + 2)
-    by_lower = {one.lower(): one for one in names}
-    close = [by_lower[one] for one in get_close_matches(name.lower(), by_lower, 2 * NEAREST, 0.7)]
+    alike = get_close_matches(name.lower(), set(map(str.lower, names)), 2 * NEAREST, 0.7)
+    close = [one for one in names if one.lower() in alike]
     wanted = ".".join([*outer[-1:], name]).lower()
 
     def distance(symbol: StoredSymbol) -> tuple[float, int, str]:

@@ -135,6 +135,13 @@ def test_another_package_s_name_does_not_mean_a_symbol_at_the_root(tmp_path, nam
         Index(write_tree(tmp_path, PACKAGES_AT_THE_ROOT)).callers(name)
 
 
+def test_the_nearest_names_come_in_every_letter_case(tmp_path):
+    (tmp_path / "a.py").write_text("class Parser: ...\ndef parser(): ...\n")
+    with pytest.raises(NotFoundError) as caught:
+        Index(tmp_path).callers("Parsr")
+    assert set(caught.value.nearest) == {"a.py::Parser", "a.py::parser"}
+
+
 def test_filters_narrow_and_never_claim_that_there_is_no_caller(shop):
     index = Index(shop)
     assert index.callers("slug", tests=True).definitions[0].total == 1
