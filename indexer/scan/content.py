@@ -113,6 +113,14 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     return Content(_digest(data), with_line_feeds(text), None, warning)
 
 
+def past_text(data: bytes, settings: Settings) -> str:
+    """A file's bytes from git's history as text; empty if the index would not read so many."""
+    if len(data) > settings.max_file_bytes:
+        return ""
+    text: str = webencodings.decode(data, settings.encoding)[0]
+    return text
+
+
 def with_line_feeds(text: str) -> str:
     """Among line feeds a lone CR ends no line, for ripgrep, git and most compilers."""
     if "\r" not in text:

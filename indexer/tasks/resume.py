@@ -2,9 +2,7 @@
 
 from functools import cache
 
-import webencodings
-
-from indexer.scan.content import read_text
+from indexer.scan.content import past_text, read_text
 from indexer.settings import Settings
 from indexer.tasks.evidence import changes_since, doubts
 from indexer.tasks.mentions import MentionChecker
@@ -16,7 +14,7 @@ from indexer.tasks.store import TaskStore, shown_path
 def resume_task(root: str, settings: Settings, store: TaskStore, name: str) -> Resume:
     state, everything = store.state(name), store.notes(name)
     changes = changes_since(root, state.base)
-    before = {path: _decode(data or b"", settings) for path, data in changes.items()}
+    before = {path: past_text(data or b"", settings) for path, data in changes.items()}
     read = cache(lambda path: read_text(root, path, settings) or "")
     kept = up_to_date(everything)
     checker = MentionChecker(root, kept, read, before)
@@ -31,10 +29,3 @@ def resume_task(root: str, settings: Settings, store: TaskStore, name: str) -> R
         read_first=list(filter(checker.exists, state.files)),
         avoid=state.avoid,
     )
-
-
-def _decode(data: bytes, settings: Settings) -> str:
-    if len(data) > settings.max_file_bytes:
-        return ""
-    text: str = webencodings.decode(data, settings.encoding)[0]
-    return text

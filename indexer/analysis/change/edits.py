@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-import webencodings
-
 from indexer.analysis.change.version import Version
 from indexer.analysis.diff import old_contents
 from indexer.extract.file import Extracted
 from indexer.refresh import workers
-from indexer.scan.content import with_line_feeds
+from indexer.scan.content import past_text, with_line_feeds
 from indexer.scan.paths import disk_path
 from indexer.settings import Settings
 from indexer.store.changes import IndexedFile
@@ -47,7 +45,7 @@ def read_edits(
     """The change, in the order of its paths. Files that the settings exclude are not part of it."""
     edits, deleted, added = [], [], []
     for path, data in old_contents(root, since).items():
-        old = None if data is None else Version(path, _text(data, settings))
+        old = None if data is None else Version(path, with_line_feeds(past_text(data, settings)))
         if path not in indexed:
             deleted += [old] if old and not os.path.isfile(disk_path(root, path)) else []
         elif old:
@@ -90,12 +88,6 @@ def _parse(versions: list[Version]) -> None:
             version.facts = facts
         else:
             version.language = None
-
-
-def _text(data: bytes, settings: Settings) -> str:
-    if len(data) > settings.max_file_bytes:
-        return ""
-    return with_line_feeds(webencodings.decode(data, settings.encoding)[0])
 
 
 def _pair_moves(deleted: list[Version], added: list[Version]) -> list[Edit]:
