@@ -110,18 +110,17 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     warning = None
     if _REPLACEMENT in text and not _decodes(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
-    return Content(_digest(data), with_line_feeds(text), None, warning)
+    return Content(_digest(data), _with_line_feeds(text), None, warning)
 
 
 def past_text(data: bytes, settings: Settings) -> str:
     """A file's bytes from git's history as text; empty if the index would not read so many."""
     if len(data) > settings.max_file_bytes:
         return ""
-    text: str = webencodings.decode(data, settings.encoding)[0]
-    return text
+    return _with_line_feeds(webencodings.decode(data, settings.encoding)[0])
 
 
-def with_line_feeds(text: str) -> str:
+def _with_line_feeds(text: str) -> str:
     """Among line feeds a lone CR ends no line, for ripgrep, git and most compilers."""
     if "\r" not in text:
         return text

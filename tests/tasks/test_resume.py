@@ -117,6 +117,18 @@ def test_notes_written_by_hand_are_checked_too(index, root):
     ]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_line_ends_do_not_hide_what_a_file_had_at_the_start(root, line_end):
+    cart = root / "shop/cart.py"
+    cart.write_text(f"# Sums.\n{cart.read_text()}", newline=line_end)
+    commit(root)
+    index = Index(root)
+    index.note("goal", "Fix rounding")
+    append(root, "GOAL.md", "Keep `Cart.total`\n")
+    edit(cart, "def total", "def sum")
+    assert flags(index) == ["stale: Cart.total no longer exists"]
+
+
 def test_next_steps_are_the_latest_plan(index):
     def plan():
         return [one.text for one in index.resume().notes if one.kind == "next"]

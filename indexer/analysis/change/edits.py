@@ -11,7 +11,7 @@ from indexer.analysis.change.version import Version
 from indexer.analysis.diff import old_contents
 from indexer.extract.file import Extracted
 from indexer.refresh import workers
-from indexer.scan.content import past_text, with_line_feeds
+from indexer.scan.content import past_text
 from indexer.scan.paths import disk_path
 from indexer.settings import Settings
 from indexer.store.changes import IndexedFile
@@ -45,7 +45,7 @@ def read_edits(
     """The change, in the order of its paths. Files that the settings exclude are not part of it."""
     edits, deleted, added = [], [], []
     for path, data in old_contents(root, since).items():
-        old = None if data is None else Version(path, with_line_feeds(past_text(data, settings)))
+        old = None if data is None else Version(path, past_text(data, settings))
         if path not in indexed:
             deleted += [old] if old and not os.path.isfile(disk_path(root, path)) else []
         elif old:
