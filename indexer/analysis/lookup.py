@@ -4,22 +4,18 @@ import re
 from collections.abc import Callable
 
 from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.limits import NEAREST
+from indexer.analysis.spelling import module_segments, name_segments, plain_name
 from indexer.errors import MapgenError, NotFoundError
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.model import ROLES
 from indexer.store.graph import Graph, StoredSymbol
 
-NEAREST = 5
 MAX_ECHO = 400
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
-_SEPARATOR = re.compile(r"::?|->|[.#/\\]")
-_POINTER_RECEIVER = re.compile(r"\(\*(\w+)\)(?=\.)")
-_OVERLOAD_SUFFIX = re.compile(r"\([^()]*\)|#\d+")
 _WITH_PARAMETERS = re.compile(r"([^(]+)\((.*)\)")
 _BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)")
 _TYPE_WORD = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*(?:\[\]|\?)*|[*&]|\.\.\.")
-# File names that stand for their folder.
-_FOLDER_FILES = ("__init__", "index", "mod", "lib")
 
 
 def find_symbols(graph: Graph, text: str) -> list[StoredSymbol]:
@@ -31,17 +27,28 @@ def find_symbols(graph: Graph, text: str) -> list[StoredSymbol]:
     found = _by_overload(graph, written) or _by_place_or_name(graph, text)
     if not found:
         raise _not_found(graph, text)
-    bodies = {(one.name, _plain(one)) for one in found if not one.flags & Flag.DECLARATION}
+    bodies = {(one.name, plain_name(one)) for one in found if not one.flags & Flag.DECLARATION}
     kept = (o for o in found if not o.flags & Flag.DECLARATION or not _has_body(o, bodies))
     return sorted(kept, key=lambda one: (ROLES.index(one.role), one.file, one.line))
 
 
 def _not_found(graph: Graph, text: str) -> NotFoundError:
+    from indexer.analysis.suggestions import nearest_names, nearest_paths
+
     place = _PLACE.fullmatch(text)
     if place and (files := files_ending(graph, place[1])) and (known := graph.in_file(files[0])):
         return NotFoundError(f"{text}: the file's lines are 1-{known[0].end_line}")
-    nearest = tuple(one[:MAX_ECHO] for one in nearest_names(graph, text))
-    return NotFoundError(f"{text[:MAX_ECHO]}: not in this repository", nearest)
+    nearest = nearest_paths(graph, text) or nearest_names(graph, text, _owners(graph, text))
+    shown = tuple(one[:MAX_ECHO] for one in nearest)
+    return NotFoundError(f"{text[:MAX_ECHO]}: not in this repository", shown)
+
+
+def _owners(graph: Graph, text: str) -> list[StoredSymbol]:
+    """What the text means without its last name. That may be a file, as in `a/b.py::name`."""
+    outer = name_segments(text)[:-1]
+    if not outer:
+        return []
+    return _by_place(graph, "/".join(outer[:-1]) + f".{outer[-1]}") or _by_name(graph, outer)
 
 
 def find_assigned_field(
@@ -90,16 +97,7 @@ def paths_under(graph: Graph, place: str) -> list[str]:
 
 
 def _has_body(prototype: StoredSymbol, bodies: set[tuple[str, str]]) -> bool:
-    return prototype.family == "c" and (prototype.name, _plain(prototype)) in bodies
-
-
-def _plain(symbol: StoredSymbol) -> str:
-    return _OVERLOAD_SUFFIX.sub("", symbol.qualified)
-
-
-def _segments(text: str) -> list[str]:
-    plain = _POINTER_RECEIVER.sub(r"\1", text).removeprefix("crate::").removeprefix("global::")
-    return [segment for segment in _SEPARATOR.split(plain) if segment] or [text]
+    return prototype.family == "c" and (prototype.name, plain_name(prototype)) in bodies
 
 
 def files_ending(graph: Graph, tail: str) -> list[str]:
@@ -121,7 +119,7 @@ def innermost(symbols: list[StoredSymbol], line: int) -> StoredSymbol | None:
 def _by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
     path, is_id, _ = text.partition("::")
     names_file = is_id and ("/" in path or "." in path)
-    return _by_place(graph, text) or ([] if names_file else _by_name(graph, _segments(text)))
+    return _by_place(graph, text) or ([] if names_file else _by_name(graph, name_segments(text)))
 
 
 def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
@@ -136,8 +134,10 @@ def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
         return []  # `name()` is how people write any function
     named = _by_place_or_name(graph, call[1])
     if (places := {one.file for one in named}) and named[0].kind in FUNCTION_KINDS:
-        plain = {_plain(one) for one in named}
-        named = [o for o in graph.named(named[0].name) if o.file in places and _plain(o) in plain]
+        plain = {plain_name(one) for one in named}
+        named = [
+            o for o in graph.named(named[0].name) if o.file in places and plain_name(o) in plain
+        ]
     return [one for one in named if _takes(one, wanted)]
 
 
@@ -182,15 +182,11 @@ def _by_place(graph: Graph, text: str) -> list[StoredSymbol]:
             found += filter(None, [innermost(symbols, line)])
         else:
             found += [one for one in symbols if one.qualified == qualified] or [
-                one for one in symbols if qualified and f".{_plain(one)}".endswith(f".{qualified}")
+                one
+                for one in symbols
+                if qualified and f".{plain_name(one)}".endswith(f".{qualified}")
             ]
     return found
-
-
-def _module_segments(path: str) -> list[str]:
-    *folders, name = path.split("/")
-    stem = name.partition(".")[0]
-    return folders if stem in _FOLDER_FILES else [*folders, stem]
 
 
 def _by_name(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
@@ -232,7 +228,7 @@ def _in_namespace(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
 def _is_inside(symbol: StoredSymbol, outer: list[str]) -> bool:
     if not outer:
         return True
-    owners, module = _plain(symbol).split(".")[:-1], _module_segments(symbol.file)
+    owners, module = plain_name(symbol).split(".")[:-1], module_segments(symbol.file)
     # Where a package is a folder, or a file is named after its class, the file's name is left out.
     folder = symbol.file.split("/")[:-1]
     places = [module] if symbol.family in ("python", "javascript") else [module, folder]
@@ -241,7 +237,7 @@ def _is_inside(symbol: StoredSymbol, outer: list[str]) -> bool:
 
 def _is_in_package_above(graph: Graph, symbol: StoredSymbol, outer: list[str]) -> bool:
     """Where the root is itself a package, a full name starts with parts that no folder has."""
-    inside = [*symbol.file.split("/")[:-1], *_plain(symbol).split(".")[:-1]]
+    inside = [*symbol.file.split("/")[:-1], *plain_name(symbol).split(".")[:-1]]
     extra = len(outer) - len(inside)
     is_package = extra > 0 and all(part.islower() for part in outer[:extra])
     if symbol.family not in ("go", "jvm") or not is_package or outer[extra:] != inside:
@@ -254,60 +250,7 @@ def _is_in_package_above(graph: Graph, symbol: StoredSymbol, outer: list[str]) -
 
 def _modules(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
     paths = [
-        p for p in graph.paths(segments[-1]) if _module_segments(p)[-len(segments) :] == segments
+        p for p in graph.paths(segments[-1]) if module_segments(p)[-len(segments) :] == segments
     ]
     rows = filter(None, map(graph.file_row, paths))
     return [one for one in graph.symbols(rows) if one.family]
-
-
-def nearest_names(graph: Graph, text: str) -> tuple[str, ...]:
-    """The ids of a few real symbols that the text may have meant."""
-    from difflib import SequenceMatcher, get_close_matches
-
-    if near_files := _nearest_paths(graph, text):
-        return near_files
-    *outer, name = _segments(text)
-    names = graph.names(len(name) * 2 // 3, len(name) * 3 // 2 + 2)
-    alike = get_close_matches(name.lower(), set(map(str.lower, names)), 2 * NEAREST, 0.7)
-    close = [one for one in names if one.lower() in alike]
-    wanted = ".".join([*outer[-1:], name]).lower()
-
-    def distance(symbol: StoredSymbol) -> tuple[float, int, str]:
-        written = ".".join(
-            [*_module_segments(symbol.file), *_plain(symbol).split(".")][-1 - bool(outer) :]
-        )
-        ratio = SequenceMatcher(None, wanted, written.lower()).ratio()
-        return -round(ratio, 2), ROLES.index(symbol.role), symbol.id
-
-    symbols = [symbol for one in close for symbol in graph.named(one)[:200]]
-    nearest = [symbol.id for symbol in sorted(symbols, key=distance)]
-    return tuple(dict.fromkeys([*_nearest_members(graph, outer, name), *nearest]))[:NEAREST]
-
-
-def _nearest_members(graph: Graph, outer: list[str], name: str) -> list[str]:
-    """Where the class or module is real, its own members are the best guesses."""
-    from difflib import get_close_matches
-
-    if not outer:
-        return []
-    inheritance = Inheritance(graph)
-    owners = (_by_place(graph, "/".join(outer[:-1]) + f".{outer[-1]}") or _by_name(graph, outer))[
-        :NEAREST
-    ]
-    rows = [row for owner in owners for row in (owner.row, *inheritance.supertypes(owner.row))]
-    members = {one.name: one.id for row in reversed(rows) for one in inheritance.members(row)}
-    return [members[one] for one in get_close_matches(name, members, NEAREST - 2, 0.6)]
-
-
-def _nearest_paths(graph: Graph, text: str) -> tuple[str, ...]:
-    """For text that ends like one of the tree's files: the paths most like it."""
-    from difflib import SequenceMatcher, get_close_matches
-
-    path = re.sub(r":[\d:-]*$", "", text)
-    name = path.rpartition("/")[2]
-    if "." not in name or "::" in path:
-        return ()
-    paths = [one for one in graph.paths() if one.endswith(name[name.rindex(".") :])]
-    close = get_close_matches(name, {one.rpartition("/")[2] for one in paths}, NEAREST, 0.7)
-    found = [one for one in paths if one.rpartition("/")[2] in close]
-    return tuple(sorted(found, key=lambda one: -SequenceMatcher(None, path, one).ratio())[:NEAREST])

@@ -1,6 +1,7 @@
 """From a path that a person gives to a file or a folder of the index."""
 
-from indexer.analysis.lookup import MAX_ECHO, NEAREST, files_ending
+from indexer.analysis.limits import NEAREST
+from indexer.analysis.lookup import MAX_ECHO, files_ending
 from indexer.errors import NotFoundError
 from indexer.scan.paths import parent_folders
 from indexer.store.graph import Graph

@@ -135,6 +135,59 @@ def test_another_package_s_name_does_not_mean_a_symbol_at_the_root(tmp_path, nam
         Index(write_tree(tmp_path, PACKAGES_AT_THE_ROOT)).callers(name)
 
 
+@pytest.mark.parametrize(
+    ("symbol", "nearest"),
+    [
+        ("Page.render_all", ["tools.py::render_all", "page.py::Page.render_head"]),
+        ("Pager.render_all", ["tools.py::render_all", "page.py::Page.render_head"]),
+        ("Page.render_heads", ["page.py::Page.render_head", "tools.py::render_heads"]),
+    ],
+)
+def test_the_right_name_under_a_wrong_owner_yields_only_to_a_typo(tmp_path, symbol, nearest):
+    write_tree(tmp_path, "=== page.py\nclass Page:\n    def render_head(self): ...\n")
+    write_tree(tmp_path, "=== tools.py\ndef render_all(): ...\ndef render_heads(): ...\n")
+    with pytest.raises(NotFoundError) as caught:
+        Index(tmp_path).callers(symbol)
+    assert list(caught.value.nearest[:2]) == nearest
+
+
+NAMESAKES = """
+=== models/fields/related.py
+class ForeignKey: ...
+=== models/base.py
+class Row:
+    def save(self): ...
+Row().save()
+=== sites.py
+class QuerySite:
+    def store(self): ...
+class Request:
+    def save(self): ...
+=== tests/test_fields.py
+class Model:
+    def foreign_key(self): ...
+    def store(self): ...
+class Stock:
+    def save(self): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("symbol", "first"),
+    [
+        ("models.Foreignkey", "models/fields/related.py::ForeignKey"),  # a folder further up
+        ("Queue.save", "models/base.py::Row.save"),  # no owner is like it, so the most called
+        ("Requests.save", "sites.py::Request.save"),
+        ("Stocks.save", "tests/test_fields.py::Stock.save"),
+        ("stor", "sites.py::QuerySite.store"),
+    ],
+)
+def test_the_nearest_go_by_name_then_by_owner_and_use(tmp_path, symbol, first):
+    with pytest.raises(NotFoundError) as caught:
+        Index(write_tree(tmp_path, NAMESAKES)).callers(symbol)
+    assert caught.value.nearest[0] == first
+
+
 def test_the_nearest_names_come_in_every_letter_case(tmp_path):
     (tmp_path / "a.py").write_text("class Parser: ...\ndef parser(): ...\n")
     with pytest.raises(NotFoundError) as caught:

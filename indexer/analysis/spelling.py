@@ -1,0 +1,27 @@
+"""Names and paths cut into segments, by which what a person wrote compares with a symbol."""
+
+import re
+
+from indexer.store.graph import StoredSymbol
+
+_SEPARATOR = re.compile(r"::?|->|[.#/\\]")
+_POINTER_RECEIVER = re.compile(r"\(\*(\w+)\)(?=\.)")
+_OVERLOAD_SUFFIX = re.compile(r"\([^()]*\)|#\d+")
+# File names that stand for their folder.
+_FOLDER_FILES = ("__init__", "index", "mod", "lib")
+
+
+def plain_name(symbol: StoredSymbol) -> str:
+    """Its qualified name, without what tells overloads apart."""
+    return _OVERLOAD_SUFFIX.sub("", symbol.qualified)
+
+
+def name_segments(text: str) -> list[str]:
+    plain = _POINTER_RECEIVER.sub(r"\1", text).removeprefix("crate::").removeprefix("global::")
+    return [segment for segment in _SEPARATOR.split(plain) if segment] or [text]
+
+
+def module_segments(path: str) -> list[str]:
+    *folders, name = path.split("/")
+    stem = name.partition(".")[0]
+    return folders if stem in _FOLDER_FILES else [*folders, stem]
