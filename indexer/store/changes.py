@@ -1,5 +1,6 @@
 """What `impact` and `check` read from the index, beyond the graph."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from indexer.kinds import SLOT_BITS
@@ -21,13 +22,16 @@ def indexed_files(graph: Graph) -> dict[str, IndexedFile]:
     return {row[0]: IndexedFile._make(row[1:]) for row in graph.database.execute(query)}
 
 
-def broken_importers(graph: Graph, name: str) -> list[int]:
-    """The own symbols of the files whose import of this name, or module, leads nowhere."""
-    query = f"""SELECT DISTINCT file << {SLOT_BITS} FROM imports
-                WHERE target = 0 AND namespace = '' AND (
-                    (is_missing AND name = ?1)
-                    OR substr(specifier, -length(?1) - 1) IN (?1, '.' || ?1, '/' || ?1))"""
-    return [row for (row,) in graph.database.execute(query, (name,))]
+def broken_importers(graph: Graph) -> dict[str, set[int]]:
+    """The files with an import that leads nowhere, by its name and by its module's last name."""
+    query = f"""SELECT file << {SLOT_BITS}, name, specifier, is_missing FROM imports
+                WHERE target = 0 AND namespace = ''"""
+    found: dict[str, set[int]] = defaultdict(set)
+    for row, name, specifier, is_missing in graph.database.execute(query):
+        found[specifier.replace("/", ".").rpartition(".")[2]].add(row)
+        if is_missing:
+            found[name].add(row)
+    return found
 
 
 def taking_from(graph: Graph, path: str, name: str) -> list[tuple[str, bool]]:

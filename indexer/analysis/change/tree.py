@@ -1,11 +1,12 @@
-"""The tree as it is now: its index, its text, and which files hold a word."""
+"""The tree as it is now: its index, its text, and which files hold a name."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cache, cached_property
 
 from indexer.analysis.change.edits import Edit, read_edits
-from indexer.analysis.change.version import WORD, Version
+from indexer.analysis.change.version import WORD, Version, whole_name
 from indexer.settings import Settings
-from indexer.store.changes import indexed_files
+from indexer.store.changes import broken_importers, indexed_files
 from indexer.store.graph import Graph
 
 # With more words than this, splitting a text once is faster than searching it for each.
@@ -21,6 +22,7 @@ class Tree:
         self.settings = settings
         self.read = read
         self.files = indexed_files(graph)
+        self.of_family = cache(self._paths_of)
 
     def edits(self, since: str | None) -> list[Edit]:
         return read_edits(self.root, since, self.settings, self.files, self.read)
@@ -33,13 +35,30 @@ class Tree:
     def version(self, path: str) -> Version:
         return Version(path, self.read(path))
 
-    def of_family(self, family: str | None) -> list[str]:
+    def _paths_of(self, family: str | None) -> list[str]:
         return [path for path, file in self.files.items() if file.family == family]
 
-    def holding(self, words: set[str], paths: Collection[str]) -> Iterator[tuple[str, set[str]]]:
-        """Each of the files that has some of the words, and which."""
-        for path in paths if words else ():
+    @cached_property
+    def _broken_importers(self) -> dict[str, set[int]]:
+        return broken_importers(self.graph)
+
+    def failing_to_import(self, name: str) -> list[int]:
+        """The own symbols of the files whose import of this name, or module, leads nowhere."""
+        return sorted(self._broken_importers.get(name, ()))
+
+    def holding(self, names: set[str], paths: Collection[str]) -> Iterator[tuple[str, set[str]]]:
+        """Each of the files that has some of the names, and which."""
+        words = set(filter(WORD.fullmatch, names)) if len(names) > _MAX_SEARCHES else set()
+        searches = {name: whole_name(_as_used(name)).search for name in names - words}
+        for path in paths if names else ():
             text = self.read(path)
-            may_hold = len(words) > _MAX_SEARCHES or any(word in text for word in words)
-            if may_hold and (found := words.intersection(WORD.findall(text))):
+            found = {name for name, search in searches.items() if search(text)}
+            if words:
+                found |= words.intersection(WORD.findall(text))
+            if found:
                 yield path, found
+
+
+def _as_used(name: str) -> str:
+    """The setter `size=` is called by `size = 1`."""
+    return name[:-1] if name.endswith("=") and WORD.fullmatch(name[:-1]) else name

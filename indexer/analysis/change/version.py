@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from indexer.extract.file import Extracted, extract
@@ -17,12 +18,23 @@ from indexer.model import Outline
 WORD = re.compile(r"[\w$]+")
 _WORD_OR_SIGN = re.compile(r"[\w$]+|\S")
 MEMBER_MARKS = frozenset({".", "?.", "->", "::", "&."})
+_MARK = "|".join(map(re.escape, sorted(MEMBER_MARKS)))
+_GAP = r"(?:[\s\\]|(?://|#).*|/\*(?s:.{,2000}?)\*/)*+"  # blanks and comments
+_QUALIFIED = re.compile(rf"(?<![\w$])([\w$]++)(?={_GAP}(?:{_MARK}){_GAP}([\w$]+))")
 _IMPORT_WORDS = ("import", "include", "use_declaration", "using_directive")
 # A Python docstring is a string that stands as a statement.
 _STATEMENT_HOLDERS = ("block", "module")
 
 
-class Token(NamedTuple):
+def whole_name(name: str) -> re.Pattern[str]:
+    """Finds a name, which may have signs in it, where it is not part of a longer word."""
+    # A pattern that starts with its literal is far faster than one that looks behind first.
+    literal = re.escape(name)
+    before = rf"(?<![\w$]{literal})" if WORD.match(name) else ""
+    return re.compile(literal + before + (r"(?![\w$])" if WORD.match(name[-1:]) else ""))
+
+
+class Token(Struct, frozen=True, gc=False):
     line: int
     text: str
     node: Node
@@ -64,10 +76,21 @@ class Version:
         return prepare(self.text) if prepare else self.text
 
     @cached_property
+    def _source(self) -> bytes:
+        return self._prepared.encode(errors="replace")
+
+    @cached_property
     def root(self) -> Node:
         assert self.language
-        parser = grammar_of(self.language).parser
-        return parser.parse(self._prepared.encode(errors="replace")).root_node
+        return grammar_of(self.language).parser.parse(self._source).root_node
+
+    @cached_property
+    def qualifiers(self) -> dict[str, set[str]]:
+        """For a word, each `a` of an `a.word` in the text. It costs far less than the tokens."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for qualifier, word in set(_QUALIFIED.findall(self._prepared)):
+            found[word].add(qualifier)
+        return found
 
     @cached_property
     def _rewritten(self) -> dict[int, list[str]]:
@@ -79,8 +102,13 @@ class Version:
     @cached_property
     def tokens(self) -> list[Token]:
         """The code, without comments and docstrings."""
+        source = self._source
         return [
-            Token(node.start_point[0] + 1, (node.text or b"").decode(errors="replace"), node)
+            Token(
+                node.start_point[0] + 1,
+                source[node.start_byte : node.end_byte].decode(errors="replace"),
+                node,
+            )
             for node in _leaves(self.root)
         ]
 
@@ -92,8 +120,10 @@ class Version:
     def code(self) -> dict[int, str]:
         """By line: its code, the same however it is spaced or commented."""
         found: dict[int, list[str]] = {}
-        for line, text, node in self.tokens:
-            found.setdefault(line, [" " * node.start_point[1]]).append(text)
+        for token in self.tokens:
+            if token.line not in found:
+                found[token.line] = [" " * token.node.start_point[1]]
+            found[token.line].append(token.text)
         return {line: " ".join(texts) for line, texts in sorted((found | self._rewritten).items())}
 
     @cached_property
@@ -122,13 +152,13 @@ def _leaves(root: Node) -> Iterator[Node]:
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        children = node.children
-        is_prose = "comment" in node.type and not (node.text or b"").startswith(b"//go:")
+        kind, children = node.type, node.children
+        is_prose = "comment" in kind and not (node.text or b"").startswith(b"//go:")
         if is_prose or node.start_byte == node.end_byte:
             continue
-        if node.type in _STATEMENT_HOLDERS:
+        if kind in _STATEMENT_HOLDERS:
             children = [child for child in children if child.type != "string"]
-        elif not children or _has_own_text(node):
+        elif not children or ("string" in kind and _has_own_text(node)):
             yield node
             continue
         waiting += reversed(children)
@@ -137,4 +167,4 @@ def _leaves(root: Node) -> Iterator[Node]:
 def _has_own_text(node: Node) -> bool:
     """Whether a string holds text that none of its children covers, as around an escape."""
     sizes = (child.end_byte - child.start_byte for child in node.children)
-    return "string" in node.type and sum(sizes) < node.end_byte - node.start_byte
+    return sum(sizes) < node.end_byte - node.start_byte

@@ -73,7 +73,8 @@ class FileAbsences:
         has_new_import = any(site.kind == "import" and line in lines for site, line in self._sites)
         for site, line in self._sites:
             use = _USES.get(site.kind, "call")
-            is_wanted = (line in lines and use != "mention") or site.name in names
+            is_named = site.name in names or f"{site.name}=" in names  # or it may be a setter
+            is_wanted = (line in lines and use != "mention") or is_named
             if is_wanted or (use == "import" and (names or every_import)):
                 found += self._at(site.target, line, use)
         taken = {(one.line, one.name) for one in found}
@@ -122,7 +123,13 @@ class FileAbsences:
             if isinstance(absence.owner, (Module, Namespace))
         ]
         with suppress(TooDeepError, RecursionError):
-            yield from self._tokens_of(name, members, self._lost(name, has_new_import))
+            lost = self._lost(name, has_new_import)
+            # Most files that have the word mean another thing by it, and need not be parsed.
+            if members or lost or self._may_lack_static(name):
+                yield from self._tokens_of(name, members, lost)
+
+    def _may_lack_static(self, name: str) -> bool:
+        return any(self._static_member(one, name) for one in self._version.qualifiers.get(name, ()))
 
     def _lost(self, name: str, has_new_import: bool) -> Absence | None:
         """A bare name that the file had and has no more. A new import may stand in for it."""

@@ -83,6 +83,7 @@ class Doubts:
         self._tree = tree
         self._resolver = resolver
         self._is_constant = cache(self._find_constant)
+        self._is_filled = cache(self._find_filled)
         self._is_set: dict[tuple[str, str], bool] = {}
 
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
@@ -239,7 +240,7 @@ class Doubts:
         is_script = unit.language.name in ("javascript", "typescript", "tsx")
         return not (is_script and _EXPORT_STATEMENT.search(self._tree.read(unit.path)))
 
-    def _is_filled(self, unit: Unit) -> bool:
+    def _find_filled(self, unit: Unit) -> bool:
         """Whether a module may get names at run time, from macros, or from its wildcards."""
         if unit.path.endswith((".pyi", ".d.ts")) or unit.entry.role == "generated":
             return True

@@ -9,7 +9,6 @@ from indexer.analysis.impact.readers import Name, Readers, name_of
 from indexer.analysis.impact.users import calls_of_counterparts
 from indexer.kinds import FUNCTION_KINDS
 from indexer.model import Outline
-from indexer.store.changes import broken_importers
 from indexer.store.graph import StoredSymbol, symbol_id
 
 
@@ -22,7 +21,7 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
             continue
         path = edit.old.path
         is_gone = not edit.new or path != edit.path
-        stranded = broken_importers(tree.graph, module_name(path)) if is_gone else []
+        stranded = tree.failing_to_import(module_name(path)) if is_gone else []
         if is_gone:
             found[path] = _with_importers(tree, stranded)
         for outline in _lost(edit.old, edit.new):
@@ -52,7 +51,7 @@ def _users(
     calls = graph.possible_calls(name.word, name.family)
     calls += calls_of_counterparts(graph, outline, name.family)
     yield from graph.symbols({call.caller for call in calls})
-    yield from _with_importers(tree, broken_importers(graph, name.word))
+    yield from _with_importers(tree, tree.failing_to_import(name.word))
     yield from readers.mentioning(name.path, name.word)
     if not name.owner:
         yield from readers.among((one.file for one in graph.symbols(stranded)), name.word)

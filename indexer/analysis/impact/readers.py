@@ -1,14 +1,13 @@
 """Reads of variables and types are no edges, so they are found by their spelling."""
 
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import WORD
+from indexer.analysis.change.version import WORD, whole_name
 from indexer.analysis.lookup import innermost
 from indexer.kinds import Flag
 from indexer.model import Outline
@@ -44,9 +43,7 @@ class Readers:
         text = self._tree.read(path)
         if word not in text:
             return []
-        # A pattern that starts with its literal is far faster than one that looks behind first.
-        whole = "{0}(?<![\\w$]{0})(?![\\w$])".format(re.escape(word))
-        starts = [0, *(match.start() for match in re.finditer(whole, text))]
+        starts = [0, *(match.start() for match in whole_name(word).finditer(text))]
         lines_above = accumulate(text.count("\n", *span) for span in pairwise(starts))
         found = (innermost(self.in_file(path), above + 1) for above in dict.fromkeys(lines_above))
         return list(dict.fromkeys(filter(None, found)))
