@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
+from indexer.kinds import TYPE_KINDS
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
@@ -42,6 +44,9 @@ class Absence(NamedTuple):
     owner: Value | None = None
     scope: Symbol | None = None
     is_on_self: bool = False
+    # How the member was looked for: a field and a method, or a class and its instances, may differ.
+    space: int = Space.ANY
+    is_static: bool = False
 
     @property
     def is_module(self) -> bool:
@@ -88,7 +93,7 @@ class FileAbsences:
 
     def _absence(self, position: int, line: int, use: Use) -> Absence | None:
         resolver, frame = self._resolver, self._frame
-        op, name, _, operands = frame.expressions[position]
+        op, name, space, operands = frame.expressions[position]
         value = resolver.reference(frame, position)
         found = Absence(self._unit, line, use, name, _spelling(frame.expressions, position))
         if op == Op.MODULE:
@@ -111,6 +116,7 @@ class FileAbsences:
             return None
         is_on_self = frame.expressions[operands[0]][0] in (Op.SELF, Op.STATIC)
         owner = _plain(receiver)
+        found = found._replace(space=space, is_static=isinstance(receiver, Static))
         return found._replace(owner=owner, is_on_self=is_on_self) if owner else None
 
     def _mentions(self, name: str, has_new_import: bool) -> Iterator[Absence]:
@@ -131,13 +137,32 @@ class FileAbsences:
     def _may_lack_static(self, name: str) -> bool:
         return any(self._static_member(one, name) for one in self._version.qualifiers.get(name, ()))
 
-    def _lost(self, name: str, has_new_import: bool) -> Absence | None:
-        """A bare name that the file had and has no more. A new import may stand in for it."""
+    def _lost(self, name: str, has_new_import: bool) -> dict[Symbol, Absence]:
+        """The scopes that had a bare name and have it no more. A new import may stand in for it."""
         unit, resolver, scopes = self._unit, self._resolver, self._scopes
         if not all(is_undefined(resolver, one, name, trust=has_new_import) for one in scopes):
-            return None
-        absences = (Absence(unit, 0, "mention", name, scope=one) for one in scopes)
-        return next(filter(self._was_there, absences), None)
+            return {}
+        lacking = (one for one in self._types if not is_member_in(resolver, one, name))
+        absences = {
+            one: Absence(unit, 0, "mention", name, scope=one) for one in (*scopes, *lacking)
+        }
+        return {scope: one for scope, one in absences.items() if self._was_there(one)}
+
+    @cached_property
+    def _types(self) -> list[Symbol]:
+        """Those in which a bare name may be a member."""
+        unit = self._unit
+        definitions = unit.definitions if unit.language.implicit_self else []
+        return [unit.symbol(n) for n, one in enumerate(definitions) if one.kind in TYPE_KINDS]
+
+    def _scopes_at(self, line: int) -> list[Symbol]:
+        """The innermost of the types around a line, or else the file's own scopes."""
+        outline = self._version.owners.get(line) if self._types else None
+        named = self._unit.named(outline.name) if outline else []
+        around = next((o for o in named if outline and o.definition.slot == outline.slot), None)
+        while around and around.kind not in TYPE_KINDS:
+            around = around.parent
+        return [around] if around else self._scopes
 
     def _static_member(self, qualifier: str, name: str) -> Absence | None:
         """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
@@ -153,7 +178,7 @@ class FileAbsences:
         return Absence(self._unit, 0, "mention", name, owner=plain) if is_absent else None
 
     def _tokens_of(
-        self, name: str, members: list[Absence], lost: Absence | None
+        self, name: str, members: list[Absence], lost: dict[Symbol, Absence]
     ) -> Iterator[Absence]:
         tokens, bare = self._version.tokens, []
         by_spelling = {absence.spelling: absence for absence in members}
@@ -175,13 +200,27 @@ class FileAbsences:
                 member = self._static_member(before, name)
             if member:
                 yield member._replace(line=token.line)
-        if lost and not is_bound:
-            yield from (lost._replace(line=line) for line in bare)
+        for line in bare if lost and not is_bound else ():
+            if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
+                yield absence._replace(line=line)
 
 
 def is_stand_in(owner: Value, member: Value) -> bool:
     """The resolver takes a module with no default export for its own, as CommonJS does."""
     return isinstance(owner, Module) and member == owner
+
+
+def types_around(resolver: Resolver, scope: Symbol | None) -> Iterator[Symbol]:
+    """The types whose members a bare name in this scope may mean, from the inside out."""
+    while scope and scope.unit.language.implicit_self:
+        whole = upper_bound(resolver.receiver(scope)) if scope.kind in TYPE_KINDS else None
+        if isinstance(whole, Instance):
+            yield whole.symbol
+        scope = scope.parent
+
+
+def is_member_in(resolver: Resolver, scope: Symbol, name: str) -> bool:
+    return any(resolver.members.has(one, name) for one in types_around(resolver, scope))
 
 
 def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = False) -> bool:

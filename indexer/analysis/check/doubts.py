@@ -201,7 +201,7 @@ class Doubts:
         if (family, name) not in self._is_set:
             word = re.escape(name)
             setting = re.compile(
-                rf"(?<!\bself)(?<!\bthis)\.{word}\s*=[^=>]"
+                rf"(?<!\bself)(?<!\bthis)(?:\.|::){word}\s*=[^=>]"
                 rf"|(?:setattr|defineProperty|add_to_class)\([^()\n]*['\"]{word}['\"]"
             )
             texts = map(self._tree.read, self._tree.of_family(family))

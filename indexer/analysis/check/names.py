@@ -104,9 +104,9 @@ class _NameCheck:
             return place is not None and (is_relative or not self._exists(place))
         if not self._removals.has(user.language.family, name):
             return False
-        if absence.scope:
-            return self._past.has_name(absence.scope, name)
-        return absence.owner is not None and self._past.has_member(user, absence.owner, name)
+        if scope := absence.scope:
+            return self._past.has_name(scope, name) and not self._past.may_override(scope, name)
+        return self._past.has_member(absence)
 
     def _exists(self, place: str) -> bool:
         return place in self._tree.files or place[:-1] in self._layout.folders

@@ -1,11 +1,20 @@
 """The resolver for the tree as it was before the change, to ask what a name meant then."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import is_stand_in, is_undefined
+from indexer.analysis.check.absences import (
+    Absence,
+    is_member_in,
+    is_stand_in,
+    is_undefined,
+    types_around,
+)
 from indexer.facts import Interface, Space
+from indexer.kinds import FUNCTION_KINDS
 from indexer.languages.layout import Layout
 from indexer.link.keys import declared_keys
 from indexer.link.resolver import Resolver
@@ -17,7 +26,7 @@ from indexer.link.values import (
     Module,
     Namespace,
     Outside,
-    Value,
+    Static,
 )
 
 
@@ -58,9 +67,10 @@ class Past:
     """Takes today's files and symbols, and answers for their old selves."""
 
     def __init__(self, now: FactSource, layout: Layout, edits: list[Edit]) -> None:
-        texts = {edit.old.path: edit.old.text for edit in edits if edit.old}
+        self._texts = texts = {edit.old.path: edit.old.text for edit in edits if edit.old}
         paths = {*layout.paths} - {edit.path for edit in edits} | texts.keys()
         self._moved = {edit.path: edit.old.path for edit in edits if edit.old}
+        self._same = cache(self._find_same)
         self._resolver = Resolver(
             _OldFacts(now, edits), Layout(paths, lambda path: texts.get(path) or layout.read(path))
         )
@@ -72,9 +82,25 @@ class Past:
 
     def has_name(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope) or self._same(scope.unit.file)
-        return then is not None and not is_undefined(self._resolver, then, name)
+        if then is None:
+            return False
+        return is_member_in(self._resolver, then, name) or not is_undefined(
+            self._resolver, then, name
+        )
 
-    def has_member(self, user: Unit, owner: Value, name: str) -> bool:
+    def may_override(self, scope: Symbol, name: str) -> bool:
+        """Whether a bare name was a method that a supertype outside the tree may have too."""
+        for symbol in types_around(self._resolver, self._same(scope)):
+            lineage = self._resolver.hierarchy.lineage(symbol)
+            for _, part in lineage.parts if lineage.outside else ():
+                members = part.unit.children(part, name, Space.ANY)
+                if any(one.kind in FUNCTION_KINDS for one in members):
+                    private = rf"\bprivate\b[\w <>,.?\[\]]* {re.escape(name)}(?!\w)"
+                    return not re.search(private, self._texts.get(part.unit.path, ""))
+        return False
+
+    def has_member(self, absence: Absence) -> bool:
+        owner = absence.owner
         if isinstance(owner, (Module, Instance)):
             then = self._same(owner.symbol)
             if then is None:
@@ -82,7 +108,8 @@ class Past:
             owner = type(owner)(then)
         elif not isinstance(owner, Namespace):
             return False
-        found = self._resolver.members.get(user, owner, name, Space.ANY)
+        receiver = Static(owner) if absence.is_static else owner
+        found = self._resolver.members.get(absence.user, receiver, absence.name, absence.space)
         is_guessed = isinstance(owner, Namespace) and isinstance(found, Outside)
         is_guessed |= is_stand_in(owner, found)
         return not (is_guessed or found is NOTHING or isinstance(found, Missing))
@@ -92,7 +119,7 @@ class Past:
         then = self._same(symbol)
         return inherited_names(self._resolver, then) if then else set()
 
-    def _same(self, symbol: Symbol) -> Symbol | None:
+    def _find_same(self, symbol: Symbol) -> Symbol | None:
         unit = self._resolver.project.unit(self._moved.get(symbol.unit.path, symbol.unit.path))
         if unit is None or symbol.parent is None:
             return unit.file if unit else None

@@ -1,0 +1,87 @@
+"""`check` on a member that goes or moves, where code names it with no receiver."""
+
+import pytest
+
+# A base class, a subclass that uses two members in the lines that end in `USE`, and those members.
+CLASSES = {
+    "java": (
+        "class Base {\n%s}\n",
+        "class Sub extends %s {\n%s int g() { return 1 + size() + // USE\n MAX; } // USE\n}\n",
+        " int size() { return 1; }\n static int MAX = 1;\n",
+    ),
+    "cs": (
+        "class Base {\n%s}\n",
+        "class Sub : %s {\n%s int g() { return 1 + size() + // USE\n MAX; } // USE\n}\n",
+        " public int size() { return 1; }\n public static int MAX = 1;\n",
+    ),
+    "kt": (
+        "open class Base {\n%s}\n",
+        "class Sub : %s() {\n%s fun g(): Int { return 1 + size() + // USE\n MAX } // USE\n}\n",
+        " fun size() = 1\n val MAX = 1\n",
+    ),
+    "swift": (
+        "class Base {\n%s}\n",
+        "class Sub: %s {\n%s func g() -> Int { return 1 + size() + // USE\n MAX } // USE\n}\n",
+        " func size() -> Int { 1 }\n let MAX = 1\n",
+    ),
+    "hpp": (
+        "struct Base {\n%s};\n",
+        "struct Sub : %s {\n%s int g() { return 1 + size() + // USE\n MAX; } // USE\n};\n",
+        " int size() { return 1; }\n int MAX = 1;\n",
+    ),
+    "rb": (
+        "class Base\n%send\n",
+        "class Sub < %s\n%s def g\n 1 + size + # USE\n MAX # USE\n end\nend\n",
+        " def size; end\n MAX = 1\n",
+    ),
+}
+
+
+def tree(extension, holder=None, supertype="Base"):
+    base, sub, members = CLASSES[extension]
+    in_base, in_sub = (members if holder == one else "" for one in ("Base", "Sub"))
+    return f"=== Base.{extension}\n{base % in_base}=== Sub.{extension}\n{sub % (supertype, in_sub)}"
+
+
+def reported(index):
+    return [(one.file[:3], one.line, one.message.split("`")[1]) for one in index.check().findings]
+
+
+@pytest.mark.parametrize("extension", CLASSES)
+@pytest.mark.parametrize(("before", "after"), [("Sub", "Base"), ("Base", "Sub")])
+def test_a_member_that_moves_up_or_down_is_still_there(change, extension, before, after):
+    assert reported(change(tree(extension, before), tree(extension, after))) == []
+
+
+@pytest.mark.parametrize("extension", CLASSES)
+@pytest.mark.parametrize("holder", ["Sub", "Base"])
+def test_each_use_of_a_member_that_is_gone_is_found(change, extension, holder):
+    lines = (CLASSES[extension][1] % ("Base", "")).split("\n")
+    call, read = (number for number, line in enumerate(lines, 1) if line.endswith("USE"))
+    index = change(tree(extension, holder), tree(extension))
+    assert reported(index) == [("Sub", call, "size"), ("Sub", read, "MAX")]
+
+
+@pytest.mark.parametrize("extension", CLASSES)
+def test_a_method_may_have_overridden_a_librarys(change, extension):
+    index = change(tree(extension, "Sub", "Library"), tree(extension, None, "Library"))
+    assert [name for _, _, name in reported(index)] == ["MAX"]
+
+
+def test_a_private_method_overrode_nothing(change):
+    before = tree("java", "Sub", "Library").replace(" int size", " private int size")
+    index = change(before, tree("java", None, "Library"))
+    assert [name for _, _, name in reported(index)] == ["size", "MAX"]
+
+
+def test_a_class_method_was_not_there_for_having_an_instance_method_of_its_name(change):
+    kept = "=== a.rb\nclass Store\n  def read; end\nend\nStore.read\n"
+    index = change(kept + "=== b.rb\nclass Tape\n  def read; end\nend\n", delete=["b.rb"])
+    assert reported(index) == []
+
+
+def test_a_constant_may_be_assigned_from_outside_its_module(change):
+    user = "=== b.rb\nShop::Cart.go\n"
+    before = "=== a.rb\nmodule Shop\n  class Cart; end\nend\n"
+    after = "=== a.rb\nmodule Shop\nend\nShop::Cart = Object.new\n"
+    assert reported(change(before + user, after)) == []
