@@ -86,7 +86,9 @@ class Extensions:
             holder = instance.symbol
             if holder.unit.language is user.language and not holder.flags & Flag.DYNAMIC:
                 return None
-            field = resolver.members.declared(user, owner, other, Space.VALUE)
+            if not resolver.members.has(holder, other):
+                return None
+            field = resolver.members.get(user, owner, other, Space.VALUE)
             return None if type(field) is Missing else Signature(resolver.force(field), ())
         getter = resolver.members.declared(user, owner, other, Space.CALL)
         return resolver.calls.result(user, getter, None) if type(getter) is Function else None

@@ -85,3 +85,40 @@ def test_a_constant_may_be_assigned_from_outside_its_module(change):
     before = "=== a.rb\nmodule Shop\n  class Cart; end\nend\n"
     after = "=== a.rb\nmodule Shop\nend\nShop::Cart = Object.new\n"
     assert reported(change(before + user, after)) == []
+
+
+KOTLIN = """
+    === Box.kt
+    class Box(val width: Int) {
+      var depth: Long = 0L
+      var isOpen = true
+      @get:JvmName("getURL") val url: String = ""
+      companion object {
+        val largest = 9
+      }
+    }
+    """
+
+
+def test_java_calls_the_accessors_of_kotlins_properties(change):
+    calls = "b.getWidth(); b.setDepth(b.getDepth()); b.setOpen(b.isOpen()); b.getURL();"
+    calls += "Box.Companion.getLargest(); b.getTop();"
+    index = change(KOTLIN, f"=== Use.java\nclass Use {{ void f(Box b) {{ {calls} }} }}\n")
+    assert reported(index) == [("Use", 1, "getTop")]
+
+
+def test_an_arguments_label_is_no_use_of_a_member(change):
+    code = "=== A.swift\nclass A {\n%s func f() { print(open(size: 1)) }\n}\n"
+    assert reported(change(code % " let size = 1\n", code % "")) == []
+
+
+def test_a_syntax_error_may_hide_the_member(change):
+    user = "=== Sub.java\nclass Sub extends Base { int f() { return 1 + MAX; } }\n"
+    base = "=== Base.java\nclass Base {\n %s\n}\n"
+    assert reported(change(user + base % "int MAX = 1;", base % "= MAX;")) == []
+
+
+def test_the_standard_library_keeps_what_the_tree_no_longer_specialises(change):
+    code = "=== a.hpp\nstruct Id {};\nnamespace std { struct other {}; %s }\n"
+    user = '=== b.cpp\n#include "a.hpp"\nint f() { return 1 + std::hash<int>{}(1); }\n'
+    assert reported(change(code % "template <class T> struct hash {};" + user, code % "")) == []

@@ -30,7 +30,7 @@ _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
 # Next to one of these, a name may be declared or be a label, rather than be used.
 _BINDS_BEFORE = frozenset({"as", "for", "var", "let", "const", "val", "mut", "global", "goto"})
 _BINDS_AFTER = frozenset({"=", ":=", "=>", "->"})
-_BINDERS = ("pattern", "parameter", "declarator", "export_specifier")
+_BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label")
 
 
 class Absence(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.inheritance import Inheritance
@@ -163,6 +163,8 @@ class Doubts:
     def _generates(self, part: Symbol, name: str) -> bool:
         """Whether the compiler or Lombok writes a member of this name for the type."""
         text = self._tree.read(part.unit.path)
+        if part.unit.language.name == "kotlin" and _is_kotlin_accessor(text, name):
+            return True
         return any(sign in text and names.fullmatch(name) for sign, names in _GENERATED_MEMBERS)
 
     def _has_unknown_base(self, part: Symbol) -> bool:
@@ -214,6 +216,8 @@ class Doubts:
         self, absence: Absence, owner: Module | Namespace, was_there: bool
     ) -> bool:
         name = absence.name
+        if absence.user.language.family == "c" and owner == Namespace("std"):
+            return True  # the tree opens it only to specialise the library's templates
         if isinstance(owner, Module):
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self._may_be_its_own_default(owner.symbol.unit):
@@ -253,7 +257,9 @@ class Doubts:
     def _scope_may_have(self, absence: Absence, was_there: bool) -> bool:
         user, name = absence.user, absence.name
         if was_there:
-            return self._is_hidden_anywhere(absence)
+            around = types_around(self._resolver, absence.scope)
+            units = (part.unit for one in around for part in self.parts(one))
+            return any(self._hides(one, name) for one in units) or self._is_hidden_anywhere(absence)
         if user.language.name == "java":
             return self._java_scope_may_have(absence)
         if user.language.family not in _CLOSED_SCOPES or self._is_hidden_anywhere(absence):
@@ -338,6 +344,15 @@ class Doubts:
     @cached_property
     def _build_files(self) -> list[str]:
         return [path for path in self._tree.files if _BUILD_FILE.search(path)]
+
+
+def _is_kotlin_accessor(text: str, name: str) -> bool:
+    """Java's name for a property that the resolver does not tie to it, such as a companion's."""
+    rest = re.escape(name[3:])
+    is_usual = name.startswith(("get", "set")) and re.search(
+        rf"\bva[lr] (?:is)?(?i:{rest})\b", text
+    )
+    return bool(is_usual) or f'JvmName("{name}")' in text
 
 
 def _has_content(path: str) -> bool:
