@@ -1,5 +1,7 @@
 """`check` on a member that goes or moves, where code names it with no receiver."""
 
+import re
+
 import pytest
 
 # A base class, a subclass that uses two members in the lines that end in `USE`, and those members.
@@ -64,8 +66,45 @@ def test_each_use_of_a_member_that_is_gone_is_found(change, extension, holder):
 
 @pytest.mark.parametrize("extension", CLASSES)
 def test_a_method_may_have_overridden_a_librarys(change, extension):
-    index = change(tree(extension, "Sub", "Library"), tree(extension, None, "Library"))
+    before = tree(extension, "Sub", "Library").replace("size", "gauge")
+    marked = re.sub(r"(fun|func|public int) gauge", r"override \1 gauge", before)
+    index = change(marked, tree(extension, None, "Library").replace("size", "gauge"))
     assert [name for _, _, name in reported(index)] == ["MAX"]
+
+
+@pytest.mark.parametrize("extension", ["kt", "swift", "cs"])
+@pytest.mark.parametrize("receiver", ["", "Sub()."])
+def test_an_unmarked_method_overrode_nothing(change, extension, receiver):
+    receiver = f"new {receiver}" if receiver and extension == "cs" else receiver
+    before, after = (
+        tree(extension, holder, "Library").replace("+ size", f"+ {receiver}size")
+        for holder in ("Sub", None)
+    )
+    index = change(before.replace("size", "gauge"), after.replace("size", "gauge"))
+    assert [name for _, _, name in reported(index)] == ["gauge", "MAX"]
+
+
+@pytest.mark.parametrize("extension", CLASSES)
+def test_a_member_may_have_moved_to_a_new_supertype_outside(change, extension):
+    assert reported(change(tree(extension, "Sub"), tree(extension, None, "Library"))) == []
+
+
+@pytest.mark.parametrize(("block", "lost"), [("Tank", ["gauge"]), ("std::io::Read for Tank", [])])
+def test_only_a_traits_method_has_a_default_outside(change, block, lost):
+    code = "=== lib.rs\nstruct Tank;\nimpl std::fmt::Display for Tank {}\nimpl %s {\n%s}\n"
+    code += "fn f(tank: Tank) { tank.gauge(); }\n"
+    index = change(code % (block, "fn gauge(&self) {}\n"), code % (block, ""))
+    assert [name for _, _, name in reported(index)] == lost
+
+
+def test_an_extension_does_not_define_its_type(change):
+    code = "=== A.swift\nimport Foundation\n%s\nfunc f(day: Date) {}\n"
+    assert reported(change(code % "extension Date { func next() {} }", code % "")) == []
+
+
+def test_a_types_methods_do_not_stand_in_for_it(change):
+    code = "=== a.go\npackage a\ntype %s struct{}\nfunc (t Tank) Fill() {}\nvar x = Tank{}\n"
+    assert ("a.g", 4, "Tank") in reported(change(code % "Tank", code % "Vat"))
 
 
 def test_a_private_method_overrode_nothing(change):

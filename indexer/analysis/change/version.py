@@ -143,6 +143,14 @@ class Version:
             line -= 1
         return line
 
+    def modifiers(self, slot: int) -> str:
+        """What stands before a symbol's name, from its first annotation on."""
+        for one in self.facts.outlines[1:]:
+            if one.slot == slot:
+                *above, own = self.lines[one.start_line - 1 : one.line]
+                return " ".join([*above, whole_name(one.name).split(own)[0]])
+        return ""
+
     @property
     def namespaces(self) -> set[str]:
         return {one.namespace for one in self.facts.interface.definitions}

@@ -47,6 +47,7 @@ class Absence(NamedTuple):
     # How the member was looked for: a field and a method, or a class and its instances, may differ.
     space: int = Space.ANY
     is_static: bool = False
+    is_open: bool = False  # a supertype outside the tree may have it
 
     @property
     def is_module(self) -> bool:
@@ -82,7 +83,7 @@ class FileAbsences:
             is_wanted = (line in lines and use != "mention") or is_named
             if is_wanted or (use == "import" and (names or every_import)):
                 found += self._at(site.target, line, use)
-        taken = {(one.line, one.name) for one in found}
+        taken = {(one.line, one.name) for one in found if not one.is_open}
         mentions = (one for name in sorted(names) for one in self._mentions(name, has_new_import))
         return found + [one for one in mentions if (one.line, one.name) not in taken]
 
@@ -108,7 +109,7 @@ class FileAbsences:
         is_default = op == Op.MEMBER and use == "import" and name == DEFAULT_EXPORT
         if is_default and is_stand_in(resolver.value(frame, operands[0]), value):
             return found._replace(owner=value)
-        if not isinstance(value, Missing) or value.is_open:
+        if not isinstance(value, Missing) or (value.is_open and op != Op.MEMBER):
             return None
         if op == Op.NAME:
             return found._replace(scope=self._unit.symbol(frame.expressions[operands[0]][2]))
@@ -116,7 +117,10 @@ class FileAbsences:
             return None
         is_on_self = frame.expressions[operands[0]][0] in (Op.SELF, Op.STATIC)
         owner = _plain(receiver)
-        found = found._replace(space=space, is_static=isinstance(receiver, Static))
+        if value.is_open and not isinstance(owner, Instance):
+            return None
+        is_static = isinstance(receiver, Static)
+        found = found._replace(space=space, is_static=is_static, is_open=value.is_open)
         return found._replace(owner=owner, is_on_self=is_on_self) if owner else None
 
     def _mentions(self, name: str, has_new_import: bool) -> Iterator[Absence]:
@@ -228,7 +232,8 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     mere chance that a library has the name counts only with `trust`."""
     found, language = resolver.names.lookup(scope, name, Space.ANY), scope.unit.language
     if isinstance(found, Outside) and language.shared_namespaces and not trust:
-        return name not in language.builtins and not scope.unit.named(name)
+        is_defined = any(one.kind != "extension" for one in scope.unit.named(name))
+        return name not in language.builtins and not is_defined
     if isinstance(found, Outside):  # the resolver's guess for any unknown type, but for no call
         found = resolver.names.lookup(scope, name, Space.CALL)
     return isinstance(found, Missing) and not found.is_open

@@ -14,6 +14,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence, FileAbsences
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.overrides import may_be_inherited
 from indexer.analysis.check.past import Past, inherited_names
 from indexer.analysis.check.removals import Removals, is_default_export
 from indexer.kinds import TYPE_KINDS, Flag
@@ -83,7 +84,7 @@ class _NameCheck:
         new_lines = set(edit.new_lines if edit and not self._tree.new_error_line(edit) else ())
         imported: set[str] = set()
         for absence in file.find(new_lines, removed, every_import=is_moved):
-            is_new = absence.line in new_lines and absence.use != "mention"
+            is_new = absence.line in new_lines and absence.use != "mention" and not absence.is_open
             with suppress(TooDeepError, RecursionError):
                 if self._was_there(absence):
                     if not self._doubts.about(absence, version, was_there=True):
@@ -104,9 +105,9 @@ class _NameCheck:
             return place is not None and (is_relative or not self._exists(place))
         if not self._removals.has(user.language.family, name):
             return False
-        if scope := absence.scope:
-            return self._past.has_name(scope, name) and not self._past.may_override(scope, name)
-        return self._past.has_member(absence)
+        past = self._past
+        had_it = past.has_name(absence.scope, name) if absence.scope else past.has_member(absence)
+        return had_it and not may_be_inherited(self._resolver, past, absence)
 
     def _exists(self, place: str) -> bool:
         return place in self._tree.files or place[:-1] in self._layout.folders

@@ -1,6 +1,5 @@
 """The resolver for the tree as it was before the change, to ask what a name meant then."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -11,10 +10,8 @@ from indexer.analysis.check.absences import (
     is_member_in,
     is_stand_in,
     is_undefined,
-    types_around,
 )
 from indexer.facts import Interface, Space
-from indexer.kinds import FUNCTION_KINDS
 from indexer.languages.layout import Layout
 from indexer.link.keys import declared_keys
 from indexer.link.resolver import Resolver
@@ -67,7 +64,8 @@ class Past:
     """Takes today's files and symbols, and answers for their old selves."""
 
     def __init__(self, now: FactSource, layout: Layout, edits: list[Edit]) -> None:
-        self._texts = texts = {edit.old.path: edit.old.text for edit in edits if edit.old}
+        self._old = {edit.old.path: edit.old for edit in edits if edit.old}
+        texts = {path: version.text for path, version in self._old.items()}
         paths = {*layout.paths} - {edit.path for edit in edits} | texts.keys()
         self._moved = {edit.path: edit.old.path for edit in edits if edit.old}
         self._same = cache(self._find_same)
@@ -88,16 +86,18 @@ class Past:
             self._resolver, then, name
         )
 
-    def may_override(self, scope: Symbol, name: str) -> bool:
-        """Whether a bare name was a method that a supertype outside the tree may have too."""
-        for symbol in types_around(self._resolver, self._same(scope)):
-            lineage = self._resolver.hierarchy.lineage(symbol)
-            for _, part in lineage.parts if lineage.outside else ():
-                members = part.unit.children(part, name, Space.ANY)
-                if any(one.kind in FUNCTION_KINDS for one in members):
-                    private = rf"\bprivate\b[\w <>,.?\[\]]* {re.escape(name)}(?!\w)"
-                    return not re.search(private, self._texts.get(part.unit.path, ""))
-        return False
+    def outside_supertypes(self, symbol: Symbol) -> tuple[str, ...]:
+        then = self._same(symbol)
+        return self._resolver.hierarchy.lineage(then).outside if then else ()
+
+    def member(self, symbol: Symbol, name: str) -> tuple[Symbol, str] | None:
+        """What a type had under a name, with the text that stood before that name."""
+        then = self._same(symbol)
+        for _, part in self._resolver.hierarchy.lineage(then).parts if then else ():
+            for member in part.unit.children(part, name, Space.ANY):
+                old = self._old.get(part.unit.path)
+                return member, old.modifiers(member.definition.slot) if old else ""
+        return None
 
     def has_member(self, absence: Absence) -> bool:
         owner = absence.owner

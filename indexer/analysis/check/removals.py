@@ -57,7 +57,7 @@ def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
     """What code elsewhere can name, each with the name of what holds it."""
     definitions = version.facts.interface.definitions if version and version.language else []
     for one in definitions[1:]:
-        if one.name and not one.flags & Flag.LOCAL:
+        if one.name and one.kind != "extension" and not one.flags & Flag.LOCAL:
             holder = definitions[one.parent]
             yield holder.namespace or holder.qualified.partition("#")[0], one
 
