@@ -43,6 +43,7 @@ def outlines(language, source):
             "Cart.add(item:)",
             "add(item: Item)",
         ),
+        ("swift", "/// Adds it.\nfunc add() {\nuse([~Item.self])\nreturn ()\n}", "add", "add()"),
     ],
 )
 def test_ids_signatures_and_docs(language, source, qualified, signature):

@@ -13,28 +13,16 @@ from indexer.languages.base import Syntax
 from indexer.languages.forms import child_of_type, parts
 from indexer.languages.java import JAVA
 from indexer.languages.kotlin_expressions import MEMBERS, TYPE_NODES, TYPES, VALUES, components
+from indexer.languages.kotlin_source import prepare
 from indexer.languages.namespaces import import_path
 from indexer.languages.reader import Captures, Draft, Reader
 
-# The grammar takes the body in `class A : B by b {` for a lambda that is passed to `b`.
-_DELEGATE = re.compile(r"(?<=[\w>] )by [\w.]+(?= \{)")
-# It also takes a statement that starts with `(` for the arguments of the one above.
-_NEW_STATEMENT = re.compile(r"^((?:(?!//).)*[)}](?: *//.*)?\n\s*)(?=\()", re.MULTILINE)
-_PROPERTY = re.compile(r"\bva[lr] [^(),]*$")
 _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
 _MODIFIER_FLAGS = {"private": Flag.PRIVATE, "actual": Flag.UNSELECTED}
 _BUILTINS = """assert buildList buildMap check error print println readLine readln repeat require
     TODO Deprecated JvmField JvmName JvmOverloads JvmStatic OptIn Suppress Throws
     Volatile IllegalArgumentException IllegalStateException UnsupportedOperationException"""
 _IT = re.compile(rb"\bit\b")
-
-
-def _unambiguous(text: str) -> str:
-    def blank(match: re.Match[str]) -> str:
-        line = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
-        return match[0] if _PROPERTY.search(line) else ""
-
-    return _NEW_STATEMENT.sub(r"\1;", _DELEGATE.sub(blank, text))
 
 
 def _getter_name(name: str, space: int) -> str:
@@ -201,7 +189,7 @@ _SYNTAX = Syntax(
     exits=frozenset({"jump_expression"}),
     hooks={"import": _import, "companion": _companion, "when": _when},
     refine=_refine,
-    prepare=_unambiguous,
+    prepare=prepare,
 )
 
 KOTLIN = replace(
