@@ -161,3 +161,42 @@ def test_the_standard_library_keeps_what_the_tree_no_longer_specialises(change):
     code = "=== a.hpp\nstruct Id {};\nnamespace std { struct other {}; %s }\n"
     user = '=== b.cpp\n#include "a.hpp"\nint f() { return 1 + std::hash<int>{}(1); }\n'
     assert reported(change(code % "template <class T> struct hash {};" + user, code % "")) == []
+
+
+def test_a_renamed_namespace_is_gone(change):
+    code = "=== a.hpp\nnamespace %s { void run(); }\n"
+    user = '=== b.cpp\n#include "a.hpp"\nvoid f() { old::run(); }\n'
+    assert ("b.c", 2, "old") in reported(change(code % "old" + user, code % "fresh"))
+
+
+STILL_THERE = {
+    "a destructor": (
+        "=== a.cpp\nstruct A {};\nA::~A() {}\n",
+        "=== a.cpp\nstruct A {};\nA::~A()\n= default;\n",
+    ),
+    "a test suite with no fixture": (
+        "=== a.cpp\nclass Suite {};\nTEST_F(Suite, runs) {}\nint last;\n",
+        "=== a.cpp\nint first;\nTEST(Suite, runs) {}\nint last;\n",
+    ),
+    "a library's namespace": (
+        "=== a.hpp\nnamespace jni { struct Own {}; }\n=== b.cpp\nint f() { return jni::go(); }\n",
+        "=== a.hpp\n",
+    ),
+    "a reopened class": (
+        "=== a.rb\nclass Float\n  def half; end\nend\n=== b.rb\nputs Float::INFINITY\n",
+        "=== a.rb\n",
+    ),
+    "a constant that is tested for": (
+        "=== a.rb\nmodule M\n  X = 1\nend\n=== b.rb\nputs M::X if defined?(M::X)\n",
+        "=== a.rb\nmodule M\nend\n",
+    ),
+    "a class behind a syntax error": (
+        "=== a/A.java\npackage p.q;\nclass A {}\n=== b/B.java\nimport p.q.A;\nclass B {}\n",
+        "=== a/A.java\npackage p.q;\nclass Z {}\n= A;\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", STILL_THERE)
+def test_what_the_tree_no_longer_shows_may_be_there(change, case):
+    assert reported(change(*STILL_THERE[case])) == []

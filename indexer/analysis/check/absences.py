@@ -232,7 +232,8 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     mere chance that a library has the name counts only with `trust`."""
     found, language = resolver.names.lookup(scope, name, Space.ANY), scope.unit.language
     if isinstance(found, Outside) and language.shared_namespaces and not trust:
-        is_defined = any(one.kind != "extension" for one in scope.unit.named(name))
+        # An extension needs its type, but for C++'s `TEST(Suite, name)`, which makes one.
+        is_defined = any(o.kind != "extension" or language.includes for o in scope.unit.named(name))
         return name not in language.builtins and not is_defined
     if isinstance(found, Outside):  # the resolver's guess for any unknown type, but for no call
         found = resolver.names.lookup(scope, name, Space.CALL)

@@ -232,6 +232,8 @@ class Doubts:
             units = list(filter(None, map(self._resolver.project.unit, inside)))
         if any(self._hides(unit, name) for unit in units):
             return True
+        if isinstance(owner, Namespace) and self._is_hidden_anywhere(absence):
+            return True
         # A folder with no __init__.py may have more parts elsewhere.
         is_spread = isinstance(owner, Namespace) and not was_there
         is_package &= absence.user.language.family == "python"

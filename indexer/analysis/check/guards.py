@@ -40,6 +40,7 @@ def _is_tested_for(name: str, text: str) -> bool:
     word = re.escape(name)
     tested = (
         rf"(?:hasattr|getattr|respond_to\?|_exists)\(.*['\":]{word}\b|['\"]{word}['\"] in\b"
+        rf"|defined\?[( ][\w:]*\b{word}\b"
         rf"|typeof [\w.$]*\b{word}\b|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
     )
     return bool(re.search(tested, text))

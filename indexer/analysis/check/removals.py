@@ -7,6 +7,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version
 from indexer.facts import DEFAULT_EXPORT, Definition
 from indexer.kinds import Flag
+from indexer.languages.ruby_library import CORE_TYPES
 
 
 class Removals:
@@ -20,7 +21,8 @@ class Removals:
             family = edit.old.language.family
             is_gone = not edit.new or edit.old.path != edit.path
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
-            self.add(edit, family, {name for _, name, _ in lost})
+            names = {name for _, name, _ in lost if not _is_built_in(family, name)}
+            self.add(edit, family, names - _closed_namespaces(edit))
             # An import of the default export need not spell its name.
             if is_gone or any(is_default_export(family, name) for _, name, _ in lost):
                 self.words[family].update(module_words(edit.old.path))
@@ -41,6 +43,19 @@ class Removals:
             return f"{edit.old.path} no longer has the default export that is imported here"
         text = f"`{name}` is still used, but {edit.old.path} no longer provides it"
         return f"{text}; renamed to `{new}`?" if (new := _successor(edit, name)) else text
+
+
+def _is_built_in(family: str, name: str) -> bool:
+    """Whether the language has it even where the tree does not write it."""
+    if family == "c":
+        return name.startswith(("~", "operator="))
+    return family == "ruby" and name in CORE_TYPES
+
+
+def _closed_namespaces(edit: Edit) -> set[str]:
+    """Unless it is renamed, a namespace that a file no longer opens may be a library's."""
+    opened = {one.name for _, one in _definitions(edit.old) if one.kind == "namespace"}
+    return {name for name in opened if not _successor(edit, name)}
 
 
 def is_default_export(family: str, name: str) -> bool:
