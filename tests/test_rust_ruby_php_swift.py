@@ -43,6 +43,12 @@ def outlines(language, source):
             "Cart.add(item:)",
             "add(item: Item)",
         ),
+        (
+            "kotlin",
+            "/** Adds it. */\nclass Add\nconstructor(n: Int) {\n}\n",
+            "Add",
+            "Add constructor(n: Int)",
+        ),
         ("swift", "/// Adds it.\nfunc add() {\nuse([~Item.self])\nreturn ()\n}", "add", "add()"),
     ],
 )

@@ -24,5 +24,5 @@ def prepare(text: str) -> str:
         return match[0] if _PROPERTY.search(line) else ""
 
     clear = _NEW_STATEMENT.sub(r"\1;", _DELEGATE.sub(blank, text))
-    clear = _CLASS_HEADER.sub(lambda header: header[0].replace("\n", "/*\n*/"), clear)
+    clear = _CLASS_HEADER.sub(lambda header: header[0].replace("\n", "/*\n*/ "), clear)
     return _UNPARSED.sub("", clear)

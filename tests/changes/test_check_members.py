@@ -178,6 +178,15 @@ STILL_THERE = {
         "=== a.cpp\nclass Suite {};\nTEST_F(Suite, runs) {}\nint last;\n",
         "=== a.cpp\nint first;\nTEST(Suite, runs) {}\nint last;\n",
     ),
+    "a companion's method in the header of its class": (
+        "=== A.kt\nclass A : Base(make()) {\n companion object {\n fun make() = 1\n }\n}\n"
+        "=== B.kt\nclass B {\n fun make() = 2\n}\n",
+        "=== B.kt\nclass B\n",
+    ),
+    "a type in a script's declaration file": (
+        "=== a.js\nexport const x = 1\n=== a.d.ts\nexport interface Style {}\n",
+        '=== b.ts\nimport { Style } from "./a"\n',
+    ),
     "a library's namespace": (
         "=== a.hpp\nnamespace jni { struct Own {}; }\n=== b.cpp\nint f() { return jni::go(); }\n",
         "=== a.hpp\n",

@@ -222,6 +222,8 @@ class Doubts:
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self._may_be_its_own_default(owner.symbol.unit):
                 return True
+            if self._is_declared_beside(owner.symbol.unit, name):
+                return True
             units, folder = [owner.symbol.unit], posixpath.dirname(owner.symbol.unit.path)
             is_package = bool(
                 self._resolver.project.finder(units[0].language).child(units[0].path, name)
@@ -240,6 +242,13 @@ class Doubts:
         if is_package and (is_spread or self._is_built(join(folder, name))):
             return True
         return not was_there and any(map(self._is_filled, units))
+
+    def _is_declared_beside(self, script: Unit, name: str) -> bool:
+        """A script's types may be in its declaration file."""
+        path = re.sub(r"\.([cm]?)js$", r".d.\1ts", script.path)
+        declarations = self._resolver.project.unit(path) if path != script.path else None
+        named = declarations.named(name) if declarations else []
+        return any(one.kind in ("interface", "type") for one in named)
 
     def _may_be_its_own_default(self, unit: Unit) -> bool:
         """A component may, and so may a CommonJS module."""

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.check.absences import Absence, FileAbsences
+from indexer.analysis.check.absences import Absence, FileAbsences, is_undefined
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import may_be_inherited
@@ -105,9 +105,15 @@ class _NameCheck:
             return place is not None and (is_relative or not self._exists(place))
         if not self._removals.has(user.language.family, name):
             return False
-        past = self._past
-        had_it = past.has_name(absence.scope, name) if absence.scope else past.has_member(absence)
-        return had_it and not may_be_inherited(self._resolver, past, absence)
+        past, resolver = self._past, self._resolver
+        if scope := absence.scope:
+            # That a file has a name is a loose test, so it must fail now to mean anything.
+            is_lost = past.has_member_in(scope, name) or (
+                past.has_name(scope, name) and is_undefined(resolver, scope, name)
+            )
+        else:
+            is_lost = past.has_member(absence)
+        return is_lost and not may_be_inherited(resolver, past, absence)
 
     def _exists(self, place: str) -> bool:
         return place in self._tree.files or place[:-1] in self._layout.folders

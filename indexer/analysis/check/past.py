@@ -80,11 +80,11 @@ class Past:
 
     def has_name(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope) or self._same(scope.unit.file)
-        if then is None:
-            return False
-        return is_member_in(self._resolver, then, name) or not is_undefined(
-            self._resolver, then, name
-        )
+        return then is not None and not is_undefined(self._resolver, then, name)
+
+    def has_member_in(self, scope: Symbol, name: str) -> bool:
+        then = self._same(scope)
+        return then is not None and is_member_in(self._resolver, then, name)
 
     def outside_supertypes(self, symbol: Symbol) -> tuple[str, ...]:
         then = self._same(symbol)
