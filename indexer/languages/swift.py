@@ -19,7 +19,7 @@ _UNPARSED = re.compile(
     r"""^[ \t]*\#(?:if|elseif|else|endif)\b.*
     | \bnonisolated\(\w+\)[ ] | \bisolated[ ](?=deinit) | (?<=\bthrows)\([\w. ]+\) | @_\w+[ ]
     | (?<=[:>][ ])(?:sending|borrowing|consuming)[ ](?=[A-Z@(\[])
-    | ~(?=[A-Z]) | (?<=\breturn[ ])\(\)(?=[ \t]*\r?$)
+    | ~(?=[A-Z][\w.]*\.self\b) | (?<=\breturn[ ])\(\)(?=[ \t]*\r?$)
     | (?<=[=:(][ ])(?:consume|copy)[ ](?=\w+[ \t]*(?:[,)]|\r?$))""",
     re.MULTILINE | re.VERBOSE,
 )

@@ -187,6 +187,23 @@ STILL_THERE = {
         "=== a.js\nexport const x = 1\n=== a.d.ts\nexport interface Style {}\n",
         '=== b.ts\nimport { Style } from "./a"\n',
     ),
+    "a Java getter that Kotlin reads as a property": (
+        "=== Base.java\nclass Base { int getSize() { return 1; } }\n"
+        "=== A.kt\nclass A : Base() {\n val size = 1\n fun f() = 1 + size\n}\n",
+        "=== A.kt\nclass A : Base() {\n fun f() = 1 + size\n}\n",
+    ),
+    "a method that became an extension": (
+        "=== A.kt\nclass A {\n fun go() = 1\n}\n",
+        "=== A.kt\nclass A\nfun A.go() = 1\n",
+    ),
+    "a variable with the name of another script's": (
+        "=== a.rb\nout = 1\n=== b.rb\ndef f\n  out, status = run\n  out + status\nend\n",
+        "=== a.rb\n",
+    ),
+    "a method of a core class": (
+        "=== a.rb\nclass File\n  def self.binread; end\nend\n=== b.rb\nFile.binread\n",
+        "=== a.rb\nclass File\nend\n",
+    ),
     "a library's namespace": (
         "=== a.hpp\nnamespace jni { struct Own {}; }\n=== b.cpp\nint f() { return jni::go(); }\n",
         "=== a.hpp\n",

@@ -9,6 +9,7 @@ from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import TYPE_KINDS
+from indexer.link import keys
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
@@ -175,6 +176,8 @@ class FileAbsences:
         owner = next((one for one in owners if isinstance(one, (Static, Module))), None)
         if owner is None or (plain := _plain(owner)) is None:
             return None
+        if resolver.project.declaring(self._unit.language, keys.EXTENSIONS, name):
+            return None  # this may be where that extension function is defined
         found = resolver.members.get(self._unit, owner, name, Space.ANY)
         # An enum's supertype is the language's own, and brings no members of this kind.
         is_enum = isinstance(plain, Instance) and plain.symbol.kind == "enum"
@@ -224,7 +227,11 @@ def types_around(resolver: Resolver, scope: Symbol | None) -> Iterator[Symbol]:
 
 
 def is_member_in(resolver: Resolver, scope: Symbol, name: str) -> bool:
-    return any(resolver.members.has(one, name) for one in types_around(resolver, scope))
+    """Also under another spelling, as Kotlin reads Java's `getSize` as `size`."""
+    respell = scope.unit.language.respell
+    names = filter(None, (name, respell(name, Space.VALUE) if respell else ""))
+    types = list(types_around(resolver, scope))
+    return any(resolver.members.has(one, spelled) for spelled in names for one in types)
 
 
 def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = False) -> bool:

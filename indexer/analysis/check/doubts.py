@@ -13,6 +13,7 @@ from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages.layout import join
+from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside
@@ -134,6 +135,8 @@ class Doubts:
         if any(self._hides(part.unit, name) or self._has_unknown_base(part) for part in parts):
             return True
         family = symbol.unit.language.family
+        if family == "ruby" and symbol.name in CORE_TYPES:
+            return True
         is_plain = symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
         if family == "jvm":  # in Kotlin, an extension from outside can add to any type
             is_plain &= absence.user.language.name == "java"

@@ -22,7 +22,7 @@ class Removals:
             is_gone = not edit.new or edit.old.path != edit.path
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
             names = {name for _, name, _ in lost if not _is_built_in(family, name)}
-            self.add(edit, family, names - _closed_namespaces(edit))
+            self.add(edit, family, names - _closed_namespaces(edit) - _ruby_locals(edit.old))
             # An import of the default export need not spell its name.
             if is_gone or any(is_default_export(family, name) for _, name, _ in lost):
                 self.words[family].update(module_words(edit.old.path))
@@ -56,6 +56,13 @@ def _closed_namespaces(edit: Edit) -> set[str]:
     """Unless it is renamed, a namespace that a file no longer opens may be a library's."""
     opened = {one.name for _, one in _definitions(edit.old) if one.kind == "namespace"}
     return {name for name in opened if not _successor(edit, name)}
+
+
+def _ruby_locals(version: Version) -> set[str]:
+    """A script's variables are symbols, but no other file sees them."""
+    is_ruby = version.language and version.language.family == "ruby"
+    variables = (one.name for _, one in _definitions(version) if one.kind == "variable")
+    return {name for name in variables if name[0].islower()} if is_ruby else set()
 
 
 def is_default_export(family: str, name: str) -> bool:
