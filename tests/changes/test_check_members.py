@@ -67,15 +67,18 @@ def test_each_use_of_a_member_that_is_gone_is_found(change, extension, holder):
 @pytest.mark.parametrize("extension", CLASSES)
 def test_a_method_may_have_overridden_a_librarys(change, extension):
     before = tree(extension, "Sub", "Library").replace("size", "gauge")
-    marked = re.sub(r"(fun|func|public int) gauge", r"override \1 gauge", before)
+    marks = {"java": "@Override\n", "hpp": "", "rb": ""}
+    marked = re.sub(
+        r"(fun|func|int) gauge", rf"{marks.get(extension, 'override')} \1 gauge", before
+    )
     index = change(marked, tree(extension, None, "Library").replace("size", "gauge"))
     assert [name for _, _, name in reported(index)] == ["MAX"]
 
 
-@pytest.mark.parametrize("extension", ["kt", "swift", "cs"])
+@pytest.mark.parametrize("extension", ["kt", "swift", "cs", "java"])
 @pytest.mark.parametrize("receiver", ["", "Sub()."])
 def test_an_unmarked_method_overrode_nothing(change, extension, receiver):
-    receiver = f"new {receiver}" if receiver and extension == "cs" else receiver
+    receiver = f"new {receiver}" if receiver and extension in ("cs", "java") else receiver
     before, after = (
         tree(extension, holder, "Library").replace("+ size", f"+ {receiver}size")
         for holder in ("Sub", None)
@@ -107,10 +110,11 @@ def test_a_types_methods_do_not_stand_in_for_it(change):
     assert ("a.g", 4, "Tank") in reported(change(code % "Tank", code % "Vat"))
 
 
-def test_a_private_method_overrode_nothing(change):
-    before = tree("java", "Sub", "Library").replace(" int size", " private int size")
-    index = change(before, tree("java", None, "Library"))
-    assert [name for _, _, name in reported(index)] == ["size", "MAX"]
+@pytest.mark.parametrize(("access", "lost"), [("private", ["gauge"]), ("public", [])])
+def test_a_private_method_overrode_nothing(change, access, lost):
+    code = "=== a.php\n<?php class A extends Library {\n%s function f() { $this->gauge(); }\n}\n"
+    index = change(code % f"{access} function gauge() {{}}\n", code % "")
+    assert [name for _, _, name in reported(index)] == lost
 
 
 def test_a_class_method_was_not_there_for_having_an_instance_method_of_its_name(change):

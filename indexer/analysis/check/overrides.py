@@ -8,8 +8,8 @@ from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
-# Here an override has to say that it is one.
-_MARKED = ("kotlin", "swift", "csharp")
+# Here an override says that it is one: by rule or, in Java, by custom.
+_MARKED = ("kotlin", "swift", "csharp", "java")
 
 
 def may_be_inherited(resolver: Resolver, past: Past, absence: Absence) -> bool:
@@ -25,7 +25,7 @@ def _may_inherit(resolver: Resolver, past: Past, symbol: Symbol, absence: Absenc
     found = past.member(symbol, absence.name)
     if found is None:
         return absence.is_open
-    member, modifiers = found[0], WORD.findall(found[1])
+    member, modifiers = found[0], WORD.findall(found[1].lower())
     language = member.unit.language
     if not set(resolver.hierarchy.lineage(symbol).outside) <= set(past.outside_supertypes(symbol)):
         return True  # it may have moved to the new supertype
