@@ -49,6 +49,12 @@ def outlines(language, source):
             "Add",
             "Add constructor(n: Int)",
         ),
+        (
+            "typescript",
+            'export type * from "a"\n/** Adds it. */\nfunction add() {}',
+            "add",
+            "add()",
+        ),
         ("swift", "/// Adds it.\nfunc add() {\nuse([~Item.self])\nreturn ()\n}", "add", "add()"),
     ],
 )

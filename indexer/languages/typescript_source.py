@@ -9,6 +9,10 @@ _NEARBY = 4000
 
 
 def prepare(text: str) -> str:
+    return _with_ended_members(text.replace("export type * ", "export * "))
+
+
+def _with_ended_members(text: str) -> str:
     """Ends the member before a generic call signature, whose `<` would go on with its type."""
     pieces, done = [], 0
     for match in _TYPE_PARAMETERS.finditer(text):
