@@ -19,7 +19,8 @@ WORD = re.compile(r"[\w$]+")
 _WORD_OR_SIGN = re.compile(r"[\w$]+|\S")
 MEMBER_MARKS = frozenset({".", "?.", "->", "::", "&."})
 _MARK = "|".join(map(re.escape, sorted(MEMBER_MARKS)))
-_GAP = r"(?:[\s\\]|(?://|#).*|/\*(?s:.{,2000}?)\*/)*+"  # blanks and comments
+# Blanks and comments, up to a length that keeps the search linear.
+_GAP = r"(?:[\s\\]++|(?://|#).{,500}|/\*(?s:.{,500}?)\*/){,12}+"
 _QUALIFIED = re.compile(rf"(?<![\w$])([\w$]++)(?={_GAP}(?:{_MARK}){_GAP}([\w$]+))")
 _IMPORT_WORDS = ("import", "include", "use_declaration", "using_directive")
 # A Python docstring is a string that stands as a statement.

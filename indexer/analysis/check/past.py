@@ -5,12 +5,7 @@ from functools import cache
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import (
-    Absence,
-    is_member_in,
-    is_stand_in,
-    is_undefined,
-)
+from indexer.analysis.check.absences import Absence, is_member_in, is_stand_in, is_undefined
 from indexer.facts import Interface, Space
 from indexer.languages.layout import Layout
 from indexer.link.keys import declared_keys
