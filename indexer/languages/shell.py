@@ -60,7 +60,6 @@ SHELL = Language(
         members={},
         hooks={"source": _source, "run": _run},
         refine=_refine,
-        prepare=lambda text: text.replace("\r\n", "\n"),
     ),
     finder=IncludeFinder,
     shared_namespaces=True,

@@ -116,13 +116,16 @@ class FileAbsences:
             return found._replace(scope=self._unit.symbol(frame.expressions[operands[0]][2]))
         if op != Op.MEMBER or len(options_of(receiver := resolver.value(frame, operands[0]))) > 1:
             return None
-        is_on_self = frame.expressions[operands[0]][0] in (Op.SELF, Op.STATIC)
         owner = _plain(receiver)
-        if value.is_open and not isinstance(owner, Instance):
+        if owner is None or (value.is_open and not isinstance(owner, Instance)):
             return None
-        is_static = isinstance(receiver, Static)
-        found = found._replace(space=space, is_static=is_static, is_open=value.is_open)
-        return found._replace(owner=owner, is_on_self=is_on_self) if owner else None
+        return found._replace(
+            owner=owner,
+            is_on_self=frame.expressions[operands[0]][0] in (Op.SELF, Op.STATIC),
+            space=space,
+            is_static=isinstance(receiver, Static),
+            is_open=value.is_open,
+        )
 
     def _mentions(self, name: str, has_new_import: bool) -> Iterator[Absence]:
         """The uses that are no site, such as a constant in a sum or a type in a signature."""
@@ -148,10 +151,11 @@ class FileAbsences:
         if not all(is_undefined(resolver, one, name, trust=has_new_import) for one in scopes):
             return {}
         lacking = (one for one in self._types if not is_member_in(resolver, one, name))
-        absences = {
-            one: Absence(unit, 0, "mention", name, scope=one) for one in (*scopes, *lacking)
+        return {
+            scope: absence
+            for scope in (*scopes, *lacking)
+            if self._was_there(absence := Absence(unit, 0, "mention", name, scope=scope))
         }
-        return {scope: one for scope, one in absences.items() if self._was_there(one)}
 
     @cached_property
     def _types(self) -> list[Symbol]:
@@ -163,8 +167,10 @@ class FileAbsences:
     def _scopes_at(self, line: int) -> list[Symbol]:
         """The innermost of the types around a line, or else the file's own scopes."""
         outline = self._version.owners.get(line) if self._types else None
-        named = self._unit.named(outline.name) if outline else []
-        around = next((o for o in named if outline and o.definition.slot == outline.slot), None)
+        if outline is None:
+            return self._scopes
+        named = self._unit.named(outline.name)
+        around = next((one for one in named if one.definition.slot == outline.slot), None)
         while around and around.kind not in TYPE_KINDS:
             around = around.parent
         return [around] if around else self._scopes

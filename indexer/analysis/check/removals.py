@@ -21,8 +21,8 @@ class Removals:
             family = edit.old.language.family
             is_gone = not edit.new or edit.old.path != edit.path
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
-            names = {name for _, name, _ in lost if not _is_built_in(family, name)}
-            self.add(edit, family, names - _closed_namespaces(edit) - _ruby_locals(edit.old))
+            names = {name for _, name, _ in lost}
+            self.add(edit, family, names - _harmless(edit, family, names))
             # An import of the default export need not spell its name.
             if is_gone or any(is_default_export(family, name) for _, name, _ in lost):
                 self.words[family].update(module_words(edit.old.path))
@@ -52,17 +52,18 @@ def _is_built_in(family: str, name: str) -> bool:
     return family == "ruby" and name in CORE_TYPES
 
 
-def _closed_namespaces(edit: Edit) -> set[str]:
-    """Unless it is renamed, a namespace that a file no longer opens may be a library's."""
-    opened = {one.name for _, one in _definitions(edit.old) if one.kind == "namespace"}
-    return {name for name in opened if not _successor(edit, name)}
-
-
-def _ruby_locals(version: Version) -> set[str]:
-    """A script's variables are symbols, but no other file sees them."""
-    is_ruby = version.language and version.language.family == "ruby"
-    variables = (one.name for _, one in _definitions(version) if one.kind == "variable")
-    return {name for name in variables if name[0].islower()} if is_ruby else set()
+def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
+    """Of the names that a file lost, those that no other file need miss."""
+    kinds = {(one.name, one.kind) for _, one in _definitions(edit.old) if one.name in lost}
+    return {
+        name
+        for name, kind in kinds
+        if _is_built_in(family, name)
+        # Unless it is renamed, a namespace that a file no longer opens may be a library's.
+        or (kind == "namespace" and not _successor(edit, name))
+        # A Ruby script's variables are symbols, but no other file sees them.
+        or (family == "ruby" and kind == "variable" and name[0].islower())
+    }
 
 
 def is_default_export(family: str, name: str) -> bool:
