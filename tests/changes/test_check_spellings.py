@@ -34,3 +34,21 @@ def test_a_constant_with_blanks_or_comments_before_it(change, gap):
     before = "=== Size.java\nclass Size { static int MAX = 1; }\n"
     (finding,) = change(before + user, "=== Size.java\nclass Size {}\n").check().findings
     assert (finding.file, finding.rule) == ("Use.java", "removed")
+
+
+@pytest.mark.parametrize("name", ["ok", "ok?", "go!"])
+@pytest.mark.parametrize(
+    ("guard", "is_guarded"),
+    [
+        ("cart.respond_to?(:NAME)", True),
+        ("cart.respond_to? :NAME", True),
+        ("Cart.method_defined?(:NAME)", True),
+        ("defined?(cart.NAME)", True),
+        ("cart.respond_to?(:not_NAME)", False),
+    ],
+)
+def test_a_guard_for_a_name_with_signs_in_it(change, name, guard, is_guarded):
+    user = RUBY_USER.format(f"cart.NAME(1) if {guard}".replace("NAME", name))
+    before = f"=== a.rb\nclass Cart\n  def {name}(x); end\nend\n"
+    findings = change(before + user, "=== a.rb\nclass Cart\nend\n").check().findings
+    assert len(findings) == (not is_guarded)

@@ -27,12 +27,16 @@ _IMPORT_WORDS = ("import", "include", "use_declaration", "using_directive")
 _STATEMENT_HOLDERS = ("block", "module")
 
 
-def whole_name(name: str) -> re.Pattern[str]:
-    """Finds a name, which may have signs in it, where it is not part of a longer word."""
+def name_pattern(name: str) -> str:
+    """Matches a name, which may have signs in it, where it is not part of a longer word."""
     # A pattern that starts with its literal is far faster than one that looks behind first.
     literal = re.escape(name)
     before = rf"(?<![\w$]{literal})" if WORD.match(name) else ""
-    return re.compile(literal + before + (r"(?![\w$])" if WORD.match(name[-1:]) else ""))
+    return literal + before + (r"(?![\w$])" if WORD.match(name[-1:]) else "")
+
+
+def whole_name(name: str) -> re.Pattern[str]:
+    return re.compile(name_pattern(name))
 
 
 class Token(Struct, frozen=True, gc=False):

@@ -6,7 +6,7 @@ import re
 from functools import cache, cached_property
 
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import Version
+from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.removals import is_default_export
@@ -301,7 +301,7 @@ class Doubts:
         paths = self._tree.of_family(user.language.family)
         paths = paths if user.language.shared_namespaces else [user.path]
         broken = (self._tree.read(path) for path in paths if self._tree.files[path].error_line)
-        defining = re.compile(rf"^\S.*\b{re.escape(absence.name)}\b", re.MULTILINE)
+        defining = re.compile(rf"^\S.*{name_pattern(absence.name)}", re.MULTILINE)
         return any(absence.name in text and defining.search(text) for text in broken)
 
     def _module_may_exist(self, absence: Absence, was_there: bool) -> bool:
@@ -374,7 +374,8 @@ def _has_content(path: str) -> bool:
 
 
 def _has_word(text: str, word: str) -> bool:
-    return bool(re.search(rf"\b{re.escape(word)}\b", text))
+    # PHP declares the property `size` as `$size`.
+    return any(whole_name(one).search(text) for one in (word, f"${word}"))
 
 
 def _is_quoted(text: str, word: str) -> bool:

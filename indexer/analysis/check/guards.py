@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from indexer.analysis.change.version import Version
+from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
 
 # The families in which names come and go while the program runs.
@@ -37,11 +37,11 @@ def is_guarded(absence: Absence, user: Version) -> bool:
 
 @lru_cache(maxsize=32)
 def _is_tested_for(name: str, text: str) -> bool:
-    word = re.escape(name)
+    word = name_pattern(name)
     tested = (
-        rf"(?:hasattr|getattr|respond_to\?|_exists)\(.*['\":]{word}\b|['\"]{word}['\"] in\b"
-        rf"|defined\?[( ][\w:]*\b{word}\b"
-        rf"|typeof [\w.$]*\b{word}\b|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
+        rf"(?:(?:hasattr|getattr|_exists)\(|(?:respond_to|_defined)\?[( ]).*['\":]{word}|['\"]{word}['\"] in\b"
+        rf"|defined\?[( ][\w:.@]*{word}"
+        rf"|typeof [\w.$]*{word}|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
     )
     return bool(re.search(tested, text))
 
