@@ -111,7 +111,7 @@ class Use(Struct, array_like=True, gc=False):
     name: str
     target: int
     arguments: tuple[int, ...] | None  # read only where they choose an overload
-    is_unselected: bool = False  # it stands in a definition that has Flag.UNSELECTED
+    is_unselected: bool = False  # it stands in a definition or region with Flag.UNSELECTED
 
 
 class Body(Struct, array_like=True, gc=False):

@@ -31,6 +31,7 @@ class Flag:
     UNSELECTED: Final = 1 << 19  # compiled only in place of a variant that the usual build has
     TEST: Final = 1 << 20  # test code inside a source file
     FORWARDS: Final = 1 << 21  # a trait's method that calls its type's own method of that name
+    LENT: Final = 1 << 22  # a macro that only its own file and those that it includes can use
 
 
 FUNCTION_KINDS: Final = frozenset(

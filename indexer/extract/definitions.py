@@ -7,7 +7,7 @@ from indexer.extract.grammar import Match
 from indexer.extract.scopes import EVERYWHERE, Binding, Scope, ScopeTree
 from indexer.facts import Definition, Op, Space
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
-from indexer.languages.base import Language
+from indexer.languages.base import Language, Region
 from indexer.languages.reader import Captures, Draft
 
 _CONTAINER_KINDS = TYPE_KINDS | MODULE_KINDS
@@ -22,6 +22,7 @@ class DefinitionReader(ExpressionReader):
         self.package = ""
         self.scopes = ScopeTree(Scope(0, EVERYWHERE, self.file, is_container=True))
         self.named_nodes: set[int] = set()  # name tokens that a definition has taken
+        self.line_flags: dict[int, int] = {}
         self._extensions: dict[tuple[int, str], Draft] = {}
 
     def read_definitions(self, definitions: list[Match], blocks: list[Match]) -> None:
@@ -115,6 +116,19 @@ class DefinitionReader(ExpressionReader):
             draft = Draft(definition, owner, None, parent, {"type": [owner]})
             self._extensions[identity] = self.register(draft)
         return self._extensions[identity]
+
+    def mark_regions(self, regions: list[Region]) -> None:
+        """Flag the definitions that start and end in a region."""
+        flags = self.line_flags
+        for region in regions:
+            for line in range(region.first_line, region.last_line + 1):
+                flags[line] = flags.get(line, 0) | region.flags
+        for draft in self.drafts[1:] if flags else ():
+            first, (last, column) = draft.node.start_point[0] + 1, draft.node.end_point
+            added = flags.get(first, 0) & flags.get(last + bool(column), 0)
+            draft.definition.flags |= added
+            if added & Flag.LENT:
+                draft.definition.flags &= ~Flag.PRIVATE
 
     def attach(self, matches: dict[str, list[Match]]) -> None:
         """Give each definition the flags, supertypes, parameters and results found inside it."""

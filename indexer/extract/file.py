@@ -1,5 +1,6 @@
 """Extraction from start to end: text in, facts out."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -7,9 +8,9 @@ from tree_sitter import Node
 
 from indexer.extract import interface
 from indexer.extract.bindings import BindingReader
-from indexer.extract.grammar import grammar_of, prelude_text
+from indexer.extract.grammar import Grammar, Match, grammar_of, prelude_text
 from indexer.extract.outline import name_definitions, outlines
-from indexer.extract.recovery import errors, recovered
+from indexer.extract.recovery import errors, parsed_alone, recovered
 from indexer.extract.sites import SiteReader
 from indexer.facts import Body, Interface
 from indexer.languages import registry
@@ -45,9 +46,13 @@ def extract(path: str, text: str, language: Language) -> Extracted:
         error_line = next(errors(root)).start_point[0] + 1
         root = recovered(grammar.parser, source, root)
     matches, references = grammar.matches(root)
+    if error_line and (standalone := language.syntax.standalone):
+        _add_lost(matches, grammar, source, standalone)
 
     reader = BindingReader(registry.usual_spelling(path), source, language, root)
     reader.read_definitions(matches["definition"], matches["scope"])
+    if regions := language.syntax.regions:
+        reader.mark_regions(regions(text))
     reader.attach(matches)
     reader.read_bindings(matches)
     interface.settle_visibility(reader)
@@ -63,6 +68,16 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()
     return Extracted(offered, body, symbols, error_line)
+
+
+def _add_lost(
+    matches: dict[str, list[Match]], grammar: Grammar, source: bytes, standalone: re.Pattern[bytes]
+) -> None:
+    """Read the standalone definitions that a syntax error has swallowed."""
+    read = {node.start_byte for _, node, _ in matches["definition"]}
+    if lost := [one.span() for one in standalone.finditer(source) if one.start() not in read]:
+        for group, more in grammar.matches(parsed_alone(grammar.parser, source, lost))[0].items():
+            matches[group] += more
 
 
 @cache

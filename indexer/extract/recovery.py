@@ -6,7 +6,7 @@ unclosed bracket, the block at fault is blanked out and the file is parsed again
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from tree_sitter import Node, Parser
 
@@ -90,3 +90,10 @@ def recovered(parser: Parser, source: bytes, root: Node) -> Node:
         return root
     again = parser.parse(_blanked(source, spans)).root_node
     return again if lost + _damage(again) < damage else root
+
+
+def parsed_alone(parser: Parser, source: bytes, spans: list[_Span]) -> Node:
+    """A tree of just these parts, each in its place."""
+    borders = [0, *chain.from_iterable(spans), len(source)]
+    between = list(zip(borders[::2], borders[1::2], strict=True))
+    return parser.parse(_blanked(source, between)).root_node

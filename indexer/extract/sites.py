@@ -57,7 +57,10 @@ class SiteReader:
         lines = list(accumulate(breaks, initial=1))[1:]
         callers = _callers(reader, positions)
         definitions = (draft.definition for draft in reader.drafts)
-        if unselected := {one.slot for one in definitions if one.flags & Flag.UNSELECTED}:
+        if flags := reader.line_flags:
+            marks = (bool(flags.get(line, 0) & Flag.UNSELECTED) for line in lines)
+            uses = [(*use, mark) for use, mark in zip(uses, marks, strict=True)]
+        elif unselected := {one.slot for one in definitions if one.flags & Flag.UNSELECTED}:
             uses = [(*use, slot in unselected) for use, slot in zip(uses, callers, strict=True)]
         numbers: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
         used = list(map(numbers.__getitem__, uses))

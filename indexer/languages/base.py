@@ -1,8 +1,9 @@
 """What a language module tells the extractor and the resolver."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
@@ -22,6 +23,14 @@ SEPARATE_CALL_SPACE = {
     "field": Space.VALUE,
     "variable": Space.VALUE,
 }
+
+
+class Region(NamedTuple):
+    """Lines whose definitions get these flags."""
+
+    first_line: int
+    last_line: int
+    flags: int
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -61,6 +70,10 @@ class Syntax:
     prepare: Callable[[str], str] | None = None
     # The same for a rewrite that has to parse first.
     expand: Callable[[bytes, Callable[[bytes], Node]], bytes] | None = None
+    # Finds definitions that may stand anywhere, though the grammar wants them between statements.
+    standalone: re.Pattern[bytes] | None = None
+    # What the text says of its lines that `prepare` takes away.
+    regions: Callable[[str], list[Region]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

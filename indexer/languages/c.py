@@ -8,9 +8,10 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Language, Syntax
+from indexer.languages.c_branches import regions
 from indexer.languages.c_declarations import SPACES, refine, shadow
 from indexer.languages.c_library import BUILTINS
-from indexer.languages.c_source import COMMENT, KEPT_CALL, LITERAL, prepare
+from indexer.languages.c_source import COMMENT, DEFINITION_LINES, KEPT_CALL, LITERAL, prepare
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
 
@@ -90,6 +91,8 @@ C = Language(
         },
         refine=_refine,
         prepare=prepare,
+        standalone=DEFINITION_LINES,
+        regions=regions,
     ),
     finder=IncludeFinder,
     spaces=SPACES,

@@ -244,9 +244,10 @@ def _declaration(
         _name(reader, draft, "field" if in_type else "variable", name)
         _variable(reader, draft, declared, typed)
     is_private = "static" in storage or definition.flags & Flag.DECLARATION
-    if "static" in storage and in_type:
+    if "static" in storage and (in_type or function):
         definition.flags |= Flag.STATIC
-    elif is_private or (typed and _in_unnamed_namespace(statement)):
+    is_static_member = in_type and "static" in storage
+    if not is_static_member and (is_private or (typed and _in_unnamed_namespace(statement))):
         _keep_to_file(reader, draft)
     return True
 

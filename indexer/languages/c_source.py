@@ -58,6 +58,7 @@ _CROWDED = re.compile(
 )
 _ARGUMENTS = re.compile(_PARENTHESES)
 _IS_MACRO = re.compile(_MACRO)
+_MEANS_STATIC = re.compile(r"(?:[A-Z\d_]*_)?STATIC(?:_[A-Z\d_]*)?|local")
 _IS_TYPE = re.compile(rf"{_BASIC}|{_TAG}|decltype")
 _TYPE_TEXT = re.compile(r"\s*[A-Za-z_][\w\s*&:]*")
 _CLASS_HEAD = re.compile(
@@ -86,6 +87,8 @@ _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
 _UNPARSED = re.compile(r"\(([\w:]{1,80}::)\*|new [\w:]++( ?\*++ ?)\[|\s(emit|Q_EMIT) \w")
 _STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)
 _DEFINING = re.compile(rf"\n((?:static[ ]+)?{_MACRO})[ \t]*+({_PARENTHESES})\s*+([{{;])")
+# A function whose name a macro pastes together, as in `int PREFIXED(open)(void)`.
+_PASTED_NAME = re.compile(rf"\n(?:\w++[ \t*]++){{,6}}({_MACRO}\((?:\w++, ?)*+(\w++)\))\(")
 _LOOP = re.compile(
     rf"\n[ \t]++(?!{_STATEMENT})(\w++)[ \t]*+{_PARENTHESES}(?=\s*+[{{\w])", re.VERBOSE
 )
@@ -98,6 +101,10 @@ _WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
 # How far to look around a match, which keeps the whole pass linear.
 _NEARBY = 400
+
+
+# In prepared text.
+DEFINITION_LINES = re.compile(rb"#define (?:[^\n\\]++|\\\n?)*+\n")
 
 
 def prepare(text: str) -> str:
@@ -205,6 +212,8 @@ def _inside_macro(token: re.Match[str]) -> str:
 
 
 def _macro_edits(code: str) -> Iterator[Edit]:
+    for match in _PASTED_NAME.finditer(code) if ")(" in code else ():
+        yield *match.span(1), f"{_as_comments(match[1])} {match[2]}"
     for match in _CLASS_HEAD.finditer(code):
         yield _removal(code, *match.span(1))
     for match in chain(_LEADING.finditer(code), _TYPE_ARGUMENT.finditer(code)):
@@ -294,7 +303,9 @@ def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:
     kept = max(reversed(units[:-1]), key=lambda unit: _type_likeness(unit[1]), default=None)
     for unit in units[:-1]:
         _, _, comment = removal = _removal(code, *unit.span())
-        if unit is not kept:
+        if unit is not kept and _MEANS_STATIC.fullmatch(unit[1]):
+            yield *unit.span(), "static "
+        elif unit is not kept:
             yield removal
         elif unit[1].endswith(")") and _IS_MACRO.match(unit[1]):
             inside = unit[1].partition("(")[2][:-1]

@@ -10,9 +10,10 @@ from indexer.facts import Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.c import read_kept_calls, read_uses
+from indexer.languages.c_branches import regions
 from indexer.languages.c_declarations import SPACES, declarator_of, refine
 from indexer.languages.c_library import BUILTINS
-from indexer.languages.c_source import prepare
+from indexer.languages.c_source import DEFINITION_LINES, prepare
 from indexer.languages.forms import parts
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
@@ -244,6 +245,8 @@ _SYNTAX = Syntax(
     hooks={"uses": read_uses, "using_namespace": _using_namespace},
     refine=_refine,
     prepare=prepare,
+    standalone=DEFINITION_LINES,
+    regions=regions,
 )
 
 CPP = Language(

@@ -7,6 +7,7 @@ from itertools import compress, count
 
 from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
+from indexer.languages.c_platforms import is_for_other_platform
 from indexer.link import keys
 from indexer.link.arguments import Arguments
 from indexer.link.guess import Guesser
@@ -109,21 +110,20 @@ class _FileLinker:
             return _NO_EDGE
         if type(value) is Special or type(value) is Missing:
             return self._unresolved(use, value)
-        targets: dict[int, int] = {}
-        is_sure = True
+        targets: dict[int, Symbol] = {}
+        is_sure, flags = True, 0
         for option in self._options(value, use):
             symbols, is_certain = self._targets(option, use)
             for symbol in symbols:
-                targets[symbol.id] = symbol.flags & Flag.UNSELECTED
+                targets[symbol.id] = symbol
+                flags |= symbol.flags
             is_sure &= is_certain
         targets.pop(0, None)
         if targets:
             confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(use)
             edges = tuple([(target, confidence, receiver) for target in targets])
-            if len(edges) > 1 and not use.is_unselected:
-                usual = tuple(edge for edge in edges if not targets[edge[0]])
-                if 0 < len(usual) < len(edges):
-                    return usual + _POSSIBLE  # which keeps the call among the others' callers
+            if flags & Flag.UNSELECTED and not (use.is_unselected or self._is_for_other_platform):
+                return self._in_usual_build(use, edges, targets)
             if not is_sure and type(value) is Function and len(value.options) > 1:
                 return edges + _POSSIBLE  # another overload may be meant
             return edges
@@ -143,6 +143,22 @@ class _FileLinker:
         if not first or use.target in owners:  # what has members is a property
             return _NO_EDGE
         return _POSSIBLE if others else ((first, LIKELY, 0),)
+
+    def _in_usual_build(self, use: Use, edges: _Outcome, targets: dict[int, Symbol]) -> _Outcome:
+        if usual := tuple(one for one in edges if not targets[one[0]].flags & Flag.UNSELECTED):
+            return usual + _POSSIBLE  # which keeps the call among the others' callers
+        language = self._unit.language
+        if not language.includes:
+            return edges
+        # Such a macro or renaming mostly stands in for what the usual system has by itself.
+        is_stand_in = any(one.kind == "macro" or one.name != use.name for one in targets.values())
+        if is_stand_in or use.name in language.builtins:
+            return _POSSIBLE
+        return tuple((row, LIKELY, receiver) for row, _, receiver in edges)
+
+    @cached_property
+    def _is_for_other_platform(self) -> bool:
+        return self._unit.language.includes and is_for_other_platform(self._unit.path)
 
     @cached_property
     def _inner_functions(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Which of a name's definitions a file means, where files see each other by inclusion."""
 
 from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.languages.c_platforms import is_for_other_platform
 from indexer.languages.include_paths import MAX_VARIANT_FOLDERS, is_side_program
 from indexer.languages.layout import closeness
 from indexer.link.include_graph import IncludeGraph
@@ -10,14 +11,29 @@ from indexer.link.units import Symbol, Unit
 MAX_GUESSED_FOLDERS = 4
 # A body more folders than this below the one that it shares with its user is in another branch.
 MAX_DESCENT = 2
+_NO_SHARED_BODY = Flag.DECLARATION | Flag.STATIC
 
 
 def is_plain(user: Unit, symbols: list[Symbol]) -> bool:
     """Whether there is nothing to choose, so that the includes need not be followed."""
     if symbols[0].name in user.language.builtins or user.language.dynamic:
         return False
+    if is_foreign(user, symbols):
+        return False
     bodies = {one.unit for one in symbols if not one.flags & Flag.DECLARATION}
     return len(bodies) == 1 or len(symbols) == 1
+
+
+def is_foreign(user: Unit, symbols: list[Symbol]) -> bool:
+    """Whether only another platform's files have the name, perhaps in place of the system's."""
+    paths = (one.unit.path for one in symbols)
+    return all(map(is_for_other_platform, paths)) and not is_for_other_platform(user.path)
+
+
+def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
+    """The macros that other files define before they include this one."""
+    lent = (one for one in symbols if one.flags & Flag.LENT)
+    return [one for one in lent if graph.includes_directly(one.unit, {user.path})]
 
 
 def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
@@ -26,13 +42,13 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     seen = sorted(
         (one for one in symbols if is_included(one.unit)), key=lambda s: s.unit is not user
     )
-    if not any(one.flags & Flag.DECLARATION and one.kind in FUNCTION_KINDS for one in seen):
+    if not any(map(_promises_body, seen)):
         are_macros = all(one.kind == "macro" for one in seen)
         return _nearest(user, seen) if are_macros else _bodies_first(seen)
     bodies = [
         one
         for one in symbols
-        if not (one.flags & Flag.DECLARATION or one.kind == "macro" or is_included(one.unit))
+        if not (one.flags & _NO_SHARED_BODY or one.kind == "macro" or is_included(one.unit))
     ]
     if user.entry.role != "test":
         bodies = [one for one in bodies if one.unit.entry.role != "test"] or bodies
@@ -46,6 +62,11 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     if user.language.overloads and any(one.unit.language.overloads for one in bodies):
         return seen + bodies
     return _bodies_first(seen + _nearest_bodies(user, bodies))
+
+
+def _promises_body(symbol: Symbol) -> bool:
+    """Whether it is the prototype of a function that another file may define."""
+    return symbol.kind in FUNCTION_KINDS and symbol.flags & _NO_SHARED_BODY == Flag.DECLARATION
 
 
 def are_variants(symbols: list[Symbol]) -> bool:

@@ -331,10 +331,17 @@ class Names:
 
     def _prefer(self, user: Unit, symbols: list[Symbol]) -> tuple[list[Symbol], bool]:
         """Of the definitions that share a name across files, those that this file means."""
+        if user.language.includes and any(symbol.flags & Flag.LENT for symbol in symbols):
+            if lent := includes.lent_to(user, symbols, self._graph):
+                return lent, True
+            if not (symbols := [one for one in symbols if not one.flags & Flag.LENT]):
+                return [], False
         if user.language.includes and not includes.is_plain(user, symbols):
             reached = includes.reachable(user, symbols, self._graph)
             if reached or symbols[0].name in user.language.builtins:
                 return reached, user.language.overloads or includes.are_variants(reached)
+            if not user.language.dynamic and includes.is_foreign(user, symbols):
+                return [], False
         bodies = [symbol for symbol in symbols if not symbol.flags & Flag.DECLARATION]
         are_overloads = user.language.overloads and symbols[0].kind in FUNCTION_KINDS
         if all(symbol.flags & Flag.PARTIAL for symbol in symbols):

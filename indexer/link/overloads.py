@@ -100,12 +100,11 @@ class Overloads:
         if passed and all(passed.passed_to(one) is None for one in function.options):
             return [], False  # one with other parameters, which the tree does not show
         (chosen,), is_sure = self.choose(function, arguments)
-        if not language.includes and any(
-            o.symbol.flags & Flag.UNSELECTED for o in function.options
-        ):
+        has_variants = any(one.symbol.flags & Flag.UNSELECTED for one in function.options)
+        if has_variants and not language.includes:
             twins = (one for one in function.options if one.owner is chosen.owner)
             return [one for one in twins if self._is_variant(one, chosen)], is_sure
-        if not chosen.symbol.flags & Flag.DECLARATION:
+        if not (has_variants or chosen.symbol.flags & Flag.DECLARATION):
             return [chosen], is_sure
         count = len(chosen.symbol.definition.parameters)
         bodies = [
@@ -118,6 +117,9 @@ class Overloads:
         same = [one for one in bodies if self._shape(one) == self._shape(chosen)]
         if language.labelled:
             return (same or [chosen])[:1], is_sure
+        if has_variants and same:
+            by_build = {one.symbol.flags & Flag.UNSELECTED: one for one in reversed(same)}
+            return list(by_build.values()), is_sure
         elsewhere = [one for one in bodies if one.symbol.parent is not chosen.symbol.parent]
         return (same or elsewhere or [chosen])[:1], is_sure
 

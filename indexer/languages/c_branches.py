@@ -1,0 +1,148 @@
+"""Follows a file's `#if` lines, to find the branches that the usual build leaves out.
+
+Only the file's own macros and the platform's are known. A branch that depends on any other, such
+as one from a header or from `configure`, counts as built, and so do its alternatives.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from indexer.kinds import Flag
+from indexer.languages.base import Region
+from indexer.languages.c_conditions import (
+    UNDEFINED,
+    UNKNOWN,
+    Macro,
+    Number,
+    both,
+    evaluate,
+    negated,
+)
+from indexer.languages.c_platforms import predefined
+
+_DIRECTIVE = re.compile(
+    r"\n[ \t]*+#[ \t]*+(if|ifn?def|elif|elifn?def|else|endif|define|undef|include)\b[ \t]*+"
+    r"((\w*+)(?:[^\n\\]++|\\[ \t\r]*+\n|\\)*+)"
+)
+_NOISE = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|//.*|\\")
+_WORD = re.compile(r"\w+")
+
+
+def regions(text: str) -> list[Region]:
+    text = "\n" + text
+    directives = list(_DIRECTIVE.finditer(text))
+    build, lender = _Build(directives), _Lender()
+    line = done = 0
+    for directive in directives:
+        keyword, rest, name = directive.groups()
+        line += text.count("\n", done, directive.start() + 1)
+        done = directive.start() + 1
+        if keyword in ("define", "undef", "include"):
+            build.change(keyword, name, rest[len(name) :])
+            lender.note(keyword, name, rest, line)
+        else:
+            build.branch(keyword, name, rest, line)
+    return build.left_out() + lender.lent
+
+
+@dataclass
+class _Conditional:
+    """An open `#if`, in one of its branches."""
+
+    is_reached: bool  # whether the build may get to it at all
+    is_open: Number = 1  # whether no branch so far is taken
+    is_taken: Number = 1
+    first_line: int = 0
+    replaced: dict[str, Macro] = field(default_factory=dict)  # what this branch has changed
+    outcomes: list[dict[str, Macro]] = field(default_factory=list)  # of those that may be taken
+
+    @property
+    def may_be_built(self) -> bool:
+        return self.is_reached and self.is_taken != 0
+
+
+class _Build:
+    def __init__(self, directives: list[re.Match[str]]) -> None:
+        conditions = (one[2] for one in directives if "if" in one[1])
+        self._tested = set(_WORD.findall(" ".join(conditions)))
+        # What a file defines is its own: a guard, or a default that the usual build takes.
+        own = self._tested.intersection(one[3] for one in directives if one[1] == "define")
+        self._known = {name: predefined(name) or UNDEFINED for name in own}
+        self._stack = [_Conditional(True)]
+        self._regions: list[Region] = []
+        self._is_balanced = True
+
+    def left_out(self) -> list[Region]:
+        """Nothing if a directive is one too many, as when it stands in a comment."""
+        return self._regions if self._is_balanced and len(self._stack) == 1 else []
+
+    def change(self, keyword: str, name: str, body: str) -> None:
+        if keyword != "include" and name in self._tested and self._stack[-1].may_be_built:
+            self._set(name, Macro(1, self._value(body)) if keyword == "define" else UNDEFINED)
+
+    def branch(self, keyword: str, name: str, condition: str, line: int) -> None:
+        if keyword.startswith("if"):
+            self._stack.append(_Conditional(self._stack[-1].may_be_built))
+        elif len(self._stack) == 1:
+            self._is_balanced = False
+            return
+        else:
+            self._end_branch(line)
+        if keyword == "endif":
+            self._merge(self._stack.pop())
+            return
+        current, holds = self._stack[-1], self._test(keyword, name, condition)
+        current.is_taken, current.first_line = both(current.is_open, holds), line + 1
+        current.is_open = both(current.is_open, negated(holds))
+
+    def _end_branch(self, line: int) -> None:
+        current = self._stack[-1]
+        if current.may_be_built:
+            current.outcomes.append({name: self._known[name] for name in current.replaced})
+            self._known.update(current.replaced)
+            current.replaced.clear()
+        elif current.is_reached:
+            self._regions.append(Region(current.first_line, line - 1, Flag.UNSELECTED))
+
+    def _merge(self, ended: _Conditional) -> None:
+        """What stays known is what all the ways through a conditional agree on."""
+        ways = ended.outcomes + [{}] * (ended.is_open != 0)
+        for name in set().union(*ways):
+            states = {way.get(name) or self._macro(name) for way in ways}
+            parts = (set(part) for part in zip(*states, strict=True))
+            self._set(name, Macro(*(part.pop() if len(part) == 1 else None for part in parts)))
+
+    def _test(self, keyword: str, name: str, condition: str) -> Number:
+        if keyword.endswith("def"):
+            is_defined = self._macro(name).is_defined
+            return negated(is_defined) if keyword.endswith("ndef") else is_defined
+        return 1 if keyword == "else" else self._value(condition)
+
+    def _value(self, text: str) -> Number:
+        return evaluate(_NOISE.sub(" ", text), self._macro)
+
+    def _macro(self, name: str) -> Macro:
+        return self._known.get(name) or predefined(name) or UNKNOWN
+
+    def _set(self, name: str, macro: Macro) -> None:
+        self._stack[-1].replaced.setdefault(name, self._macro(name))
+        self._known[name] = macro
+
+
+class _Lender:
+    """Finds the macros that are defined for the files included next, and then removed."""
+
+    def __init__(self) -> None:
+        self._defined: dict[str, Region] = {}
+        self._last_include = 0
+        self.lent: list[Region] = []
+
+    def note(self, keyword: str, name: str, rest: str, line: int) -> None:
+        if keyword == "include":
+            self._last_include = line
+        elif keyword == "undef":
+            macro = self._defined.pop(name, None)
+            if macro and macro.first_line < self._last_include:
+                self.lent.append(macro)
+        elif rest.startswith("(", len(name)):
+            self._defined[name] = Region(line, line + rest.count("\n"), Flag.LENT)
