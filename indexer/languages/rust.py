@@ -12,10 +12,10 @@ from indexer.languages import forms, rust_paths
 from indexer.languages.base import Language, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
-from indexer.languages.rust_attributes import attribute_flags
+from indexer.languages.rust_attributes import attribute_flags, attributes
 from indexer.languages.rust_macros import expand
 from indexer.languages.rust_modules import RustFinder
-from indexer.languages.rust_types import PATTERNS, TYPES, first_known
+from indexer.languages.rust_types import PATTERNS, TYPES, first_known, real_bounds
 
 _VALUES = Space.VALUE | Space.CALL
 # The associated types that the prelude's traits take as their argument.
@@ -188,10 +188,23 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         definition.flags &= ~Flag.DECLARATION
         draft.value = partial(reader.this, node)
     elif definition.kind == "macro":
-        definition.flags = definition.flags & ~Flag.DECLARATION | Flag.GLOBAL
+        definition.flags &= ~Flag.DECLARATION
+        definition.flags |= Flag.GLOBAL if _leaves_its_module(reader, draft) else 0
         draft.captures["body"] = (
             [draft.name_node.next_sibling or node] if draft.name_node else [node]
         )
+    return True
+
+
+def _leaves_its_module(reader: Reader, macro: Draft) -> bool:
+    """At a file's top level it may: the `#[macro_use]` would be in another file."""
+    if any("macro_export" in text for text in attributes(reader, macro.node)):
+        return True
+    around = macro.parent
+    while around and around.parent:
+        if not any("macro_use" in text for text in attributes(reader, around.node)):
+            return False
+        around = around.parent
     return True
 
 
@@ -210,15 +223,25 @@ def _forwards(reader: Reader, method: Draft) -> bool:
 def _refine_impl(reader: Reader, draft: Draft) -> None:
     get = draft.node.child_by_field_name
     name = _type_name(reader, get("type"))
-    # `impl<T: Bound> Trait for T` adds to whatever meets the bound.
-    for parameter in parts(get("type_parameters")):
-        if _type_name(reader, parameter) == name and (
-            bounds := parameter.child_by_field_name("bounds")
-        ):
-            name = _type_name(reader, bounds.named_child(0))
-    draft.definition.name = name or "impl"
+    # `impl<T: Bound> Trait for T` adds to whatever meets the bound. With the trait itself as the
+    # bound, it only passes calls on from a reference.
+    bound = _first_bound(reader, draft.node, name)
+    is_blanket = bound and bound != _type_name(reader, get("trait"))
+    draft.definition.name = bound if is_blanket else name or "impl"
     if trait := get("trait"):
         draft.bases.append(partial(_implemented, reader, trait, get("body")))
+
+
+def _first_bound(reader: Reader, impl: Node, name: str) -> str:
+    """Empty unless the name is one of the impl's type variables."""
+    parameters = parts(impl.child_by_field_name("type_parameters"))
+    if name not in (_type_name(reader, one) for one in parameters):
+        return ""
+    for one in (*parameters, *parts(forms.child_of_type(impl, "where_clause"))):
+        bounds = one.child_by_field_name("bounds") if _type_name(reader, one) == name else None
+        if bounds and (real := real_bounds(reader, bounds)):
+            return _type_name(reader, real[0])
+    return ""
 
 
 def _type_name(reader: Reader, node: Node | None) -> str:

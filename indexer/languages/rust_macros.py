@@ -1,8 +1,8 @@
 """Rewrites macro calls, whose arguments the grammar leaves as bare tokens, into plain Rust.
 
-`name!(a, b)` becomes `name![](a, b)`, and items inside a macro move out behind it. Whatever is not
-Rust is blanked, and every line stays where it was. A type that the macro may change or leave out
-becomes `__Perhaps<Type>`.
+`name!(a, b)` becomes `name![](a, b)`. Between items, what a macro holds moves out behind it: its
+items, or else its expressions. Whatever is not Rust is blanked, and every line stays where it was.
+A type that the macro may change or leave out becomes `__Perhaps<Type>`.
 """
 
 import re
@@ -64,13 +64,17 @@ class _Rewriter:
             place = place.parent
         if place is None or _holds_no_expression(place, call):
             return None
-        if place.type in ("source_file", "declaration_list"):
-            return self._items(self._source[call.start_byte : tokens.start_byte], tokens, inside)
+        is_item = place.type in ("source_file", "declaration_list")
+        macro = self._source[call.start_byte : tokens.start_byte]
+        if is_item and (items := self._items(macro, tokens, inside)):
+            return items
         arguments = self._valid(_EXPRESSION, inside)
         if arguments is None and (block := self._valid(_STATEMENTS, inside)) is not None:
             arguments = b"{%b}" % block
         if arguments is None:
             arguments = self._salvaged(tokens, self._depth)
+        if is_item:
+            return b"{}let _=(%b);" % arguments
         # A call in braces ends its statement with no semicolon.
         after = call.next_named_sibling if place.type == "block" else None
         while after and after.is_extra:

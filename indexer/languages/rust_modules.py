@@ -66,6 +66,9 @@ class RustFinder(ModuleFinder):
         for folder in ancestors(path):
             if (root := self._root_in(folder, names)) and self._is_root(root):
                 return root
+            # tests/NAME.rs may keep its modules in tests/NAME/, through `#[path]`.
+            if (root := self._first(f"{folder}.rs")) and self._is_root(root):
+                return root
             if folder == package:
                 break
         return None

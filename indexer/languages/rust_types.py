@@ -77,16 +77,26 @@ def _function_type(reader: Reader, node: Node) -> int:
     return forms.signature(reader, reader.type(get("return_type")), parameters)
 
 
-def _bounds(reader: Reader, node: Node) -> int:
-    kept = [
-        reader.type(bound)
+def real_bounds(reader: Reader, node: Node) -> list[Node]:
+    return [
+        bound
         for bound in parts(node)
         if bound.type not in ("lifetime", "removed_trait_bound", "use_bounds")
         and reader.text(bound).rpartition("::")[2] not in _MARKERS
     ]
+
+
+def _bounds(reader: Reader, node: Node) -> int:
+    kept = [reader.type(bound) for bound in real_bounds(reader, node)]
     if len(kept) > 1 and node.type == "bounded_type":
         return forms.wrap(reader, Op.TYPE_VARIABLE, reader.union(kept), "dyn")
     return reader.union(kept) if kept else Op.UNKNOWN
+
+
+def _qualified(reader: Reader, node: Node) -> int:
+    """`<T as Trait>`: the type or, where that is not known, the trait."""
+    get = node.child_by_field_name
+    return first_known(reader, (reader.type(get("type")), reader.type(get("alias"))))
 
 
 # Patterns.
@@ -140,6 +150,7 @@ TYPES: dict[str, Read] = {
     "type_identifier": _named_type,
     "primitive_type": forms.primitive,
     "generic_type": _generic_type,
+    "qualified_type": _qualified,
     "function_type": _function_type,
     "tuple_type": forms.tuple_or_group,
     "array_type": forms.container_type("slice", "element"),
@@ -151,7 +162,6 @@ TYPES: dict[str, Read] = {
         (
             "reference_type",
             "pointer_type",
-            "qualified_type",
             "type_binding",
             "higher_ranked_trait_bound",
             "parameter",

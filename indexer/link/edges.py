@@ -119,6 +119,9 @@ class _FileLinker:
                 flags |= symbol.flags
             is_sure &= is_certain
         targets.pop(0, None)
+        if len(targets) > 1 and self._unit.entry.role != "test":  # a test may patch a method
+            real = {row: one for row, one in targets.items() if one.unit.entry.role != "test"}
+            targets = real or targets
         if targets:
             confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(use)
             edges = tuple([(target, confidence, receiver) for target in targets])

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from indexer.facts import Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link import keys
+from indexer.link.blankets import Blankets
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
@@ -36,6 +37,7 @@ class Guesser:
         self._resolver = resolver
         self._frame = frame
         self._unit = frame.unit
+        self._blankets = Blankets(resolver, frame.unit)
         self._candidates: dict[str, tuple[list[Symbol], Symbol | None]] = {}
         self._known_by_name: dict[str, list[Symbol]] = {"": []}
 
@@ -43,6 +45,9 @@ class Guesser:
         """The method in a union with UNKNOWN, which marks all that follows from it as a guess."""
         if not self._resolver.project.declaring(self._unit.language, keys.CALLABLES, name):
             return failure
+        if self._unit.language.impl_blocks and failure not in (UNKNOWN, Missing()):
+            blanket = self._blankets.method(name)
+            return union([blanket, UNKNOWN]) if blanket else failure
         owner = self._owner(receiver, name, failure)
         if owner is None:
             return failure

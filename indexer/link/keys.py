@@ -123,6 +123,7 @@ def answers(path: str, interface: Interface, language: Language) -> dict[int, li
     found[key(WHOLE_FILE, file_key)] += [
         interface.wildcard_names,
         language.includes and has_private(definitions),
+        language.impl_blocks and {one.name for one in definitions if one.kind == "extension"},
         *(
             (definitions[w.container].qualified, shapes[w.source], w.flags)
             for w in interface.wildcards

@@ -106,6 +106,8 @@ class Members:
     def _of_outside(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
         parts = self._hierarchy.outside_parts(language, owner.name)
+        if parts and user.entry.role != "test":  # a test's patch is not there for the program
+            parts = [part for part in parts if part.unit.entry.role != "test"]
         if parts and (found := self._of_parts(parts, owner, name, space)):
             return found
         if owner.wraps_tree and language.static_outside:
@@ -259,6 +261,9 @@ class Members:
             if part.definition.type_parameters or holder.arguments:
                 written = self._hierarchy.part_bindings(part, holder)
                 bindings = {variable: substitute(v, outer) for variable, v in written.items()}
+                if part.kind == "extension":  # it may be for any `T` that meets a bound
+                    target = self._hierarchy.extended(part)
+                    bindings |= {target.name: receiver} if type(target) is TypeVariable else {}
             bindings[SELF] = receiver
             values.append(self._bound(symbols, holder.symbol, bindings, is_static))
         if len(values) == 1 and values[0] is not NOTHING:

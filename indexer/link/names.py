@@ -115,7 +115,7 @@ class Names:
             if found.owner is None and not found.is_open and self._is_imported(around, name, space):
                 return found  # the import is broken; no outer name stands in for it
             is_open |= found.is_open
-            is_closed = language.closed_modules and around.kind == "module"
+            is_closed = language.closed_modules and around.kind == "module" and space != Space.APART
             around = None if is_closed else around.parent
         return self._anywhere(unit, name, space, is_open)
 

@@ -163,7 +163,9 @@ class Overloads:
             is_bare = option.symbol.unit.is_prelude and not option.symbol.definition.parameters
             return _DOUBTFUL if is_bare else 2 * _MISMATCH, []
         types, parameters = self._types(option), option.symbol.definition.parameters
-        total = _VARIADIC if any(parameter.variadic for parameter in parameters) else 0
+        rest = [arguments.value(argument) for at, argument in pairs if parameters[at].variadic]
+        is_packed = language.conversions and list(map(_name, rest)) == [language.variadic]
+        total = _VARIADIC if any(one.variadic for one in parameters) and not is_packed else 0
         total += _EXTENSION if option.symbol.definition.bases else 0
         total += max(len(parameters) - len(pairs) - (option.skipped < 0), 0)  # defaults needed
         explicit = len(arguments.type_arguments()) if language.extension_functions else 0
@@ -255,7 +257,7 @@ def _fills_interface(option: Option) -> bool:
 
 def _are_rivals(options: list[Option]) -> bool:
     """Methods of one name for different interfaces, or for different uses of a generic one."""
-    return len(options) > 1 and all(map(_fills_interface, options))
+    return len({one.symbol.parent for one in options}) > 1 and all(map(_fills_interface, options))
 
 
 def _name(value: Value) -> str:

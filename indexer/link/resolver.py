@@ -219,8 +219,11 @@ class Resolver:
         found = self.members.get(unit, owner, name, space)
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
-        if space == Space.CALL and frame.guess and (found is UNKNOWN or type(found) is Missing):
-            return frame.guess(operands[0], name, found)
+        if space == Space.CALL and frame.guess:
+            if found is UNKNOWN or type(found) is Missing:
+                return frame.guess(operands[0], name, found)
+            if type(found) is Outside and not found.name and unit.language.impl_blocks:
+                return frame.guess(operands[0], name, found)
         return found
 
     def _definition(self, frame: Frame, name: str, position: int, operands: Operands) -> Value:
