@@ -21,7 +21,7 @@ MAX_PATTERN_DEPTH = 8
 _VALUE_CAPTURES = {"value": "", "element": "element", "entered": "enter"}
 _PLAIN_CAPTURES = 3  # the leading one, a name and a value
 # Members of one name are one definition, unless they differ in these.
-_APART = Flag.EXPORT_ONLY | Flag.DECLARATION
+_APART = Flag.EXPORT_ONLY | Flag.DECLARATION | Flag.UNSELECTED
 _RECEIVER_KINDS = ("method", "constructor", "property")
 
 

@@ -104,6 +104,7 @@ class Language:
     implicit_namespace: str = ""  # imported by every file, should the tree define it
     includes: bool = False  # a wildcard pastes a file in, and only what is pasted in is declared
     closed_modules: bool = False  # an inner module does not see the names around it
+    parent_module: str = ""  # the specifier of the file that declares a file's module
     impl_blocks: bool = False  # an extension may hold for only some of a type's arguments
     # The namespace of a file whose path decides it, given the package name that it declares.
     package: Callable[[str, str], str] | None = None

@@ -14,7 +14,7 @@ from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
 from indexer.languages.rust_attributes import attribute_flags, attributes
 from indexer.languages.rust_macros import expand
-from indexer.languages.rust_modules import RustFinder
+from indexer.languages.rust_modules import SUPER, RustFinder
 from indexer.languages.rust_types import PATTERNS, TYPES, first_known, real_bounds
 
 _VALUES = Space.VALUE | Space.CALL
@@ -366,6 +366,7 @@ RUST = Language(
     },
     redeclares=True,
     closed_modules=True,
+    parent_module=SUPER,
     impl_blocks=True,
     builtins=rust_paths.STANDARD_CRATES | {"drop", "size_of"},
     operators={

@@ -11,7 +11,7 @@ from indexer.kinds import Flag
 from indexer.languages import forms
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
-from indexer.languages.rust_attributes import attributes
+from indexer.languages.rust_attributes import attribute_flags, attributes
 from indexer.languages.rust_modules import CRATE, FILE, IN_PROGRAM, MODULE, SUPER
 
 STANDARD_CRATES = frozenset({"std", "core", "alloc"})
@@ -111,7 +111,8 @@ def module(reader: Reader, node: Node, captures: Captures) -> None:
     for given in filter(None, map(_PATH_ATTRIBUTE.search, attributes(reader, node))):
         specifier = FILE + "/".join((*folders, given[1]))
     value = partial(reader.emit, Op.MODULE, specifier)
-    reader.bind(name, token, value, flags=Flag.DECLARATION)
+    unselected = attribute_flags(reader, node) & Flag.UNSELECTED
+    reader.bind(name, token, value, flags=Flag.DECLARATION | unselected)
     reader.add_site("import", name, token, value)
 
 

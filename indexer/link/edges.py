@@ -7,9 +7,9 @@ from itertools import compress, count
 
 from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
-from indexer.languages.c_platforms import is_for_other_platform
 from indexer.link import keys
 from indexer.link.arguments import Arguments
+from indexer.link.builds import UsualBuild
 from indexer.link.guess import Guesser
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
@@ -26,6 +26,7 @@ from indexer.link.values import (
     Special,
     Static,
     Super,
+    Union,
     Value,
     Variable,
     is_vague,
@@ -58,6 +59,7 @@ class _FileLinker:
     def __init__(self, resolver: Resolver, unit: Unit, body: Body) -> None:
         self._resolver = resolver
         self._unit = unit
+        self._build = UsualBuild(resolver, unit)
         self._has_labels = unit.language.labelled
         self._frame = Frame(unit, unit.interface.expressions + body.expressions)
         self._frame.guess = self._guesser = Guesser(resolver, self._frame)
@@ -119,18 +121,20 @@ class _FileLinker:
                 flags |= symbol.flags
             is_sure &= is_certain
         targets.pop(0, None)
-        if len(targets) > 1 and self._unit.entry.role != "test":  # a test may patch a method
-            real = {row: one for row, one in targets.items() if one.unit.entry.role != "test"}
-            targets = real or targets
-        if targets:
-            confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(use)
-            edges = tuple([(target, confidence, receiver) for target in targets])
-            if flags & Flag.UNSELECTED and not (use.is_unselected or self._is_for_other_platform):
-                return self._in_usual_build(use, edges, targets)
-            if not is_sure and type(value) is Function and len(value.options) > 1:
-                return edges + _POSSIBLE  # another overload may be meant
-            return edges
-        return _NO_EDGE if is_sure else self._unresolved(use, value)
+        if not targets:
+            return _NO_EDGE if is_sure else self._unresolved(use, value)
+        kept = list(targets.values())
+        if len(kept) > 1 and self._unit.entry.role != "test":  # a test may patch a method
+            kept = [one for one in kept if one.unit.entry.role != "test"] or kept
+        # Another overload may be meant.
+        has_others = not is_sure and type(value) is Function and len(value.options) > 1
+        if flags & Flag.UNSELECTED or type(value) is Union:
+            usual, is_certain = self._build.among(use, value, kept)
+            has_others |= len(usual) < len(kept)  # which keeps the call among their callers
+            kept, is_sure = usual, is_sure and is_certain
+        confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(use)
+        edges = tuple([(one.id, confidence, receiver) for one in kept])
+        return edges + _POSSIBLE if has_others else edges
 
     def _unlabelled(self, use: Use) -> _Outcome:
         """A method named without its labels, unless an outside supertype has such a property."""
@@ -146,22 +150,6 @@ class _FileLinker:
         if not first or use.target in owners:  # what has members is a property
             return _NO_EDGE
         return _POSSIBLE if others else ((first, LIKELY, 0),)
-
-    def _in_usual_build(self, use: Use, edges: _Outcome, targets: dict[int, Symbol]) -> _Outcome:
-        if usual := tuple(one for one in edges if not targets[one[0]].flags & Flag.UNSELECTED):
-            return usual + _POSSIBLE  # which keeps the call among the others' callers
-        language = self._unit.language
-        if not language.includes:
-            return edges
-        # Such a macro or renaming mostly stands in for what the usual system has by itself.
-        is_stand_in = any(one.kind == "macro" or one.name != use.name for one in targets.values())
-        if is_stand_in or use.name in language.builtins:
-            return _POSSIBLE
-        return tuple((row, LIKELY, receiver) for row, _, receiver in edges)
-
-    @cached_property
-    def _is_for_other_platform(self) -> bool:
-        return self._unit.language.includes and is_for_other_platform(self._unit.path)
 
     @cached_property
     def _inner_functions(self) -> set[str]:

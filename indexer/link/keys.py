@@ -123,7 +123,7 @@ def answers(path: str, interface: Interface, language: Language) -> dict[int, li
     found[key(WHOLE_FILE, file_key)] += [
         interface.wildcard_names,
         language.includes and has_private(definitions),
-        language.impl_blocks and {one.name for one in definitions if one.kind == "extension"},
+        language.impl_blocks and {one.name for one in definitions if _is_impl_or_module(one)},
         *(
             (definitions[w.container].qualified, shapes[w.source], w.flags)
             for w in interface.wildcards
@@ -132,6 +132,11 @@ def answers(path: str, interface: Interface, language: Language) -> dict[int, li
     if language.shared_namespaces and interface.wildcards:
         found[includes_key(path)] += sorted({shapes[w.source] for w in interface.wildcards})
     return found
+
+
+def _is_impl_or_module(one: Definition) -> bool:
+    """These are searched for without knowing their names."""
+    return one.kind == "extension" or bool(one.kind == "import" and one.flags & Flag.DECLARATION)
 
 
 def changed_keys(before: dict[int, list[object]], after: dict[int, list[object]]) -> set[int]:
