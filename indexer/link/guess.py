@@ -62,12 +62,18 @@ class Guesser:
         is_subtype = self._resolver.hierarchy.is_subtype
         return [one for one in self._owners(name) or () if is_subtype(Instance(one), owner)]
 
+    def _in_reach(self, owners: list[Symbol]) -> list[Symbol]:
+        """Test code is in reach only of tests that define or import it."""
+        is_test = self._unit.entry.role == "test"
+        return [o for o in owners if o.unit.entry.role != "test" or (is_test and self._knows(o))]
+
     def _owner(self, receiver: int, name: str, failure: Value) -> Symbol | None:
         if isinstance(failure, Missing):
             if failure.owner is None or self._unit.language.static_outside:
                 return None
             if subtypes := self.subtypes_with(name, failure.owner):
-                return self._only_root(subtypes)
+                is_test = self._unit.entry.role == "test"
+                return self._only_root(subtypes if is_test else self._in_reach(subtypes))
             # Only a mixin's `self` can turn out to be of an unrelated type.
             is_self = isinstance(failure.owner, TypeVariable) and failure.owner.name == SELF
             if failure.is_open or not is_self:
@@ -93,10 +99,7 @@ class Guesser:
 
     def _find_candidates(self, name: str) -> tuple[list[Symbol], Symbol | None]:
         """The types that this file could mean, and their one root."""
-        owners = self._owners(name) or []
-        # Test code is in reach only of tests that define or import it.
-        is_test = self._unit.entry.role == "test"
-        owners = [o for o in owners if o.unit.entry.role != "test" or (is_test and self._knows(o))]
+        owners = self._in_reach(self._owners(name) or [])
         return owners, self._only_root(owners)
 
     def _owners(self, name: str) -> list[Symbol] | None:

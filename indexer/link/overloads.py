@@ -151,7 +151,8 @@ class Overloads:
         symbol = option.symbol
         labelled = symbol.definition.parameters if symbol.unit.language.labelled else ()
         types = self._types(option)[option.skipped < 0 :]
-        return (*map(_erased, types), *(one.name for one in labelled))
+        has_rest = any(one.variadic for one in symbol.definition.parameters)
+        return (*map(_erased, types), *(one.name for one in labelled), has_rest)
 
     def _cost(
         self, language: Language, option: Option, arguments: "Arguments"
@@ -203,6 +204,8 @@ class Overloads:
             if given_name == wanted_name == language.variadic and given.arguments:
                 return self._element_distance(language, wanted, given)
             ancestors = [one.symbol for one in self._resolver.hierarchy.lineage(given.symbol).types]
+            if wanted.symbol in ancestors and given_name == language.variadic != wanted_name:
+                return _UNSURE + 1  # an array suits any array of its elements better
             if wanted.symbol in ancestors:
                 return min(ancestors.index(wanted.symbol), _UNSURE - 1)
         if given_name and given_name == wanted_name and not isinstance(given, Instance):
