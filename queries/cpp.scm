@@ -49,6 +49,7 @@
 
 (compound_statement (declaration type: (_) @type declarator: (_) @name) @bind)
 (case_statement (declaration type: (_) @type declarator: (_) @name) @bind)
+(labeled_statement (declaration type: (_) @type declarator: (_) @name) @bind)
 (for_statement (declaration type: (_) @type declarator: (_) @name) @bind)
 (init_statement (declaration type: (_) @type declarator: (_) @name) @bind)
 (declaration

@@ -83,8 +83,14 @@ _LEADING = re.compile(
 )
 # As in `container_of(pointer, struct item, member)`.
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
-# C++ that the grammar lacks: the class of a pointer to a member, `new T*[n]` and Qt's `emit`.
-_UNPARSED = re.compile(r"\(([\w:]{1,80}::)\*|new [\w:]++( ?\*++ ?)\[|\s(emit|Q_EMIT) \w")
+# As in `DEFINE_FLAG(int, size, 8);`.
+_MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++({_PARENTHESES});")
+_BASIC_ARGUMENT = re.compile(rf"[(,]\s*+((?:const )?{_BASIC}(?: {_BASIC})*+[ *]*+)(?=[,)])")
+# C++ that the grammar lacks: pointers to members, `new T*[n]` and Qt's `emit`.
+_UNPARSED = re.compile(
+    r"\(([\w:]{1,80}::)\*|->(\*)|new (?:const )?[\w:]++( ?\*++ ?)\[|\s(emit|Q_EMIT) \w"
+)
+_EMPTY_DEFAULT = re.compile(r"= ?(\{\})(?=\s*+[,)])")
 _STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)
 _DEFINING = re.compile(rf"\n((?:static[ ]+)?{_MACRO})[ \t]*+({_PARENTHESES})\s*+([{{;])")
 # A function whose name a macro pastes together, as in `int PREFIXED(open)(void)`.
@@ -220,6 +226,11 @@ def _macro_edits(code: str) -> Iterator[Edit]:
         yield _removal(code, *match.span(1))
     for match in _UNPARSED.finditer(code) if "::" in code else ():
         yield *match.span(match.lastindex or 0), ""
+    for match in _EMPTY_DEFAULT.finditer(code):
+        yield *match.span(1), "0"
+    for statement in _MACRO_STATEMENT.finditer(code):
+        for match in _BASIC_ARGUMENT.finditer(code, *statement.span(1)):
+            yield *match.span(1), "0"
     for match in _ACCESS.finditer(code):
         yield match.start() + 1, match.end(), "public:"
     for match in _DEFINING.finditer(code):

@@ -35,6 +35,10 @@ _CONVERSIONS = {
     **dict.fromkeys(("stringstream", "fstream"), ("iostream", "istream", "ostream")),
 }
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
+_ARRAY_OR_POINTER = re.compile(
+    rb"\* ?(?:const )?(\w++)(?=\s*+[,;=)])|(?<=[\w>])(?<!return)(?<!else) (\w++)\["
+)
+_DECLARED_WITHIN = 4000  # bytes before the use, which keeps the search linear
 _PAIR = ("first", "second")
 
 
@@ -134,8 +138,19 @@ def _call(reader: Reader, node: Node) -> int:
 
 def _subscript(reader: Reader, node: Node) -> int:
     """What `operator[]` returns or, for a plain array, the type that it has already."""
-    whole = reader.value(node.child_by_field_name("argument"))
+    argument = node.child_by_field_name("argument")
+    whole = reader.value(argument)
+    if argument and argument.type == "identifier" and _is_plain_array(reader, argument):
+        return whole
     return reader.emit(Op.FIRST_KNOWN, "", 0, (forms.operate(reader, "index", whole), whole))
+
+
+def _is_plain_array(reader: Reader, name: Node) -> bool:
+    """Whether the function around a name declares it as an array or a pointer."""
+    start = max(reader.enclosing(name).node.start_byte, name.start_byte - _DECLARED_WITHIN)
+    return (name.text or b"") in map(
+        b"".join, _ARRAY_OR_POINTER.findall(reader.source, start, name.start_byte)
+    )
 
 
 def _pointer(reader: Reader, node: Node) -> int:

@@ -100,11 +100,12 @@ class Overloads:
         if passed and all(passed.passed_to(one) is None for one in function.options):
             return [], False  # one with other parameters, which the tree does not show
         (chosen,), is_sure = self.choose(function, arguments)
-        has_variants = any(one.symbol.flags & Flag.UNSELECTED for one in function.options)
-        if has_variants and not language.includes:
+        if not language.includes and any(
+            one.symbol.flags & Flag.UNSELECTED for one in function.options
+        ):
             twins = (one for one in function.options if one.owner is chosen.owner)
             return [one for one in twins if self._is_variant(one, chosen)], is_sure
-        if not (has_variants or chosen.symbol.flags & Flag.DECLARATION):
+        if not (language.includes or chosen.symbol.flags & Flag.DECLARATION):
             return [chosen], is_sure
         count = len(chosen.symbol.definition.parameters)
         bodies = [
@@ -114,12 +115,14 @@ class Overloads:
             and one.owner is chosen.owner
             and len(one.symbol.definition.parameters) == count
         ]
-        same = [one for one in bodies if self._shape(one) == self._shape(chosen)]
+        same = [one for one in bodies if one is chosen or self._shape(one) == self._shape(chosen)]
         if language.labelled:
             return (same or [chosen])[:1], is_sure
-        if has_variants and same:
-            by_build = {one.symbol.flags & Flag.UNSELECTED: one for one in reversed(same)}
-            return list(by_build.values()), is_sure
+        if language.includes and same:
+            # They differ in what is not read: `const`, `&`, a specialisation or an `#if`.
+            twins = [one for one in same if one.symbol.unit is same[0].symbol.unit]
+            usual = [one for one in twins if not one.symbol.flags & Flag.UNSELECTED]
+            return twins, is_sure and len(usual) < 2
         elsewhere = [one for one in bodies if one.symbol.parent is not chosen.symbol.parent]
         return (same or elsewhere or [chosen])[:1], is_sure
 
