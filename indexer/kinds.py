@@ -32,6 +32,7 @@ class Flag:
     TEST: Final = 1 << 20  # test code inside a source file
     FORWARDS: Final = 1 << 21  # a trait's method that calls its type's own method of that name
     LENT: Final = 1 << 22  # a macro that only its own file and those that it includes can use
+    FALLBACK: Final = 1 << 23  # a macro that is defined only if no other has its name
 
 
 FUNCTION_KINDS: Final = frozenset(

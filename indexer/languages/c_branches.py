@@ -1,4 +1,4 @@
-"""Follows a file's `#if` lines, to find the branches that the usual build leaves out.
+"""Follows a file's `#if` lines, for the branches that the usual build has and where macros count.
 
 Only the file's own macros and the platform's are known. A branch that depends on any other, such
 as one from a header or from `configure`, counts as built, and so do its alternatives.
@@ -32,17 +32,30 @@ def regions(text: str) -> list[Region]:
     text = "\n" + text
     directives = list(_DIRECTIVE.finditer(text))
     build, lender = _Build(directives), _Lender()
+    fallbacks = []
     line = done = 0
-    for directive in directives:
+    for before, directive in zip([None, *directives], directives, strict=False):
         keyword, rest, name = directive.groups()
         line += text.count("\n", done, directive.start() + 1)
         done = directive.start() + 1
         if keyword in ("define", "undef", "include"):
             build.change(keyword, name, rest[len(name) :])
             lender.note(keyword, name, rest, line)
+            if keyword == "define" and before and _tests_absence(before, name):
+                fallbacks.append(_macro_at(line, rest, Flag.FALLBACK))
         else:
             build.branch(keyword, name, rest, line)
-    return build.left_out() + lender.lent
+    return build.left_out() + lender.lent + fallbacks
+
+
+def _tests_absence(directive: re.Match[str], name: str) -> bool:
+    words = _WORD.findall(_NOISE.sub(" ", directive[2]))
+    is_negated = directive[1] == "if" and directive[2].startswith("!")
+    return words == ["defined", name] if is_negated else (directive[1], *words) == ("ifndef", name)
+
+
+def _macro_at(line: int, text: str, flag: int) -> Region:
+    return Region(line, line + text.count("\n"), flag)
 
 
 @dataclass
@@ -145,4 +158,4 @@ class _Lender:
             if macro and macro.first_line < self._last_include:
                 self.lent.append(macro)
         elif rest.startswith("(", len(name)):
-            self._defined[name] = Region(line, line + rest.count("\n"), Flag.LENT)
+            self._defined[name] = _macro_at(line, rest, Flag.LENT)

@@ -224,15 +224,7 @@ def _macro_edits(code: str) -> Iterator[Edit]:
         yield _removal(code, *match.span(1))
     for match in chain(_LEADING.finditer(code), _TYPE_ARGUMENT.finditer(code)):
         yield _removal(code, *match.span(1))
-    for match in _UNPARSED.finditer(code) if "::" in code else ():
-        yield *match.span(match.lastindex or 0), ""
-    for match in _EMPTY_DEFAULT.finditer(code):
-        yield *match.span(1), "0"
-    for statement in _MACRO_STATEMENT.finditer(code):
-        for match in _BASIC_ARGUMENT.finditer(code, *statement.span(1)):
-            yield *match.span(1), "0"
-    for match in _ACCESS.finditer(code):
-        yield match.start() + 1, match.end(), "public:"
+    yield from _grammar_gaps(code)
     for match in _DEFINING.finditer(code):
         # A macro with a body, such as a test: a function whose parameters hold its name.
         if _WRAPS_HEAD.match(match[2]):
@@ -251,6 +243,18 @@ def _macro_edits(code: str) -> Iterator[Edit]:
     for match in _TRAILING.finditer(code):
         if _ends_declarator(code, match.start()):
             yield _removal(code, *match.span(1))
+
+
+def _grammar_gaps(code: str) -> Iterator[Edit]:
+    for match in _UNPARSED.finditer(code) if "::" in code else ():
+        yield *match.span(match.lastindex or 0), ""
+    for match in _EMPTY_DEFAULT.finditer(code):
+        yield *match.span(1), "0"
+    for statement in _MACRO_STATEMENT.finditer(code):
+        for match in _BASIC_ARGUMENT.finditer(code, *statement.span(1)):
+            yield *match.span(1), "0"
+    for match in _ACCESS.finditer(code):
+        yield match.start() + 1, match.end(), "public:"
 
 
 def _removal(code: str, start: int, end: int) -> Edit:

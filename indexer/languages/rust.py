@@ -22,6 +22,7 @@ _VALUES = Space.VALUE | Space.CALL
 _CARRIED = ("Item", "Target", "Output")
 _DIVERGING = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
 _OWN_CALL = re.compile(rb"(?:\bself\s*\.|\(\*self\)\.|\b(\w+)>?::)(\w+)\(")
+_INTEGER_SUFFIX = re.compile(r"[iu](?:\d+|size)$")
 _RECEIVER = re.compile(rb"\bself\s*[,:)]")
 _TYPE_NAME = re.compile(r"(?:&|'\w+|\*const|\*mut|mut\b|dyn\b|\s|(?:\w*::))*(\[|\w*)")
 
@@ -164,6 +165,17 @@ def _binary(reader: Reader, node: Node) -> int:
     if sign and sign.type in ("+", "-", "*", "/", "|", "&"):
         return reader.value(node.child_by_field_name("left"))
     return forms.builtin(reader, "bool")
+
+
+def _integer(reader: Reader, node: Node) -> int:
+    suffix = _INTEGER_SUFFIX.search(reader.text(node))
+    return forms.builtin(reader, suffix[0] if suffix else "i32")
+
+
+def _string(reader: Reader, node: Node) -> int:
+    if reader.source.startswith(b"b", node.start_byte):
+        return forms.builtin(reader, "slice", forms.builtin(reader, "u8"))
+    return forms.builtin(reader, "str")
 
 
 def _async(reader: Reader, node: Node) -> int:
@@ -309,10 +321,10 @@ _SYNTAX = Syntax(
             reader, "slice", reader.value(forms.child(0)(node))
         ),
         "range_expression": forms.Literal("Range"),
-        "integer_literal": forms.Literal("i32"),
+        "integer_literal": _integer,
         "boolean_literal": forms.Literal("bool"),
         "char_literal": forms.Literal("char"),
-        **dict.fromkeys(("string_literal", "raw_string_literal"), forms.Literal("str")),
+        **dict.fromkeys(("string_literal", "raw_string_literal"), _string),
         **dict.fromkeys(("crate", "super"), _keyword_path),
         **dict.fromkeys(("generic_type", "bracketed_type"), _type_itself),
         **dict.fromkeys(

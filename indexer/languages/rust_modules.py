@@ -33,6 +33,9 @@ class RustFinder(ModuleFinder):
     def child(self, path: str, name: str) -> str | None:
         return MODULE + name if name.islower() else None  # a macro may have declared it
 
+    def doubt(self, specifier: str) -> str | None:
+        return CRATE if specifier.startswith(SUPER) else None
+
     def root(self, name: str) -> str | None:
         return EXTERN + name if name.islower() else None
 

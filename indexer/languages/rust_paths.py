@@ -40,6 +40,18 @@ def _in_either_crate(reader: Reader, specifier: str) -> int:
     return reader.emit(Op.UNION, specifier, 0, tuple(options))
 
 
+def _above_file(reader: Reader, levels: int) -> int:
+    """A module above the file's. It has no file if the next one up holds it inline."""
+    specifier = "/".join([SUPER] * levels)
+    own = _in_either_crate(reader, specifier)
+    folders = reader.path.removesuffix("/mod.rs").split("/")[:-levels]
+    if not folders or folders[-1] == "src":
+        return own
+    outer = _in_either_crate(reader, f"{specifier}/{SUPER}")
+    inline = forms.member(reader, outer, folders[-1], Space.TYPE)
+    return reader.emit(Op.FIRST_KNOWN, specifier, 0, (own, inline))
+
+
 def path(reader: Reader, names: list[str], at: Node, space: int) -> int:
     """What a path means. Its last name is looked up in `space`."""
     ups = names.count("super")
@@ -51,7 +63,7 @@ def path(reader: Reader, names: list[str], at: Node, space: int) -> int:
         if ups < len(modules):
             found = reader.emit(Op.DEFINITION, "", modules[ups].index)
         else:
-            found = _in_either_crate(reader, "/".join([SUPER] * (ups - len(modules) + 1)))
+            found = _above_file(reader, ups - len(modules) + 1)
     elif names[0] == "Self":
         found = forms.wrap(reader, Op.STATIC, reader.this(at))
         rest = rest[1:]

@@ -42,6 +42,10 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     seen = sorted(
         (one for one in symbols if is_included(one.unit)), key=lambda s: s.unit is not user
     )
+    if any(
+        not one.flags & (Flag.FALLBACK | Flag.UNSELECTED) for one in seen if one.kind == "macro"
+    ):
+        seen = [one for one in seen if not one.flags & Flag.FALLBACK]
     if not any(map(_promises_body, seen)):
         are_macros = all(one.kind == "macro" for one in seen)
         return _nearest(user, seen) if are_macros else _bodies_first(seen)

@@ -382,6 +382,6 @@ def _in_space(value: Value, space: int) -> Value:
 
 
 def _may_be_elsewhere(symbol: Symbol) -> bool:
-    if symbol.kind == "namespace" or symbol.flags & Flag.DECLARATION:
+    if symbol.kind == "namespace" or symbol.flags & (Flag.DECLARATION | Flag.FALLBACK):
         return True
     return symbol.kind in FUNCTION_KINDS and symbol.unit.language.overloads

@@ -103,8 +103,8 @@ class Overloads:
         if not language.includes and any(
             one.symbol.flags & Flag.UNSELECTED for one in function.options
         ):
-            twins = (one for one in function.options if one.owner is chosen.owner)
-            return [one for one in twins if self._is_variant(one, chosen)], is_sure
+            siblings = (one for one in function.options if one.owner is chosen.owner)
+            return [one for one in siblings if self._is_variant(one, chosen)], is_sure
         if not (language.includes or chosen.symbol.flags & Flag.DECLARATION):
             return [chosen], is_sure
         count = len(chosen.symbol.definition.parameters)
