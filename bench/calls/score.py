@@ -1,6 +1,7 @@
 """Scores the exported call edges against truth/, and exits 1 if a corpus is below its bar.
 
     python -m bench.calls.score [LANGUAGE|CORPUS ...] [--misses N]
+    python -m bench.calls.score --tree DIR TRUTH [--misses N]
 
 It runs $MAPGEN, or else the `mapgen` on PATH. A site with several targets earns the share of them
 that the oracle accepts.
@@ -13,6 +14,7 @@ import os
 import random
 import sys
 from collections import defaultdict
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from bench.calls.corpus import CORPORA, DATA, run, tree
@@ -24,6 +26,7 @@ BARS = {
     "go": (0.99, 0.92, 0.98, 0.96),
     "java": (0.98, 0.88, 0.96, 0.94),
     "c": (0.99, 0.95, 0.99, 0.97),
+    "cpp": (0.99, 0.90, 0.95, 0.94),
     "rust": (0.98, 0.78, 0.95, 0.88),
 }
 
@@ -31,16 +34,16 @@ BARS = {
 Targets: TypeAlias = dict[tuple[str, int, str], set[tuple[str, int]]]
 
 
-def read_truth(name: str) -> Targets:
+def read_truth(path: Path) -> Targets:
     accepted: Targets = defaultdict(set)
-    with gzip.open(DATA / f"truth/{name}.jsonl.gz") as rows:
+    with gzip.open(path) as rows:
         for site in map(json.loads, rows):
             accepted[site["file"], site["line"], site["name"]].update(map(tuple, site["to"]))
     return accepted
 
 
-def exported_calls(name: str) -> list[dict[str, Any]]:
-    text = run(os.environ.get("MAPGEN", "mapgen"), "-C", tree(name), "export", "--format", "jsonl")
+def exported_calls(root: Path) -> list[dict[str, Any]]:
+    text = run(os.environ.get("MAPGEN", "mapgen"), "-C", root, "export", "--format", "jsonl")
     records = map(json.loads, filter(None, text.split("\n")))
     return [record for record in records if record["type"] == "call"]
 
@@ -71,26 +74,34 @@ def print_misses(claimed: Targets, accepted: Targets, count: int) -> None:
         print(f"  {file}:{line} {name}: got {given}, want {right or 'outside the tree'}")
 
 
-def score(name: str, misses: int) -> tuple[float, ...]:
-    accepted, calls = read_truth(name), exported_calls(name)
+def score(root: Path, truth: Path, misses: int) -> tuple[float, ...]:
+    accepted, calls = read_truth(truth), exported_calls(root)
     exact = claims([call for call in calls if call["confidence"] == "exact"], accepted)
     every = claims(calls, accepted)
     print_misses(every, accepted, misses)
-    return *precision_and_recall(exact, accepted), *precision_and_recall(every, accepted)
+    figures = *precision_and_recall(exact, accepted), *precision_and_recall(every, accepted)
+    print("{} exact P {:.3f} R {:.3f}, all P {:.3f} R {:.3f}".format(root.name, *figures))
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", metavar="LANGUAGE|CORPUS")
     parser.add_argument("--misses", type=int, default=0, help="show N wrong or missed sites")
+    parser.add_argument(
+        "--tree", nargs=2, type=Path, metavar=("DIR", "TRUTH"), help="score a tree of your own"
+    )
     options = parser.parse_args()
+    if options.tree:
+        score(options.tree[0], options.tree[1], options.misses)
+        return
     if unknown := set(options.only) - {*CORPORA, *BARS}:
         parser.error(f"no language or corpus is called {', '.join(sorted(unknown))}")
     short = []
     for name, entry in CORPORA.items():
         if not options.only or {name, entry["language"]} & set(options.only):
-            figures, bar = score(name, options.misses), BARS[entry["language"]]
-            print("{} exact P {:.3f} R {:.3f}, all P {:.3f} R {:.3f}".format(name, *figures))
+            figures = score(tree(name), DATA / f"truth/{name}.jsonl.gz", options.misses)
+            bar = BARS[entry["language"]]
             if any(got < wanted for got, wanted in zip(figures, bar, strict=True)):
                 short.append(f"{name} is below its bar {bar}")
     if short:

@@ -40,7 +40,7 @@ def regions(text: str) -> list[Region]:
         done = directive.start() + 1
         if keyword in ("define", "undef", "include"):
             build.change(keyword, name, rest[len(name) :])
-            lender.note(keyword, name, rest, line)
+            lender.note(keyword, name, rest, line, build.branch_start)
             if keyword == "define" and before and _tests_absence(before, name):
                 fallbacks.append(_macro_at(line, rest, Flag.FALLBACK))
         else:
@@ -84,6 +84,10 @@ class _Build:
         self._stack = [_Conditional(True)]
         self._regions: list[Region] = []
         self._is_balanced = True
+
+    @property
+    def branch_start(self) -> int:
+        return self._stack[-1].first_line
 
     def left_out(self) -> list[Region]:
         """Nothing if a directive is one too many, as when it stands in a comment."""
@@ -146,16 +150,16 @@ class _Lender:
     """Finds the macros that are defined for the files included next, and then removed."""
 
     def __init__(self) -> None:
-        self._defined: dict[str, Region] = {}
+        self._defined: dict[tuple[str, int], Region] = {}  # by name and branch
         self._last_include = 0
         self.lent: list[Region] = []
 
-    def note(self, keyword: str, name: str, rest: str, line: int) -> None:
+    def note(self, keyword: str, name: str, rest: str, line: int, branch: int) -> None:
         if keyword == "include":
             self._last_include = line
         elif keyword == "undef":
-            macro = self._defined.pop(name, None)
+            macro = self._defined.pop((name, branch), None)
             if macro and macro.first_line < self._last_include:
                 self.lent.append(macro)
         elif rest.startswith("(", len(name)):
-            self._defined[name] = _macro_at(line, rest, Flag.LENT)
+            self._defined[name, branch] = _macro_at(line, rest, Flag.LENT)

@@ -85,10 +85,11 @@ _LEADING = re.compile(
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
 # As in `DEFINE_FLAG(int, size, 8);`.
 _MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++({_PARENTHESES});")
-_BASIC_ARGUMENT = re.compile(rf"[(,]\s*+((?:const )?{_BASIC}(?: {_BASIC})*+[ *]*+)(?=[,)])")
+_BASIC_ARGUMENT = re.compile(rf"(?:\b\(|,)\s*+((?:const )?{_BASIC}(?: {_BASIC})*+[ *]*+)(?=[,)])")
 # C++ that the grammar lacks: pointers to members, `new T*[n]` and Qt's `emit`.
 _UNPARSED = re.compile(
-    r"\(([\w:]{1,80}::)\*|->(\*)|new (?:const )?[\w:]++( ?\*++ ?)\[|\s(emit|Q_EMIT) \w"
+    r"\(([\w:]{1,80}::)\*|->(\*)|new (const )|\s(emit|Q_EMIT) \w"
+    r"|(?:new |(?<=new const ))[\w:]++( ?\*++ ?)\["
 )
 _EMPTY_DEFAULT = re.compile(r"= ?(\{\})(?=\s*+[,)])")
 _STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)

@@ -42,9 +42,7 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     seen = sorted(
         (one for one in symbols if is_included(one.unit)), key=lambda s: s.unit is not user
     )
-    if any(
-        not one.flags & (Flag.FALLBACK | Flag.UNSELECTED) for one in seen if one.kind == "macro"
-    ):
+    if any(map(_replaces_fallback, seen)):
         seen = [one for one in seen if not one.flags & Flag.FALLBACK]
     if not any(map(_promises_body, seen)):
         are_macros = all(one.kind == "macro" for one in seen)
@@ -66,6 +64,11 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     if user.language.overloads and any(one.unit.language.overloads for one in bodies):
         return seen + bodies
     return _bodies_first(seen + _nearest_bodies(user, bodies))
+
+
+def _replaces_fallback(symbol: Symbol) -> bool:
+    is_usual = not symbol.flags & (Flag.FALLBACK | Flag.UNSELECTED)
+    return symbol.kind == "macro" and is_usual and not is_for_other_platform(symbol.unit.path)
 
 
 def _promises_body(symbol: Symbol) -> bool:

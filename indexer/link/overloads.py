@@ -122,7 +122,7 @@ class Overloads:
             # They differ in what is not read: `const`, `&`, a specialisation or an `#if`.
             twins = [one for one in same if one.symbol.unit is same[0].symbol.unit]
             usual = [one for one in twins if not one.symbol.flags & Flag.UNSELECTED]
-            return twins, is_sure and len(usual) < 2
+            return twins, is_sure and (len(usual) < 2 or chosen.symbol.kind == "macro")
         elsewhere = [one for one in bodies if one.symbol.parent is not chosen.symbol.parent]
         return (same or elsewhere or [chosen])[:1], is_sure
 

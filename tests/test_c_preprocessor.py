@@ -1,9 +1,11 @@
-"""Which `#if` branches of C the usual build leaves out."""
+"""What stands in for the preprocessor of C and C++: its `#if` branches, and its macros."""
 
 import pytest
 
+from indexer.extract.file import extract
 from indexer.index import Index
 from indexer.kinds import Flag
+from indexer.languages import registry
 from indexer.languages.c_branches import regions
 from indexer.languages.c_conditions import UNDEFINED, UNKNOWN, Macro, evaluate
 from tests.support import write_tree
@@ -67,3 +69,15 @@ def test_another_platforms_variant_keeps_its_callers_as_possible(tmp_path):
     found = {one.line: one.callers for one in index.callers("now").definitions}
     confidences = {line: [call.confidence for call in calls] for line, calls in found.items()}
     assert confidences == {2: ["possible"], 4: ["exact"]}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "DEFINE_FLAG(unsigned long, size, 8);",
+        "void f() {\n  BUG_ON((int)size < 0, (void *)size, sizeof(int));\n}",
+        "void f(Options options = {}) { (this->*run)(new char*[1], new const char*[1]); }",
+    ],
+)
+def test_what_the_grammar_lacks_is_no_syntax_error(code):
+    assert extract("a.cc", f"using a::b;\n{code}\n", registry.load("cpp")).error_line == 0
