@@ -8,6 +8,7 @@ from indexer.kinds import Flag
 from indexer.languages import registry
 from indexer.languages.c_branches import regions
 from indexer.languages.c_conditions import UNDEFINED, UNKNOWN, Macro, evaluate
+from indexer.languages.c_platforms import predefined
 from tests.support import write_tree
 
 MACROS = {"TWO": Macro(1, 2), "OFF": UNDEFINED}
@@ -55,7 +56,9 @@ def test_a_condition_has_a_value_or_none(condition, value):
 )
 def test_the_lines_that_are_left_out(text, line_end):
     lines = text.split("|")
-    found = [one for one in regions(line_end.join(lines)) if one.flags == Flag.UNSELECTED]
+    found = [
+        one for one in regions(predefined, line_end.join(lines)) if one.flags == Flag.UNSELECTED
+    ]
     left_out = [line for first, last, _ in found for line in lines[first - 1 : last]]
     assert "in" not in left_out
     assert left_out.count("out") == lines.count("out")

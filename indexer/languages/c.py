@@ -11,6 +11,7 @@ from indexer.languages.base import Language, Syntax
 from indexer.languages.c_branches import regions
 from indexer.languages.c_declarations import SPACES, refine, shadow
 from indexer.languages.c_library import BUILTINS
+from indexer.languages.c_platforms import predefined
 from indexer.languages.c_source import COMMENT, DEFINITION_LINES, KEPT_CALL, LITERAL, prepare
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
@@ -92,7 +93,7 @@ C = Language(
         refine=_refine,
         prepare=prepare,
         standalone=DEFINITION_LINES,
-        regions=regions,
+        regions=partial(regions, predefined),
     ),
     finder=IncludeFinder,
     spaces=SPACES,

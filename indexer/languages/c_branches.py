@@ -5,7 +5,9 @@ as one from a header or from `configure`, counts as built, and so do its alterna
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from indexer.kinds import Flag
 from indexer.languages.base import Region
@@ -18,7 +20,9 @@ from indexer.languages.c_conditions import (
     evaluate,
     negated,
 )
-from indexer.languages.c_platforms import predefined
+
+# What the usual build says of a macro before the file does. None: it is not known.
+Predefined: TypeAlias = Callable[[str], Macro | None]
 
 _DIRECTIVE = re.compile(
     r"\n[ \t]*+#[ \t]*+(if|ifn?def|elif|elifn?def|else|endif|define|undef|include)\b[ \t]*+"
@@ -28,10 +32,10 @@ _NOISE = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|//.*|\\")
 _WORD = re.compile(r"\w+")
 
 
-def regions(text: str) -> list[Region]:
+def regions(predefined: Predefined, text: str) -> list[Region]:
     text = "\n" + text
     directives = list(_DIRECTIVE.finditer(text))
-    build, lender = _Build(directives), _Lender()
+    build, lender = _Build(directives, predefined), _Lender()
     fallbacks = []
     line = done = 0
     for before, directive in zip([None, *directives], directives, strict=False):
@@ -75,7 +79,8 @@ class _Conditional:
 
 
 class _Build:
-    def __init__(self, directives: list[re.Match[str]]) -> None:
+    def __init__(self, directives: list[re.Match[str]], predefined: Predefined) -> None:
+        self._predefined = predefined
         conditions = (one[2] for one in directives if "if" in one[1])
         self._tested = set(_WORD.findall(" ".join(conditions)))
         # What a file defines is its own: a guard, or a default that the usual build takes.
@@ -95,7 +100,10 @@ class _Build:
 
     def change(self, keyword: str, name: str, body: str) -> None:
         if keyword != "include" and name in self._tested and self._stack[-1].may_be_built:
-            self._set(name, Macro(1, self._value(body)) if keyword == "define" else UNDEFINED)
+            self._set(
+                name,
+                Macro(1, self._value(body.strip() or "1")) if keyword == "define" else UNDEFINED,
+            )
 
     def branch(self, keyword: str, name: str, condition: str, line: int) -> None:
         if keyword.startswith("if"):
@@ -139,7 +147,7 @@ class _Build:
         return evaluate(_NOISE.sub(" ", text), self._macro)
 
     def _macro(self, name: str) -> Macro:
-        return self._known.get(name) or predefined(name) or UNKNOWN
+        return self._known.get(name) or self._predefined(name) or UNKNOWN
 
     def _set(self, name: str, macro: Macro) -> None:
         self._stack[-1].replaced.setdefault(name, self._macro(name))

@@ -13,6 +13,7 @@ from indexer.languages.c import read_kept_calls, read_uses
 from indexer.languages.c_branches import regions
 from indexer.languages.c_declarations import SPACES, declarator_of, refine
 from indexer.languages.c_library import BUILTINS
+from indexer.languages.c_platforms import predefined
 from indexer.languages.c_source import DEFINITION_LINES, prepare
 from indexer.languages.forms import parts
 from indexer.languages.include_paths import IncludeFinder
@@ -261,7 +262,7 @@ _SYNTAX = Syntax(
     refine=_refine,
     prepare=prepare,
     standalone=DEFINITION_LINES,
-    regions=regions,
+    regions=partial(regions, predefined),
 )
 
 CPP = Language(
@@ -280,6 +281,7 @@ CPP = Language(
     redeclares=True,
     builtins=BUILTINS,
     overloads=True,
+    reified=True,
     operators={
         "deref": ("operator->",),
         "index": ("operator[]",),

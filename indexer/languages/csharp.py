@@ -8,6 +8,7 @@ from indexer.facts import Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.base import Language, Syntax
+from indexer.languages.c_branches import regions
 from indexer.languages.csharp_expressions import (
     ARRAY,
     MEMBERS,
@@ -16,6 +17,7 @@ from indexer.languages.csharp_expressions import (
     nullable,
     tested_member,
 )
+from indexer.languages.csharp_source import predefined, prepare
 from indexer.languages.forms import child_of_type, parts
 from indexer.languages.namespaces import widening
 from indexer.languages.reader import Captures, Draft, Later, Reader
@@ -184,6 +186,8 @@ _SYNTAX = Syntax(
         "new_value": _new_value,
     },
     refine=_refine,
+    prepare=prepare,
+    regions=partial(regions, predefined),
 )
 
 CSHARP = Language(
@@ -207,6 +211,7 @@ CSHARP = Language(
     implicit_namespace="System",
     builtins=frozenset(_OBJECT_METHODS.split()),
     overloads=True,
+    reified=True,
     extension_functions=True,
     static_outside=True,
     operators={

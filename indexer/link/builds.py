@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from indexer.facts import Use
-from indexer.kinds import Flag
+from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages.c_platforms import is_for_other_platform
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
@@ -30,10 +30,12 @@ class UsualBuild:
         if usual:
             return usual, True
         language = self._user.language
-        if not language.includes:
+        if not language.syntax.regions:
             return targets, not any(type(one) is Outside for one in options_of(value))
-        # Such a macro or renaming mostly stands in for what the usual system has by itself.
-        is_stand_in = any(one.kind == "macro" or one.name != use.name for one in targets)
+        # Such a macro, renaming or extension mostly stands in for what the usual system has.
+        is_stand_in = any(
+            one.kind == "macro" or one.name != use.name or _extends(one) for one in targets
+        )
         return [] if is_stand_in or use.name in language.builtins else targets, False
 
     @cached_property
@@ -60,3 +62,7 @@ class UsualBuild:
         own = [one for one in modules if resolver.value_of(one) == Module(unit.file)]
         is_out = bool(own) and all(one.flags & Flag.UNSELECTED for one in own)
         return is_out or (bool(own) and self._leaves_out(parent.symbol.unit))
+
+
+def _extends(symbol: Symbol) -> bool:
+    return symbol.kind in FUNCTION_KINDS and bool(symbol.definition.bases)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from indexer.kinds import Flag
 from indexer.languages.base import Language
+from indexer.link.units import Symbol
 from indexer.link.values import (
     NOTHING,
     UNKNOWN,
@@ -96,16 +97,17 @@ class Overloads:
             if _are_rivals(variants):
                 return self.choose(Function(tuple(variants)), arguments)
             return variants, True
-        passed = arguments if language.labelled or self._inherits_unseen(first) else None
+        is_extension = language.extension_functions and first.symbol.definition.bases
+        may_have_more = language.labelled or is_extension or self._inherits_unseen(first)
+        passed = arguments if may_have_more else None
         if passed and all(passed.passed_to(one) is None for one in function.options):
             return [], False  # one with other parameters, which the tree does not show
         (chosen,), is_sure = self.choose(function, arguments)
-        if not language.includes and any(
-            one.symbol.flags & Flag.UNSELECTED for one in function.options
-        ):
+        has_branches = bool(language.syntax.regions)
+        if not has_branches and any(one.symbol.flags & Flag.UNSELECTED for one in function.options):
             siblings = (one for one in function.options if one.owner is chosen.owner)
             return [one for one in siblings if self._is_variant(one, chosen)], is_sure
-        if not (language.includes or chosen.symbol.flags & Flag.DECLARATION):
+        if not (has_branches or chosen.symbol.flags & Flag.DECLARATION):
             return [chosen], is_sure
         count = len(chosen.symbol.definition.parameters)
         bodies = [
@@ -118,9 +120,10 @@ class Overloads:
         same = [one for one in bodies if one is chosen or self._shape(one) == self._shape(chosen)]
         if language.labelled:
             return (same or [chosen])[:1], is_sure
-        if language.includes and same:
-            # They differ in what is not read: `const`, `&`, a specialisation or an `#if`.
-            twins = [one for one in same if one.symbol.unit is same[0].symbol.unit]
+        if has_branches and same:
+            # They differ in what is not read: `const`, `&`, type arguments or an `#if`.
+            body = (chosen if chosen in same else same[0]).symbol
+            twins = [one for one in same if _is_twin(one.symbol, body)]
             usual = [one for one in twins if not one.symbol.flags & Flag.UNSELECTED]
             return twins, is_sure and (len(usual) < 2 or chosen.symbol.kind == "macro")
         elsewhere = [one for one in bodies if one.symbol.parent is not chosen.symbol.parent]
@@ -210,7 +213,8 @@ class Overloads:
             if wanted.symbol in ancestors and given_name == language.variadic != wanted_name:
                 return _UNSURE + 1  # an array suits any array of its elements better
             if wanted.symbol in ancestors:
-                return min(ancestors.index(wanted.symbol), _UNSURE - 1)
+                steps = min(ancestors.index(wanted.symbol), _UNSURE - 1)
+                return _DOUBTFUL if self._holds_other(wanted, given) else steps
         if given_name and given_name == wanted_name and not isinstance(given, Instance):
             return _SAME
         if given_name in conversions or wanted_name in conversions or _is_in_tree(wanted):
@@ -224,6 +228,17 @@ class Overloads:
             is_open = lineage.outside or any(one.symbol.unit.is_prelude for one in lineage.types)
             return _DOUBTFUL if is_open or lineage.is_dynamic else _MISMATCH
         return _DOUBTFUL if Outside in (type(wanted), type(given)) else _MISMATCH
+
+    def _holds_other(self, wanted: Instance, given: Instance) -> bool:
+        """Whether type arguments of the tree's rule it out, as a `List<A>` for a `List<B>`."""
+        hierarchy = self._resolver.hierarchy
+        seen = hierarchy.as_ancestor(given, wanted.symbol) if wanted.arguments else None
+        return any(
+            _is_in_tree(one)
+            and _is_in_tree(other)
+            and not (hierarchy.is_subtype(other, one) or hierarchy.is_subtype(one, other))
+            for one, other in zip(wanted.arguments, seen.arguments if seen else (), strict=False)
+        )
 
     def _element_distance(self, language: Language, wanted: Instance, given: Instance) -> int:
         """An array of numbers converts to no other array."""
@@ -248,12 +263,20 @@ class Overloads:
 def _variants(options: list[Option]) -> list[Option]:
     """With no overloading, definitions of one name in one place are alternatives of each other."""
     nearest = [one for one in options if one.owner is options[0].owner]
+    if (parent := nearest[0].symbol.parent) and parent.kind == "trait" and parent.id:
+        # Its own method goes before one that a blanket impl gives to all that have the trait.
+        nearest = [one for one in nearest if not _fills_interface(one)]
     bodies = [one for one in nearest if not one.symbol.flags & Flag.DECLARATION]
     if len(bodies) > 1:
         bodies = [one for one in bodies if not _fills_interface(one)] or bodies
     if bodies and bodies[0].symbol.kind == "property":
         return bodies[:1]
     return bodies or nearest[:1]
+
+
+def _is_twin(one: Symbol, other: Symbol) -> bool:
+    arities = {len(each.definition.type_parameters) for each in (one, other)}
+    return one.unit is other.unit and len(arities) == 1
 
 
 def _fills_interface(option: Option) -> bool:
@@ -285,5 +308,7 @@ def _erased(value: Value) -> object:
         return type(value)
     if type(value) is not Instance:
         return _name(value) or value
-    is_array = value.symbol.name == value.symbol.unit.language.variadic
-    return (value.symbol, *map(_erased, value.arguments)) if is_array else value.symbol
+    language = value.symbol.unit.language
+    is_array = value.symbol.name == language.variadic
+    kept = [one for one in value.arguments if is_array or (language.reified and _is_in_tree(one))]
+    return (value.symbol, *map(_erased, kept)) if kept or is_array else value.symbol
