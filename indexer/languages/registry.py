@@ -47,14 +47,20 @@ _CPP_ONLY = (
     r"|(?:public|protected|private):|#[ \t]*include[ \t]*<\w+>|(?:virtual|constexpr)[ \t][^\n]*;"
     r"|(?:enum[ \t]+)?class[ \t][\w \t]++\s*[{:;]|struct[ \t]+\w+[ \t]*:|\w[\w \t<]*+::\w)"
 )
+# What marks an included fragment as C: a directive, a list of macro calls, or a `switch`'s cases.
+_C_LINE = (
+    r'\n(?:#[ \t]*+(?:include[ \t]*+["<]|(?:define|ifn?def|undef) [A-Z_]{2})|[A-Z][A-Z\d_]*+\('
+    r"|[ \t]*+case \w++:\s)"
+)
 _MANIFESTS = frozenset({"go.mod", "go.work", "Cargo.toml", "Package.swift"})
 
 
 def language_of(path: str, text: str) -> str | None:
     """The name of the file's language, or None when mapgen has no parser for it."""
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
-    if dot and extension.lower() == "h" and re.search(_CPP_ONLY, "\n" + text):
-        return "cpp"
+    is_fragment = extension.lower() in ("inc", "def") and "<?php" not in text
+    if dot and (extension.lower() == "h" or (is_fragment and re.search(_C_LINE, "\n" + text))):
+        return "cpp" if re.search(_CPP_ONLY, "\n" + text) else "c"
     if dot:
         return _BY_EXTENSION.get(dot + extension.lower())
     if text.startswith("#!"):
