@@ -52,7 +52,9 @@ def test_a_condition_has_a_value_or_none(condition, value):
         "#define OWN|#undef OWN|#ifdef OWN|out|#endif",
         "/*|#ifdef _WIN32|*/|in|#if A|in|#endif",
         "#endif|#ifdef _WIN32|in|#endif",
+        "#if A|" * 64 + "#ifdef _WIN32|in" + "|#endif" * 65,
     ],
+    ids=lambda text: text[:40],
 )
 def test_the_lines_that_are_left_out(text, line_end):
     lines = text.split("|")

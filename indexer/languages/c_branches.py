@@ -21,6 +21,8 @@ from indexer.languages.c_conditions import (
     negated,
 )
 
+# Each level merges all that the ones inside it define, so deeper files are not followed.
+MAX_NESTING = 64
 # What the usual build says of a macro before the file does. None: it is not known.
 Predefined: TypeAlias = Callable[[str], Macro | None]
 
@@ -88,7 +90,7 @@ class _Build:
         self._known = {name: predefined(name) or UNDEFINED for name in own}
         self._stack = [_Conditional(True)]
         self._regions: list[Region] = []
-        self._is_balanced = True
+        self._is_followed = True
 
     @property
     def branch_start(self) -> int:
@@ -96,7 +98,7 @@ class _Build:
 
     def left_out(self) -> list[Region]:
         """Nothing if a directive is one too many, as when it stands in a comment."""
-        return self._regions if self._is_balanced and len(self._stack) == 1 else []
+        return self._regions if self._is_followed and len(self._stack) == 1 else []
 
     def change(self, keyword: str, name: str, body: str) -> None:
         if keyword != "include" and name in self._tested and self._stack[-1].may_be_built:
@@ -106,11 +108,12 @@ class _Build:
             )
 
     def branch(self, keyword: str, name: str, condition: str, line: int) -> None:
-        if keyword.startswith("if"):
-            self._stack.append(_Conditional(self._stack[-1].may_be_built))
-        elif len(self._stack) == 1:
-            self._is_balanced = False
+        depth, opens = len(self._stack) - 1, keyword.startswith("if")
+        self._is_followed &= depth < MAX_NESTING if opens else depth > 0
+        if not self._is_followed:
             return
+        if opens:
+            self._stack.append(_Conditional(self._stack[-1].may_be_built))
         else:
             self._end_branch(line)
         if keyword == "endif":
