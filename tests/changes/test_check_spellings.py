@@ -52,3 +52,11 @@ def test_a_guard_for_a_name_with_signs_in_it(change, name, guard, is_guarded):
     before = f"=== a.rb\nclass Cart\n  def {name}(x); end\nend\n"
     findings = change(before + user, "=== a.rb\nclass Cart\nend\n").check().findings
     assert len(findings) == (not is_guarded)
+
+
+@pytest.mark.parametrize(("path", "kind"), [("A.cs", "string"), ("A.java", "String")])
+def test_a_field_that_is_only_assigned(change, path, kind):
+    text = "=== {}\nclass A {{\n  {} {};\n  void f() {{ size = null; }}\n}}\n"
+    before, after = (text.format(path, kind, name) for name in ("size", "width"))
+    (finding,) = change(before, after).check().findings
+    assert (finding.line, finding.rule) == (3, "removed")

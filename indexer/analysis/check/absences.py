@@ -194,6 +194,7 @@ class FileAbsences:
         self, name: str, members: list[Absence], lost: dict[Symbol, Absence]
     ) -> Iterator[Absence]:
         tokens, bare = self._version.tokens, []
+        needs_declaration = not self._unit.language.assignment_declares
         by_spelling = {absence.spelling: absence for absence in members}
         is_bound = any(
             (one.name == name and one.kind != "import" and one.parent != 0)
@@ -204,7 +205,8 @@ class FileAbsences:
             if token.text != name or not token.is_name:
                 continue
             if tokens[number - 1].text not in MEMBER_MARKS:
-                is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
+                if not (needs_declaration and _starts_assignment(token)):
+                    is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
                 bare.append(token.line)
                 continue
             before = tokens[number - 2].text
@@ -251,6 +253,14 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     if isinstance(found, Outside):  # the resolver's guess for any unknown type, but for no call
         found = resolver.names.lookup(scope, name, Space.CALL)
     return isinstance(found, Missing) and not found.is_open
+
+
+def _starts_assignment(token: Token) -> bool:
+    """As a statement, and so neither as a named argument nor in an object's initialiser."""
+    assignment = token.node.parent
+    statement = assignment and assignment.parent
+    is_left = assignment is not None and token.node == assignment.child_by_field_name("left")
+    return is_left and statement is not None and statement.type == "expression_statement"
 
 
 def _may_bind(before: Token, token: Token, after: Token) -> bool:
