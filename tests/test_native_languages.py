@@ -134,7 +134,8 @@ def test_a_file_cut_short_is_still_read(tree):
     for path in filter(lambda path: path.suffix, tree.rglob("*.*")):
         text = path.read_text("utf-8")
         for end in range(0, len(text), 23):
-            lines = read(path.name, text[:end]).body.lines
+            language = registry.language_of(path.name, text[:end]) or "c"  # a fragment's start
+            lines = extract(path.name, text[:end], registry.load(language)).body.lines
             assert max(lines, default=1) <= text.count("\n", 0, end) + 1
 
 

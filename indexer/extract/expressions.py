@@ -136,7 +136,7 @@ class ExpressionReader(Reader):
         syntax, kind = self.syntax, node.type
         if kind in syntax.names:
             return NO_OWNER, self.text(node), node
-        identity = node.id
+        identity = node.id << 1 | (space == Space.TYPE)
         if identity in self._accesses:
             return self._accesses[identity]
         if pick := syntax.wrappers.get(kind):

@@ -58,7 +58,9 @@ _CROWDED = re.compile(
 )
 _ARGUMENTS = re.compile(_PARENTHESES)
 _IS_MACRO = re.compile(_MACRO)
-_MEANS_STATIC = re.compile(r"(?:[A-Z\d_]*_)?STATIC(?:_[A-Z\d_]*)?|local")
+# Read so only in a prototype: tests often define such a macro as nothing, to reach the body.
+_MEANS_STATIC = re.compile(r"(?!NON_)(?:[A-Z\d_]*_)?STATIC(?:_INLINE)?")
+_PROTOTYPE = re.compile(rf"{_PARENTHESES}\s*+;")
 _IS_TYPE = re.compile(rf"{_BASIC}|{_TAG}|decltype")
 _TYPE_TEXT = re.compile(r"\s*[A-Za-z_][\w\s*&:]*")
 _CLASS_HEAD = re.compile(
@@ -319,7 +321,7 @@ def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:
     kept = max(reversed(units[:-1]), key=lambda unit: _type_likeness(unit[1]), default=None)
     for unit in units[:-1]:
         _, _, comment = removal = _removal(code, *unit.span())
-        if unit is not kept and _MEANS_STATIC.fullmatch(unit[1]):
+        if unit is not kept and _MEANS_STATIC.fullmatch(unit[1]) and _PROTOTYPE.match(code, end):
             yield *unit.span(), "static "
         elif unit is not kept:
             yield removal

@@ -37,7 +37,10 @@ _CONVERSIONS = {
 }
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
 _ARRAY_OR_POINTER = re.compile(
-    rb"\* ?(?:const )?(\w++)(?=\s*+[,;=)])|(?<=[\w>])(?<!return)(?<!else) (\w++)\["
+    rb"""[;{(,\n]\s*+(?:(?:const|static|struct)[ ])*+(?!(?:return|else|delete|throw)\b)
+    [\w:]++(?:<[^;(){}]{,200}>)?(?:[ ]const)?
+    (?:[ ]?\*++[ ]?(?:const[ ])?(\w++)|[ ](\w++)\[[^\]\n]*+\])(?=\s*+[;,={)])""",
+    re.VERBOSE,
 )
 _DECLARED_WITHIN = 4000  # bytes before the use, which keeps the search linear
 _PAIR = ("first", "second")

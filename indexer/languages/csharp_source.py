@@ -10,6 +10,7 @@ _DIRECTIVE = re.compile(r"(\n[ \t]*+#[ \t]*+(?:if|elif|else|endif)\b[^\n]*+)")
 _NOT_CODE = re.compile(rf'{COMMENT}|@"[^"]*+"|{LITERAL}|\n[ \t]*+#[^\n]*+')
 # What a statement, a member, an attribute or an element of a list ends with.
 _ENDINGS = (";", "}", "]", ",")
+_CONTINUATION = re.compile(r"\s*+(?:else|catch|finally)\b")
 _OPENINGS = ("", "{", ":")
 # The usual build is for a current .NET.
 _CURRENT = re.compile(r"true|NET|NETCOREAPP|(?:NET\d+_\d|NETCOREAPP\d_\d)_OR_GREATER")
@@ -47,7 +48,7 @@ def prepare(text: str) -> str:
         elif branches:
             ended = branches.pop()
             is_whole = depth == ended.depth and (last_code == ended.last_code or ending in _ENDINGS)
-            may_join = ended.may_join and is_whole
+            may_join = ended.may_join and is_whole and not _continues(pieces, ended.opening)
             if may_join and ended.opening:
                 pieces[ended.opening] = "\n"
             elif ended.opening:
@@ -55,3 +56,8 @@ def prepare(text: str) -> str:
             if not keyword.startswith("endif"):
                 branches.append(_Branch(at, depth, last_code, may_join))
     return "".join(pieces)[1:]
+
+
+def _continues(pieces: list[str], opening: int) -> bool:
+    """Whether an `#else` branch goes on with a statement that began before the `#if`."""
+    return bool(opening and _CONTINUATION.match(_NOT_CODE.sub("", pieces[opening + 1])))

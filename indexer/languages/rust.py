@@ -23,6 +23,8 @@ _CARRIED = ("Item", "Target", "Output")
 _DIVERGING = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
 _OWN_CALL = re.compile(rb"(?:\bself\s*\.|\(\*self\)\.|\b(\w+)>?::)(\w+)\(")
 _INTEGER_SUFFIX = re.compile(r"[iu](?:\d+|size)$")
+# An inline module's macros also reach the files of its submodules.
+_PASSES_MACROS_ON = re.compile(rb"#!\[macro_use|\bmod \w+;")
 _RECEIVER = re.compile(rb"\bself\s*[,:)]")
 _TYPE_NAME = re.compile(r"(?:&|'\w+|\*const|\*mut|mut\b|dyn\b|\s|(?:\w*::))*(\[|\w*)")
 
@@ -214,7 +216,8 @@ def _leaves_its_module(reader: Reader, macro: Draft) -> bool:
         return True
     around = macro.parent
     while around and around.parent:
-        if not any("macro_use" in text for text in attributes(reader, around.node)):
+        is_passed_on = _PASSES_MACROS_ON.search(reader.source, *around.node.byte_range)
+        if not (is_passed_on or any("macro_use" in one for one in attributes(reader, around.node))):
             return False
         around = around.parent
     return True

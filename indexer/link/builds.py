@@ -25,6 +25,8 @@ class UsualBuild:
             for one in targets
             if not (one.flags & Flag.UNSELECTED or (has_choice and self._leaves_out(one.unit)))
         ]
+        if any(map(_replaces_fallback, usual)):
+            usual = [one for one in usual if not one.flags & Flag.FALLBACK]
         if len(usual) == len(targets) or use.is_unselected or self._leaves_out_user:
             return targets, True
         if usual:
@@ -62,6 +64,11 @@ class UsualBuild:
         own = [one for one in modules if resolver.value_of(one) == Module(unit.file)]
         is_out = bool(own) and all(one.flags & Flag.UNSELECTED for one in own)
         return is_out or (bool(own) and self._leaves_out(parent.symbol.unit))
+
+
+def _replaces_fallback(symbol: Symbol) -> bool:
+    is_shared = not is_for_other_platform(symbol.unit.path)
+    return symbol.kind == "macro" and is_shared and not symbol.flags & Flag.FALLBACK
 
 
 def _extends(symbol: Symbol) -> bool:

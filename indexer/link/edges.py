@@ -124,11 +124,11 @@ class _FileLinker:
         if not targets:
             return _NO_EDGE if is_sure else self._unresolved(use, value)
         kept = list(targets.values())
-        if len(kept) > 1 and self._unit.entry.role != "test":  # a test may patch a method
-            kept = [one for one in kept if one.unit.entry.role != "test"] or kept
+        if len(kept) > 1 and self._unit.entry.role != "test":
+            kept = [one for one in kept if not _is_patch(one)] or kept
         # Another overload may be meant.
         has_others = not is_sure and type(value) is Function and len(value.options) > 1
-        if flags & Flag.UNSELECTED or type(value) is Union:
+        if flags & (Flag.UNSELECTED | Flag.FALLBACK) or type(value) is Union:
             usual, is_certain = self._build.among(use, value, kept)
             has_others |= len(usual) < len(kept)  # which keeps the call among their callers
             kept, is_sure = usual, is_sure and is_certain
@@ -291,6 +291,12 @@ class _FileLinker:
                 if one is not part
             ]
         return [(kind, source, target) for kind, source, target in rows if source and target]
+
+
+def _is_patch(symbol: Symbol) -> bool:
+    """Whether a test puts it in the place of a type's method."""
+    is_added = symbol.parent is not None and symbol.parent.kind == "extension"
+    return is_added and symbol.unit.entry.role == "test"
 
 
 def _symbol_of(value: Value) -> Symbol | None:

@@ -1,7 +1,6 @@
 """Which of a name's definitions a file means, where files see each other by inclusion."""
 
 from indexer.kinds import FUNCTION_KINDS, Flag
-from indexer.languages.c_platforms import is_for_other_platform
 from indexer.languages.include_paths import MAX_VARIANT_FOLDERS, is_side_program
 from indexer.languages.layout import closeness
 from indexer.link.include_graph import IncludeGraph
@@ -18,22 +17,16 @@ def is_plain(user: Unit, symbols: list[Symbol]) -> bool:
     """Whether there is nothing to choose, so that the includes need not be followed."""
     if symbols[0].name in user.language.builtins or user.language.dynamic:
         return False
-    if is_foreign(user, symbols):
-        return False
     bodies = {one.unit for one in symbols if not one.flags & Flag.DECLARATION}
     return len(bodies) == 1 or len(symbols) == 1
 
 
-def is_foreign(user: Unit, symbols: list[Symbol]) -> bool:
-    """Whether only another platform's files have the name, perhaps in place of the system's."""
-    paths = (one.unit.path for one in symbols)
-    return all(map(is_for_other_platform, paths)) and not is_for_other_platform(user.path)
-
-
 def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
-    """The macros that other files define before they include this one."""
-    lent = (one for one in symbols if one.flags & Flag.LENT)
-    return [one for one in lent if graph.includes_directly(one.unit, {user.path})]
+    """The macros of the files that include this one, unless it knows a function of the name."""
+    lent = [one for one in symbols if one.flags & Flag.LENT]
+    lent = [one for one in lent if graph.includes_directly(one.unit, {user.path})]
+    is_included = graph.included_by(user)
+    return [] if any(one.kind != "macro" and is_included(one.unit) for one in symbols) else lent
 
 
 def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
@@ -42,11 +35,9 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     seen = sorted(
         (one for one in symbols if is_included(one.unit)), key=lambda s: s.unit is not user
     )
-    if any(map(_replaces_fallback, seen)):
-        seen = [one for one in seen if not one.flags & Flag.FALLBACK]
     if not any(map(_promises_body, seen)):
         are_macros = all(one.kind == "macro" for one in seen)
-        return _nearest(user, seen) if are_macros else _bodies_first(seen)
+        return _nearest_macros(user, seen) if are_macros else _bodies_first(seen)
     bodies = [
         one
         for one in symbols
@@ -66,9 +57,12 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
     return _bodies_first(seen + _nearest_bodies(user, bodies))
 
 
-def _replaces_fallback(symbol: Symbol) -> bool:
-    is_usual = not symbol.flags & (Flag.FALLBACK | Flag.UNSELECTED)
-    return symbol.kind == "macro" and is_usual and not is_for_other_platform(symbol.unit.path)
+def _nearest_macros(user: Unit, macros: list[Symbol]) -> list[Symbol]:
+    """A fallback, however near, hides no macro that it may yield to."""
+    nearest = _nearest(user, macros)
+    if not all(one.flags & Flag.FALLBACK for one in nearest):
+        return nearest
+    return nearest + _nearest(user, [one for one in macros if not one.flags & Flag.FALLBACK])
 
 
 def _promises_body(symbol: Symbol) -> bool:

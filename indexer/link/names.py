@@ -340,8 +340,6 @@ class Names:
             reached = includes.reachable(user, symbols, self._graph)
             if reached or symbols[0].name in user.language.builtins:
                 return reached, user.language.overloads or includes.are_variants(reached)
-            if not user.language.dynamic and includes.is_foreign(user, symbols):
-                return [], False
         bodies = [symbol for symbol in symbols if not symbol.flags & Flag.DECLARATION]
         are_overloads = user.language.overloads and symbols[0].kind in FUNCTION_KINDS
         if all(symbol.flags & Flag.PARTIAL for symbol in symbols):

@@ -45,6 +45,7 @@ def test_a_constant_with_blanks_or_comments_before_it(change, gap):
         ("Cart.method_defined?(:NAME)", True),
         ("defined?(cart.NAME)", True),
         ("cart.respond_to?(:not_NAME)", False),
+        ("cart.respond_to?(:NAME!)", False),
     ],
 )
 def test_a_guard_for_a_name_with_signs_in_it(change, name, guard, is_guarded):

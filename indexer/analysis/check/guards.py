@@ -39,8 +39,8 @@ def is_guarded(absence: Absence, user: Version) -> bool:
 def _is_tested_for(name: str, text: str) -> bool:
     word = name_pattern(name)
     tested = (
-        rf"(?:(?:hasattr|getattr|_exists)\(|(?:respond_to|_defined)\?[( ]).*['\":]{word}"
-        rf"|['\"]{word}['\"] in\b|defined\?[( ][\w:.@]*{word}"
+        rf"(?:(?:hasattr|getattr|_exists)\(|(?:respond_to|_defined)\?[( ]).*['\":]{word}(?![?!])"
+        rf"|['\"]{word}['\"] in\b|defined\?[( ][\w:.@]*{word}(?![?!])"
         rf"|typeof [\w.$]*{word}|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
     )
     return bool(re.search(tested, text))
