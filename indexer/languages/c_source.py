@@ -96,8 +96,8 @@ _UNPARSED = re.compile(
 _EMPTY_DEFAULT = re.compile(r"= ?(\{\})(?=\s*+[,)])")
 _STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)
 _DEFINING = re.compile(rf"\n((?:static[ ]+)?{_MACRO})[ \t]*+({_PARENTHESES})\s*+([{{;])")
-# A function whose name a macro pastes together, as in `int PREFIXED(open)(void)`.
-_PASTED_NAME = re.compile(rf"\n(?:\w++[ \t*]++){{,6}}({_MACRO}\((?:\w++, ?)*+(\w++)\))\(")
+# A function or variable whose name a macro pastes together, as in `int PREFIXED(open)(void)`.
+_PASTED_NAME = re.compile(rf"\n(?:\w++[ \t*]++){{,6}}({_MACRO}\((?:\w++, ?)*+(\w++)\))(?:\(| = )")
 _LOOP = re.compile(
     rf"\n[ \t]++(?!{_STATEMENT})(\w++)[ \t]*+{_PARENTHESES}(?=\s*+[{{\w])", re.VERBOSE
 )
@@ -221,7 +221,7 @@ def _inside_macro(token: re.Match[str]) -> str:
 
 
 def _macro_edits(code: str) -> Iterator[Edit]:
-    for match in _PASTED_NAME.finditer(code) if ")(" in code else ():
+    for match in _PASTED_NAME.finditer(code):
         yield *match.span(1), f"{_as_comments(match[1])} {match[2]}"
     for match in _CLASS_HEAD.finditer(code):
         yield _removal(code, *match.span(1))
