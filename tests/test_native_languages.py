@@ -133,8 +133,10 @@ def test_a_bom_and_crlf_change_nothing(tree, tmp_path):
 def test_a_file_cut_short_is_still_read(tree):
     for path in filter(lambda path: path.suffix, tree.rglob("*.*")):
         text = path.read_text("utf-8")
+        whole = registry.language_of(path.name, text)
         for end in range(0, len(text), 23):
-            language = registry.language_of(path.name, text[:end]) or "c"  # a fragment's start
+            # The start of an included fragment may not show its language yet.
+            language = registry.language_of(path.name, text[:end]) or whole
             lines = extract(path.name, text[:end], registry.load(language)).body.lines
             assert max(lines, default=1) <= text.count("\n", 0, end) + 1
 

@@ -188,16 +188,9 @@ class BindingReader(DefinitionReader):
             if _is_inline_type(scope.draft):
                 flags |= Flag.HIDDEN
             self._add_member(scope.draft, name, target, binding, kind, flags)
-        elif self.line_flags and self.language.redeclares:
-            binding.until = self._end_of_unselected(target) or binding.until
+        elif self.unselected_until and self.language.redeclares:  # such lines keep their locals
+            binding.until = self.unselected_until.get(target.start_point[0] + 1, binding.until)
         scope.add(name, binding)
-
-    def _end_of_unselected(self, node: Node) -> int:
-        """The byte after the left-out lines that a node is in, or 0. They keep their locals."""
-        line, end = node.start_point[0] + 1, 0
-        while self.line_flags.get(line, 0) & Flag.UNSELECTED:
-            line, end = line + 1, self.source.find(b"\n", end or node.start_byte) + 1
-        return end
 
     def _holder(self, name: str, scope: Scope) -> Scope | None:
         """The scope whose variable an assignment changes."""

@@ -1,5 +1,7 @@
 """Builds a file's tree of scopes and definitions from the query's matches."""
 
+from itertools import accumulate
+
 from tree_sitter import Node
 
 from indexer.extract.expressions import ExpressionReader
@@ -22,7 +24,8 @@ class DefinitionReader(ExpressionReader):
         self.package = ""
         self.scopes = ScopeTree(Scope(0, EVERYWHERE, self.file, is_container=True))
         self.named_nodes: set[int] = set()  # name tokens that a definition has taken
-        self.line_flags: dict[int, int] = {}
+        # For each line that the usual build leaves out, the byte at which its region ends.
+        self.unselected_until: dict[int, int] = {}
         self._extensions: dict[tuple[int, str], Draft] = {}
 
     def read_definitions(self, definitions: list[Match], blocks: list[Match]) -> None:
@@ -119,11 +122,16 @@ class DefinitionReader(ExpressionReader):
 
     def mark_regions(self, regions: list[Region]) -> None:
         """Flag the definitions that start and end in a region."""
-        flags = self.line_flags
+        if not regions:
+            return
+        flags: dict[int, int] = {}
+        ends = [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
         for region in regions:
             for line in range(region.first_line, region.last_line + 1):
                 flags[line] = flags.get(line, 0) | region.flags
-        for draft in self.drafts[1:] if flags else ():
+                if region.flags & Flag.UNSELECTED:
+                    self.unselected_until[line] = ends[region.last_line]
+        for draft in self.drafts[1:]:
             first, (last, column) = draft.node.start_point[0] + 1, draft.node.end_point
             added = flags.get(first, 0) & flags.get(last + bool(column), 0)
             draft.definition.flags |= added

@@ -57,9 +57,8 @@ class SiteReader:
         lines = list(accumulate(breaks, initial=1))[1:]
         callers = _callers(reader, positions)
         definitions = (draft.definition for draft in reader.drafts)
-        if flags := reader.line_flags:
-            marks = (bool(flags.get(line, 0) & Flag.UNSELECTED) for line in lines)
-            uses = [(*use, mark) for use, mark in zip(uses, marks, strict=True)]
+        if left_out := reader.unselected_until:
+            uses = [(*use, line in left_out) for use, line in zip(uses, lines, strict=True)]
         elif unselected := {one.slot for one in definitions if one.flags & Flag.UNSELECTED}:
             uses = [(*use, slot in unselected) for use, slot in zip(uses, callers, strict=True)]
         numbers: dict[tuple[Any, ...], int] = defaultdict(count().__next__)

@@ -20,6 +20,7 @@ from indexer.languages.c_conditions import (
     evaluate,
     negated,
 )
+from indexer.languages.c_source import COMMENT
 
 # Each level merges all that the ones inside it define, so deeper files are not followed.
 MAX_NESTING = 64
@@ -30,7 +31,7 @@ _DIRECTIVE = re.compile(
     r"\n[ \t]*+#[ \t]*+(if|ifn?def|elif|elifn?def|else|endif|define|undef|include)\b[ \t]*+"
     r"((\w*+)(?:[^\n\\]++|\\[ \t\r]*+\n|\\)*+)"
 )
-_NOISE = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|//.*|\\")
+_NOISE = re.compile(rf"{COMMENT}|\\")
 _WORD = re.compile(r"\w+")
 
 

@@ -20,9 +20,9 @@ _OLDER = re.compile(
 
 
 def predefined(name: str) -> Macro | None:
-    return (
-        Macro(1, 1) if _CURRENT.fullmatch(name) else UNDEFINED if _OLDER.fullmatch(name) else None
-    )
+    if _CURRENT.fullmatch(name):
+        return Macro(1, 1)
+    return UNDEFINED if _OLDER.fullmatch(name) else None
 
 
 @dataclass

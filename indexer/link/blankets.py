@@ -1,6 +1,6 @@
 """Methods that a type gets from a trait with no impl that names it, which makes them `likely`."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from indexer.facts import Space
@@ -49,7 +49,7 @@ class Blankets:
     def _impls_for_any_type(self, trait: Symbol) -> list[Symbol]:
         """They are looked for in the trait's own file."""
         hierarchy = self._resolver.hierarchy
-        impls = _of_kinds(trait.unit, {"extension"})
+        impls = trait.unit.of_kinds({"extension"})
         self._resolver.memo.keys.update(one.key for one in (trait.unit.file, *impls))
         return [
             impl
@@ -61,11 +61,7 @@ class Blankets:
 
     @cached_property
     def _modules(self) -> list[Symbol]:
-        return _of_kinds(self._user, MODULE_KINDS)
-
-
-def _of_kinds(unit: Unit, kinds: Container[str]) -> list[Symbol]:
-    return [unit.symbol(at) for at, one in enumerate(unit.definitions) if one.kind in kinds]
+        return self._user.of_kinds(MODULE_KINDS)
 
 
 def _names(types: Iterable[Value], trait: Symbol) -> bool:

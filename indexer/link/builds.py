@@ -62,13 +62,13 @@ class UsualBuild:
         modules = [one for one in members if one.kind == "import" and one.flags & Flag.DECLARATION]
         resolver.memo.keys.update(one.key for one in modules)
         own = [one for one in modules if resolver.value_of(one) == Module(unit.file)]
-        is_out = bool(own) and all(one.flags & Flag.UNSELECTED for one in own)
-        return is_out or (bool(own) and self._leaves_out(parent.symbol.unit))
+        is_out = all(one.flags & Flag.UNSELECTED for one in own)
+        return bool(own) and (is_out or self._leaves_out(parent.symbol.unit))
 
 
 def _replaces_fallback(symbol: Symbol) -> bool:
-    is_shared = not is_for_other_platform(symbol.unit.path)
-    return symbol.kind == "macro" and is_shared and not symbol.flags & Flag.FALLBACK
+    is_firm_macro = symbol.kind == "macro" and not symbol.flags & Flag.FALLBACK
+    return is_firm_macro and not is_for_other_platform(symbol.unit.path)
 
 
 def _extends(symbol: Symbol) -> bool:

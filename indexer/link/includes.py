@@ -23,8 +23,9 @@ def is_plain(user: Unit, symbols: list[Symbol]) -> bool:
 
 def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
     """The macros of the files that include this one, unless it knows a function of the name."""
-    lent = [one for one in symbols if one.flags & Flag.LENT]
-    lent = [one for one in lent if graph.includes_directly(one.unit, {user.path})]
+    offered = (one for one in symbols if one.flags & Flag.LENT)
+    if not (lent := [one for one in offered if graph.includes_directly(one.unit, {user.path})]):
+        return []
     is_included = graph.included_by(user)
     return [] if any(one.kind != "macro" and is_included(one.unit) for one in symbols) else lent
 

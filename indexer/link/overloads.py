@@ -170,9 +170,10 @@ class Overloads:
             is_bare = option.symbol.unit.is_prelude and not option.symbol.definition.parameters
             return _DOUBTFUL if is_bare else 2 * _MISMATCH, []
         types, parameters = self._types(option), option.symbol.definition.parameters
-        rest = [arguments.value(argument) for at, argument in pairs if parameters[at].variadic]
-        is_packed = language.conversions and list(map(_name, rest)) == [language.variadic]
-        total = _VARIADIC if any(one.variadic for one in parameters) and not is_packed else 0
+        total = 0
+        if any(parameter.variadic for parameter in parameters):
+            rest = [_name(arguments.value(one)) for at, one in pairs if parameters[at].variadic]
+            total = 0 if language.conversions and rest == [language.variadic] else _VARIADIC
         total += _EXTENSION if option.symbol.definition.bases else 0
         total += max(len(parameters) - len(pairs) - (option.skipped < 0), 0)  # defaults needed
         explicit = len(arguments.type_arguments()) if language.extension_functions else 0
@@ -210,9 +211,9 @@ class Overloads:
             if given_name == wanted_name == language.variadic and given.arguments:
                 return self._element_distance(language, wanted, given)
             ancestors = [one.symbol for one in self._resolver.hierarchy.lineage(given.symbol).types]
-            if wanted.symbol in ancestors and given_name == language.variadic != wanted_name:
-                return _UNSURE + 1  # an array suits any array of its elements better
             if wanted.symbol in ancestors:
+                if given_name == language.variadic != wanted_name:
+                    return _UNSURE + 1  # an array suits any array of its elements better
                 steps = min(ancestors.index(wanted.symbol), _UNSURE - 1)
                 return _DOUBTFUL if self._holds_other(wanted, given) else steps
         if given_name and given_name == wanted_name and not isinstance(given, Instance):

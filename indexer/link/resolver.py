@@ -220,9 +220,8 @@ class Resolver:
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
         if space == Space.CALL and frame.guess:
-            if found is UNKNOWN or type(found) is Missing:
-                return frame.guess(operands[0], name, found)
-            if type(found) is Outside and not found.name and unit.language.impl_blocks:
+            may_be_added = unit.language.impl_blocks and type(found) is Outside and not found.name
+            if found is UNKNOWN or type(found) is Missing or may_be_added:
                 return frame.guess(operands[0], name, found)
         return found
 

@@ -1,7 +1,7 @@
 """The files' interfaces as the resolver holds them, loaded on demand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -80,6 +80,9 @@ class Unit:
         if symbol is None:
             symbol = self._symbols[position] = Symbol(self, position, self.definitions[position])
         return symbol
+
+    def of_kinds(self, kinds: Container[str]) -> list[Symbol]:
+        return [self.symbol(at) for at, one in enumerate(self.definitions) if one.kind in kinds]
 
     def named(self, name: str) -> list[Symbol]:
         return [self.symbol(n) for n, one in enumerate(self.definitions) if one.name == name]

@@ -20,6 +20,7 @@ from pathlib import Path
 from clang import cindex
 from clang.cindex import CursorKind as Kind
 
+KINDS = (Kind.FUNCTION_DECL, Kind.DECL_REF_EXPR, Kind.MACRO_INSTANTIATION)
 read = functools.cache(lambda file: Path(file).read_bytes())
 relative = functools.cache(os.path.relpath)
 
@@ -37,12 +38,25 @@ def inside(cursor):
     return not locate(cursor)[0].startswith("..")
 
 
-def cursors(unit):
-    """Function declarations, name references and macro invocations outside system headers."""
+def parse(source, flags, options=0):
+    """The translation unit, and whether it compiles."""
+    unit = cindex.Index.create().parse(source, [*flags, *common_flags()], options=options)
+    errors = [d.spelling for d in unit.diagnostics if d.severity >= cindex.Diagnostic.Error]
+    if errors:
+        print(f"no sites from {source}: {errors[0]}", file=sys.stderr)
+    return unit, not errors
+
+
+@functools.cache
+def common_flags():
+    headers = subprocess.check_output(["gcc", "-print-file-name=include"], text=True).strip()
+    return "-isystem", headers, "-ferror-limit=0"
+
+
+def cursors(unit, kinds):
+    """The cursors of these kinds, outside system headers."""
     lib, found = cindex.conf.lib, []
-    wanted = {
-        kind.value for kind in (Kind.FUNCTION_DECL, Kind.DECL_REF_EXPR, Kind.MACRO_INSTANTIATION)
-    }
+    wanted = {kind.value for kind in kinds}
     macro, whole_unit = Kind.MACRO_DEFINITION.value, Kind.TRANSLATION_UNIT.value
 
     def visit(cursor, parent, _):  # a raw visitor is many times faster than walk_preorder
@@ -89,27 +103,22 @@ def symbol(function, source):
 
 def main(root, *flags):
     os.chdir(root)
-    headers = subprocess.check_output(["gcc", "-print-file-name=include"], text=True).strip()
-    # gcc's stdatomic.h needs the -D.
-    flags = [*flags, "-isystem", headers, "-D_Atomic=", "-ferror-limit=0"]
+    flags = [*flags, "-D_Atomic="]  # gcc's stdatomic.h needs it
     declared = collections.defaultdict(set)  # symbol -> places
     defined = set()  # symbols with a compiled body
     calls = collections.defaultdict(set)  # site -> symbols
     sites = collections.defaultdict(set)  # site -> places
     for source in sorted(map(str, Path().rglob("*.c"))):
-        unit = cindex.Index.create().parse(
-            source, flags, options=cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+        unit, compiles = parse(
+            source, flags, cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
         )
-        errors = [d.spelling for d in unit.diagnostics if d.severity >= cindex.Diagnostic.Error]
-        if errors:
-            print(f"no sites from {source}: {errors[0]}", file=sys.stderr)
-        for cursor in cursors(unit):
+        for cursor in cursors(unit, KINDS):
             if cursor.kind == Kind.FUNCTION_DECL:
                 if inside(cursor) and written(cursor, b""):  # not a name pasted together by a macro
                     declared[symbol(cursor, source)].add(locate(cursor)[:2])
-                    if cursor.is_definition() and not errors:
+                    if cursor.is_definition() and compiles:
                         defined.add(symbol(cursor, source))
-            elif not errors and written(cursor, rb"\s*\("):
+            elif compiles and written(cursor, rb"\s*\("):
                 target, site = cursor.referenced, (*locate(cursor), cursor.spelling)
                 if target is None or not inside(cursor) or in_directive(site[0], site[2]):
                     continue

@@ -10,54 +10,30 @@ depends on a template's parameter. Every declaration of the callee is acceptable
 import collections
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
-from clang import cindex
 from clang.cindex import CursorKind as Kind
-from oracle_c import in_directive, inside, locate, written
+from oracle_c import cursors, in_directive, inside, locate, parse, written
 
 FUNCTIONS = (Kind.FUNCTION_DECL, Kind.CXX_METHOD, Kind.FUNCTION_TEMPLATE)
 NAMES = (Kind.DECL_REF_EXPR, Kind.MEMBER_REF_EXPR)
 
 
-def cursors(unit):
-    """Function declarations and names in expressions, outside system headers."""
-    lib, found = cindex.conf.lib, []
-    wanted = {kind.value for kind in (*FUNCTIONS, *NAMES)}
-
-    def visit(cursor, _parent, _data):
-        if lib.clang_Location_isInSystemHeader(lib.clang_getCursorLocation(cursor)):
-            return 1  # next sibling
-        if cursor._kind_id in wanted:
-            cursor._tu = unit
-            found.append(cursor)
-        return 2  # descend
-
-    lib.clang_visitChildren(unit.cursor, cindex.callbacks["cursor_visit"](visit), None)
-    return found
-
-
 def main(root, *flags):
     os.chdir(root)
-    headers = subprocess.check_output(["gcc", "-print-file-name=include"], text=True).strip()
-    flags = ["-std=c++17", *flags, "-isystem", headers, "-ferror-limit=0"]
     places = collections.defaultdict(set)  # symbol -> its declarations
     symbols = {}  # declaration -> symbol; a template's instances have the template's place
     callees = collections.defaultdict(set)  # site -> declarations
     for source in sorted(str(p) for p in Path().rglob("*") if p.suffix in (".cc", ".cpp", ".cxx")):
-        unit = cindex.Index.create().parse(source, flags)
-        errors = [d.spelling for d in unit.diagnostics if d.severity >= cindex.Diagnostic.Error]
-        if errors:
-            print(f"no sites from {source}: {errors[0]}", file=sys.stderr)
-        for cursor in filter(inside, cursors(unit)):
+        unit, compiles = parse(source, ["-std=c++17", *flags])
+        for cursor in filter(inside, cursors(unit, FUNCTIONS + NAMES)):
             file, line, offset = place = locate(cursor)
             if cursor.kind in FUNCTIONS:
                 if written(cursor, b""):
                     symbols[place] = cursor.get_usr()
                     places[symbols[place]].add((file, line))
-            elif not errors and written(cursor, rb"\s*(?:<[^;(){}]*>)?\("):
+            elif compiles and written(cursor, rb"\s*(?:<[^;(){}]*>)?\("):
                 target = cursor.referenced
                 if target and target.kind in FUNCTIONS and not in_directive(file, offset):
                     callees[file, line, cursor.spelling].add(locate(target))

@@ -160,9 +160,7 @@ class FileAbsences:
     @cached_property
     def _types(self) -> list[Symbol]:
         """Those in which a bare name may be a member."""
-        unit = self._unit
-        definitions = unit.definitions if unit.language.implicit_self else []
-        return [unit.symbol(n) for n, one in enumerate(definitions) if one.kind in TYPE_KINDS]
+        return self._unit.of_kinds(TYPE_KINDS) if self._unit.language.implicit_self else []
 
     def _scopes_at(self, line: int) -> list[Symbol]:
         """The innermost of the types around a line, or else the file's own scopes."""
