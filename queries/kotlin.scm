@@ -17,6 +17,14 @@
 (anonymous_function (function_body) @body) @definition.lambda
 (lambda_literal) @definition.lambda
 
+(when_expression (when_subject . (this_expression) .)
+  (when_entry . (when_condition (type_test "is" (_) @smart_cast)) .
+    (control_structure_body) @definition.lambda))
+(if_expression . (check_expression . (this_expression) "is" (_) @smart_cast) .
+  (control_structure_body) @definition.lambda)
+(conjunction_expression . (check_expression . (this_expression) "is" (_) @smart_cast) .
+  (_) @definition.lambda)
+
 (class_declaration (delegation_specifier) @base)
 (object_declaration (delegation_specifier) @base)
 (object_literal (delegation_specifier) @base)
@@ -40,6 +48,8 @@
 ; Variables
 
 [(statements) (for_statement) (catch_block) (when_expression) (when_entry)] @scope
+; Unlike a supertype, its arguments see the nested classes and the companion.
+(constructor_invocation (value_arguments) @scope)
 
 (property_declaration (variable_declaration (simple_identifier) @name (_)? @type)) @value @bind
 (property_declaration (multi_variable_declaration) @name) @value @bind

@@ -161,3 +161,9 @@ def test_edges_follow_an_edit_and_its_undoing(tree, path, good, bad, tmp_path):
     assert unmet_expectations(root) != []
     (root / path).write_text(text, "utf-8")
     assert unmet_expectations(root) == []
+
+
+@pytest.mark.parametrize("name", ["Breaks.kt", "Loader.kt"])
+def test_kotlin_as_formatters_write_it_has_no_syntax_error(name):
+    text = (FIXTURES / "kotlin/formatter-output" / name).read_text("utf-8")
+    assert extract(name, text, registry.load("kotlin")).error_line == 0

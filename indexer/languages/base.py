@@ -113,7 +113,8 @@ class Language:
     # Types.
     closed_types: bool = False  # no other definition can add members to a type
     overloads: bool = False  # arguments choose between functions of one name
-    reified: bool = False  # so may their type arguments
+    outer_overloads: bool = False  # where a scope's functions do not fit a call, an outer one may
+    reified: bool = False  # type arguments also choose between functions
     labelled: bool = False  # each argument must carry its parameter's label, in order
     class_objects: bool = False  # class methods are in Space.APART; functions are methods of all
     statics_apart: bool = False  # a static and an instance method may share a name

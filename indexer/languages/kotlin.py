@@ -36,6 +36,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         draft.on_ready = partial(_add_file_class, reader, draft)
     elif node.type == "lambda_literal":
         _refine_lambda(reader, draft)
+    elif "smart_cast" in draft.captures:
+        _refine_smart_cast(reader, draft)
     elif node.type == "getter":
         return _refine_getter(reader, draft)
     elif definition.kind in TYPE_KINDS:
@@ -114,12 +116,18 @@ def _complete_lambda(reader: Reader, draft: Draft) -> None:
     node, own = draft.node, reader.emit(Op.DEFINITION, "", draft.index)
     count = len(draft.parameters)
     if not count:
-        draft.parameters.append({"optional": [node]})
-        if _IT.search(reader.source, node.start_byte, node.end_byte):
+        has_it = _IT.search(reader.source, node.start_byte, node.end_byte)
+        draft.parameters.append({} if has_it else {"optional": [node]})
+        if has_it:
             reader.bind("it", node.children[0], partial(reader.emit, Op.PARAMETER, "", 0, (own,)))
     places = [reader.emit(Op.PARAMETER, "", at, (own,)) for at in (count, count or 1)]
     receivers = tuple(forms.operate(reader, "receiver", place) for place in places)
     draft.bases.append(partial(reader.emit, Op.FIRST_KNOWN, "", 0, receivers))
+
+
+def _refine_smart_cast(reader: Reader, draft: Draft) -> None:
+    """Code that runs after `this is Type` is read as a lambda with that receiver."""
+    draft.bases.append(partial(reader.type, draft.captures["smart_cast"][0]))
 
 
 def _add_defaults(draft: Draft) -> None:
@@ -205,6 +213,7 @@ KOTLIN = replace(
     | dict.fromkeys(("field", "variable"), Space.VALUE | Space.CALL),
     respell=_getter_name,
     builtins=JAVA.builtins | frozenset(_BUILTINS.split()),
+    outer_overloads=True,
     infers_results=True,
     extension_functions=True,
     operators={**JAVA.operators, "receiver": ("receiver_",), "call": ("invoke",)},

@@ -14,6 +14,10 @@ from indexer.languages.reader import Draft, Reader
 
 TYPE_NODES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
 _TESTS = ("comparison", "equality", "conjunction", "disjunction", "check")
+# What these return is known even where their receiver is not.
+_CONVERSIONS = {"toString": "String"} | {
+    f"to{name.title()}": name for name in ("byte", "short", "int", "long", "float", "double")
+}
 
 
 # Types.
@@ -74,6 +78,9 @@ def _callee(reader: Reader, node: Node) -> int:
 def _call(reader: Reader, node: Node) -> int:
     callee, suffix = node.children[0], node.children[-1]
     operands = [_callee(reader, callee)]
+    converted = _CONVERSIONS.get(reader.expression(operands[0])[1])
+    if converted and reader.text(suffix) == "()":
+        return forms.builtin(reader, converted)
     operands += map(reader.value, parts(child_of_type(suffix, "value_arguments")))
     if closure := child_of_type(suffix, "annotated_lambda"):
         operands.append(forms.wrap(reader, Op.KEYWORD, reader.value(closure), TRAILING))
@@ -116,7 +123,9 @@ def _branches(reader: Reader, node: Node) -> int:
     """The value of an `if`, a `when` or a `try`, or that of one of their branches."""
     wanted = ("control_structure_body", "when_entry", "statements")
     branches = [part for part in parts(node) if part.type in wanted][: forms.SAMPLED_ELEMENTS]
-    return reader.union(map(reader.value, branches))
+    # A branch that is a smart cast has a lambda as its value, so go by what it holds.
+    bodies = (parts(one)[-1] if one.type == "when_entry" else one for one in branches)
+    return reader.union(_last(reader, body) for body in bodies)
 
 
 def _last(reader: Reader, node: Node) -> int:
@@ -174,7 +183,7 @@ VALUES: dict[str, Read] = {
     "range_expression": lambda r, node: forms.builtin(r, "List", r.value(node.children[0])),
     **dict.fromkeys(("additive_expression", "multiplicative_expression"), forms.either(0)),
     **dict.fromkeys(("if_expression", "when_expression", "try_expression"), _branches),
-    **dict.fromkeys(("control_structure_body", "when_entry", "statements"), _last),
+    **dict.fromkeys(("control_structure_body", "statements"), _last),
     **dict.fromkeys(("annotated_lambda", "prefix_expression"), _last),
     **dict.fromkeys(("null_literal", "jump_expression"), forms.nothing),
     **dict.fromkeys((f"{test}_expression" for test in _TESTS), forms.Literal("boolean")),

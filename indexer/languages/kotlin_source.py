@@ -3,26 +3,47 @@
 import re
 
 # The grammar takes the body in `class A : B by b {` for a lambda that is passed to `b`.
-_DELEGATE = re.compile(r"(?<=[\w>] )by [\w.]+(?= \{)")
-_PROPERTY = re.compile(r"\bva[lr] [^(),]*$")
-# It also takes a statement that starts with `(` for the arguments of the one above.
-_NEW_STATEMENT = re.compile(r"^((?:(?!//).)*[)}](?: *//.*)?\n\s*)(?=\()", re.MULTILINE)
-# And it ends a class at a line break before its constructor, unless that is inside a comment.
+_DELEGATE = re.compile(r"(?<=[\w>] )by [\w.]++((?:<.*>)?\(.*\))?(?=\s*+(?:/\*.*?\*/\s*+)?\{)")
+_PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?:<.*>|[^(),=])*+$")
+# It also takes a statement that starts with `(` for the arguments of the one above, and the last
+# branch of a `when` for that of an `if`.
+_NEW_STATEMENT = re.compile(
+    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=][ ]?\w++)) (?:[ ]*//.*)? \n\s*+
+    (?=\( | else[ ]->)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CONDITION = re.compile(r"\b(?:if|for|while) ?\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)$")
+# It ends a statement at these line breaks, unless they are inside a comment.
 _CLASS_HEADER = re.compile(
     r"""^[ \t]*+ (?:[\w@]+[ ])*? class[ ]\w++ (?:<.*>)?+
-    (?: \s++ (?:@[\w.:]++ (?:\(.*\))?+ | public | private | protected | internal | actual) )*+
+    (?: \s++ (?:@[\w.:]++ (?:\(.*\))?+ | //.*+ | public|private|protected|internal|actual) )*+
     \s++ constructor\b""",
     re.MULTILINE | re.VERBOSE,
 )
-# No call depends on the `<` of a range, or on the `in` that starts a branch of a `when`.
-_UNPARSED = re.compile(r"(?<=\.\.)<|^[ \t]*+!?in (?=.* ->)", re.MULTILINE)
+_CONTINUED = re.compile(r"^(?![ \t]*+/?\*)(?:(?!//).)*+\n(?=[ \t]*+(?:as\??|by) \w)", re.MULTILINE)
+_LINE_END = re.compile(r"(?://.*)?\n")
+# No call depends on the `<` of a range, or on a `when` branch's first `in` or last comma.
+_UNPARSED = re.compile(r"(?<=\.\.)<|^[ \t]*+!?in (?=.* ->)|,(?=\s*+->)", re.MULTILINE)
+# At the start of a line, `!isEmpty()` is read as the operator `!is`.
+_NEGATION = re.compile(r"^([ \t]*+!)(?=i[ns]\w)", re.MULTILINE)
 
 
 def prepare(text: str) -> str:
-    def blank(match: re.Match[str]) -> str:
-        line = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
-        return match[0] if _PROPERTY.search(line) else ""
+    clear = _NEW_STATEMENT.sub(_ended, _DELEGATE.sub(_apart_from_body, text))
+    clear = _CONTINUED.sub(_joined, _CLASS_HEADER.sub(_joined, clear))
+    return _UNPARSED.sub("", _NEGATION.sub(r"\1 ", clear))
 
-    clear = _NEW_STATEMENT.sub(r"\1;", _DELEGATE.sub(blank, text))
-    clear = _CLASS_HEADER.sub(lambda header: header[0].replace("\n", "/*\n*/ "), clear)
-    return _UNPARSED.sub("", clear)
+
+def _apart_from_body(delegate: re.Match[str]) -> str:
+    text, start = delegate.string, delegate.start()
+    if _PROPERTY.search(text[text.rfind("\n", 0, start) + 1 : start]):
+        return delegate[0]
+    return f"{delegate[0]}, Any" if delegate[1] else ""  # which keeps a call
+
+
+def _ended(line: re.Match[str]) -> str:
+    return line[0] if _CONDITION.search(line[1]) else f"{line[0]};"
+
+
+def _joined(lines: re.Match[str]) -> str:
+    return _LINE_END.sub("/*\n*/ ", lines[0])

@@ -111,10 +111,11 @@ class Extensions:
             return None
         ranked.sort(key=lambda entry: entry[:2])
         in_doubt = ranked[0][0]
-        symbols = [symbol for doubt, _, symbol in ranked if doubt == in_doubt]
+        costs = {symbol: cost for doubt, cost, symbol in ranked if doubt == in_doubt}
+        symbols = list(costs)
         if in_doubt and not self._is_telling(user, name, symbols):
             return None if symbols[0].unit.is_prelude else FOREIGN
-        found = Function(tuple(self._option(user, symbol, owner) for symbol in symbols))
+        found = Function(tuple(self._option(user, one, owner, costs[one]) for one in symbols))
         return union([found, UNKNOWN]) if in_doubt else found
 
     def _is_telling(self, user: Unit, name: str, extensions: list[Symbol]) -> bool:
@@ -128,12 +129,12 @@ class Extensions:
         is_one = extensions[0].unit is extensions[-1].unit
         return extensions[0].unit is user or (is_one and files[0] == files[1])
 
-    def _option(self, user: Unit, symbol: Symbol, owner: Value) -> Option:
+    def _option(self, user: Unit, symbol: Symbol, owner: Value, cost: int) -> Option:
         bindings: dict[str, Value] = {}
         if symbol.definition.type_parameters:
             self._resolver.calls.unify(user, self._receiver(symbol), owner, bindings)
         skipped = -1 if symbol.flags & Flag.RECEIVER else 0
-        return Option(symbol, tuple(bindings.items()), None, skipped)
+        return Option(symbol, tuple(bindings.items()), None, skipped, cost)
 
     def _in_reach(self, user: Unit, name: str) -> list[tuple[Symbol, bool]]:
         """The extensions of a name, each with whether the file is seen to import it."""

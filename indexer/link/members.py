@@ -22,6 +22,7 @@ from indexer.link.values import (
     Namespace,
     Option,
     Outside,
+    Signature,
     Static,
     Super,
     Tuple,
@@ -82,6 +83,8 @@ class Members:
         if type(owner) is Function:
             found = self._of_type(user, Static(Instance(owner.options[0].symbol)), name, space)
             return FOREIGN if type(found) is Missing else found
+        if type(owner) is Signature and name in user.language.operators.get("call", ()):
+            return owner
         if owner is FOREIGN or (type(owner) is Missing and owner.is_open):
             return FOREIGN
         return NOTHING if owner is NOTHING and space != Space.CALL else UNKNOWN

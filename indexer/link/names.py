@@ -9,6 +9,7 @@ from indexer.languages.base import Language
 from indexer.languages.layout import closeness
 from indexer.link import includes, keys
 from indexer.link.include_graph import IncludeGraph
+from indexer.link.overloads import with_outer
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -111,6 +112,8 @@ class Names:
             if has_receiver and language.respell and space != Space.TYPE:
                 found = self._resolver.extensions.in_scope(around, name, space, found)
             if not isinstance(found, Missing):
+                if language.outer_overloads and space == Space.CALL:
+                    return with_outer(found, self._outside_of(around, name))
                 return found
             if found.owner is None and not found.is_open and self._is_imported(around, name, space):
                 return found  # the import is broken; no outer name stands in for it
@@ -118,6 +121,14 @@ class Names:
             is_closed = language.closed_modules and around.kind == "module" and space != Space.APART
             around = None if is_closed else around.parent
         return self._anywhere(unit, name, space, is_open)
+
+    def _outside_of(self, scope: Symbol, name: str) -> Value:
+        """The functions that a scope's own hide: after a file's imports come its package's."""
+        if scope.parent:
+            return self.lookup(scope.parent, name, Space.CALL)
+        package = self._in_namespace(scope.unit, scope.definition.namespace, name, Space.CALL)
+        starred = self._from_wildcards(scope, name, Space.CALL, Flag.EXPORT_ONLY)
+        return with_outer(package, starred) if type(package) is Function else starred
 
     def _around_target(self, extension: Symbol, name: str, space: int) -> Value | None:
         """The body of `a::B::f` also sees the types and namespaces that its name goes through."""
@@ -375,6 +386,9 @@ def _in_space(value: Value, space: int) -> Value:
     if type(value) is Function:
         kept = tuple(one for one in value.options if one.symbol.definition.spaces & space)
         return Function(kept) if kept else NOTHING
+    named = value.of if type(value) is Static and space == Space.CALL else None
+    if type(named) is Instance and named.symbol.kind == "interface":  # or it is its factory's name
+        return value if named.symbol.definition.spaces & space else NOTHING
     is_other = type(value) is Module and not value.symbol.definition.spaces & space
     return NOTHING if is_other else value
 

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from indexer.kinds import Flag
 from indexer.languages.base import Language
 from indexer.link.units import Symbol
@@ -17,6 +19,7 @@ from indexer.link.values import (
     Tuple,
     TypeVariable,
     Value,
+    Variable,
     is_vague,
     options_of,
     substitute,
@@ -28,9 +31,24 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
 # What an argument costs, by how far its type is from the parameter's. The cheapest call wins.
-_SAME, _UNSURE, _TOP_TYPE, _VARIADIC, _MISMATCH = 0, 20, 30, 100, 10_000
+_SAME, _UNSURE, _TOP_TYPE, _VARIADIC, _MISMATCH = 0, 20, 30, 100, 1_000_000
 _DOUBTFUL = 150  # it fits only if a type outside the tree has the right supertypes
 _EXTENSION = 1_000  # a type's own method goes first
+_OUTER_SCOPE = 10_000  # and an inner scope's function before both
+
+
+def with_outer(inner: Value, outer: Value) -> Value:
+    """A scope's functions, then those further out. A function goes before a variable."""
+    functions = [one for one in options_of(inner) if type(one) is Function]
+    if not functions or any(type(one) not in (Function, Variable) for one in options_of(inner)):
+        return inner
+    near = {option.symbol: option for function in functions for option in function.options}
+    further = (
+        replace(option, distance=option.distance + _OUTER_SCOPE)
+        for option in (outer.options if type(outer) is Function else ())
+        if option.symbol not in near
+    )
+    return Function((*near.values(), *further))
 
 
 class Overloads:
@@ -70,7 +88,22 @@ class Overloads:
             for option, (cost, wanted) in zip(options, costs, strict=True)
             if cost == best or (cost < _MISMATCH and wanted != doubts)
         }
+        if language.outer_overloads:
+            winner = self._nearest_override(winner, options)
+            # Neighbours that tie differ in what is not read, such as a `?`.
+            tied = (one for one, (cost, _) in zip(options, costs, strict=True) if cost == best)
+            if sum(one.symbol.parent is winner.symbol.parent for one in tied) > 1:
+                return [winner], False
         return [winner], best < _MISMATCH and len(rivals) == 1
+
+    def _nearest_override(self, method: Option, options: list[Option]) -> Option:
+        """An override takes the default arguments of what it overrides, without repeating them."""
+        shape, before = self._shape(method), options[: options.index(method)]
+        nearer = (one for one in before if one.owner and one.owner is not method.owner)
+        same = (
+            one for one in nearer if (one.distance, self._shape(one)) == (method.distance, shape)
+        )
+        return next(same, method) if method.owner else method
 
     def fit(self, language: Language, wanted: Value, given: Value) -> tuple[int | None, bool]:
         """How far a receiver is from a type, None when it is not one, and whether that is sure."""
@@ -98,7 +131,8 @@ class Overloads:
                 return self.choose(Function(tuple(variants)), arguments)
             return variants, True
         is_extension = language.extension_functions and first.symbol.definition.bases
-        may_have_more = language.labelled or is_extension or self._inherits_unseen(first)
+        may_have_more = language.labelled or language.outer_overloads or is_extension
+        may_have_more = may_have_more or self._inherits_unseen(first)
         passed = arguments if may_have_more else None
         if passed and all(passed.passed_to(one) is None for one in function.options):
             return [], False  # one with other parameters, which the tree does not show
@@ -174,7 +208,7 @@ class Overloads:
         if any(parameter.variadic for parameter in parameters):
             rest = [_name(arguments.value(one)) for at, one in pairs if parameters[at].variadic]
             total = 0 if language.conversions and rest == [language.variadic] else _VARIADIC
-        total += _EXTENSION if option.symbol.definition.bases else 0
+        total += option.distance + (_EXTENSION if option.symbol.definition.bases else 0)
         total += max(len(parameters) - len(pairs) - (option.skipped < 0), 0)  # defaults needed
         explicit = len(arguments.type_arguments()) if language.extension_functions else 0
         if explicit and explicit != len(option.symbol.definition.type_parameters):
@@ -254,11 +288,14 @@ class Overloads:
             return _MISMATCH if wanted.name in language.conversions else _UNSURE
         user = given.options[0].symbol.unit if isinstance(given, Function) else None
         signature = self._resolver.calls.as_signature(user, wanted) if user else None
-        if signature is None:
-            return _UNSURE if isinstance(wanted, Signature) else _MISMATCH
-        function = given.options[0].symbol if isinstance(given, Function) else None
-        count = len(function.definition.parameters) if function else 0
-        return _SAME if count == len(signature.parameters) else _UNSURE
+        if isinstance(wanted, Signature) and isinstance(given, Signature):
+            return _SAME if len(wanted.parameters) == len(given.parameters) else _UNSURE
+        if signature is None or not isinstance(given, Function):
+            return _MISMATCH
+        parameters, count = given.options[0].symbol.definition.parameters, len(signature.parameters)
+        if count == sum(not one.optional for one in parameters):
+            return _SAME
+        return _SAME + 1 if count == len(parameters) else _UNSURE
 
 
 def _variants(options: list[Option]) -> list[Option]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias, final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from indexer.link.units import Symbol
 
@@ -82,6 +83,7 @@ class Option(Struct, frozen=True, gc=False):
     bindings: Bindings = ()
     owner: Symbol | None = None
     skipped: int = 0  # 1: the first argument is the receiver; -1: the first parameter is
+    distance: int = 0  # what it costs a call before any argument is weighed
 
 
 @final
@@ -210,7 +212,7 @@ def _each(values: tuple[Value, ...], bindings: Mapping[str, Value], room: int) -
 def _rebound(option: Option, bindings: Mapping[str, Value]) -> Option:
     own = {name: substitute(value, bindings, 2) for name, value in option.bindings}
     outer = {name: value for name, value in bindings.items() if type(value) is not Function}
-    return Option(option.symbol, tuple((outer | own).items()), option.owner, option.skipped)
+    return replace(option, bindings=tuple((outer | own).items()))
 
 
 def static(value: Value) -> Value:
