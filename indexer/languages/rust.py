@@ -22,6 +22,9 @@ _VALUES = Space.VALUE | Space.CALL
 _CARRIED = ("Item", "Target", "Output")
 _DIVERGING = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
 _OWN_CALL = re.compile(rb"(?:\bself\s*\.|\(\*self\)\.|\b(\w+)>?::)(\w+)\(")
+_TRAIT_CALL = re.compile(
+    rb"(?:\w++::)*?(?!Self:)[A-Z]\w++::(?!new\(|from\()[a-z_]\w++\(\s*+[&*a-z]"
+)
 _INTEGER_SUFFIX = re.compile(r"[iu](?:\d+|size)$")
 # An inline module's macros also reach the files of its submodules.
 _PASSES_MACROS_ON = re.compile(rb"#!\[macro_use|\bmod \w+;")
@@ -36,7 +39,17 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
         return forms.member(reader, _defaulted(reader, token) or owner, name, space)
     if space == Space.VALUE and reader.source[token.start_byte - 1] == ord(":"):
         return forms.member(reader, owner, name, _VALUES)
+    if space == Space.CALL and (receiver := _passed_receiver(reader, token)):
+        return reader.emit(Op.MEMBER, name, space, (owner, receiver))
     return None
+
+
+def _passed_receiver(reader: Reader, token: Node) -> int:
+    """The `x` of what may be `Trait::method(x)`."""
+    path = token.parent if reader.source[token.start_byte - 1] == ord(":") else None
+    if path is None or not _TRAIT_CALL.match(reader.source, path.start_byte):
+        return Op.UNKNOWN
+    return reader.value(forms.child(0)(path.next_named_sibling or path))
 
 
 def _defaulted(reader: Reader, token: Node) -> int:

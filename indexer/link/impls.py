@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from indexer.facts import Op
+from indexer.facts import Op, Space
 from indexer.kinds import Flag
 from indexer.link import keys
-from indexer.link.units import Symbol
+from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
     SELF,
@@ -15,10 +15,12 @@ from indexer.link.values import (
     Function,
     Instance,
     Outside,
+    Static,
     Tuple,
     TypeVariable,
     Value,
     is_vague,
+    mentions_tree,
     options_of,
     union,
     upper_bound,
@@ -112,6 +114,22 @@ class Impls:
         are_rivals = sum(not all(map(is_vague, one)) for one in written) > 1
         return union([found, UNKNOWN]) if are_rivals else found
 
+    def for_trait(self, user: Unit, trait: Value, receiver: Value, name: str) -> Value | None:
+        """The method of an impl that `Trait::name(receiver)` means."""
+        named = trait.of if type(trait) is Static else trait
+        if not mentions_tree((named, receiver)):
+            return None  # most such impls are outside the tree too
+        methods = self._resolver.members.get(user, receiver, name, Space.CALL)
+        offered = methods.options if type(methods) is Function else ()
+        options = [replace(one, skipped=1) for one in offered if self._fills(one.symbol, trait)]
+        return self.weighed(Function(tuple(options)), is_outside=False) if options else None
+
+    def _fills(self, method: Symbol, trait: Value) -> bool:
+        impl = method.parent
+        if not (impl and impl.kind == "extension" and method.flags & Flag.RECEIVER):
+            return False
+        return _trait_named(trait) in map(_trait_named, self._hierarchy.bases(impl))
+
     def of_outside(self, found: list[tuple[Symbol, Value]]) -> Value:
         """An outside type's arguments are not kept, so an impl that names some is only likely."""
         part, first = found[0]
@@ -136,6 +154,18 @@ def is_wrapped(called: Value) -> bool:
     """Whether a method of the tree, called on a value, takes that inside a pointer."""
     method = called.options[0].symbol if type(called) is Function else None
     return bool(method and method.id and not method.flags & Flag.RECEIVER)
+
+
+def may_be_trait(value: Value) -> bool:
+    named = _trait_named(value)
+    return named.kind == "trait" if isinstance(named, Symbol) else bool(named)
+
+
+def _trait_named(value: Value) -> Symbol | str:
+    value = value.of if type(value) is Static else value
+    if type(value) is Instance:
+        return value.symbol
+    return value.name if type(value) is Outside else ""
 
 
 def _is_known(value: Value) -> bool:

@@ -53,7 +53,7 @@ class Members:
         self._resolver = resolver
         self._memo = resolver.memo
         self._hierarchy = resolver.hierarchy
-        self._impls = Impls(resolver)
+        self.impls = Impls(resolver)
 
     def get(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         """The member `name` of a value, as the file `user` sees it."""
@@ -131,7 +131,7 @@ class Members:
         if parts[0].unit.language.impl_blocks:  # no impl comes first, so all are weighed
             offered = [(part, found) for part in parts if (found := own(part))]
             if offered:
-                return self._impls.of_outside(offered)
+                return self.impls.of_outside(offered)
         for part in parts:
             if found := own(part):
                 return found
@@ -163,7 +163,7 @@ class Members:
         elif user.language.impl_blocks:
             found = self._of_impls(instance, receiver, name, space, is_static)
             if type(found) is Function and not is_static:
-                found = None if self._impls.is_for_wrapped(found, instance, receiver) else found
+                found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
         found = found or self._beyond(user, instance, receiver, name, space)
@@ -177,9 +177,9 @@ class Members:
         self, instance: Instance, receiver: Value, name: str, space: int, is_static: bool = False
     ) -> Value | None:
         """Like `of_instance`, but only from the impls that hold for its type arguments."""
-        without = self._impls.excluded(instance) if instance.arguments else ()
+        without = self.impls.excluded(instance) if instance.arguments else ()
         found = self.of_instance(instance, receiver, name, space, False, is_static, without)
-        return found and self._impls.weighed(found, is_outside=instance.symbol.unit.is_prelude)
+        return found and self.impls.weighed(found, is_outside=instance.symbol.unit.is_prelude)
 
     def _of_class(self, of: Instance, receiver: Value, name: str, is_super: bool) -> Value | None:
         """A class method, or the method of a mixin, which may serve either side."""

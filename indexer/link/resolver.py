@@ -12,6 +12,7 @@ from indexer.link.arguments import Arguments
 from indexer.link.calls import Calls
 from indexer.link.extensions import Extensions
 from indexer.link.hierarchy import Hierarchy
+from indexer.link.impls import may_be_trait
 from indexer.link.members import Members
 from indexer.link.memo import Memo
 from indexer.link.names import Names
@@ -216,6 +217,10 @@ class Resolver:
 
     def _member(self, frame: Frame, name: str, space: int, operands: Operands) -> Value:
         unit, owner = frame.unit, self.value(frame, operands[0])
+        if len(operands) > 1 and may_be_trait(owner):
+            receiver = self.value(frame, operands[1])
+            if method := self.members.impls.for_trait(unit, owner, receiver, name):
+                return method
         found = self.members.get(unit, owner, name, space)
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
