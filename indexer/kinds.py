@@ -31,7 +31,7 @@ class Flag:
     UNSELECTED: Final = 1 << 19  # compiled only in place of a variant that the usual build has
     TEST: Final = 1 << 20  # test code inside a source file
     FORWARDS: Final = 1 << 21  # a trait's method that calls its type's own method of that name
-    LENT: Final = 1 << 22  # a macro that only its own file and those that it includes can use
+    LENT: Final = 1 << 22  # only its own file and those that this includes can use it
     FALLBACK: Final = 1 << 23  # a macro that is defined only if no other has its name
 
 

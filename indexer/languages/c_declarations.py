@@ -18,6 +18,7 @@ SPACES = {
     "constructor": 0,  # a call of its name means the class
 }
 _SOURCE_EXTENSIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
+_PASTES_CODE = re.compile(rb'include ?"[^"\n]+\.(?:c|cc|cpp|cxx|inc|def)"', re.IGNORECASE)
 _TYPE_KINDS = {
     "struct_specifier": "struct",
     "union_specifier": "struct",
@@ -64,6 +65,8 @@ def _declared_inside(node: Node) -> Node | None:
 def refine(reader: Reader, draft: Draft, *, typed: bool) -> bool:
     """`typed` is for C++. No call in C depends on a type, so C keeps none."""
     definition, node = draft.definition, draft.node
+    if draft.parent is None and _is_source(reader) and _PASTES_CODE.search(reader.source):
+        definition.flags |= Flag.LENT
     if draft.parent is None or definition.kind == "lambda":
         return True
     if definition.kind == "namespace":
@@ -115,7 +118,7 @@ def _is_source(reader: Reader) -> bool:
 def _keep_to_file(reader: Reader, draft: Draft) -> None:
     """What a header defines belongs to every file that includes it."""
     if _is_source(reader) and draft.parent and draft.parent.definition.kind in MODULE_KINDS:
-        draft.definition.flags |= Flag.PRIVATE
+        draft.definition.flags |= Flag.PRIVATE | (draft.parent.definition.flags & Flag.LENT)
 
 
 def _macro(reader: Reader, draft: Draft) -> bool:

@@ -10,6 +10,7 @@ from indexer.link.units import Symbol, Unit
 MAX_GUESSED_FOLDERS = 4
 # A body more folders than this below the one that it shares with its user is in another branch.
 MAX_DESCENT = 2
+_HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _NO_SHARED_BODY = Flag.DECLARATION | Flag.STATIC
 
 
@@ -21,9 +22,19 @@ def is_plain(user: Unit, symbols: list[Symbol]) -> bool:
     return len(bodies) == 1 or len(symbols) == 1
 
 
+def is_on_loan(user: Unit, symbol: Symbol) -> bool:
+    is_own = symbol.unit is user and symbol.flags & Flag.PRIVATE
+    return bool(symbol.flags & Flag.LENT) and not is_own
+
+
 def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
-    """The macros of the files that include this one, unless it knows a function of the name."""
-    offered = (one for one in symbols if one.flags & Flag.LENT)
+    """What the files that include this one lend it, unless it knows a function of the name."""
+    is_header = user.path.lower().endswith(_HEADERS)  # it comes before its includer's own names
+    offered = (
+        one
+        for one in symbols
+        if is_on_loan(user, one) and not (is_header and one.flags & Flag.PRIVATE)
+    )
     if not (lent := [one for one in offered if graph.includes_directly(one.unit, {user.path})]):
         return []
     is_included = graph.included_by(user)

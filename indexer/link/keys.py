@@ -75,7 +75,7 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
         yield IN_PART + parent.name
     if flags & Flag.GLOBAL:
         yield ""
-    is_shared = language.shared_namespaces and not flags & Flag.PRIVATE
+    is_shared = language.shared_namespaces and (flags & Flag.LENT or not flags & Flag.PRIVATE)
     if is_shared and parent.kind in ("file", "namespace"):
         yield parent.namespace
 

@@ -345,7 +345,7 @@ class Names:
         if user.language.includes and any(symbol.flags & Flag.LENT for symbol in symbols):
             if lent := includes.lent_to(user, symbols, self._graph):
                 return lent, True
-            if not (symbols := [one for one in symbols if not one.flags & Flag.LENT]):
+            if not (symbols := [one for one in symbols if not includes.is_on_loan(user, one)]):
                 return [], False
         if user.language.includes and not includes.is_plain(user, symbols):
             reached = includes.reachable(user, symbols, self._graph)
