@@ -10,8 +10,11 @@
   left: (constant) @name
   right: (call receiver: (constant) @_maker method: (identifier) @_new arguments: (_)? @fields)
   (#match? @_maker "^(Struct|Data|Class)$") (#match? @_new "^(new|define)$")) @definition.class
-(block parameters: (_) body: (_) @body) @definition.lambda
-(do_block parameters: (_) body: (_) @body) @definition.lambda
+(call
+  receiver: (constant) @made method: (identifier) @_new
+  (#match? @made "^(Struct|Class)$") (#eq? @_new "new")) @definition.class
+(block body: (_) @body) @definition.lambda
+(do_block body: (_) @body) @definition.lambda
 (lambda parameters: (_) body: (_) @body) @definition.lambda
 
 (call
@@ -19,16 +22,23 @@
   (#match? @maker "^([cm]?attr_(reader|writer|accessor)|class_attribute|delegate|def_delegators)$"))
 (call
   !receiver method: (identifier) @maker arguments: (argument_list . (simple_symbol) @name @definition.method)
-  (#match? @maker "^(define_method|scope|belongs_to|has_one|has_many|let!?)$"))
+  (#match? @maker "^(define_method|scope|belongs_to|has_one|has_many|let!?|subject!?)$"))
 
 (superclass (_) @base)
 (call
   !receiver method: (identifier) @_mixes arguments: (argument_list [(constant) (scope_resolution)] @hook.mixin)
   (#match? @_mixes "^(include|extend|prepend)$"))
-(alias name: (_) @name alias: (_) @value) @hook.alias
 (call
-  method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @value)
-  (#eq? @_alias "alias_method")) @hook.alias
+  receiver: [(identifier) (constant) (scope_resolution)] @receiver method: (identifier) @_mixes
+  arguments: (argument_list [(constant) (scope_resolution)] @hook.mixin)
+  (#match? @_mixes "^(include|extend|prepend)$"))
+(alias name: (_) @name alias: (_) @old) @definition.field
+(call
+  method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @old)
+  (#eq? @_alias "alias_method")) @definition.field
+(call
+  !receiver method: (identifier) @_subject block: (_ body: (_) @value)
+  (#match? @_subject "^subject!?$")) @hook.subject
 
 (method_parameters (identifier) @name @parameter)
 (block_parameters [(identifier) (destructured_parameter)] @name @parameter)
@@ -38,7 +48,7 @@
 (splat_parameter name: (_) @name) @parameter.variadic
 (hash_splat_parameter name: (_) @name) @parameter.keywords
 (block_parameter name: (_) @name) @parameter.optional
-(return (argument_list) @return)
+(return (argument_list) @hook.result)
 
 ; Variables
 
@@ -47,6 +57,7 @@
 (assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) @hook.field
 (operator_assignment
   left: [(instance_variable) (class_variable)] @name "||=" right: (_) @value) @hook.field
+(assignment left: [(identifier) @hook.variable (left_assignment_list (identifier) @hook.variable)])
 (for pattern: (_) @name value: (in (_) @element)) @assign
 (rescue exceptions: (_)? @type variable: (exception_variable (identifier) @name) @assign)
 (as_pattern value: (_) @type name: (_) @name) @assign

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from indexer.facts import Op, Space
 from indexer.languages import forms
+from indexer.languages import ruby_blocks as blocks
 from indexer.languages import ruby_definitions as definitions
 from indexer.languages import ruby_expressions as expressions
 from indexer.languages.base import Language, Syntax
@@ -117,7 +118,9 @@ _SYNTAX = Syntax(
     envelopes=frozenset({"argument_list", "call"}),
     hooks={
         "mixin": definitions.add_mixin,
-        "alias": definitions.add_alias,
+        "result": blocks.add_result,
+        "subject": blocks.bind_subject,
+        "variable": blocks.note_variable,
         "field": definitions.assign_field,
         "require": _require,
         "super": _super_site,

@@ -7,15 +7,12 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
+from indexer.languages import ruby_blocks as blocks
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
+from indexer.languages.ruby_expressions import field_name
 
-
-def _type_around(reader: Reader, at: Node) -> Draft | None:
-    draft: Draft | None = reader.enclosing(at)
-    while draft and draft.definition.kind not in TYPE_KINDS:
-        draft = draft.parent
-    return draft
+_HOOKS = ("included", "extended", "prepended")
 
 
 def refine(reader: Reader, draft: Draft) -> bool:
@@ -24,6 +21,12 @@ def refine(reader: Reader, draft: Draft) -> bool:
         return True
     if "maker" in captures:
         return _refine_generated(reader, draft, draft.parent)
+    if definition.kind == "field":
+        return _refine_alias(reader, draft, draft.parent)
+    if definition.kind == "lambda" and not blocks.refine_block(reader, draft, draft.parent):
+        return False
+    if "made" in captures:
+        return _refine_anonymous(reader, draft, draft.parent)
     if "body" in captures and definition.kind not in TYPE_KINDS:
         draft.results.append(captures["body"][0])
     captures.setdefault("body", [node.children[-1]])
@@ -38,6 +41,10 @@ def refine(reader: Reader, draft: Draft) -> bool:
 def _refine_type(reader: Reader, draft: Draft, parent: Draft) -> None:
     definition = draft.definition
     definition.flags |= Flag.PARTIAL | Flag.DYNAMIC
+    outer = blocks.outside_blocks(parent)
+    if outer is not parent and (outer.definition.kind in TYPE_KINDS or not outer.parent):
+        draft.parent = outer  # a block has no constants of its own
+        definition.flags &= ~Flag.LOCAL
     if definition.name == "ClassMethods" and parent.definition.kind == "trait":
         parent.bases.append(
             lambda: forms.instance(reader, reader.emit(Op.DEFINITION, "", draft.index))
@@ -46,10 +53,23 @@ def _refine_type(reader: Reader, draft: Draft, parent: Draft) -> None:
         draft.on_ready = partial(_add_struct_fields, reader, draft, listed)
 
 
+def _refine_anonymous(reader: Reader, draft: Draft, parent: Draft) -> bool:
+    """`Class.new(Base) { … }`, unless a constant gives it a name."""
+    listed = draft.node.child_by_field_name("arguments")
+    body = draft.node.child_by_field_name("block") or (listed and listed.children[-1])
+    if body is None or parent.node == draft.node.parent:
+        return False
+    draft.captures["body"] = [body]
+    draft.definition.flags |= Flag.DYNAMIC
+    if listed:
+        draft.on_ready = partial(_add_struct_fields, reader, draft, listed)
+    return True
+
+
 def _add_struct_fields(reader: Reader, draft: Draft, listed: Node) -> None:
     """`Struct.new(:a, :b)` names the fields, and `Class.new(Base)` the superclass."""
     for argument in parts(listed):
-        if argument.type in ("constant", "scope_resolution"):
+        if argument.type in ("constant", "scope_resolution", "identifier"):
             draft.bases.append(partial(reader.type, argument))
         elif argument.type == "simple_symbol":
             reader.add_member(draft, reader.text(argument)[1:], argument, lambda: Op.UNKNOWN)
@@ -60,11 +80,23 @@ def _refine_method(reader: Reader, draft: Draft) -> None:
     if definition.kind == "function":
         if draft.node.parent and draft.node.parent.type in ("body_statement", "block_body"):
             definition.flags |= Flag.PRIVATE  # a helper of the block around it
+        if draft.parent and (mixin := _mixin_behind(reader, draft.parent)):
+            itself = lambda: reader.emit(Op.DEFINITION, "", draft.index)  # noqa: E731
+            draft.on_ready = partial(reader.add_member, mixin, definition.name, draft.node, itself)
+        elif draft.parent and blocks.is_in_group(draft.parent):
+            blocks.keep_apart(draft)
     elif draft.node.type == "singleton_method" or _is_in_singleton(draft):
         definition.flags |= Flag.CLASS_METHOD
         definition.spaces = Space.APART
     elif definition.name == "initialize":
         definition.kind = "constructor"
+
+
+def _mixin_behind(reader: Reader, block: Draft) -> Draft | None:
+    """The module whose `included` hook runs this block in the class that includes it."""
+    hook = blocks.outside_blocks(block)
+    is_run = blocks.taker(reader, block.node) in ("class_eval", "class_exec", "module_eval")
+    return blocks.type_around(hook) if is_run and hook.definition.name in _HOOKS else None
 
 
 def _is_in_singleton(draft: Draft) -> bool:
@@ -79,7 +111,11 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
     definition, node = draft.definition, draft.node
     maker = reader.text(draft.captures["maker"][0])
     name = definition.name = definition.name[1:]
-    if name.startswith("@") or (parent.definition.kind not in TYPE_KINDS and "let" not in maker):
+    if mixin := _mixin_behind(reader, parent):
+        parent = draft.parent = mixin
+        definition.flags &= ~Flag.LOCAL
+    is_helper = maker in ("let", "let!", "subject", "subject!")
+    if name.startswith("@") or (parent.definition.kind not in TYPE_KINDS and not is_helper):
         return False
     definition.flags &= ~Flag.DECLARATION
     if parent.definition.kind not in TYPE_KINDS:
@@ -91,10 +127,13 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
     elif maker in ("belongs_to", "has_one"):
         model = name.title().replace("_", "")
         draft.value = lambda: forms.instance(reader, reader.name(model, node, Space.TYPE))
-    elif "let" in maker:
-        definition.flags |= Flag.PRIVATE
+    elif is_helper or maker == "define_method":
+        definition.flags |= Flag.PRIVATE if is_helper else 0
+        block = node.parent and node.parent.next_named_sibling
+        draft.results += block.children_by_field_name("body") if block else []
     elif "attr" in maker:
-        draft.value = lambda: forms.member(reader, reader.this(node), f"@{name}")
+        held = f"::@{name}" if definition.flags & Flag.CLASS_METHOD else f"@{name}"
+        draft.value = lambda: forms.member(reader, reader.this(node), held)
         if not maker.startswith("attr"):
             definition.spaces = Space.CALL | Space.APART
         if maker.endswith("writer"):
@@ -105,24 +144,44 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
     return True
 
 
+def _refine_alias(reader: Reader, draft: Draft, parent: Draft) -> bool:
+    """Another name for a method, on that method's side. It is no symbol."""
+    definition, old = draft.definition, reader.text(draft.captures["old"][0]).lstrip(":")
+    definition.name = definition.name.lstrip(":")
+    definition.flags |= Flag.HIDDEN
+    side = definition.spaces = Space.APART if _is_in_singleton(draft) else Space.CALL
+    receiver = forms.super_ if _is_redefined(reader, old, draft.node) else forms.this
+    draft.value = lambda: forms.member(reader, receiver(reader, draft.node), old, side)
+    return parent.definition.kind in TYPE_KINDS
+
+
+def _is_redefined(reader: Reader, name: str, alias: Node) -> bool:
+    """An alias keeps the method of its own time, which is how one gets wrapped."""
+    later = (one for one in parts(alias.parent) if one.start_byte > alias.start_byte)
+    names = (one.child_by_field_name("name") for one in later if one.type == "method")
+    return any(one and reader.text(one) == name for one in names)
+
+
 def add_mixin(reader: Reader, node: Node, captures: Captures) -> None:
     """The module that comes last is searched first, and all before the superclass."""
-    if owner := _type_around(reader, node):
+    around = reader.enclosing(node)
+    owner = blocks.type_around(around)
+    if receivers := captures.get("receiver"):
+        if receivers[0].type != "identifier":
+            owner = reader.extension(receivers[0])
+        elif around.definition.name not in _HOOKS:
+            return
+    elif owner is None or blocks.is_in_group(around):
+        reader.add_wildcard(node, partial(reader.type, node), flags=Flag.PRIVATE)
+        return
+    if owner:
         owner.bases.insert(0, partial(reader.type, node))
 
 
-def add_alias(reader: Reader, node: Node, captures: Captures) -> None:
-    new, old = (reader.text(captures[which][0]).lstrip(":") for which in ("name", "value"))
-    if owner := _type_around(reader, node):
-        spaces = Space.CALL | Space.APART
-        reader.add_member(
-            owner, new, node, lambda: forms.member(reader, reader.this(node), old, spaces)
-        )
-
-
 def assign_field(reader: Reader, node: Node, captures: Captures) -> None:
-    if owner := _type_around(reader, node):
-        name = captures["name"][0]
-        reader.add_member(
-            owner, reader.text(name), name, partial(reader.value, captures["value"][0])
-        )
+    around, name, value = reader.enclosing(node), captures["name"][0], captures["value"][0]
+    if blocks.is_in_group(around):
+        blocks.bind_group_field(reader, name, value)
+    elif owner := blocks.type_around(around):
+        held = field_name(reader, name, reader.text(name))
+        reader.add_member(owner, held, name, partial(reader.value, value))

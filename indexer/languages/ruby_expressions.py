@@ -7,6 +7,7 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.kinds import TYPE_KINDS
 from indexer.languages import forms
+from indexer.languages import ruby_blocks as blocks
 from indexer.languages.forms import parts
 from indexer.languages.reader import Draft, Reader
 
@@ -15,24 +16,45 @@ _BLOCKS = ("block", "do_block")
 
 
 def self_(reader: Reader, at: Node) -> int:
-    """In a class's own statements it is the class; their blocks mostly run on an instance."""
+    """In a class's own statements it is the class; blocks given to it mostly run on an instance."""
     this, draft = reader.this(at), reader.enclosing(at)
-    if draft.definition.kind not in TYPE_KINDS:
+    if blocks.is_in_group(draft):
+        return Op.UNKNOWN
+    outer = blocks.outside_blocks(draft)
+    if outer.definition.kind not in TYPE_KINDS:
+        if reader.expression(this)[0] == Op.STATIC and any(
+            blocks.taker(reader, one.node) == "define_method" for one in blocks.outwards(draft)
+        ):
+            return reader.expression(this)[3][0]
         return this
     node = at.parent
-    while node and node != draft.node and node.type not in _BLOCKS:
+    while node and node != outer.node:
+        call = node.parent if node.type in _BLOCKS else None
+        if call and not call.child_by_field_name("receiver"):
+            return this
         node = node.parent
-    return this if node and node.type in _BLOCKS else forms.wrap(reader, Op.STATIC, this)
+    return forms.wrap(reader, Op.STATIC, this)
 
 
 def method_of(reader: Reader, owner: int | None, name: str, at: Node) -> int:
     if owner is None:
         owner = self_(reader, at)
         if not owner:
-            return reader.name(name, at, Space.CALL)
-    if name == "new":
-        return owner and forms.wrap(reader, Op.STATIC, forms.instance(reader, owner))
-    return forms.member(reader, owner, name, Space.CALL)
+            return blocks.group_method(reader, name, at) or reader.name(name, at, Space.CALL)
+    if name != "new":
+        return forms.member(reader, owner, name, Space.CALL)
+    if not owner or _is_mixin_itself(reader, owner, at):
+        return Op.UNKNOWN
+    return forms.wrap(reader, Op.STATIC, forms.instance(reader, owner))
+
+
+def _is_mixin_itself(reader: Reader, value: int, at: Node) -> bool:
+    """A module makes no instances: there `self` stands for some class that uses it."""
+    op, _, _, operands = reader.expression(value)
+    if op == Op.STATIC:
+        return _is_mixin_itself(reader, operands[0], at)
+    around = blocks.type_around(reader.enclosing(at)) if op == Op.SELF else None
+    return around is not None and around.definition.kind == "trait"
 
 
 def _is_set(reader: Reader, token: Node) -> bool:
@@ -53,12 +75,9 @@ def access(reader: Reader, owner: int | None, name: str, token: Node, space: int
     if owner is not None:
         return method_of(reader, owner, f"{name}=" if _is_set(reader, token) else name, token)
     local = reader.name(name, token)
-    if reader.expression(local)[:2] == (Op.NAME, name):
+    if not blocks.is_variable(reader, name, token, local):
         method = method_of(reader, None, name, token)
-        if space == Space.CALL:
-            return method if reader.this(token) else reader.name(name, token, Space.ANY)
-        result = forms.call_of(reader, method, ())
-        return result if reader.this(token) else reader.emit(Op.FIRST_KNOWN, "", 0, (local, result))
+        return method if space == Space.CALL else forms.call_of(reader, method, ())
     if space != Space.CALL:
         return local
     is_call = reader.source.startswith(b"(", token.end_byte)
@@ -75,9 +94,7 @@ def call_result(reader: Reader, node: Node) -> int:
         return Op.NOTHING if method else Op.UNKNOWN
     if name == "super":
         return super_call(reader, method)
-    block = get("block")
-    arguments = [block] if block else parts(get("arguments"))
-    return forms.call_of(reader, reader.callee(node), arguments)
+    return forms.call_of(reader, reader.callee(node), parts(get("arguments")))
 
 
 def overridden(reader: Reader, at: Node) -> int:
@@ -93,8 +110,18 @@ def super_call(reader: Reader, node: Node) -> int:
     return forms.call_of(reader, overridden(reader, node), ())
 
 
+def field_name(reader: Reader, node: Node, name: str) -> str:
+    """A class's own `@name` is not that of its instances."""
+    is_apart = reader.expression(self_(reader, node))[0] == Op.STATIC and name[1] != "@"
+    return f"::{name}" if is_apart else name
+
+
 def field(reader: Reader, node: Node) -> int:
-    return forms.member(reader, reader.this(node), reader.text(node))
+    name = reader.text(node)
+    if blocks.is_in_group(reader.enclosing(node)):
+        bound = reader.name(name, node)
+        return Op.UNKNOWN if reader.expression(bound)[0] == Op.NAME else bound
+    return forms.member(reader, reader.this(node), field_name(reader, node, name))
 
 
 def last_statement(reader: Reader, node: Node) -> int:
