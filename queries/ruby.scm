@@ -62,6 +62,8 @@
 (rescue exceptions: (_)? @type variable: (exception_variable (identifier) @name) @assign)
 (as_pattern value: (_) @type name: (_) @name) @assign
 (array_pattern (identifier) @name @assign)
+(keyword_pattern key: (hash_key_symbol) @name !value) @assign
+(case value: (identifier) @hook.case)
 (keyword_pattern value: (identifier) @name) @assign
 (call
   receiver: (identifier) @name method: (identifier) @_test arguments: (argument_list . (_) @type)

@@ -80,11 +80,12 @@ _SYNTAX = Syntax(
         "super": expressions.super_call,
         "binary": expressions.binary,
         "case": expressions.case,
-        "element_reference": forms.operator("index", "object"),
+        "element_reference": expressions.index,
         "array": forms.Literal("Array"),
         "hash": forms.Literal("Hash"),
         "regex": forms.Literal("Regexp"),
         "simple_symbol": forms.Literal("Symbol"),
+        "rescue_modifier": forms.either("body", "handler"),
         "assignment": forms.either("right"),
         "operator_assignment": forms.either("right"),
         **dict.fromkeys(("nil", "return", "false"), forms.nothing),
@@ -110,7 +111,6 @@ _SYNTAX = Syntax(
         ),
         "rest_assignment": forms.inner(0, forms.unknown_part),
     },
-    calls=frozenset({"call"}),
     blocks=frozenset(
         {"body_statement", "block_body", "then", "else", "do", "if_modifier", "unless_modifier"}
     ),
@@ -119,6 +119,7 @@ _SYNTAX = Syntax(
     hooks={
         "mixin": definitions.add_mixin,
         "result": blocks.add_result,
+        "case": expressions.note_case,
         "subject": blocks.bind_subject,
         "variable": blocks.note_variable,
         "field": definitions.assign_field,
@@ -152,7 +153,7 @@ RUBY = Language(
     class_objects=True,
     dynamic=True,
     infers_results=True,
-    operators={"index": ("[]",)},
+    operators={"index": ("[]",), "element": ("__element__",)},
     variadic="Array",
     keywords="Hash",
     top_type="Object",

@@ -8,10 +8,15 @@ from indexer.facts import Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages import ruby_blocks as blocks
+from indexer.languages import ruby_docs as docs
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
-from indexer.languages.ruby_expressions import field_name
+from indexer.languages.ruby_expressions import CONSTANTS, field_name
 
+_ELEMENT = "Element"
+_MAX_RESULTS = 16
+_EVALS = ("class_eval", "class_exec", "module_eval")
+_NO_CALLS = Space.VALUE  # no call looks there
 _HOOKS = ("included", "extended", "prepended")
 
 
@@ -33,14 +38,39 @@ def refine(reader: Reader, draft: Draft) -> bool:
     definition.flags &= ~Flag.DECLARATION
     if definition.kind in TYPE_KINDS:
         _refine_type(reader, draft, draft.parent)
-    elif definition.kind != "lambda":
+    elif definition.kind == "lambda":
+        draft.value = partial(_complete_block, reader, draft)
+    else:
         _refine_method(reader, draft)
+        _place_method(reader, draft, draft.parent)
+        draft.value = partial(_result, reader, draft)
     return True
+
+
+def _complete_block(reader: Reader, draft: Draft) -> int:
+    """Its result is never asked for, since no standard method is known to return it."""
+    draft.definition.expected = blocks.expectation(reader, draft)
+    return Op.UNKNOWN
+
+
+def _result(reader: Reader, draft: Draft) -> int:
+    if not reader.path and draft.definition.name == "__element__":  # the prelude's
+        return reader.emit(Op.TYPE_VARIABLE, _ELEMENT, 0, (Op.UNKNOWN,))
+    results = draft.results[-_MAX_RESULTS:]
+    returned = reader.union(map(reader.value, results)) if results else Op.UNKNOWN
+    return _or_documented(reader, returned, draft.node)
+
+
+def _or_documented(reader: Reader, inferred: int, at: Node) -> int:
+    documented = docs.result_type(reader, at)
+    return reader.emit(Op.FIRST_KNOWN, "", 0, (inferred, documented)) if documented else inferred
 
 
 def _refine_type(reader: Reader, draft: Draft, parent: Draft) -> None:
     definition = draft.definition
     definition.flags |= Flag.PARTIAL | Flag.DYNAMIC
+    if not reader.path and definition.name == "Array":
+        definition.type_parameters = (_ELEMENT,)
     outer = blocks.outside_blocks(parent)
     if outer is not parent and (outer.definition.kind in TYPE_KINDS or not outer.parent):
         draft.parent = outer  # a block has no constants of its own
@@ -69,7 +99,7 @@ def _refine_anonymous(reader: Reader, draft: Draft, parent: Draft) -> bool:
 def _add_struct_fields(reader: Reader, draft: Draft, listed: Node) -> None:
     """`Struct.new(:a, :b)` names the fields, and `Class.new(Base)` the superclass."""
     for argument in parts(listed):
-        if argument.type in ("constant", "scope_resolution", "identifier"):
+        if argument.type in (*CONSTANTS, "identifier"):
             draft.bases.append(partial(reader.type, argument))
         elif argument.type == "simple_symbol":
             reader.add_member(draft, reader.text(argument)[1:], argument, lambda: Op.UNKNOWN)
@@ -80,26 +110,64 @@ def _refine_method(reader: Reader, draft: Draft) -> None:
     if definition.kind == "function":
         if draft.node.parent and draft.node.parent.type in ("body_statement", "block_body"):
             definition.flags |= Flag.PRIVATE  # a helper of the block around it
-        if draft.parent and (mixin := _mixin_behind(reader, draft.parent)):
-            itself = lambda: reader.emit(Op.DEFINITION, "", draft.index)  # noqa: E731
-            draft.on_ready = partial(reader.add_member, mixin, definition.name, draft.node, itself)
-        elif draft.parent and blocks.is_in_group(draft.parent):
+        if draft.parent and blocks.is_in_group(draft.parent):
             blocks.keep_apart(draft)
-    elif draft.node.type == "singleton_method" or _is_in_singleton(draft):
+    elif _is_on_class(draft):
         definition.flags |= Flag.CLASS_METHOD
         definition.spaces = Space.APART
     elif definition.name == "initialize":
         definition.kind = "constructor"
 
 
+def _place_method(reader: Reader, draft: Draft, parent: Draft) -> None:
+    """Give a `def` to its owner, where that is not the type around it."""
+    definition, name = draft.definition, reader.text(draft.captures["name"][0])
+    if other := _other_object(reader, draft):
+        draft.captures["object"] = [other]
+        definition.flags |= Flag.CLASS_METHOD if _is_on_class(draft) else 0
+        definition.spaces = _NO_CALLS
+        definition.name, draft.on_ready = name, None
+        if other.type in CONSTANTS:
+            draft.on_ready = lambda: _lend(reader, draft, reader.extension(other), name)
+    elif mixin := _mixin_behind(reader, parent):
+        draft.on_ready = partial(_lend, reader, draft, mixin, name)
+    else:
+        parent.captures.setdefault(f"def {definition.spaces} {name}", []).append(draft.node)
+
+
+def _lend(reader: Reader, method: Draft, owner: Draft, name: str) -> None:
+    reader.add_member(
+        owner, name, method.node, partial(reader.emit, Op.DEFINITION, "", method.index)
+    )
+
+
+def _other_object(reader: Reader, draft: Draft) -> Node | None:
+    """`Other` in `def Other.name`, `class << Other` and `Other.class_eval { def name … }`."""
+    named, holder = draft.node.child_by_field_name("object"), draft.node.parent
+    holder = holder and holder.parent
+    if holder and not named:
+        if holder.type == "singleton_class":
+            named = holder.child_by_field_name("value")
+        elif holder.parent and blocks.taker(reader, holder) in _EVALS:
+            named = holder.parent.child_by_field_name("receiver")
+            named = named if named and named.type in CONSTANTS else None
+    if named is None or named.type == "self":
+        return None
+    around = blocks.type_around(draft)
+    is_own = around and around.definition.name == reader.text(named).rpartition(":")[2]
+    return None if is_own else named
+
+
 def _mixin_behind(reader: Reader, block: Draft) -> Draft | None:
     """The module whose `included` hook runs this block in the class that includes it."""
     hook = blocks.outside_blocks(block)
-    is_run = blocks.taker(reader, block.node) in ("class_eval", "class_exec", "module_eval")
+    is_run = blocks.taker(reader, block.node) in _EVALS
     return blocks.type_around(hook) if is_run and hook.definition.name in _HOOKS else None
 
 
-def _is_in_singleton(draft: Draft) -> bool:
+def _is_on_class(draft: Draft) -> bool:
+    if draft.node.type == "singleton_method":
+        return True
     node = draft.node.parent
     while node and node.type not in ("singleton_class", "class", "module"):
         node = node.parent
@@ -132,16 +200,22 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
         block = node.parent and node.parent.next_named_sibling
         draft.results += block.children_by_field_name("body") if block else []
     elif "attr" in maker:
-        held = f"::@{name}" if definition.flags & Flag.CLASS_METHOD else f"@{name}"
-        draft.value = lambda: forms.member(reader, reader.this(node), held)
+        draft.value = partial(_attribute, reader, draft, parent, name)
         if not maker.startswith("attr"):
             definition.spaces = Space.CALL | Space.APART
         if maker.endswith("writer"):
             definition.name += "="
         elif not maker.endswith("reader"):
-            itself = lambda: reader.emit(Op.DEFINITION, "", draft.index)  # noqa: E731
-            draft.on_ready = partial(reader.add_member, parent, f"{name}=", node, itself)
+            draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
     return True
+
+
+def _attribute(reader: Reader, draft: Draft, parent: Draft, name: str) -> int:
+    definition = draft.definition
+    if _is_redefined(definition.name, draft, parent):
+        definition.spaces = _NO_CALLS
+    held = f"::@{name}" if definition.flags & Flag.CLASS_METHOD else f"@{name}"
+    return _or_documented(reader, forms.member(reader, reader.this(draft.node), held), draft.node)
 
 
 def _refine_alias(reader: Reader, draft: Draft, parent: Draft) -> bool:
@@ -149,17 +223,20 @@ def _refine_alias(reader: Reader, draft: Draft, parent: Draft) -> bool:
     definition, old = draft.definition, reader.text(draft.captures["old"][0]).lstrip(":")
     definition.name = definition.name.lstrip(":")
     definition.flags |= Flag.HIDDEN
-    side = definition.spaces = Space.APART if _is_in_singleton(draft) else Space.CALL
-    receiver = forms.super_ if _is_redefined(reader, old, draft.node) else forms.this
-    draft.value = lambda: forms.member(reader, receiver(reader, draft.node), old, side)
+    definition.spaces = Space.APART if _is_on_class(draft) else Space.CALL
+
+    def original() -> int:  # an alias keeps the method of its own time
+        receiver = forms.super_ if _is_redefined(old, draft, parent) else forms.this
+        return forms.member(reader, receiver(reader, draft.node), old, definition.spaces)
+
+    draft.value = original
     return parent.definition.kind in TYPE_KINDS
 
 
-def _is_redefined(reader: Reader, name: str, alias: Node) -> bool:
-    """An alias keeps the method of its own time, which is how one gets wrapped."""
-    later = (one for one in parts(alias.parent) if one.start_byte > alias.start_byte)
-    names = (one.child_by_field_name("name") for one in later if one.type == "method")
-    return any(one and reader.text(one) == name for one in names)
+def _is_redefined(name: str, draft: Draft, parent: Draft) -> bool:
+    """Whether a later `def` replaces the method on this one's side."""
+    later = parent.captures.get(f"def {draft.definition.spaces} {name}", ())
+    return any(one.start_byte > draft.node.start_byte for one in later)
 
 
 def add_mixin(reader: Reader, node: Node, captures: Captures) -> None:

@@ -5,13 +5,16 @@ import re
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
-from indexer.kinds import TYPE_KINDS
+from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages import ruby_blocks as blocks
+from indexer.languages import ruby_docs as docs
 from indexer.languages.forms import parts
-from indexer.languages.reader import Draft, Reader
+from indexer.languages.reader import Captures, Draft, Reader
 
 _ASSIGNED = re.compile(rb"[ \t]*=(?![=~>])")
+_CLASS_NAME = re.compile(r"(?:\w*::)*[A-Z][A-Z\d]*[a-z]\w*")  # a constant in capitals is a value
+CONSTANTS = ("constant", "scope_resolution")
 _BLOCKS = ("block", "do_block")
 
 
@@ -21,6 +24,10 @@ def self_(reader: Reader, at: Node) -> int:
     if blocks.is_in_group(draft):
         return Op.UNKNOWN
     outer = blocks.outside_blocks(draft)
+    if "object" in outer.captures:
+        named = outer.captures["object"][0]
+        read = reader.value if outer.definition.flags & Flag.CLASS_METHOD else reader.type
+        return read(named) if named.type in CONSTANTS else Op.UNKNOWN
     if outer.definition.kind not in TYPE_KINDS:
         if reader.expression(this)[0] == Op.STATIC and any(
             blocks.taker(reader, one.node) == "define_method" for one in blocks.outwards(draft)
@@ -69,6 +76,8 @@ def access(reader: Reader, owner: int | None, name: str, token: Node, space: int
         is_method = space == Space.CALL and token.parent and token.parent.type == "call"
         if is_method:
             return method_of(reader, owner, name, token)
+        if owner is None and reader.source.endswith(b"::", 0, token.start_byte):
+            return reader.emit(Op.NAME, name, Space.TYPE, (reader.emit(Op.DEFINITION),))
         if owner is None:
             return reader.name(name, token, Space.TYPE)
         return forms.member(reader, owner, name, Space.TYPE)
@@ -79,9 +88,57 @@ def access(reader: Reader, owner: int | None, name: str, token: Node, space: int
         method = method_of(reader, None, name, token)
         return method if space == Space.CALL else forms.call_of(reader, method, ())
     if space != Space.CALL:
-        return local
+        return _narrowed(reader, _typed(reader, local, name, token), name, token)
     is_call = reader.source.startswith(b"(", token.end_byte)
     return method_of(reader, None, name, token) if is_call else Op.UNKNOWN
+
+
+def _typed(reader: Reader, value: int, name: str, at: Node) -> int:
+    """A parameter has the type in its method's comment."""
+    op, _, position, operands = reader.expression(value)
+    if op == Op.UNION:
+        return reader.union([_typed(reader, one, name, at) for one in operands])
+    if op != Op.PARAMETER:
+        return value
+    number = reader.expression(operands[0])[2]
+    function = next((d for d in blocks.outwards(reader.enclosing(at)) if d.index == number), None)
+    if function is None or reader.text(function.parameters[position]["name"][0]) != name:
+        return value
+    is_method = function.definition.kind != "lambda"
+    return (is_method and docs.parameter_type(reader, function.node, name)) or value
+
+
+def note_case(reader: Reader, node: Node, captures: Captures) -> None:
+    around = blocks.outside_blocks(reader.enclosing(node))
+    around.captures.setdefault(f"case {reader.text(node)}", []).append(node)
+
+
+def _narrowed(reader: Reader, value: int, name: str, at: Node) -> int:
+    """Under `case name; when Type`, unless the branch has assigned to it."""
+    around = blocks.outside_blocks(reader.enclosing(at))
+    for subject in reversed(around.captures.get(f"case {name}", ())):
+        whole = subject.parent
+        if whole and subject.end_byte <= at.start_byte < whole.end_byte:
+            tested = _tested_classes(reader, whole.child_with_descendant(at), at)
+            if tested and reader.value(subject) == value:
+                return reader.emit(Op.NARROW, "", 0, (value, tested))
+    return value
+
+
+def _tested_classes(reader: Reader, branch: Node | None, at: Node) -> int:
+    patterns = branch.children_by_field_name("pattern") if branch else []
+    if not patterns or at.start_byte < patterns[-1].end_byte:
+        return Op.UNKNOWN
+    if not all(_CLASS_NAME.fullmatch(reader.text(one)) for one in patterns):
+        return Op.UNKNOWN
+    return reader.union(reader.type(one.named_child(0)) for one in patterns)
+
+
+def index(reader: Reader, node: Node) -> int:
+    whole, *keys = parts(node)
+    if len(keys) == 1 and keys[0].type != "range":
+        return forms.operate(reader, "index", reader.value(whole))
+    return Op.UNKNOWN  # a slice
 
 
 def call_result(reader: Reader, node: Node) -> int:
@@ -92,6 +149,8 @@ def call_result(reader: Reader, node: Node) -> int:
         return forms.wrap(reader, Op.STATIC, reader.value(receiver))
     if name == "raise" or method is None:
         return Op.NOTHING if method else Op.UNKNOWN
+    if name in ("first", "last", "pop", "shift") and parts(get("arguments")):
+        return Op.UNKNOWN  # several elements
     if name == "super":
         return super_call(reader, method)
     return forms.call_of(reader, reader.callee(node), parts(get("arguments")))

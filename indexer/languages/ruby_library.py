@@ -1,4 +1,4 @@
-"""The classes and modules that every Ruby program has, and that a tree can only reopen."""
+"""What every Ruby program has. A tree can only reopen these classes and modules."""
 
 _CORE = """
     ArgumentError Array BasicObject Binding Class Comparable Complex Data Dir EOFError Encoding
@@ -10,3 +10,11 @@ _CORE = """
     UnboundMethod Warning ZeroDivisionError
 """
 CORE_TYPES = frozenset(_CORE.split())
+
+_ITERATORS = """
+    all? any? collect count delete_if detect each each_with_index each_with_object filter filter_map
+    find find_all flat_map group_by map map! max_by min_by none? partition reject reject!
+    reverse_each select select! sort_by sum take_while
+"""
+# They give their block each element.
+ITERATORS = frozenset(_ITERATORS.split())
