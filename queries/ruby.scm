@@ -49,6 +49,7 @@
 (hash_splat_parameter name: (_) @name) @parameter.keywords
 (block_parameter name: (_) @name) @parameter.optional
 (return (argument_list) @hook.result)
+(yield (argument_list) @hook.yield)
 
 ; Variables
 

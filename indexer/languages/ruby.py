@@ -9,6 +9,7 @@ from indexer.languages import forms
 from indexer.languages import ruby_blocks as blocks
 from indexer.languages import ruby_definitions as definitions
 from indexer.languages import ruby_expressions as expressions
+from indexer.languages import ruby_yields as yields
 from indexer.languages.base import Language, Syntax
 from indexer.languages.layout import ModuleFinder, join, nearest
 from indexer.languages.reader import Captures, Reader
@@ -120,6 +121,7 @@ _SYNTAX = Syntax(
         "mixin": definitions.add_mixin,
         "result": blocks.add_result,
         "case": expressions.note_case,
+        "yield": yields.add_yield,
         "subject": blocks.bind_subject,
         "variable": blocks.note_variable,
         "field": definitions.assign_field,

@@ -10,7 +10,6 @@ from indexer.kinds import TYPE_KINDS
 from indexer.languages import forms
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Later, Reader
-from indexer.languages.ruby_library import ITERATORS
 
 _GROUPS = frozenset(
     {"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"}
@@ -71,20 +70,6 @@ def _may_define(statement: Node) -> bool:
         return any(one.type in ("simple_symbol", "method") for one in first)
     left = get("left")
     return statement.type in _DEFINITIONS or (left is not None and left.type == "constant")
-
-
-def expectation(reader: Reader, block: Draft) -> int:
-    """The signature that a standard method such as `each` or `tap` wants of its block."""
-    call, name = block.node.parent, taker(reader, block.node)
-    receiver = call and call.child_by_field_name("receiver")
-    if not receiver or not block.parameters:
-        return Op.UNKNOWN
-    if name in ("tap", "then"):
-        return forms.signature(reader, Op.UNKNOWN, [reader.value(receiver)])
-    if name not in ITERATORS or (len(block.parameters) > 1 and "_with_" not in name):
-        return Op.UNKNOWN  # several parameters take an element apart
-    element = forms.operate(reader, "element", reader.value(receiver))
-    return forms.signature(reader, Op.UNKNOWN, [element])
 
 
 def keep_apart(draft: Draft) -> None:

@@ -9,6 +9,7 @@ from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages import ruby_blocks as blocks
 from indexer.languages import ruby_docs as docs
+from indexer.languages import ruby_yields as yields
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
 from indexer.languages.ruby_expressions import CONSTANTS, field_name
@@ -49,7 +50,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
 
 def _complete_block(reader: Reader, draft: Draft) -> int:
     """Its result is never asked for, since no standard method is known to return it."""
-    draft.definition.expected = blocks.expectation(reader, draft)
+    draft.definition.expected = yields.expectation(reader, draft)
     return Op.UNKNOWN
 
 
