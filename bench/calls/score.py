@@ -30,6 +30,7 @@ BARS = {
     "cpp": (0.99, 0.90, 0.95, 0.94),
     "csharp": (0.99, 0.90, 0.97, 0.96),
     "rust": (0.98, 0.78, 0.95, 0.88),
+    "ruby": (0.98, 0.72, 0.97, 0.87),
 }
 
 # A site's file, line and name, to the file and line of each of its targets.

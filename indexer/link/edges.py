@@ -189,6 +189,10 @@ class _FileLinker:
             made = upper_bound(value.of)
             if type(made) is Instance and made.symbol.kind == "type" and is_call:
                 made = upper_bound(resolver.instance(value))
+            if type(made) is Instance and made.symbol.flags & Flag.PARTIAL:
+                parts = resolver.hierarchy.parts(made.symbol)
+                if any(part.unit.is_prelude for part in parts):  # the tree only reopens it
+                    return [], True
             return ([made.symbol], True) if type(made) is Instance else ([], not is_vague(made))
         if type(value) is Variable:
             return ([value.symbol] if is_call else []), True

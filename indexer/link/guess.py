@@ -89,6 +89,8 @@ class Guesser:
         if root := self._only_root(_named_like(self._receiver_name(receiver), owners)):
             return root
         fitting = self._having_the_rest(receiver, name, owners)
+        if self._unit.language.class_objects:  # with no imports, it knows only its own types
+            return self._only_root(fitting)
         return self._only_root(fitting) or self._only_root([o for o in fitting if self._knows(o)])
 
     def _is_common(self, name: str) -> bool:

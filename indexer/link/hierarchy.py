@@ -60,7 +60,8 @@ class Hierarchy:
         listed = self.listed_parts(language, wanted[-1])
         if prelude := self._resolver.project.prelude(language):  # the tree may reopen its types
             listed = listed + prelude.children(prelude.file, wanted[-1], Space.TYPE)
-        return [p for p in listed if p.flags & Flag.PARTIAL and self._full_name(p) == wanted]
+        twins = [p for p in listed if p.flags & Flag.PARTIAL and self._full_name(p) == wanted]
+        return sorted(twins, key=_is_away_from_home)
 
     def _full_name(self, symbol: Symbol) -> tuple[str, ...]:
         """The namespace, then the names of the types around it, then its own."""
@@ -226,6 +227,12 @@ class Hierarchy:
         if type(value) is Instance and type(of) is Outside:
             return of.name in self.lineage(value.symbol).outside
         return value == of
+
+
+def _is_away_from_home(part: Symbol) -> bool:
+    """The part in the file that is named after the type stands for it."""
+    stem = part.unit.path.rpartition("/")[2].rpartition(".")[0]
+    return stem.replace("_", "").lower() != part.name.lower()
 
 
 def _filled(instance: Instance, bindings: dict[str, Value]) -> Instance:
