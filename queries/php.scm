@@ -12,9 +12,10 @@
 (trait_declaration name: (_) @name body: (_) @body) @definition.trait
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 
-(base_clause (_) @base)
-(class_interface_clause (_) @base)
+(base_clause [(name) (qualified_name) (relative_name)] @hook.base)
+(class_interface_clause [(name) (qualified_name) (relative_name)] @hook.base)
 (use_declaration [(name) (qualified_name)] @hook.trait)
+(use_declaration (use_list [(use_as_clause) (use_instead_of_clause)] @hook.trait_rule)) @_use
 (method_declaration (static_modifier) @flag.static)
 
 ; Where no type is declared, the name stands for the type that a doc comment gives it.
@@ -34,18 +35,55 @@
 (const_element . (name) @name (_) @value) @bind
 (enum_case name: (_) @name) @bind
 (assignment_expression
-  left: [(variable_name) (list_literal) (member_access_expression)] @name right: (_) @value) @assign
+  left: [(variable_name) (list_literal) (member_access_expression) (scoped_property_access_expression)] @name
+  right: (_) @value) @assign
 (augmented_assignment_expression
-  left: [(variable_name) (member_access_expression)] @name "??=" right: (_) @value) @assign
+  left: [(variable_name) (member_access_expression) (scoped_property_access_expression)] @name
+  "??=" right: (_) @value) @assign
+(reference_assignment_expression left: (variable_name) @name right: (_) @value) @assign
+(static_variable_declaration name: (_) @name value: (_) @value) @assign
+; Entries under literal keys tend to differ in type, so they say nothing of the others.
+(expression_statement
+  (assignment_expression
+    left: [(subscript_expression . [(variable_name) (member_access_expression)] @name .)
+           (subscript_expression
+             . [(variable_name) (member_access_expression)] @name
+             . [(variable_name) (member_call_expression) (member_access_expression) (function_call_expression)])])
+) @value @assign
 (foreach_statement . (_) @element . [(variable_name) (list_literal) (pair) (by_ref)] @name @assign)
 (catch_clause type: (_) @type name: (_) @name @assign)
 (compound_statement
   (comment) @type . (expression_statement (assignment_expression left: (variable_name) @name) @assign)
-  (#match? @type "@var "))
+  (#match? @type "[@-]var "))
 (compound_statement
   (comment) @type . (foreach_statement . (_) . [(variable_name) (pair)] @name @assign)
-  (#match? @type "@var "))
-(binary_expression left: (variable_name) @name "instanceof" right: (_) @type) @narrow
+  (#match? @type "[@-]var "))
+(compound_statement
+  (expression_statement (assignment_expression left: (variable_name) @name)) . (comment) @value @assign
+  (#match? @value "[@-]var "))
+(foreach_statement
+  . (_) . [(variable_name) (pair)] @name body: (compound_statement . (comment) @value @assign)
+  (#match? @value "[@-]var "))
+
+; Type tests
+
+(binary_expression
+  left: [(variable_name) @name
+         (parenthesized_expression (assignment_expression left: (variable_name) @name))
+         [(member_access_expression) (member_call_expression) (subscript_expression)] @name]
+  "instanceof" right: [(name) (qualified_name) (relative_name)] @type) @narrow
+(binary_expression
+  left: [(member_access_expression) (member_call_expression) (subscript_expression)] @hook.tested
+  "instanceof")
+(expression_statement
+  (_ [(name) (qualified_name)] @_assert
+    . (arguments . (argument (binary_expression left: (variable_name) @name "instanceof"))) @value @assign)
+  (#any-of? @_assert "assert" "\\assert" "assertTrue"))
+(expression_statement
+  (_ name: (name) @_assert
+    arguments: (arguments
+      . (argument (class_constant_access_expression)) . (argument (variable_name) @name)) @value @assign)
+  (#eq? @_assert "assertInstanceOf"))
 
 ; Imports
 

@@ -6,8 +6,8 @@ from functools import partial
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
-from indexer.kinds import Flag
-from indexer.languages import forms, php_types
+from indexer.kinds import TYPE_KINDS, Flag
+from indexer.languages import forms, php_docs, php_flow, php_names, php_types
 from indexer.languages.base import Language, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.layout import ModuleFinder, join
@@ -16,6 +16,7 @@ from indexer.languages.reader import Captures, Draft, Reader
 _METHOD_CALLS = ("member_call_expression", "nullsafe_member_call_expression")
 _PROPERTIES = ("member_access_expression", "nullsafe_member_access_expression")
 _QUALIFIED = ("qualified_name", "relative_name")
+_POSITIONS = frozenset(map(str, range(forms.SAMPLED_ELEMENTS)))
 _REQUIRED = re.compile(r"""\w+[\s(]*(?:__DIR__\s*\.\s*)?['"]/?([\w./-]+)['"][\s)]*""")
 
 
@@ -41,7 +42,14 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
     if parent and parent.type in _QUALIFIED:
         name, parent = reader.text(parent), parent.parent
     is_function = parent and parent.type == "function_call_expression"
-    return php_types.named(reader, name, token, Space.CALL if is_function else Space.TYPE)
+    if name in ("self", "static") and space == Space.CALL and _is_in_trait(reader, token):
+        return Op.UNKNOWN  # `new static` makes the class that takes the trait
+    return php_names.named(reader, name, token, Space.CALL if is_function else Space.TYPE)
+
+
+def _is_in_trait(reader: Reader, at: Node) -> bool:
+    kinds = (draft.definition.kind for draft in php_names.outwards(reader, at))
+    return next((kind for kind in kinds if kind in TYPE_KINDS), "") == "trait"
 
 
 def _split_static(node: Node) -> tuple[Node | None, Node | None]:
@@ -52,11 +60,34 @@ def _split_static(node: Node) -> tuple[Node | None, Node | None]:
 def _relative_scope(reader: Reader, node: Node) -> int:
     if reader.text(node) == "parent":
         return forms.super_(reader, node)
-    return forms.wrap(reader, Op.STATIC, php_types.this(reader, node))
+    return forms.wrap(reader, Op.STATIC, php_names.this(reader, node))
 
 
 def _method_call(reader: Reader, node: Node) -> int:
     return forms.call_of(reader, reader.callee(node), parts(node.child_by_field_name("arguments")))
+
+
+def _property(reader: Reader, node: Node) -> int:
+    name = node.child_by_field_name("name")
+    if name is None or name.type != "name":
+        return Op.UNKNOWN
+    return forms.member(reader, reader.value(node.child_by_field_name("object")), reader.text(name))
+
+
+def _subscript(reader: Reader, node: Node) -> int:
+    whole, key = reader.value(node.named_child(0)), parts(node)[-1]
+    if key.type == "integer" and reader.text(key) in _POSITIONS:
+        return forms.item(reader, int(reader.text(key)), whole)
+    return forms.operate(reader, "index", whole)
+
+
+def _array(reader: Reader, node: Node) -> int:
+    """A short array with no keys is often a tuple."""
+    items = parts(node)
+    if 1 < len(items) <= forms.SAMPLED_ELEMENTS and all(len(parts(one)) == 1 for one in items):
+        return forms.tuple_of_values(reader, node)
+    sample = map(reader.value, items[: forms.SAMPLED_ELEMENTS])
+    return php_types.array_of(reader, reader.union(sample))
 
 
 def _new(reader: Reader, node: Node) -> int:
@@ -89,32 +120,15 @@ def _match(reader: Reader, node: Node) -> int:
 
 
 def _refine(reader: Reader, draft: Draft) -> bool:
-    definition, node = draft.definition, draft.node
-    if definition.name:
-        definition.type_parameters = php_types.templates(reader, node)
+    definition = draft.definition
     if definition.kind == "namespace":
         definition.name = definition.name.replace("\\", ".")
     elif definition.name == "__construct":
         definition.kind = "constructor"
     elif definition.kind == "trait":
         definition.flags |= Flag.DYNAMIC  # it may use what the class that takes it has
-    elif "result" not in draft.captures and php_types.documents_result(reader, node):
-        draft.value = partial(php_types.documented, reader, node)
+    php_docs.describe(reader, draft)
     return True
-
-
-def _use(reader: Reader, node: Node, captures: Captures) -> None:
-    written, alias = parts(node)[0], node.child_by_field_name("alias")
-    path, statement = reader.text(written).lstrip("\\"), node.parent or node
-    if statement.type == "namespace_use_group":
-        statement = statement.parent or statement
-        path = f"{reader.text(parts(statement)[0])}\\{path}".lstrip("\\")
-    is_function = any(forms.child_of_type(one, "function") for one in (node, statement))
-    space = Space.CALL if is_function else Space.TYPE
-    value = partial(php_types.named, reader, f"\\{path}", node, space)
-    name = path.rpartition("\\")[2]
-    reader.bind(reader.text(alias) if alias else name, node, value)
-    reader.add_site("import", name, node, value)
 
 
 def _require(reader: Reader, node: Node, captures: Captures) -> None:
@@ -122,9 +136,29 @@ def _require(reader: Reader, node: Node, captures: Captures) -> None:
         reader.add_site("import", path[1], node, partial(reader.emit, Op.MODULE, path[1]))
 
 
+def _base(reader: Reader, node: Node, captures: Captures) -> None:
+    reader.enclosing(node).bases.append(partial(php_docs.supertype, reader, node))
+
+
 def _trait(reader: Reader, node: Node, captures: Captures) -> None:
     """A trait's methods come before those of the parent class."""
-    reader.enclosing(node).bases.insert(0, partial(reader.type, node))
+    reader.enclosing(node).bases.insert(0, partial(php_docs.supertype, reader, node))
+
+
+def _trait_rule(reader: Reader, rule: Node, captures: Captures) -> None:
+    """`Trait::name insteadof Other` and `name as alias` give the class a trait's method."""
+    method, last = parts(rule)[0], parts(rule)[-1]
+    if method.type == "name":
+        traits = parts(captures["_use"][0])[:-1]
+    else:
+        traits, method = [method.children[0]], method.children[-1]
+
+    def value() -> int:
+        owner = reader.union(map(reader.type, traits))
+        return forms.member(reader, owner, reader.text(method), Space.CALL)
+
+    if last.type != "visibility_modifier":
+        reader.bind(reader.text(last if rule.type == "use_as_clause" else method), rule, value)
 
 
 def _promoted(reader: Reader, node: Node, captures: Captures) -> None:
@@ -154,15 +188,20 @@ _SYNTAX = Syntax(
     access=_access,
     wrappers={"parenthesized_expression": forms.child(0)},
     values={
-        **dict.fromkeys((*_METHOD_CALLS, "scoped_call_expression"), _method_call),
+        **dict.fromkeys(_METHOD_CALLS, php_flow.narrowed(_method_call)),
+        **dict.fromkeys(_PROPERTIES, php_flow.narrowed(_property)),
+        "scoped_call_expression": _method_call,
         "function_call_expression": _function_call,
         "object_creation_expression": _new,
         "relative_scope": _relative_scope,
         "binary_expression": _binary,
         "conditional_expression": _conditional,
         "match_expression": _match,
-        "subscript_expression": forms.operator("index", 0),
-        "array_creation_expression": forms.collection("Traversable"),
+        "subscript_expression": php_flow.narrowed(_subscript),
+        "array_creation_expression": _array,
+        "arguments": php_flow.asserted,
+        "expression_statement": php_flow.extended,
+        "comment": php_flow.retyped,
         **dict.fromkeys(("null", "boolean", "throw_expression"), forms.nothing),
         **dict.fromkeys(("string", "encapsed_string", "heredoc"), forms.Literal("string")),
         **dict.fromkeys(("integer", "float"), forms.Literal("int")),
@@ -171,6 +210,7 @@ _SYNTAX = Syntax(
                 "argument",
                 "array_element_initializer",
                 "clone_expression",
+                "error_suppression_expression",
                 "yield_expression",
                 "assignment_expression",
                 "augmented_assignment_expression",
@@ -179,8 +219,8 @@ _SYNTAX = Syntax(
         ),
     },
     types={
-        "variable_name": php_types.undeclared,
-        "comment": php_types.commented,
+        "variable_name": php_docs.undeclared,
+        "comment": php_flow.announced,
         **dict.fromkeys(
             (
                 "named_type",
@@ -191,7 +231,7 @@ _SYNTAX = Syntax(
                 "disjunctive_normal_form_type",
                 "type_list",
             ),
-            php_types.declared,
+            php_docs.declared,
         ),
     },
     patterns={
@@ -201,11 +241,16 @@ _SYNTAX = Syntax(
     },
     calls=frozenset({*_METHOD_CALLS, "scoped_call_expression", "function_call_expression"}),
     blocks=frozenset({"compound_statement", "case_statement", "default_statement", "colon_block"}),
-    exits=frozenset({"return_statement", "continue_statement", "break_statement"}),
+    exits=frozenset(
+        {"return_statement", "continue_statement", "break_statement", "exit_statement"}
+    ),
     hooks={
-        "use": _use,
+        "use": php_names.use,
         "require": _require,
+        "base": _base,
         "trait": _trait,
+        "trait_rule": _trait_rule,
+        "tested": php_flow.note_test,
         "promoted": _promoted,
         "callable": _callable,
     },
@@ -236,7 +281,11 @@ PHP = Language(
     builtins=frozenset({"isset", "empty", "unset", "list", "exit", "die"}),
     dynamic=True,
     infers_results=True,
-    operators={"element": ("current",), "index": ("offsetGet",), "call": ("__invoke",)},
+    operators={
+        "element": ("getIterator", "current"),
+        "index": ("offsetGet",),
+        "call": ("__invoke",),
+    },
     generator="Traversable",
     variadic="Traversable",
     marker_types=frozenset({"Stringable", "Countable", "JsonSerializable", "ArrayAccess"}),

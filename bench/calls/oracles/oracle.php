@@ -157,16 +157,12 @@ function callees(string $kind, string $class, string $name, string $scope): arra
         return [new \ReflectionFunction(function_exists($class) ? $class : $name)];
     }
     if ($kind === 'new') {
-        return [new \ReflectionClass($class)];
-    }
-    if (!method_exists($class, $name)) {
-        return [];
-    }
-    if ($scope && method_exists($scope, $name)) {
-        return [new \ReflectionMethod($scope, $name), ...(new \ReflectionClass($class))->hasMethod($name)
-            ? [new \ReflectionMethod($class, $name)] : []];
+        return [new \ReflectionClass($class), ...($scope ? [new \ReflectionClass($scope)] : [])];
     }
     $found = declarations(new \ReflectionClass($class), $name);
+    if ($scope && method_exists($scope, $name)) {
+        return [new \ReflectionMethod($scope, $name), ...array_slice($found, 0, 1)];
+    }
     return $kind === 'named' ? array_slice($found, 0, 1) : $found;
 }
 
