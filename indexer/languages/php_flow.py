@@ -49,7 +49,13 @@ def asserted(reader: Reader, arguments: Node) -> int:
     else:
         return Op.UNKNOWN
     tested = forms.instance(reader, reader.value(class_))
-    return reader.emit(Op.NARROW, "", 0, (reader.value(subject), tested))
+    return _both(reader, reader.value(subject), tested)
+
+
+def _both(reader: Reader, known: int, tested: int) -> int:
+    """The narrower of two types, or both where neither extends the other."""
+    pairs = (known, tested), (tested, known)
+    return reader.union(reader.emit(Op.NARROW, "", 0, pair) for pair in pairs)
 
 
 def extended(reader: Reader, statement: Node) -> int:
@@ -78,7 +84,7 @@ def narrowed(read: Read) -> Read:
         op, _, _, operands = reader.expression(reader.name(reader.text(node), node))
         if op != Op.NARROW or _has_changed(reader, node, tests):
             return value
-        return reader.emit(Op.NARROW, "", 0, (value, operands[1]))
+        return _both(reader, value, operands[1])
 
     return read_tested
 
