@@ -23,8 +23,9 @@ from indexer.languages.php_types import (
 from indexer.languages.reader import Draft, Reader
 
 MAX_RETURNS = 16
+_ITERABLE = LISTS | {"Traversable", "Iterator", "Generator"}
 # Declared types that name no class and no elements.
-_OPEN = LISTS | VAGUE | {"string", "Closure", "Traversable", "Iterator", "Generator"}
+_OPEN = _ITERABLE | VAGUE | {"string", "Closure"}
 _METHOD_NAME = re.compile(r"\s+(\w+)\s*\(")
 
 
@@ -122,9 +123,7 @@ def declared(reader: Reader, node: Node) -> int:
     """A type in the code. A doc comment can name a subtype, or say what an array holds."""
     own, holder = from_text(reader, reader.text(node), node), node.parent
     if _bare(reader, node) in _OPEN:
-        # With no type to go by, a property has that of the values which it is given.
-        is_property = holder is not None and holder.type == "property_declaration"
-        return _documented(reader, holder) or (Op.UNKNOWN if is_property else own)
+        return _documented(reader, holder) or _undocumented(reader, node, own)
     documented = _documented(reader, holder, own)
     if documented in (own, Op.UNKNOWN, Op.NOTHING):
         return own
@@ -133,6 +132,25 @@ def declared(reader: Reader, node: Node) -> int:
     arrays = [one for one in options if reader.expression(one)[1] == "Traversable"]
     # Tested against the declared type, so that a stale comment does no harm.
     return reader.union((reader.emit(Op.NARROW, "", 0, (documented, own)), *arrays))
+
+
+def _undocumented(reader: Reader, type_: Node, own: int) -> int:
+    holder, function = type_.parent or type_, reader.enclosing(type_)
+    if holder.type == "property_declaration":
+        return Op.UNKNOWN  # so it has the type of the values that it is given
+    may_override = (
+        function.definition.kind == "method" and function.parent and function.parent.bases
+    )
+    if (
+        holder.type != "simple_parameter"
+        or not may_override
+        or _bare(reader, type_) not in _ITERABLE
+    ):
+        return own
+    listed = forms.parts(holder.parent)
+    overridden = inherited(reader, function.definition.name, type_)
+    call = reader.emit(Op.CALL, "", 0, (overridden, *[Op.UNKNOWN] * len(listed)))
+    return _first_known(reader, own, reader.emit(Op.EXPECTED, "", listed.index(holder), (call,)))
 
 
 def undeclared(reader: Reader, name: Node) -> int:
