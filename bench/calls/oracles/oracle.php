@@ -1,6 +1,6 @@
 <?php
 /*
- * Call-site truth for a PHP corpus, from a run of its own tests. It needs PHP 8 and Debian's
+ * Call-site truth for a PHP corpus, from a run of its own tests. It needs PHP 8.1 and Debian's
  * php-parser. The first command rewrites a COPY of the tree in place, so that each call notes its
  * receiver. The tests must then load the classes of that copy.
  *
