@@ -12,6 +12,7 @@ from indexer.languages import forms
 from indexer.languages.php_names import inherited
 from indexer.languages.php_tags import Tag, leading_type, tags
 from indexer.languages.php_types import (
+    ITERABLE,
     LISTS,
     VAGUE,
     array_of,
@@ -23,9 +24,8 @@ from indexer.languages.php_types import (
 from indexer.languages.reader import Draft, Reader
 
 MAX_RETURNS = 16
-_ITERABLE = LISTS | {"Traversable", "Iterator", "Generator"}
 # Declared types that name no class and no elements.
-_OPEN = _ITERABLE | VAGUE | {"string", "Closure"}
+_OPEN = ITERABLE | VAGUE | {"string", "Closure"}
 _METHOD_NAME = re.compile(r"\s+(\w+)\s*\(")
 
 
@@ -144,7 +144,7 @@ def _undocumented(reader: Reader, type_: Node, own: int) -> int:
     if (
         holder.type != "simple_parameter"
         or not may_override
-        or _bare(reader, type_) not in _ITERABLE
+        or _bare(reader, type_) not in ITERABLE
     ):
         return own
     listed = forms.parts(holder.parent)

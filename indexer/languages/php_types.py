@@ -11,6 +11,7 @@ from indexer.languages.php_tags import Tag, split, tags
 from indexer.languages.reader import Reader
 
 LISTS = frozenset({"array", "iterable", "list", "non-empty-array", "non-empty-list"})
+ITERABLE = LISTS | {"Traversable", "Iterator", "Generator"}
 VAGUE = frozenset({"mixed", "object", "callable"})
 _SCALARS = frozenset({"string", "int", "integer", "float", "bool", "boolean", "true", "resource"})
 _EMPTY = frozenset({"null", "void", "never", "false"})
@@ -35,7 +36,10 @@ def tags_above(reader: Reader, declaration: Node | None, name: str) -> list[Tag]
 
 def from_text(reader: Reader, text: str, at: Node, bound: int = Op.UNKNOWN) -> int:
     """`bound` serves for a template that has none of its own."""
-    return reader.union(_option(reader, one.lstrip("?"), at, bound) for one in split(text, "|&"))
+    options = [one.lstrip("?") for one in split(text, "|&")]
+    if any(one.endswith("[]") for one in options):  # `Item[]|Traversable` holds items either way
+        options = [one for one in options if one.lstrip("\\") not in ITERABLE]
+    return reader.union(_option(reader, one, at, bound) for one in options)
 
 
 def _option(reader: Reader, text: str, at: Node, bound: int) -> int:
