@@ -139,6 +139,8 @@ def leaves(block: Node, syntax: Syntax) -> bool:
     last = block.named_child(count - 1) if count else None
     if last is not None and last.type in syntax.blocks and count == 1:
         return leaves(last, syntax)
+    if last is not None and last.type == "expression_statement":  # where `throw` is an expression
+        last = last.named_child(0)
     return block.type in syntax.exits or (last is not None and last.type in syntax.exits)
 
 

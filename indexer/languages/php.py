@@ -242,7 +242,13 @@ _SYNTAX = Syntax(
     calls=frozenset({*_METHOD_CALLS, "scoped_call_expression", "function_call_expression"}),
     blocks=frozenset({"compound_statement", "case_statement", "default_statement", "colon_block"}),
     exits=frozenset(
-        {"return_statement", "continue_statement", "break_statement", "exit_statement"}
+        {
+            "return_statement",
+            "continue_statement",
+            "break_statement",
+            "exit_statement",
+            "throw_expression",
+        }
     ),
     hooks={
         "use": php_names.use,

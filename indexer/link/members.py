@@ -305,10 +305,11 @@ class Members:
                 found.append((holder, part, tuple(symbols)))
                 # Overloads add up over the lineage, and an untyped field may be typed further up.
                 for one in symbols:
-                    if not _looks_further(one, has_overloads):
+                    if not (_looks_further(one, has_overloads) or _is_required(one)):
                         last = holder
         if len(found) < 2:
             return tuple(found)
+        found = [entry for entry in found if not _is_required(entry[2][0])] or found[:1]
         typed = [entry for entry in found if any(one.flags & Flag.TYPED for one in entry[2])]
         is_data = found and all(one.kind in _DATA_KINDS for one in found[0][2])
         return tuple(typed if is_data and typed and typed[0][2][0].kind in _DATA_KINDS else found)
@@ -423,6 +424,12 @@ def _looks_further(symbol: Symbol, has_overloads: bool) -> bool:
     if symbol.kind in FUNCTION_KINDS:
         return has_overloads and symbol.kind != "property"
     return symbol.kind in _DATA_KINDS and not symbol.flags & Flag.TYPED
+
+
+def _is_required(symbol: Symbol) -> bool:
+    """A mixin's abstract method, which yields to that of a parent or another mixin."""
+    owner = symbol.parent if symbol.flags & Flag.DECLARATION else None
+    return owner is not None and owner.kind == "trait" and bool(owner.flags & Flag.DYNAMIC)
 
 
 def _best(found: list[Value]) -> Value:

@@ -185,7 +185,9 @@ def substitute(value: Value, bindings: Mapping[str, Value], room: int = MAX_NEST
     """Replace type variables, all at once, and cut off what is nested too deeply."""
     if type(value) is TypeVariable:
         bound = bindings.get(value.name)
-        return value if bound is None else substitute(bound, {}, room)
+        # Inside its own type a variable stands for itself, and keeps its bound.
+        is_same = type(bound) is TypeVariable and bound == TypeVariable(value.name)
+        return value if bound is None or is_same else substitute(bound, {}, room)
     if type(value) is Instance:
         if not value.arguments:
             return value
