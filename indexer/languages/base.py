@@ -126,8 +126,9 @@ class Language:
     dynamic: bool = False  # an assignment changes a variable's type, even a declared one
     infers_results: bool = False  # an undeclared result is that of the return statements
     static_outside: bool = False  # what an outside function returns is of an outside type
-    # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call" and "entry" (what an
-    # undeclared field holds): the members to call, one on the result of the other.
+    # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "read" (a
+    # descriptor) and "entry" (what an undeclared field holds): the members to call, one on the
+    # result of the other.
     operators: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fallback_members: Mapping[str, str] = field(default_factory=dict)  # tried in their place
     forwarders: tuple[str, ...] = ()  # methods of a function that call it

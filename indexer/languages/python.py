@@ -396,6 +396,7 @@ PYTHON = Language(
         "await": ("__await__",),
         "enter": ("__enter__",),
         "call": ("__call__",),
+        "read": ("__get__",),
         "guard": ("guarded",),
     },
     fallback_members={"__iter__": "__aiter__", "__next__": "__anext__", "__enter__": "__aenter__"},

@@ -171,9 +171,9 @@ class Calls:
         if (
             wanted.symbol.unit.is_prelude and len(wanted.arguments) == 1
         ):  # anything iterable will do
-            element = resolver.members.operate(user, "element", wanted)
+            element = resolver.operators.apply(user, "element", wanted)
             if element == wanted.arguments[0]:
-                return [(element, resolver.members.operate(user, "element", given))]
+                return [(element, resolver.operators.apply(user, "element", given))]
         return []
 
     def constructor(self, user: Unit, instance: Instance) -> Function | None:

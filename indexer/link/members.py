@@ -1,4 +1,4 @@
-"""`value.name`, for every kind of value, and the operators that are made of members."""
+"""`value.name`, for every kind of value."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from indexer.facts import Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.link.hierarchy import Lineage
 from indexer.link.impls import Impls, is_wrapped
+from indexer.link.operators import MAX_DEREFERENCES
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -40,7 +41,6 @@ from indexer.link.values import (
 if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
-MAX_DEREFERENCES = 4
 _TYPED = (Instance, TypeVariable, Static, Super)
 _WRAPPER_METHOD = Outside(wraps_tree=True)
 _DATA_KINDS = ("field", "variable")
@@ -198,7 +198,7 @@ class Members:
         language, target = user.language, instance
         of_instance = self._of_impls if language.impl_blocks else self.of_instance
         for _ in range(MAX_DEREFERENCES if "deref" in language.operators else 0):
-            inner = self._through(user, language.operators["deref"], target)
+            inner = self._resolver.operators.through(user, language.operators["deref"], target)
             if inner is None:
                 break
             bound = upper_bound(inner)
@@ -220,7 +220,7 @@ class Members:
             if type(found) is Function:
                 return found
         entry = language.operators.get("entry") if space == Space.VALUE else None
-        if entry and (found := self._through(user, entry, target)):
+        if entry and (found := self._resolver.operators.through(user, entry, target)):
             return found
         if language.impl_blocks and any(
             self._find(one.symbol, name, space, False) for one in (instance, target)
@@ -356,52 +356,10 @@ class Members:
             elif owner.kind == "enum" and _is_enum_member(symbol):
                 values.append(Instance(owner))
             else:
-                values.append(substitute(resolver.force(resolver.value_of(symbol)), bindings))
+                held = substitute(resolver.force(resolver.value_of(symbol)), bindings)
+                is_plain = is_static or symbol.flags & Flag.HIDDEN
+                values.append(held if is_plain else resolver.operators.read(symbol.unit, held))
         return union(values)
-
-    # Operators.
-
-    def operate(self, user: Unit, operator: str, value: Value) -> Value:
-        return union([self._operate(user, operator, option) for option in options_of(value)])
-
-    def _operate(self, user: Unit, operator: str, value: Value) -> Value:
-        if type(value) is Tuple and operator in ("element", "index"):
-            return union(value.items)
-        if value is NOTHING:
-            return value
-        names = user.language.operators.get(operator, ())
-        result = self._through(user, names, value) if names else None
-        inner: Value | None = value
-        for _ in range(MAX_DEREFERENCES if "deref" in user.language.operators else 0):
-            if result is None and inner:
-                inner = self._through(user, user.language.operators["deref"], inner)
-                result = inner and self._through(user, names, inner)
-        if result is not None:
-            return result
-        if operator == "receiver":
-            return UNKNOWN
-        if operator in ("await", "deref"):
-            return value
-        if type(value) is Outside:
-            return value if operator == "enter" or user.language.static_outside else FOREIGN
-        return FOREIGN if value is FOREIGN else UNKNOWN
-
-    def _through(self, user: Unit, names: tuple[str, ...], value: Value) -> Value | None:
-        """Call each method on the result of the last. None when the first is not there."""
-        for step, name in enumerate(names):
-            instance = upper_bound(value)
-            method = None
-            if type(instance) is Instance:
-                other = user.language.fallback_members.get(name)
-                method = self.of_instance(instance, value, name, Space.CALL) or (
-                    self.of_instance(instance, value, other, Space.CALL) if other else None
-                )
-            if method is None:
-                return UNKNOWN if step else None
-            value = self._resolver.calls.result(user, method, None)
-            if type(method) is Function and method.options[0].symbol.flags & Flag.ASYNC:
-                value = self.operate(user, "await", value)
-        return value
 
 
 def _has_outside_bound(value: Value) -> bool:

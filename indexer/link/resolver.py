@@ -16,6 +16,7 @@ from indexer.link.impls import may_be_trait
 from indexer.link.members import Members
 from indexer.link.memo import Memo
 from indexer.link.names import Names
+from indexer.link.operators import Operators
 from indexer.link.units import FactSource, Project, Symbol, Unit
 from indexer.link.values import (
     NOTHING,
@@ -71,6 +72,7 @@ class Resolver:
         self.names = Names(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)
+        self.operators = Operators(self)
         self.calls = Calls(self)
         self.extensions = Extensions(self)
         self._handlers: dict[int, Callable[[Frame, str, int, Operands], Value]] = {
@@ -279,7 +281,7 @@ class Resolver:
         return self.calls.expected(frame.unit, self.value(frame, callee), passed, position)
 
     def _operator(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
-        return self.members.operate(frame.unit, name, self.value(frame, operands[0]))
+        return self.operators.apply(frame.unit, name, self.value(frame, operands[0]))
 
     def _item(self, frame: Frame, name: str, position: int, operands: Operands) -> Value:
         items = []
@@ -289,10 +291,10 @@ class Resolver:
             elif type(whole) is Instance and self.members.has(whole.symbol, str(position)):
                 items.append(self.members.get(frame.unit, whole, str(position), Space.VALUE))
             else:
-                item = self.members.operate(frame.unit, "index", whole)
+                item = self.operators.apply(frame.unit, "index", whole)
                 is_known = not is_vague(item)
                 items.append(
-                    item if is_known else self.members.operate(frame.unit, "element", whole)
+                    item if is_known else self.operators.apply(frame.unit, "element", whole)
                 )
         return union(items)
 

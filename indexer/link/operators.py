@@ -1,0 +1,84 @@
+"""Iterating, indexing, awaiting and the like, each a chain of calls of a value's methods."""
+
+from typing import TYPE_CHECKING
+
+from indexer.facts import Space
+from indexer.kinds import Flag
+from indexer.link.units import Unit
+from indexer.link.values import (
+    FOREIGN,
+    NOTHING,
+    UNKNOWN,
+    Function,
+    Instance,
+    Outside,
+    Tuple,
+    Value,
+    options_of,
+    union,
+    upper_bound,
+)
+
+if TYPE_CHECKING:
+    from indexer.link.resolver import Resolver
+
+MAX_DEREFERENCES = 4
+
+
+class Operators:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+
+    def apply(self, user: Unit, operator: str, value: Value) -> Value:
+        return union([self._apply(user, operator, option) for option in options_of(value)])
+
+    def _apply(self, user: Unit, operator: str, value: Value) -> Value:
+        if type(value) is Tuple and operator in ("element", "index"):
+            return union(value.items)
+        if value is NOTHING:
+            return value
+        names = user.language.operators.get(operator, ())
+        result = self.through(user, names, value) if names else None
+        inner: Value | None = value
+        for _ in range(MAX_DEREFERENCES if "deref" in user.language.operators else 0):
+            if result is None and inner:
+                inner = self.through(user, user.language.operators["deref"], inner)
+                result = inner and self.through(user, names, inner)
+        if result is not None:
+            return result
+        if operator == "receiver":
+            return UNKNOWN
+        if operator in ("await", "deref"):
+            return value
+        if type(value) is Outside:
+            return value if operator == "enter" or user.language.static_outside else FOREIGN
+        return FOREIGN if value is FOREIGN else UNKNOWN
+
+    def through(self, user: Unit, names: tuple[str, ...], value: Value) -> Value | None:
+        """Call each method on the result of the last. None when the first is not there."""
+        of_instance = self._resolver.members.of_instance
+        for step, name in enumerate(names):
+            instance = upper_bound(value)
+            method = None
+            if type(instance) is Instance:
+                other = user.language.fallback_members.get(name)
+                method = of_instance(instance, value, name, Space.CALL) or (
+                    of_instance(instance, value, other, Space.CALL) if other else None
+                )
+            if method is None:
+                return UNKNOWN if step else None
+            value = self._resolver.calls.result(user, method, None)
+            if type(method) is Function and method.options[0].symbol.flags & Flag.ASYNC:
+                value = self.apply(user, "await", value)
+        return value
+
+    def read(self, owner: Unit, field: Value) -> Value:
+        """What an instance gets for a field of its class, which may hold a descriptor."""
+        names = owner.language.operators.get("read")
+        if not names or type(field) is not Instance or not field.symbol.id:
+            return field
+        getter = self._resolver.members.of_instance(field, field, names[0], Space.CALL)
+        if type(getter) is not Function:
+            return field
+        # The overload for the class itself comes first.
+        return self._resolver.calls.result(owner, Function(getter.options[-1:]), None)
