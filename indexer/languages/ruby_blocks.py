@@ -15,6 +15,7 @@ _GROUPS = frozenset(
     {"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"}
 )
 _DEFINITIONS = ("method", "singleton_method", "singleton_class", "class", "module")
+_BRANCHES = ("if", "unless", "elsif", "then", "else", "if_modifier", "unless_modifier")
 
 
 def outwards(draft: Draft | None) -> Iterator[Draft]:
@@ -65,6 +66,8 @@ def refine_block(reader: Reader, draft: Draft, parent: Draft) -> bool:
 
 def _may_define(statement: Node) -> bool:
     get = statement.child_by_field_name
+    if statement.type in _BRANCHES:
+        return any(map(_may_define, parts(statement)))
     if statement.type == "call" and not get("receiver"):
         first = parts(get("arguments"))[:1]
         return any(one.type in ("simple_symbol", "method") for one in first)
