@@ -43,6 +43,8 @@ def read_truth(path: Path) -> Targets:
     with gzip.open(path) as rows:
         for site in map(json.loads, rows):
             accepted[site["file"], site["line"], site["name"]].update(map(tuple, site["to"]))
+    if not any(accepted.values()):
+        sys.exit(f"{path} holds no call into the tree; see whether its oracle ran")
     return accepted
 
 
