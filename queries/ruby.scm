@@ -64,7 +64,7 @@
 (as_pattern value: (_) @type name: (_) @name) @assign
 (array_pattern (identifier) @name @assign)
 (keyword_pattern key: (hash_key_symbol) @name !value) @assign
-(case value: (identifier) @hook.case)
+(case value: (identifier) @subject) @hook.case
 (keyword_pattern value: (identifier) @name) @assign
 (call
   receiver: (identifier) @name method: (identifier) @_test arguments: (argument_list . (_) @type)

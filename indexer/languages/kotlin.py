@@ -172,7 +172,8 @@ def _companion(reader: Reader, node: Node, captures: Captures) -> None:
 
 def _when(reader: Reader, node: Node, captures: Captures) -> None:
     """`is Type ->` narrows the subject."""
-    subject = forms.child(0)(child_of_type(node.parent, "when_subject") or node)
+    first = node.parent and node.parent.named_child(0)
+    subject = forms.child(0)(first) if first and first.type == "when_subject" else None
     if subject and subject.type in ("simple_identifier", "variable_declaration"):
         tested = captures["type"][0]
         reader.bind(reader.text(subject), tested, partial(reader.type, tested))

@@ -3,7 +3,9 @@
 import re
 
 # The grammar takes the body in `class A : B by b {` for a lambda that is passed to `b`.
-_DELEGATE = re.compile(r"(?<=[\w>] )by [\w.]++((?:<.*>)?\(.*\))?(?=\s*+(?:/\*.*?\*/\s*+)?\{)")
+_DELEGATE = re.compile(
+    r"(?<=[\w>] )by [\w.]++((?:<.{0,200}>)?\(.{0,400}\))?(?=\s*+(?:/\*.*?\*/\s*+)?\{)"
+)
 _PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?:<.*>|[^(),=])*+$")
 # It also takes a statement that starts with `(` for the arguments of the one above, and the last
 # branch of a `when` for that of an `if`.

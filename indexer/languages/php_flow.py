@@ -1,6 +1,7 @@
 """What a PHP statement or type test says of a value from there on."""
 
 import re
+from bisect import bisect_right
 
 from tree_sitter import Node
 
@@ -92,7 +93,8 @@ def narrowed(read: Read) -> Read:
 def _has_changed(reader: Reader, subject: Node, tests: list[Node]) -> bool:
     """Whether it, or a variable in it, was assigned since its last test."""
     end, text = subject.start_byte, reader.text(subject)
-    start = max((one.end_byte for one in tests if one.end_byte <= end), default=end)
+    before = bisect_right(tests, end, key=lambda one: one.end_byte)
+    start = tests[before - 1].end_byte if before else end
     between = reader.source[start:end].decode(errors="replace")
     names = "|".join(map(re.escape, (text, *_VARIABLE.findall(text))))
     return re.search(rf"(?:{names})\s*=(?![=>])", between) is not None

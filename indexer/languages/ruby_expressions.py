@@ -1,6 +1,7 @@
 """Ruby's expressions: what `self` is, and whether a bare word is a variable or a call."""
 
 import re
+from bisect import bisect_right
 
 from tree_sitter import Node
 
@@ -110,17 +111,17 @@ def _typed(reader: Reader, value: int, name: str, at: Node) -> int:
 
 def note_case(reader: Reader, node: Node, captures: Captures) -> None:
     around = blocks.outside_blocks(reader.enclosing(node))
-    around.captures.setdefault(f"case {reader.text(node)}", []).append(node)
+    around.captures.setdefault(f"case {reader.text(captures['subject'][0])}", []).append(node)
 
 
 def _narrowed(reader: Reader, value: int, name: str, at: Node) -> int:
     """Under `case name; when Type`, unless the branch has assigned to it."""
     around = blocks.outside_blocks(reader.enclosing(at))
-    for subject in reversed(around.captures.get(f"case {name}", ())):
-        whole = subject.parent
-        if whole and subject.end_byte <= at.start_byte < whole.end_byte:
+    cases, position = around.captures.get(f"case {name}", []), at.start_byte
+    for whole in reversed(cases[: bisect_right(cases, position, key=lambda one: one.start_byte)]):
+        if position < whole.end_byte:
             tested = _tested_classes(reader, whole.child_with_descendant(at), at)
-            if tested and reader.value(subject) == value:
+            if tested and reader.value(whole.child_by_field_name("value")) == value:
                 return reader.emit(Op.NARROW, "", 0, (value, tested))
     return value
 
