@@ -42,6 +42,7 @@ class Op:
     NARROW: Final = 21  # operands[0], tested to be of the type operands[1]
     TYPE_VARIABLE: Final = 22  # `name`, with the bound operands[0]
     SIGNATURE: Final = 23  # a function type; operands: the result, then the parameters
+    INVOKED: Final = 24  # the local operands[0] where it fits a call, else the outer operands[1]
 
 
 # Keyword names that no source can spell.

@@ -164,10 +164,18 @@ class ExpressionReader(Reader):
             if found is not None:
                 return found
         if holder == NO_OWNER:
+            if space == Space.CALL and self.language.outer_overloads:
+                return self._invoked(name, token.start_byte)
             return self.name_at(name, token.start_byte, space)
         if name in self.syntax.special_members:
             return self.syntax.special_members[name](self, holder)
         return self.emit(Op.MEMBER, name, space, (holder,))
+
+    def _invoked(self, name: str, position: int) -> int:
+        """After `val size = size()`, `size()` still means the function."""
+        local = self.name_at(name, position, Space.CALL)
+        outer = self._free(name, self.scopes.at(position), position, Space.CALL)
+        return local if local == outer else self.emit(Op.INVOKED, name, 0, (local, outer))
 
     def unwrap(self, node: Node | None) -> Node | None:
         wrappers = self.syntax.wrappers

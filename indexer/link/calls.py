@@ -72,6 +72,9 @@ class Calls:
             return FOREIGN
         return NOTHING if callee is NOTHING else UNKNOWN
 
+    def is_callable(self, user: Unit, value: Value) -> bool:
+        return type(value) in (Function, Static) or self.as_signature(user, value) is not None
+
     def parameter_types(self, function: Symbol) -> tuple[Value, ...]:
         return self._resolver.memo.get(
             ("parameters", function), (), self._parameter_types, function

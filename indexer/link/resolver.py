@@ -17,6 +17,7 @@ from indexer.link.members import Members
 from indexer.link.memo import Memo
 from indexer.link.names import Names
 from indexer.link.operators import Operators
+from indexer.link.overloads import with_outer
 from indexer.link.units import FactSource, Project, Symbol, Unit
 from indexer.link.values import (
     NOTHING,
@@ -95,6 +96,7 @@ class Resolver:
             Op.TUPLE: self._tuple,
             Op.UNION: self._union,
             Op.FIRST_KNOWN: self._first_known,
+            Op.INVOKED: self._invoked,
             Op.NARROW: self._narrow,
             Op.TYPE_VARIABLE: self._type_variable,
             Op.SIGNATURE: self._signature,
@@ -311,6 +313,15 @@ class Resolver:
             return assigned
         kept = [declared if _is_unfilled(one) else one for one in options_of(assigned)]
         return union(kept)
+
+    def _invoked(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        local, outer = self._values(frame, operands)
+        if type(outer) is not Function:
+            return local
+        if any(self.calls.is_callable(frame.unit, one) for one in options_of(local)):
+            return with_outer(local, outer)
+        # An outside type may be the alias of a function type.
+        return outer if type(local) is Instance else union([outer, UNKNOWN])
 
     def _narrow(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         before, tested = self._values(frame, operands)
