@@ -136,7 +136,7 @@ def _result(reader: BindingReader, draft: Draft) -> int:
         element = reader.union(map(reader.value, draft.yields[:MAX_REACHING]))
         return forms.builtin(reader, draft.yields_into or language.generator, element)
     elif draft.results:
-        result = reader.union(map(reader.value, draft.results[-2 * MAX_REACHING :]))
+        result = forms.returned_by(reader, draft)
     else:
         return Op.UNKNOWN  # most often a method that subclasses fill in
     if definition.flags & Flag.ASYNC and language.future:

@@ -146,7 +146,7 @@ def _subscript(reader: Reader, node: Node) -> int:
     whole = reader.value(argument)
     if argument and argument.type == "identifier" and _is_plain_array(reader, argument):
         return whole
-    return reader.emit(Op.FIRST_KNOWN, "", 0, (forms.operate(reader, "index", whole), whole))
+    return forms.with_fallback(reader, forms.operate(reader, "index", whole), whole)
 
 
 def _is_plain_array(reader: Reader, name: Node) -> bool:

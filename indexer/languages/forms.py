@@ -10,10 +10,11 @@ from tree_sitter import Node
 
 from indexer.facts import SPREAD, TYPE_ARGUMENTS, Op, Space
 from indexer.languages.base import Destructure, Pick, Read, Split, Step
-from indexer.languages.reader import Reader
+from indexer.languages.reader import Draft, Reader
 
 # A literal of a thousand rows has the element type of its first few.
 SAMPLED_ELEMENTS = 6
+MAX_RESULTS = 16
 _IS_EXTRA = attrgetter("is_extra")
 
 
@@ -77,6 +78,14 @@ def item(reader: Reader, position: int, of: int) -> int:
 
 def operate(reader: Reader, name: str, operand: int) -> int:
     return reader.emit(Op.OPERATOR, name, 0, (operand,)) if operand else Op.UNKNOWN
+
+
+def with_fallback(reader: Reader, value: int, fallback: int) -> int:
+    return reader.emit(Op.FIRST_KNOWN, "", 0, (value, fallback))
+
+
+def returned_by(reader: Reader, function: Draft) -> int:
+    return reader.union(map(reader.value, function.results[-MAX_RESULTS:]))
 
 
 def signature(reader: Reader, result: int, parameters: Iterable[int]) -> int:

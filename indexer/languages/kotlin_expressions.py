@@ -116,7 +116,7 @@ def _receiver(reader: Reader, draft: Draft | None) -> int:
     if kind not in FUNCTION_KINDS or not draft.bases:
         return outer
     own = draft.bases[0]()
-    return reader.emit(Op.FIRST_KNOWN, "", 0, (own, outer)) if kind == "lambda" else own
+    return forms.with_fallback(reader, own, outer) if kind == "lambda" else own
 
 
 def _branches(reader: Reader, node: Node) -> int:

@@ -48,8 +48,8 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
 
 
 def _is_in_trait(reader: Reader, at: Node) -> bool:
-    kinds = (draft.definition.kind for draft in php_names.outwards(reader, at))
-    return next((kind for kind in kinds if kind in TYPE_KINDS), "") == "trait"
+    around = reader.enclosing(at).nearest(TYPE_KINDS)
+    return around is not None and around.definition.kind == "trait"
 
 
 def _split_static(node: Node) -> tuple[Node | None, Node | None]:

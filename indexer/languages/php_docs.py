@@ -23,7 +23,6 @@ from indexer.languages.php_types import (
 )
 from indexer.languages.reader import Draft, Reader
 
-MAX_RETURNS = 16
 # Declared types that name no class and no elements.
 _OPEN = ITERABLE | VAGUE | {"string", "Closure"}
 _METHOD_NAME = re.compile(r"\s+(\w+)\s*\(")
@@ -66,7 +65,7 @@ def _describe_class(reader: Reader, draft: Draft) -> None:
 def _magic_method(reader: Reader, name: str, result: str, body: Node) -> int:
     """It has a result but no definition, unless the tag only repeats an inherited method."""
     signature = forms.signature(reader, from_text(reader, result, body), ())
-    return _first_known(reader, inherited(reader, name, body), signature)
+    return forms.with_fallback(reader, inherited(reader, name, body), signature)
 
 
 def _result(reader: Reader, function: Draft) -> int:
@@ -77,20 +76,16 @@ def _result(reader: Reader, function: Draft) -> int:
     if any(tag.type not in _OPEN for tag in tags_above(reader, node, "return")):
         return own
     if function.yields:
-        yielded = map(reader.value, function.yields[:MAX_RETURNS])
+        yielded = map(reader.value, function.yields[: forms.MAX_RESULTS])
         own = array_of(reader, reader.union(yielded))
     elif function.results and (not written or _bare(reader, written[0]) in LISTS):
-        own = reader.union(map(reader.value, function.results[-MAX_RETURNS:]))
+        own = forms.returned_by(reader, function)
     # With none of these signs, the overridden result may be only that of another body.
     is_bound = written or "@inheritdoc" in comment_above(reader, node).lower()
     if not (owner and owner.bases and is_bound):
         return own
     overridden = inherited(reader, function.definition.name, node.children[-1])
-    return _first_known(reader, own, forms.wrap(reader, Op.CALL, overridden))
-
-
-def _first_known(reader: Reader, value: int, fallback: int) -> int:
-    return reader.emit(Op.FIRST_KNOWN, "", 0, (value, fallback))
+    return forms.with_fallback(reader, own, forms.wrap(reader, Op.CALL, overridden))
 
 
 def _bare(reader: Reader, type_: Node) -> str:
@@ -150,7 +145,9 @@ def _undocumented(reader: Reader, type_: Node, own: int) -> int:
     listed = forms.parts(holder.parent)
     overridden = inherited(reader, function.definition.name, type_)
     call = reader.emit(Op.CALL, "", 0, (overridden, *[Op.UNKNOWN] * len(listed)))
-    return _first_known(reader, own, reader.emit(Op.EXPECTED, "", listed.index(holder), (call,)))
+    return forms.with_fallback(
+        reader, own, reader.emit(Op.EXPECTED, "", listed.index(holder), (call,))
+    )
 
 
 def undeclared(reader: Reader, name: Node) -> int:

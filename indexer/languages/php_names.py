@@ -1,6 +1,5 @@
 """PHP's class and function names, and the `use` clauses that shorten them."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from tree_sitter import Node
@@ -9,15 +8,7 @@ from indexer.facts import Op, Space
 from indexer.kinds import MODULE_KINDS
 from indexer.languages import forms
 from indexer.languages.forms import parts
-from indexer.languages.reader import Captures, Draft, Reader
-
-
-def outwards(reader: Reader, at: Node) -> Iterator[Draft]:
-    """The definitions around a node, innermost first."""
-    draft: Draft | None = reader.enclosing(at)
-    while draft:
-        yield draft
-        draft = draft.parent
+from indexer.languages.reader import Captures, Reader
 
 
 def this(reader: Reader, at: Node) -> int:
@@ -48,7 +39,8 @@ def _in_full(reader: Reader, written: str, at: Node) -> str:
     first, _, rest = written.partition("\\")
     if not first:
         return rest
-    block = next(one for one in outwards(reader, at) if one.definition.kind in MODULE_KINDS)
+    around = reader.enclosing(at).outwards()
+    block = next(one for one in around if one.definition.kind in MODULE_KINDS)
     if clauses := block.captures.get(f"use {first}"):
         return f"{_imported(reader, clauses[0])[0]}\\{rest}"
     namespace = block.definition.name or block.definition.namespace

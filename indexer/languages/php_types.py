@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from indexer.facts import Op
 from indexer.languages import forms
-from indexer.languages.php_names import named, outwards, this
+from indexer.languages.php_names import named, this
 from indexer.languages.php_tags import Tag, split, tags
 from indexer.languages.reader import Reader
 
@@ -74,7 +74,7 @@ def _applied(reader: Reader, name: str, arguments: list[int], at: Node, bound: i
         return this(reader, at)
     if name == "parent":
         return forms.wrap(reader, Op.SUPER, this(reader, at))
-    for draft in outwards(reader, at):
+    for draft in reader.enclosing(at).outwards():
         if name in draft.definition.type_parameters:
             own = template_bound(reader, name, draft.node)
             return forms.wrap(reader, Op.TYPE_VARIABLE, own or bound, name)

@@ -159,9 +159,7 @@ def _special_call(reader: Reader, node: Node, name: str, arguments: list[Node]) 
 
 def _super(reader: Reader, call: Node, arguments: list[Node]) -> int:
     """`super(Other, self)` starts after Other, which need not be the class around it."""
-    around: Draft | None = reader.enclosing(call)
-    while around and around.definition.kind not in TYPE_KINDS:
-        around = around.parent
+    around = reader.enclosing(call).nearest(TYPE_KINDS)
     if arguments and not (around and around.definition.name == _last_name(reader, arguments[0])):
         return forms.wrap(reader, Op.SUPER, forms.instance(reader, reader.value(arguments[0])))
     return forms.super_(reader, call)

@@ -45,10 +45,10 @@ def _requested(reader: Reader, draft: Draft, parameter: Node) -> int:
     found = Op.UNKNOWN if is_override else forms.member(reader, file, _PREFIX + name, Space.ANY)
     if draft.definition.kind == "method" and not is_override:
         own = forms.member(reader, reader.this(parameter), _PREFIX + name, Space.ANY)
-        found = reader.emit(Op.FIRST_KNOWN, "", 0, (own, found))
+        found = forms.with_fallback(reader, own, found)
     first = 2 if reader.path.endswith("conftest.py") else 1
     for level in range(first, min(reader.path.count("/") + 1, _MAX_CONFTEST_LEVELS) + 1):
         conftest = reader.emit(Op.MODULE, "." * level + "conftest")
         further = forms.member(reader, conftest, _PREFIX + name, Space.ANY)
-        found = reader.emit(Op.FIRST_KNOWN, "", 0, (found, further))
+        found = forms.with_fallback(reader, found, further)
     return found

@@ -1,6 +1,6 @@
 """The part of the extractor that a language module may use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Protocol, TypeAlias
 
 from msgspec import Struct, field
@@ -32,6 +32,16 @@ class Draft(Struct, eq=False):
     yields_into: str = ""  # replaces Language.generator
     parameters: list[Captures] = field(default_factory=list)
     on_ready: Callable[[], None] | None = None  # called with the hooks
+
+    def outwards(self) -> Iterator["Draft"]:
+        """This definition, then those around it."""
+        draft: Draft | None = self
+        while draft:
+            yield draft
+            draft = draft.parent
+
+    def nearest(self, kinds: Container[str]) -> "Draft | None":
+        return next((one for one in self.outwards() if one.definition.kind in kinds), None)
 
 
 class Reader(Protocol):

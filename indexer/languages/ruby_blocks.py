@@ -1,6 +1,5 @@
 """Ruby's blocks: which have a scope of their own, and the example groups of a spec."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from tree_sitter import Node
@@ -18,18 +17,8 @@ _DEFINITIONS = ("method", "singleton_method", "singleton_class", "class", "modul
 _BRANCHES = ("if", "unless", "elsif", "then", "else", "if_modifier", "unless_modifier")
 
 
-def outwards(draft: Draft | None) -> Iterator[Draft]:
-    while draft:
-        yield draft
-        draft = draft.parent
-
-
-def type_around(draft: Draft | None) -> Draft | None:
-    return next((one for one in outwards(draft) if one.definition.kind in TYPE_KINDS), None)
-
-
 def outside_blocks(draft: Draft) -> Draft:
-    return next(one for one in outwards(draft) if one.definition.kind != "lambda")
+    return next(one for one in draft.outwards() if one.definition.kind != "lambda")
 
 
 def taker(reader: Reader, block: Node) -> str:
@@ -40,7 +29,7 @@ def taker(reader: Reader, block: Node) -> str:
 
 def is_in_group(draft: Draft) -> bool:
     """A group is a class that inherits from the one around it, so its methods nest like names."""
-    for one in outwards(draft):
+    for one in draft.outwards():
         if one.definition.kind in TYPE_KINDS:
             break
         if "group" in one.captures:
@@ -97,7 +86,7 @@ def _bind_described(reader: Reader, group: Draft) -> None:
     for named in parts(call and call.child_by_field_name("arguments"))[:1]:
         if named.type in ("constant", "scope_resolution"):
             _bind_helper(reader, "described_class", body, partial(reader.value, named))
-            if not any("subject" in one.captures for one in outwards(group)):
+            if not any("subject" in one.captures for one in group.outwards()):
                 _bind_helper(reader, "subject", body, partial(reader.type, named))
 
 
@@ -118,7 +107,7 @@ def bind_group_field(reader: Reader, name: Node, value: Node) -> None:
 
 def add_result(reader: Reader, node: Node, captures: Captures) -> None:
     """A `return` in a block leaves the method around it."""
-    for draft in outwards(reader.enclosing(node)):
+    for draft in reader.enclosing(node).outwards():
         call = draft.node.parent
         is_lambda = taker(reader, draft.node) == "lambda" or (call and call.type == "lambda")
         if draft.definition.kind != "lambda" or draft.node.type == "lambda" or is_lambda:
@@ -134,7 +123,7 @@ def note_variable(reader: Reader, node: Node, captures: Captures) -> None:
 def is_variable(reader: Reader, name: str, at: Node, found: int) -> bool:
     if reader.expression(found)[:2] != (Op.NAME, name):
         return True
-    for draft in outwards(reader.enclosing(at)):
+    for draft in reader.enclosing(at).outwards():
         if f"variable {name}" in draft.captures:
             return True
         if draft.definition.kind != "lambda":

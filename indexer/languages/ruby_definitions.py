@@ -15,7 +15,6 @@ from indexer.languages.reader import Captures, Draft, Reader
 from indexer.languages.ruby_expressions import CONSTANTS, field_name
 
 _ELEMENT = "Element"
-_MAX_RESULTS = 16
 _EVALS = ("class_eval", "class_exec", "module_eval")
 _NO_CALLS = Space.VALUE  # no call looks there
 _HOOKS = ("included", "extended", "prepended")
@@ -57,14 +56,13 @@ def _complete_block(reader: Reader, draft: Draft) -> int:
 def _result(reader: Reader, draft: Draft) -> int:
     if not reader.path and draft.definition.name == "__element__":  # the prelude's
         return reader.emit(Op.TYPE_VARIABLE, _ELEMENT, 0, (Op.UNKNOWN,))
-    results = draft.results[-_MAX_RESULTS:]
-    returned = reader.union(map(reader.value, results)) if results else Op.UNKNOWN
+    returned = forms.returned_by(reader, draft) if draft.results else Op.UNKNOWN
     return _or_documented(reader, returned, draft.node)
 
 
 def _or_documented(reader: Reader, inferred: int, at: Node) -> int:
     documented = docs.result_type(reader, at)
-    return reader.emit(Op.FIRST_KNOWN, "", 0, (inferred, documented)) if documented else inferred
+    return forms.with_fallback(reader, inferred, documented) if documented else inferred
 
 
 def _refine_type(reader: Reader, draft: Draft, parent: Draft) -> None:
@@ -154,7 +152,7 @@ def _other_object(reader: Reader, draft: Draft) -> Node | None:
             named = named if named and named.type in CONSTANTS else None
     if named is None or named.type == "self":
         return None
-    around = blocks.type_around(draft)
+    around = draft.nearest(TYPE_KINDS)
     is_own = around and around.definition.name == reader.text(named).rpartition(":")[2]
     return None if is_own else named
 
@@ -163,7 +161,7 @@ def _mixin_behind(reader: Reader, block: Draft) -> Draft | None:
     """The module whose `included` hook runs this block in the class that includes it."""
     hook = blocks.outside_blocks(block)
     is_run = blocks.taker(reader, block.node) in _EVALS
-    return blocks.type_around(hook) if is_run and hook.definition.name in _HOOKS else None
+    return hook.nearest(TYPE_KINDS) if is_run and hook.definition.name in _HOOKS else None
 
 
 def _is_on_class(draft: Draft) -> bool:
@@ -243,7 +241,7 @@ def _is_redefined(name: str, draft: Draft, parent: Draft) -> bool:
 def add_mixin(reader: Reader, node: Node, captures: Captures) -> None:
     """The module that comes last is searched first, and all before the superclass."""
     around = reader.enclosing(node)
-    owner = blocks.type_around(around)
+    owner = around.nearest(TYPE_KINDS)
     if receivers := captures.get("receiver"):
         if receivers[0].type != "identifier":
             owner = reader.extension(receivers[0])
@@ -260,6 +258,6 @@ def assign_field(reader: Reader, node: Node, captures: Captures) -> None:
     around, name, value = reader.enclosing(node), captures["name"][0], captures["value"][0]
     if blocks.is_in_group(around):
         blocks.bind_group_field(reader, name, value)
-    elif owner := blocks.type_around(around):
+    elif owner := around.nearest(TYPE_KINDS):
         held = field_name(reader, name, reader.text(name))
         reader.add_member(owner, held, name, partial(reader.value, value))

@@ -11,7 +11,7 @@ from indexer.languages import forms
 from indexer.languages import ruby_blocks as blocks
 from indexer.languages import ruby_docs as docs
 from indexer.languages.forms import parts
-from indexer.languages.reader import Captures, Draft, Reader
+from indexer.languages.reader import Captures, Reader
 
 _ASSIGNED = re.compile(rb"[ \t]*=(?![=~>])")
 _CLASS_NAME = re.compile(r"(?:\w*::)*[A-Z][A-Z\d]*[a-z]\w*")  # a constant in capitals is a value
@@ -31,7 +31,7 @@ def self_(reader: Reader, at: Node) -> int:
         return read(named) if named.type in CONSTANTS else Op.UNKNOWN
     if outer.definition.kind not in TYPE_KINDS:
         if reader.expression(this)[0] == Op.STATIC and any(
-            blocks.taker(reader, one.node) == "define_method" for one in blocks.outwards(draft)
+            blocks.taker(reader, one.node) == "define_method" for one in draft.outwards()
         ):
             return reader.expression(this)[3][0]
         return this
@@ -61,7 +61,7 @@ def _is_mixin_itself(reader: Reader, value: int, at: Node) -> bool:
     op, _, _, operands = reader.expression(value)
     if op == Op.STATIC:
         return _is_mixin_itself(reader, operands[0], at)
-    around = blocks.type_around(reader.enclosing(at)) if op == Op.SELF else None
+    around = reader.enclosing(at).nearest(TYPE_KINDS) if op == Op.SELF else None
     return around is not None and around.definition.kind == "trait"
 
 
@@ -102,7 +102,7 @@ def _typed(reader: Reader, value: int, name: str, at: Node) -> int:
     if op != Op.PARAMETER:
         return value
     number = reader.expression(operands[0])[2]
-    function = next((d for d in blocks.outwards(reader.enclosing(at)) if d.index == number), None)
+    function = next((d for d in reader.enclosing(at).outwards() if d.index == number), None)
     if function is None or reader.text(function.parameters[position]["name"][0]) != name:
         return value
     is_method = function.definition.kind != "lambda"
@@ -158,9 +158,7 @@ def call_result(reader: Reader, node: Node) -> int:
 
 
 def overridden(reader: Reader, at: Node) -> int:
-    draft: Draft | None = reader.enclosing(at)
-    while draft and not draft.definition.name:
-        draft = draft.parent
+    draft = next((one for one in reader.enclosing(at).outwards() if one.definition.name), None)
     if draft is None:
         return Op.UNKNOWN
     return forms.member(reader, forms.super_(reader, at), draft.definition.name, Space.CALL)

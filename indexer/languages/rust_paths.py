@@ -26,13 +26,8 @@ _USE_TOKEN = re.compile(r"\w+|[{},*]")
 
 def _modules_around(reader: Reader, at: Node) -> list[Draft]:
     """From the innermost module to the file."""
-    modules = []
-    draft: Draft | None = reader.enclosing(at)
-    while draft:
-        if draft.definition.kind in ("module", "file"):
-            modules.append(draft)
-        draft = draft.parent
-    return modules
+    around = reader.enclosing(at).outwards()
+    return [draft for draft in around if draft.definition.kind in ("module", "file")]
 
 
 def _in_either_crate(reader: Reader, specifier: str) -> int:

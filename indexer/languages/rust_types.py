@@ -23,7 +23,7 @@ def first_known(reader: Reader, options: Iterable[int]) -> int:
         if found == Op.NOTHING or (found == Op.UNKNOWN and option != Op.NOTHING):
             found = option
         elif option not in (Op.UNKNOWN, Op.NOTHING, found):
-            found = reader.emit(Op.FIRST_KNOWN, "", 0, (option, found))
+            found = forms.with_fallback(reader, option, found)
     return found
 
 
