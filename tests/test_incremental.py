@@ -2,11 +2,16 @@
 
 import os
 import shutil
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from indexer.index import Index
+from indexer.scan.snapshot import is_current
 from tests.mutations import EDITS
 from tests.support import (
     FIXTURES,
@@ -171,3 +176,43 @@ def test_an_edit_to_a_tsconfigs_base_moves_the_edge(tmp_path):
         write_tree(write_tree(tmp_path, tree), f"=== base.jsonc\n{options}")
         targets = [one for row in Index(tmp_path).export() for one in row.get("targets", ())]
         assert [one["file"] for one in targets] == [f"{folder}/x.ts"]
+
+
+def settle(index):
+    """A file written just before a build stays suspect, which would refresh anyway."""
+    while index.build().read or not is_settled(index):
+        time.sleep(0.01)
+
+
+def is_settled(index):
+    with closing(sqlite3.connect(Path(index.root, ".mapgen/cache/index.db"))) as database:
+        (snapshot,) = database.execute("SELECT value FROM meta WHERE key = 'snapshot'").fetchone()
+    return is_current(index.root, snapshot)
+
+
+def test_an_edit_of_data_waits_for_a_question_that_it_bears_on(tmp_path):
+    index = Index(write_tree(write_tree(tmp_path, SHOP), "=== locales/de.json\n{}\n"))
+    for lines in (2, 3):
+        settle(index)
+        (tmp_path / "locales/de.json").write_text("{" + "\n" * (lines - 1) + "}")
+        assert index.callers("Disk.flush").definitions[0].total == 1
+        assert index.callees("open_store").definitions
+        assert not is_settled(index)
+        assert index.callers(f"locales/de.json:{lines}").definitions[0].file == "locales/de.json"
+
+
+def test_a_manifest_among_translations_is_no_data(tmp_path):
+    tree = """
+        === locale/de/old.js
+        export function format() {}
+        === locale/de/new.js
+        export function format() {}
+        === main.js
+        import { format } from "./locale/de"; format();
+        """
+    index = Index(write_tree(tmp_path, tree))
+    for name in ("old", "new"):
+        (tmp_path / "locale/de/package.json").write_text(f'{{"main": "{name}.js"}}')
+        (called,) = index.callers(f"locale/de/{name}.js::format").definitions
+        assert [one.confidence for one in called.callers] == ["exact"]
+        settle(index)

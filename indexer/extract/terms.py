@@ -11,6 +11,7 @@ from Stemmer import Stemmer
 
 from indexer.kinds import Flag
 from indexer.model import FileRow, Outline
+from indexer.scan.data import is_data
 
 # Only source code is indexed whole, which keeps a build cheap. In characters: the opening that
 # counts of prose, and of tests and the code that no one edits (with all of their names).
@@ -36,15 +37,6 @@ _PART = re.compile(
 _SEPARATORS = bytes(code for code in range(128) if not re.match(r"\w", chr(code)))
 _SPACE_OUT = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 _MAX_REMEMBERED = 1 << 16
-_DATA = re.compile(
-    r"\.(?:pot?|xlf|xliff|arb|csv|tsv|jsonl|ndjson|geojson|svg|eps|ps|afm|map|log|dat|snap)$",
-    re.IGNORECASE,
-)
-# Messages in a language other than English, in which code and most tasks are written.
-_TRANSLATED = re.compile(
-    r"(?:^|/)(?:translations?|locales?|i18n|l10n|langs?)/(?:[^/]+[_.])?(?!en\b|en_)"
-    r"(?:[a-z]{2}|[a-z]{2,3}[-_@][-\w]+)(?:/[^/]+)?\.(?:json|ya?ml|properties|ftl|strings|xml|resx)$"
-)
 _PROSE = re.compile(r"(?:\.(?:mdx?|rst|txt|adoc|tex|json|xml|ipynb)|(?:^|/)[^./]+)$", re.IGNORECASE)
 
 
@@ -118,13 +110,9 @@ def path_words(path: str) -> str:
     return re.sub(r"(?<=[^/])\.\w+$", "", path)
 
 
-def _is_data(path: str) -> bool:
-    return bool(_DATA.search(path) or _TRANSLATED.search(path))
-
-
 def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms | None:
     """None for data, and for tests and built files that are not code: no task starts there."""
-    if not file.language and (file.role != "source" or _is_data(file.path)):
+    if not file.language and (file.role != "source" or is_data(file.path)):
         return None
     names = " ".join(one.name for one in outlines if not one.flags & Flag.LOCAL)
     path = path_words(file.path)

@@ -34,13 +34,19 @@ class IndexBase:
         self._session = Session(self.root, jobs, self._warn, on_progress or _ignore)
         self._changes = Changes()
 
-    def _open(self, meanwhile: Chore | None = None) -> Graph:
-        graph, self._changes = self._session.open(meanwhile)
+    def _open(self, meanwhile: Chore | None = None, *, with_data: bool = True) -> Graph:
+        graph, self._changes = self._session.open(meanwhile, with_data=with_data)
         return graph
 
-    def _ask(self, question: Callable[[Graph], _T], meanwhile: Chore | None = None) -> _T:
+    def _ask(
+        self,
+        question: Callable[[Graph], _T],
+        meanwhile: Chore | None = None,
+        *,
+        with_data: bool = True,
+    ) -> _T:
         """Answer from an index that matches the tree; a damaged one is rebuilt and asked again."""
-        graph = self._open(meanwhile)
+        graph = self._open(meanwhile, with_data=with_data)
         try:
             with closing(graph.database):
                 return question(graph)

@@ -16,6 +16,7 @@ from indexer.analysis.limits import (
 )
 from indexer.errors import MapgenError, NotFoundError
 from indexer.index.base import IndexBase
+from indexer.scan.data import is_data
 from indexer.store.graph import Graph, StoredSymbol
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class CallQueries(IndexBase):
             ]
             return Callers(len(symbols), definitions)
 
-        return self._ask(question)
+        return self._ask(question, with_data=_names_data(symbol))
 
     def caller_tree(
         self, symbol: str, *, depth: int = 2, limit: int = DEFAULT_LIMIT, within: str = ""
@@ -116,7 +117,7 @@ class CallQueries(IndexBase):
             trees = call_trees(graph, listed, direction, depth=depth, limit=limit, within=place)
             return CallTrees(direction, len(symbols), trees)
 
-        return self._ask(question)
+        return self._ask(question, with_data=_names_data(symbol))
 
     def _definitions(self, graph: Graph, text: str) -> list[StoredSymbol]:
         from indexer.analysis.lookup import find_assigned_field, find_symbols, most_called_first
@@ -170,6 +171,11 @@ class CallQueries(IndexBase):
 def _split_path(text: str) -> tuple[str, str]:
     rest = re.search(r"::|:\d[\d:-]*$", text)
     return (text[: rest.start()], text[rest.start() :]) if rest else (text, "")
+
+
+def _names_data(symbol: str) -> bool:
+    """Otherwise, what data files hold has no bearing on the symbol's calls."""
+    return is_data(_split_path(symbol)[0])
 
 
 def _most_definitions(limit: int, default: int) -> int | None:

@@ -5,6 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from indexer.scan.data import is_data
+
 if TYPE_CHECKING:
     from indexer.languages.base import Language
 
@@ -81,7 +83,8 @@ def is_manifest(path: str) -> bool:
     """Whether a change to this file can change what an import means."""
     name = path.rpartition("/")[2]
     # A tsconfig may extend a JSON file of any name.
-    return name in _MANIFESTS or name.endswith((".json", ".jsonc")) or name.startswith("tsconfig")
+    fits = name in _MANIFESTS or name.endswith((".json", ".jsonc")) or name.startswith("tsconfig")
+    return fits and not is_data(path)
 
 
 @cache

@@ -27,22 +27,27 @@ class Session:
     warn: Callable[[str], None]
     progress: Progress
 
-    def open(self, meanwhile: Chore | None = None) -> tuple[Graph, Changes]:
+    def open(
+        self, meanwhile: Chore | None = None, *, with_data: bool = True
+    ) -> tuple[Graph, Changes]:
         """The caller closes the graph's database. Until then, no other process changes its view.
 
         `meanwhile` may run during the commit of a first build, which leaves Python idle.
+        Without `with_data`, an edit of a data file alone is no reason to refresh.
         """
         for _ in range(_MAX_DELETIONS):
             cache = Cache(self.root)
             try:
-                return self._open(cache, meanwhile)
+                return self._open(cache, meanwhile, with_data)
             except (sqlite3.Error, OSError, MapgenError):
                 if not cache.was_deleted():
                     raise
-        return self._open(Cache(self.root), meanwhile)
+        return self._open(Cache(self.root), meanwhile, with_data)
 
-    def _open(self, cache: Cache, meanwhile: Chore | None) -> tuple[Graph, Changes]:
-        if graph := self._open_if_current(cache):
+    def _open(
+        self, cache: Cache, meanwhile: Chore | None, with_data: bool
+    ) -> tuple[Graph, Changes]:
+        if graph := self._open_if_current(cache, with_data):
             return graph, Changes()
         from filelock import FileLock
 
@@ -70,12 +75,14 @@ class Session:
         self.warn(f"rebuilding the cache: {error}")
         cache.discard()
 
-    def _open_if_current(self, cache: Cache) -> Graph | None:
+    def _open_if_current(self, cache: Cache, with_data: bool) -> Graph | None:
         database = None
         try:
             database = _begin_reading(cache, _GLANCE_SECONDS)
             graph = Graph(database)
-            if is_created(database) and is_current(self.root, graph.meta("snapshot") or b""):
+            if is_created(database) and is_current(
+                self.root, graph.meta("snapshot") or b"", with_data=with_data
+            ):
                 return graph
         except sqlite3.DatabaseError:
             pass  # the refresh meets it again, with the lock held

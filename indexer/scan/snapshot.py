@@ -9,6 +9,7 @@ import struct
 import time
 from array import array
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from operator import eq
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 20_000_000
 # Some file systems keep whole seconds only, and FAT only even ones.
 _COARSE_TICK_NS = 2 * _SECOND_NS + _FINE_TICK_NS
-_MAGIC = b"mapgen snapshot 1\n"
+_MAGIC = b"mapgen snapshot 2\n"
 _STAMP_TYPE = "q"
 
 
@@ -35,6 +36,7 @@ class Snapshot(NamedTuple):
     root_entries: bytes
     files: bytes
     file_stamps: bytes
+    not_data: bytes  # a byte for each file: 0 for data, else 1
     folders: bytes
     folder_stamps: bytes
     # Files that decide what is listed: ignore files, settings, git's index.
@@ -63,20 +65,27 @@ def parse_snapshot(root: str, data: bytes) -> Snapshot | None:
     return snapshot if offset == len(data) and snapshot.root == os.fsencode(root) else None
 
 
-def is_current(root: str, snapshot: bytes) -> bool:
-    """Whether the tree is certainly as it was when `snapshot` was taken."""
+def is_current(root: str, snapshot: bytes, *, with_data: bool = True) -> bool:
+    """Whether the tree is certainly as it was when `snapshot` was taken.
+
+    Without `with_data`, what the data files hold may have changed. They are most of some trees.
+    """
     known = parse_snapshot(root, snapshot)
     return (
         known is not None
         and known.root_entries == root_entries(root)
         and _unchanged(root, known.controls, known.control_stamps, follow_links=True)
-        and _unchanged(root, known.files, known.file_stamps)
+        and _unchanged(root, known.files, known.file_stamps, None if with_data else known.not_data)
         and _unchanged(root, known.folders, known.folder_stamps)
     )
 
 
-def _unchanged(root: str, names: bytes, stamps: bytes, follow_links: bool = False) -> bool:
+def _unchanged(
+    root: str, names: bytes, stamps: bytes, mask: bytes | None = None, *, follow_links: bool = False
+) -> bool:
     paths, known = split_names(names), unpack_stamps(stamps)
+    if mask is not None:
+        paths, known = list(compress(paths, mask)), list(compress(known, mask))
     found = map(_stamp, _stat_each(root, paths, follow_links))
     return len(paths) == len(known) and all(map(eq, found, known))  # ends at the first change
 

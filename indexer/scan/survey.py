@@ -112,6 +112,7 @@ def _restamp(root: str, before: _State, started_ns: int) -> _State | None:
 
 
 def _relist(root: str, settings: Settings, started_ns: int) -> _State:
+    from indexer.scan.data import is_data
     from indexer.scan.listing import list_tree
     from indexer.scan.role_sources import read_role_rules
 
@@ -133,6 +134,7 @@ def _relist(root: str, settings: Settings, started_ns: int) -> _State:
         root_entries=entries_of_root,
         files=join_names(files),
         file_stamps=pack_stamps(stamps.to_store[number] for number in present),
+        not_data=bytes(not is_data(index_path(name)) for name in files),
         folders=join_names(folders),
         folder_stamps=pack_stamps(folder_stamps),
         controls=join_names(controls),
