@@ -36,7 +36,7 @@ def describe(reader: Reader, draft: Draft) -> None:
         definition.type_parameters = tuple(dict.fromkeys(tag.type for tag in templates))
     if definition.kind in TYPE_KINDS:
         for alias in tags_above(reader, node, "type"):
-            draft.captures[f"type {alias.type}"] = [node]
+            draft.notes[f"type {alias.type}"] = [node]
         draft.on_ready = partial(_describe_class, reader, draft)
     elif definition.kind in FUNCTION_KINDS and definition.name:
         result = draft.captures.get("result")

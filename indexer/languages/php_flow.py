@@ -70,7 +70,7 @@ def extended(reader: Reader, statement: Node) -> int:
 
 def note_test(reader: Reader, subject: Node, captures: Captures) -> None:
     """Remember a property, a result or an element that stands before `instanceof`."""
-    noted = reader.enclosing(subject).captures
+    noted = reader.enclosing(subject).notes
     for key in ("tested", f"tested {reader.text(subject)}"):
         noted.setdefault(key, []).append(subject)
 
@@ -79,7 +79,7 @@ def narrowed(read: Read) -> Read:
     """Reads such a subject. Its tests are bound in the scope under its text, like a variable's."""
 
     def read_tested(reader: Reader, node: Node) -> int:
-        value, noted = read(reader, node), reader.enclosing(node).captures
+        value, noted = read(reader, node), reader.enclosing(node).notes
         if "tested" not in noted or not (tests := noted.get(f"tested {reader.text(node)}")):
             return value
         op, _, _, operands = reader.expression(reader.name(reader.text(node), node))

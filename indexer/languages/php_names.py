@@ -41,7 +41,7 @@ def _in_full(reader: Reader, written: str, at: Node) -> str:
         return rest
     around = reader.enclosing(at).outwards()
     block = next(one for one in around if one.definition.kind in MODULE_KINDS)
-    if clauses := block.captures.get(f"use {first}"):
+    if clauses := block.notes.get(f"use {first}"):
         return f"{_imported(reader, clauses[0])[0]}\\{rest}"
     namespace = block.definition.name or block.definition.namespace
     return f"{namespace}\\{rest if first == 'namespace' else written}"
@@ -65,4 +65,4 @@ def use(reader: Reader, clause: Node, captures: Captures) -> None:
     reader.bind(local, clause, value)
     reader.add_site("import", name, clause, value)
     if space == Space.TYPE:
-        reader.enclosing(clause).captures[f"use {local}"] = [clause]
+        reader.enclosing(clause).notes[f"use {local}"] = [clause]

@@ -78,7 +78,7 @@ def _applied(reader: Reader, name: str, arguments: list[int], at: Node, bound: i
         if name in draft.definition.type_parameters:
             own = template_bound(reader, name, draft.node)
             return forms.wrap(reader, Op.TYPE_VARIABLE, own or bound, name)
-        if f"type {name}" in draft.captures:
+        if f"type {name}" in draft.notes:
             return Op.UNKNOWN
     given = values if _KEYED.fullmatch(name) else arguments
     return forms.instance(reader, named(reader, name, at), *given)

@@ -21,6 +21,7 @@ class Draft(Struct, eq=False):
     name_node: Node | None
     parent: "Draft | None" = None
     captures: Captures = field(default_factory=dict)
+    notes: dict[str, list[Node]] = field(default_factory=dict)  # a language module's own
     index: int = 0
     doc: str | None = None  # None: take the comment above
     signature: str | None = None  # None: take the text from the name to the body

@@ -32,7 +32,7 @@ def is_in_group(draft: Draft) -> bool:
     for one in draft.outwards():
         if one.definition.kind in TYPE_KINDS:
             break
-        if "group" in one.captures:
+        if "group" in one.notes:
             return True
     return False
 
@@ -40,7 +40,7 @@ def is_in_group(draft: Draft) -> bool:
 def refine_block(reader: Reader, draft: Draft, parent: Draft) -> bool:
     """False for a block that only adds definitions to the type or the file around it."""
     if taker(reader, draft.node) in _GROUPS:
-        draft.captures["group"] = []
+        draft.notes["group"] = []
         draft.on_ready = partial(_bind_described, reader, draft)
         return True
     if parent.definition.kind not in TYPE_KINDS and parent.parent:
@@ -86,14 +86,14 @@ def _bind_described(reader: Reader, group: Draft) -> None:
     for named in parts(call and call.child_by_field_name("arguments"))[:1]:
         if named.type in ("constant", "scope_resolution"):
             _bind_helper(reader, "described_class", body, partial(reader.value, named))
-            if not any("subject" in one.captures for one in group.outwards()):
+            if not any("subject" in one.notes for one in group.outwards()):
                 _bind_helper(reader, "subject", body, partial(reader.type, named))
 
 
 def bind_subject(reader: Reader, node: Node, captures: Captures) -> None:
     group = reader.enclosing(node)
-    if "group" in group.captures:
-        group.captures["subject"] = []
+    if "group" in group.notes:
+        group.notes["subject"] = []
         _bind_helper(reader, "subject", node, partial(reader.value, captures["value"][0]))
 
 
@@ -117,14 +117,14 @@ def add_result(reader: Reader, node: Node, captures: Captures) -> None:
 
 def note_variable(reader: Reader, node: Node, captures: Captures) -> None:
     """The variables of a file or a class body are left to the linker, as methods are."""
-    reader.enclosing(node).captures[f"variable {reader.text(node)}"] = []
+    reader.enclosing(node).notes[f"variable {reader.text(node)}"] = []
 
 
 def is_variable(reader: Reader, name: str, at: Node, found: int) -> bool:
     if reader.expression(found)[:2] != (Op.NAME, name):
         return True
     for draft in reader.enclosing(at).outwards():
-        if f"variable {name}" in draft.captures:
+        if f"variable {name}" in draft.notes:
             return True
         if draft.definition.kind != "lambda":
             break

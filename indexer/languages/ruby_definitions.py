@@ -122,7 +122,7 @@ def _place_method(reader: Reader, draft: Draft, parent: Draft) -> None:
     """Give a `def` to its owner, where that is not the type around it."""
     definition, name = draft.definition, reader.text(draft.captures["name"][0])
     if other := _other_object(reader, draft):
-        draft.captures["object"] = [other]
+        draft.notes["object"] = [other]
         definition.flags |= Flag.CLASS_METHOD if _is_on_class(draft) else 0
         definition.spaces = _NO_CALLS
         definition.name, draft.on_ready = name, None
@@ -131,7 +131,7 @@ def _place_method(reader: Reader, draft: Draft, parent: Draft) -> None:
     elif mixin := _mixin_behind(reader, parent):
         draft.on_ready = partial(_lend, reader, draft, mixin, name)
     else:
-        parent.captures.setdefault(f"def {definition.spaces} {name}", []).append(draft.node)
+        parent.notes.setdefault(f"def {definition.spaces} {name}", []).append(draft.node)
 
 
 def _lend(reader: Reader, method: Draft, owner: Draft, name: str) -> None:
@@ -234,7 +234,7 @@ def _refine_alias(reader: Reader, draft: Draft, parent: Draft) -> bool:
 
 def _is_redefined(name: str, draft: Draft, parent: Draft) -> bool:
     """Whether a later `def` replaces the method on this one's side."""
-    later = parent.captures.get(f"def {draft.definition.spaces} {name}", ())
+    later = parent.notes.get(f"def {draft.definition.spaces} {name}", ())
     return any(one.start_byte > draft.node.start_byte for one in later)
 
 

@@ -25,8 +25,8 @@ def self_(reader: Reader, at: Node) -> int:
     if blocks.is_in_group(draft):
         return Op.UNKNOWN
     outer = blocks.outside_blocks(draft)
-    if "object" in outer.captures:
-        named = outer.captures["object"][0]
+    if "object" in outer.notes:
+        named = outer.notes["object"][0]
         read = reader.value if outer.definition.flags & Flag.CLASS_METHOD else reader.type
         return read(named) if named.type in CONSTANTS else Op.UNKNOWN
     if outer.definition.kind not in TYPE_KINDS:
@@ -111,13 +111,13 @@ def _typed(reader: Reader, value: int, name: str, at: Node) -> int:
 
 def note_case(reader: Reader, node: Node, captures: Captures) -> None:
     around = blocks.outside_blocks(reader.enclosing(node))
-    around.captures.setdefault(f"case {reader.text(captures['subject'][0])}", []).append(node)
+    around.notes.setdefault(f"case {reader.text(captures['subject'][0])}", []).append(node)
 
 
 def _narrowed(reader: Reader, value: int, name: str, at: Node) -> int:
     """Under `case name; when Type`, unless the branch has assigned to it."""
     around = blocks.outside_blocks(reader.enclosing(at))
-    cases, position = around.captures.get(f"case {name}", []), at.start_byte
+    cases, position = around.notes.get(f"case {name}", []), at.start_byte
     for whole in reversed(cases[: bisect_right(cases, position, key=lambda one: one.start_byte)]):
         if position < whole.end_byte:
             tested = _tested_classes(reader, whole.child_with_descendant(at), at)

@@ -22,7 +22,7 @@ def _member_name(method: str, is_on_class: bool) -> str:
 
 def add_yield(reader: Reader, node: Node, captures: Captures) -> None:
     method = blocks.outside_blocks(reader.enclosing(node))
-    definition, lists = method.definition, method.captures.setdefault("yielded", [])
+    definition, lists = method.definition, method.notes.setdefault("yielded", [])
     if not lists and method.parent and definition.kind in ("method", "constructor"):
         is_on_class = bool(definition.flags & Flag.CLASS_METHOD) or definition.kind == "constructor"
         name = "new" if definition.kind == "constructor" else definition.name
