@@ -18,7 +18,9 @@ SPACES = {
     "constructor": 0,  # a call of its name means the class
 }
 _SOURCE_EXTENSIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
-_PASTES_CODE = re.compile(rb'include ?"[^"\n]+\.(?:c|cc|cpp|cxx|inc|def)"', re.IGNORECASE)
+_PASTES_CODE = re.compile(
+    rb'include ?"[^"\n]+\.(?:c|cc|cpp|cxx|c\+\+|inc|def|inl|ipp|tcc)"', re.IGNORECASE
+)
 _TYPE_KINDS = {
     "struct_specifier": "struct",
     "union_specifier": "struct",

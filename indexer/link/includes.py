@@ -10,7 +10,7 @@ from indexer.link.units import Symbol, Unit
 MAX_GUESSED_FOLDERS = 4
 # A body more folders than this below the one that it shares with its user is in another branch.
 MAX_DESCENT = 2
-_HEADERS = (".h", ".hh", ".hpp", ".hxx")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
 _NO_SHARED_BODY = Flag.DECLARATION | Flag.STATIC
 
 
