@@ -8,3 +8,5 @@
 
 (field_definition property: (_) @name value: (_)? @value) @bind
 (using_declaration (variable_declarator name: (_) @name value: (_) @value) @bind)
+
+(field_definition value: (identifier) @reference)

@@ -80,6 +80,9 @@
 ; Uses
 
 (call function: (_) @call)
+; `Box[int](…)`, but not `handlers[key](…)` or `HANDLERS[key](…)`.
+(call function: (subscript value: [(identifier) (attribute)] @call)
+  (#match? @call "(^|\\.)_?[A-Z]\\w*[a-z]\\w*$"))
 (decorator [(identifier) (attribute)] @decorator)
 
 (attribute) @reference
@@ -90,9 +93,14 @@
 (assignment right: (identifier) @reference)
 (return_statement (identifier) @reference)
 (raise_statement (identifier) @reference)
-(pair value: (identifier) @reference)
+(yield (identifier) @reference)
+(lambda body: (identifier) @reference)
+(named_expression value: (identifier) @reference)
+(parenthesized_expression (identifier) @reference)
+(expression_list (identifier) @reference)
+(pair (identifier) @reference)
 (list (identifier) @reference)
 (tuple (identifier) @reference)
 (set (identifier) @reference)
 (conditional_expression (identifier) @reference)
-(boolean_operator right: (identifier) @reference)
+(boolean_operator (identifier) @reference)

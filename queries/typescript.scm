@@ -47,3 +47,12 @@
 ; Imports
 
 (import_require_clause (identifier) @alias source: (_) @module) @import
+
+; Uses
+
+(as_expression . (identifier) @reference)
+(satisfies_expression . (identifier) @reference)
+(non_null_expression (identifier) @reference)
+(instantiation_expression . (identifier) @reference)
+(required_parameter value: (identifier) @reference)
+(public_field_definition value: (identifier) @reference)

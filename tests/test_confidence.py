@@ -65,3 +65,18 @@ def test_a_package_that_no_manifest_names_may_be_an_alias(tmp_path):
     write_tree(tmp_path, '=== package.json\n{"dependencies": {"@internal/text": "1"}}')
     (called,) = index.callers("join").definitions
     assert [one.line for one in called.callers] == [5]
+
+
+def test_an_outside_generic_may_be_a_proxy_of_its_argument(tmp_path):
+    source = """
+        === a.py
+        from outside import Proxy
+        class Team:
+            def label(self): ...
+        class User: ...
+        def show(team: Proxy[Team], user: Proxy[User]):
+            team.label()
+            user.label()
+        """
+    (called,) = Index(write_tree(tmp_path, source)).callers("Team.label").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(6, "possible")]

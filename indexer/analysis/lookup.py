@@ -253,4 +253,12 @@ def _modules(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
         p for p in graph.paths(segments[-1]) if module_segments(p)[-len(segments) :] == segments
     ]
     rows = filter(None, map(graph.file_row, paths))
-    return [one for one in graph.symbols(rows) if one.family]
+    files = [one for one in graph.symbols(rows) if one.family]
+    files = [one for one in files if one.role != "test"] or files  # `cart.test.ts` is no `cart`
+    return [_unnamed_export(graph, one) or one for one in files]
+
+
+def _unnamed_export(graph: Graph, file: StoredSymbol) -> StoredSymbol | None:
+    """Its importers call it after the file."""
+    symbols = graph.in_file(file.file) if file.family == "javascript" else []
+    return next((o for o in symbols if o.qualified == "default" and o.kind != "object"), None)

@@ -33,6 +33,12 @@ def _require(reader: Reader, call: Node, captures: Captures) -> None:
     reader.add_site("import", reader.expression(module)[1], call, lambda: module)
 
 
+def _lazy(reader: Reader, call: Node, captures: Captures) -> None:
+    if module := required_module(reader, call):
+        default = partial(forms.member, reader, module, DEFAULT_EXPORT, Space.ANY)
+        reader.add_site("reference", "import", call, default)
+
+
 def _exported(reader: Reader, value: Node) -> int:
     """An exported value, seen through the calls that only wrap it."""
     while value.type == "call_expression":
@@ -128,5 +134,6 @@ HOOKS = {
     "commonjs_export": _commonjs_export,
     "assign_exports": _assign_exports,
     "require": _require,
+    "lazy": _lazy,
     "inherits": _inherits,
 }

@@ -124,7 +124,10 @@ def _call(reader: Reader, node: Node) -> int:
         and (found := _special_call(reader, node, name, arguments)) is not None
     ):
         return found
-    operands, is_cut = [reader.callee(function)], False
+    callee = reader.callee(function)
+    if reader.expression(callee)[0] == Op.TYPE and function and function.type == "subscript":
+        callee = forms.wrap(reader, Op.STATIC, callee)  # `Box[int](…)`
+    operands, is_cut = [callee], False
     for argument in arguments:
         value = (
             argument.child_by_field_name("value") if argument.type == "keyword_argument" else None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import compress, count
 
-from indexer.facts import Body, Op, Space, Use
+from indexer.facts import DEFAULT_EXPORT, Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.arguments import Arguments
@@ -94,12 +94,24 @@ class _FileLinker:
             outcome = self._outcome(use)
         except (TooDeepError, RecursionError):
             outcome = _NO_EDGE if use.kind == "reference" else _POSSIBLE
-        if not outcome:
-            return None
-        name = use.name
-        if outcome is _POSSIBLE and self._frame.expressions[use.target][1].endswith("="):
-            name = self._frame.expressions[use.target][1]  # `a.b = 1` may call any `b=`
-        return [(name, use.kind, *edge) for edge in outcome]
+        if outcome and outcome is not _POSSIBLE:
+            return [(use.name, use.kind, *edge) for edge in outcome]
+        name = self._frame.expressions[use.target][1]
+        name = name if name.endswith("=") else use.name  # `a.b = 1` may call any `b=`
+        lent = [] if use.kind == "reference" else self._lent_receiver(use)
+        return [(name, use.kind, *edge) for edge in outcome] + lent
+
+    def _lent_receiver(self, use: Use) -> list[tuple[str, str, int, int, int]]:
+        """`task.delay()` and `Model.parse()` hand a function or a class to outside code."""
+        expressions = self._frame.expressions
+        op, _, _, operands = expressions[use.target]
+        if op != Op.MEMBER or expressions[operands[0]][0] not in (Op.NAME, Op.DEFINITION):
+            return []
+        receiver = self._frame.values.get(operands[0], UNKNOWN)
+        symbol = _symbol_of(receiver) if type(receiver) in (Function, Static) else None
+        if symbol is None or not symbol.id:
+            return []
+        return [(expressions[operands[0]][1] or symbol.name, "reference", symbol.id, EXACT, 0)]
 
     def _outcome(self, use: Use) -> _Outcome:
         op, name, _, _ = self._frame.expressions[use.target]
@@ -161,7 +173,11 @@ class _FileLinker:
 
     def _may_be_code(self, name: str) -> bool:
         """Most members that are only mentioned are data, and need no evaluation."""
-        return self._is_declared(keys.CALLABLES, name) or self._is_declared(keys.PROPERTIES, name)
+        return (
+            name == DEFAULT_EXPORT
+            or self._is_declared(keys.CALLABLES, name)
+            or self._is_declared(keys.PROPERTIES, name)
+        )
 
     def _options(self, value: Value, use: Use) -> tuple[Value, ...]:
         if use.kind != "construct" or use.arguments is None:

@@ -115,6 +115,8 @@ class Members:
             return found
         if owner.wraps_tree and language.static_outside:
             return _WRAPPER_METHOD if space == Space.CALL else UNKNOWN
+        if owner.may_stand_for and self.has(owner.may_stand_for, name):
+            return FOREIGN
         if owner.is_instance:
             return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
         return self._resolver.names.outside(language, name)

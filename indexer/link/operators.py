@@ -75,7 +75,7 @@ class Operators:
     def read(self, owner: Unit, field: Value) -> Value:
         """What an instance gets for a field of its class, which may hold a descriptor."""
         names = owner.language.operators.get("read")
-        if not names or type(field) is not Instance or not field.symbol.id:
+        if not names or type(field) is not Instance or not (field.symbol.id or field.arguments):
             return field
         getter = self._resolver.members.of_instance(field, field, names[0], Space.CALL)
         if type(getter) is not Function:

@@ -39,8 +39,8 @@ from indexer.link.values import (
     Value,
     Variable,
     is_vague,
-    mentions_tree,
     options_of,
+    outside_instance,
     own_instance,
     static,
     substitute,
@@ -192,7 +192,7 @@ class Resolver:
                 return substitute(self.force(self.value_of(symbol)), filled)
             return substitute(Instance(symbol, arguments), {}) if arguments else inner
         if type(of) is Outside:
-            return Outside(of.name, True, bool(arguments) and mentions_tree(arguments))
+            return outside_instance(of, arguments)
         if type(of) is Union:
             return union(
                 [self.instance(option, arguments) for option in with_arity(of, len(arguments))]

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from indexer.analysis.callers import Called, Caller, Callers
 from indexer.analysis.limits import DEFAULT_LIMIT
+from indexer.kinds import TYPE_KINDS
 from indexer.model import CONFIDENCES, Symbol
 from indexer.render.budget import as_json, by_folder, fit, folder_lines, is_capped
 from indexer.render.text import FOLDED_FOLDERS, count, one_line
@@ -144,7 +145,7 @@ def _summary(called: Called) -> str:
         parts = ["no callers there; the filter hides those elsewhere"]
     elif called.kind == "file":
         parts = ["nothing imports it"]
-    elif called.kind in ("variable", "field", "type", "interface", "trait"):
+    elif called.kind in ("variable", "field", "type", *TYPE_KINDS):
         parts = [f"no callers; for other uses of this {called.kind}, try `mapgen search -w NAME`"]
     else:
         parts = ["no callers, and no unresolved call of this name"]

@@ -338,3 +338,23 @@ def test_a_default_export_that_is_lost_or_invented(change):
     messages = assert_marked(change(before, after))
     assert "src/named.ts has no default export; import a name in braces" in messages
     assert "src/cart.ts no longer has the default export that is imported here" in messages
+
+
+def test_a_property_and_a_class_have_members_of_their_own(change):
+    after = """
+        === car.py
+        from engine import Engine
+        class Car:
+            @property
+            def engine(self) -> Engine: ...
+            @engine.setter
+            def engine(self, new): ...
+        def use(car: Car):
+            Car.engine.fget(car)
+            car.engine.fget()  # !missing
+        === b.ts
+        import { A } from "./a";
+        A.bind(null);
+        new A().bind(null); // !missing
+        """
+    assert_marked(change("=== engine.py\nclass Engine: ...\n=== a.ts\nexport class A {}\n", after))

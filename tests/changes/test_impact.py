@@ -209,3 +209,20 @@ def test_the_command_needs_no_git_for_a_named_file(tmp_path):
 def test_targets_and_since_exclude_each_other(change):
     with pytest.raises(MapgenError, match="drop one"):
         change(TREE).impact(["slug"], since="HEAD")
+
+
+def test_a_class_that_outside_code_makes_reaches_its_tests(change):
+    tree = """
+        === forms.py
+        from pydantic import BaseModel, field_validator
+        class Order(BaseModel):
+            @field_validator("name")
+            def named(cls, value): ...
+        === test_forms.py
+        from forms import Order
+        def test_order():
+            Order.model_validate({})
+        """
+    assert [one.id for one in change(tree).impact(["Order.named"]).tests] == [
+        "test_forms.py::test_order"
+    ]

@@ -121,3 +121,18 @@ def test_an_id_never_means_another_files_symbol(tmp_path, wrong):
     write_tree(tmp_path, "=== a.go\npackage m\nfunc Open() {}\nfunc run() {}\n=== b.py\nx = 1\n")
     with pytest.raises(NotFoundError):
         Index(tmp_path).show(wrong)
+
+
+def test_an_unnamed_default_export_goes_by_its_files_name(tmp_path):
+    tree = """
+        === useThing.ts
+        export default (x: number) => x;
+        === useThing.spec.ts
+        import "./page";
+        === page.ts
+        import useThing from "./useThing";
+        useThing(1);
+        """
+    (called,) = Index(write_tree(tmp_path, tree)).callers("useThing").definitions
+    assert called.id == "useThing.ts::default"
+    assert [(one.file, one.line) for one in called.callers] == [("page.ts", 2)]

@@ -14,6 +14,7 @@ from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
+    Function,
     Instance,
     Missing,
     Module,
@@ -119,12 +120,26 @@ class FileAbsences:
         owner = _plain(receiver)
         if owner is None or (value.is_open and not isinstance(owner, Instance)):
             return None
+        if self._is_property_itself(operands[0]):
+            return None
         return found._replace(
             owner=owner,
             is_on_self=frame.expressions[operands[0]][0] in (Op.SELF, Op.STATIC),
             space=space,
             is_static=isinstance(receiver, Static),
             is_open=value.is_open,
+        )
+
+    def _is_property_itself(self, position: int) -> bool:
+        """In `@size.setter` and `Box.size.fget`, no instance turns it into its value."""
+        resolver, frame = self._resolver, self._frame
+        op, _, _, operands = frame.expressions[position]
+        if op == Op.MEMBER and not isinstance(resolver.value(frame, operands[0]), Static):
+            return False
+        options = options_of(resolver.reference(frame, position))
+        return self._unit.language.explicit_self and any(
+            isinstance(one, Function) and one.options[0].symbol.kind == "property"
+            for one in options
         )
 
     def _mentions(self, name: str, has_new_import: bool) -> Iterator[Absence]:

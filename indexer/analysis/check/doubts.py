@@ -66,7 +66,7 @@ _FILLS_TYPE = re.compile(
     r"|\bnew Proxy\b|^\s*\[\w+: string\]",
     re.MULTILINE,
 )
-# What an interface with a call signature has without saying so.
+# What a class, or an interface with a call signature, has without saying so.
 _OF_FUNCTIONS = ("call", "apply", "bind")
 _GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<]")
 _GENERATED_MEMBERS = (
@@ -148,7 +148,8 @@ class Doubts:
             return False
         if not was_there and _CHANGES_CLASS.search(self._tree.read(absence.user.path)):
             return True
-        if name in _OF_FUNCTIONS and symbol.kind == "interface":
+        is_function = symbol.kind == "interface" or (absence.is_static and family == "javascript")
+        if name in _OF_FUNCTIONS and is_function:
             return True
         if any(_is_quoted(self._text(part), name) for part in parts):
             return True
