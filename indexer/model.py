@@ -44,7 +44,8 @@ class Outline(NamedTuple):
 # The rows of linking are plain tuples, since there are millions. Symbols are row numbers here, and
 # 0 is none.
 # One target of one site: site, line, caller, name, kind, target, confidence (a position in
-# CONFIDENCES) and receiver (the type that a method was called on; -1 when no override can answer).
+# CONFIDENCES) and receiver (the type that a method was called on; -1 when no override can answer;
+# where a class is called, the constructor that the arguments choose).
 CallRow = tuple[int, int, int, str, str, int, int, int]
 # Line, name, specifier, module (the file that the specifier names), target (the symbol that the
 # name finally means), namespace (or the folder or namespace that it means) and is_missing.

@@ -55,6 +55,7 @@
 (declaration
   type: (placeholder_type_specifier) @type
   declarator: (init_declarator value: (_) @value) @name) @bind
+(lambda_capture_initializer left: (_) @name right: (_) @value) @bind
 (condition_clause (declaration type: (_) @type declarator: (_) @name value: (_) @value) @bind)
 (for_range_loop type: (_) @type declarator: (_) @name right: (_) @element) @bind
 (catch_clause (parameter_list (parameter_declaration type: (_) @type declarator: (_) @name) @bind))
@@ -64,11 +65,11 @@
 ; Uses
 
 (call_expression function: (_) @call arguments: (_) @arguments)
-(new_expression type: (_) @construct)
+(new_expression type: (_) @construct arguments: (argument_list)? @arguments)
 (compound_literal_expression type: (_) @construct)
 (declaration
   type: [(type_identifier) (qualified_identifier) (template_type)] @construct
-  declarator: (init_declarator declarator: (identifier) value: [(argument_list) (initializer_list)]))
+  declarator: (init_declarator declarator: (identifier) value: [(argument_list) @arguments (initializer_list)]))
 (compound_statement
   (declaration
     type: [(type_identifier) (qualified_identifier) (template_type)] @construct

@@ -85,3 +85,9 @@
 (assignment_statement right: (expression_list [(identifier) (selector_expression)] @reference))
 (short_var_declaration right: (expression_list [(identifier) (selector_expression)] @reference))
 (var_spec value: (expression_list [(identifier) (selector_expression)] @reference))
+(range_clause right: [(identifier) (selector_expression)] @reference)
+(send_statement value: [(identifier) (selector_expression)] @reference)
+; `Map[int]`, which the grammar cannot tell from an element of a slice.
+(argument_list (index_expression operand: [(identifier) (selector_expression)] @reference))
+(expression_list (index_expression operand: [(identifier) (selector_expression)] @reference))
+(type_instantiation_expression type: [(type_identifier) (qualified_type)] @reference)

@@ -62,7 +62,8 @@
 
 (method_invocation) @call @arguments
 (explicit_constructor_invocation constructor: (super) @call)
-(object_creation_expression type: (_) @construct)
+(object_creation_expression type: (_) @construct arguments: (_) @arguments)
+(enum_constant name: (_) @hook.constant arguments: (_))
 (annotation name: (_) @decorator)
 (marker_annotation name: (_) @decorator (#not-eq? @decorator "Override"))
 (method_reference) @reference

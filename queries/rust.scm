@@ -73,7 +73,8 @@
 (macro_invocation macro: (_) @hook.macro)
 (macro_rule right: (_) @hook.macro_body)
 
-(arguments [(identifier) (scoped_identifier)] @reference)
+(attribute arguments: (_) @hook.attribute)
+(arguments [(identifier) (scoped_identifier) (generic_function)] @reference)
 (array_expression [(identifier) (scoped_identifier)] @reference)
 (tuple_expression [(identifier) (scoped_identifier)] @reference)
 (field_initializer value: [(identifier) (scoped_identifier)] @reference)

@@ -80,3 +80,19 @@ def test_an_outside_generic_may_be_a_proxy_of_its_argument(tmp_path):
         """
     (called,) = Index(write_tree(tmp_path, source)).callers("Team.label").definitions
     assert [(one.line, one.confidence) for one in called.callers] == [(6, "possible")]
+
+
+def test_a_go_interface_may_take_the_method_from_an_outside_one(tmp_path):
+    source = """
+        === a.go
+        package a
+        import "net/http"
+        type Writer interface { http.Flusher; Status() int }
+        type Plain struct { http.Flusher }
+        type buffer struct{}
+        func (buffer) Flush() {}
+        func stream(w Writer) { w.Flush() }
+        func other(p Plain) { p.Flush() }
+        """
+    (called,) = Index(write_tree(tmp_path, source)).callers("buffer.Flush").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(7, "possible")]

@@ -2,11 +2,14 @@
 
 from functools import cache
 
+from indexer.analysis.signatures import parameter_types
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.store.graph import Graph, StoredSymbol
 
 # In these families a type has an interface as soon as it has the interface's methods.
 _STRUCTURAL_FAMILIES = ("go",)
+# In these an override has the very parameters of what it overrides.
+_OVERLOADING_FAMILIES = ("jvm", "csharp", "c", "swift")
 
 
 class Inheritance:
@@ -67,7 +70,7 @@ class Inheritance:
         above = self.supertypes(owner) + self._graph.related("fills", [method.row])
         if method.family in _STRUCTURAL_FAMILIES:
             above = self._satisfied_interfaces(owner, named)
-        return _same_overload(method, self._members_of(above, named))
+        return self._same_overload(method, self._members_of(above, named), named)
 
     def overrides(self, method: StoredSymbol) -> list[StoredSymbol]:
         if method.kind not in ("method", "property"):
@@ -75,7 +78,29 @@ class Inheritance:
         named = [one for one in self._namesakes(method) if one.row != method.row]
         if method.family in _STRUCTURAL_FAMILIES:
             return [one for one in named if self._satisfied_interfaces(self.owner(one), [method])]
-        return _same_overload(method, self._members_of(self.subtypes(self.owner(method)), named))
+        below = self._members_of(self.subtypes(self.owner(method)), named)
+        return self._same_overload(method, below, named)
+
+    def _same_overload(
+        self, method: StoredSymbol, relatives: list[StoredSymbol], named: list[StoredSymbol]
+    ) -> list[StoredSymbol]:
+        """Without the relatives that only share the method's name."""
+        types = parameter_types(method) if method.family in _OVERLOADING_FAMILIES else None
+        if types is None or not relatives:
+            return relatives
+        owners = {one.row: self.owner(one) for one in relatives}
+        beside = set(map(parameter_types, self._members_of([self.owner(method)], named)))
+        matched = {owners[one.row] for one in relatives if parameter_types(one) == types}
+
+        def fits(other: StoredSymbol) -> bool:
+            theirs = parameter_types(other)
+            if theirs is None or theirs == types:
+                return True
+            # A type variable or an alias may make two spellings the same, unless either is taken.
+            is_taken = theirs in beside or owners[other.row] in matched
+            return len(theirs) == len(types) and not is_taken
+
+        return list(filter(fits, relatives))
 
     def _namesakes(self, method: StoredSymbol) -> list[StoredSymbol]:
         named = self._graph.named(method.name)
@@ -89,10 +114,3 @@ class Inheritance:
     def _find_method_names(self, row: int) -> set[str]:
         members = (one for each in (row, *self.supertypes(row)) for one in self.members(each))
         return {member.name for member in members if member.kind == "method"}
-
-
-def _same_overload(method: StoredSymbol, others: list[StoredSymbol]) -> list[StoredSymbol]:
-    """Where one type has several of the name, those with as many parameters as the method."""
-    parents = [one.parent for one in others]
-    commas = method.signature.count(",")
-    return [o for o in others if parents.count(o.parent) == 1 or o.signature.count(",") == commas]

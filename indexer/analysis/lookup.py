@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from indexer.analysis import signatures
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.limits import NEAREST
 from indexer.analysis.spelling import module_segments, name_segments, plain_name
@@ -14,8 +15,6 @@ from indexer.store.graph import Graph, StoredSymbol
 MAX_ECHO = 400
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 _WITH_PARAMETERS = re.compile(r"([^(]+)\((.*)\)")
-_BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)")
-_TYPE_WORD = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*(?:\[\]|\?)*|[*&]|\.\.\.")
 
 
 def find_symbols(graph: Graph, text: str) -> list[StoredSymbol]:
@@ -129,7 +128,7 @@ def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
         return []
     if found := _by_place(graph, text):
         return found
-    wanted = [one.replace(" ", "") for one in _parameters(call[2])]
+    wanted = [one.replace(" ", "") for one in signatures.listed(call[2])]
     if not wanted:
         return []  # `name()` is how people write any function
     named = _by_place_or_name(graph, call[1])
@@ -138,30 +137,7 @@ def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
         named = [
             o for o in graph.named(named[0].name) if o.file in places and plain_name(o) in plain
         ]
-    return [one for one in named if _takes(one, wanted)]
-
-
-def _parameters(text: str) -> list[str]:
-    """The items of a list, without what they have in brackets."""
-    count = 1
-    while count:
-        text, count = _BRACKETED.subn("", text)
-    return [one.strip() for one in text.partition(")")[0].split(",") if one.strip()]
-
-
-def _takes(function: StoredSymbol, wanted: list[str]) -> bool:
-    """Whether the function has parameters of these types or, in Swift, these labels."""
-    parameters = _parameters(function.signature.partition("(")[2])
-    if function.family == "swift":
-        return wanted == ["".join(f"{one.split()[0].partition(':')[0]}:" for one in parameters)]
-    return len(parameters) == len(wanted) and all(map(_is_of_type, parameters, wanted))
-
-
-def _is_of_type(parameter: str, wanted: str) -> bool:
-    """Whether a run of its words spells the type, with or without `*`, `&` and `...`."""
-    words = _TYPE_WORD.findall(parameter.partition("=")[0])
-    ends = range(len(words) + 1)
-    return any("".join(words[start:end]) == wanted for end in ends for start in range(end))
+    return [one for one in named if signatures.takes(one, wanted)]
 
 
 def _by_place(graph: Graph, text: str) -> list[StoredSymbol]:

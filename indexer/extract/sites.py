@@ -14,6 +14,7 @@ from indexer.extract.grammar import Match
 from indexer.extract.outline import symbol_around
 from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import Flag
+from indexer.languages.forms import parts
 from indexer.languages.reader import Captures
 
 _CALL_KINDS = ("call", "construct", "decorator", "tag")
@@ -99,16 +100,18 @@ class SiteReader:
             self._add_call(kind, owner, {}, space)
         arguments = None
         if "arguments" in captures:
-            arguments = self._arguments(captures["arguments"][0])
+            arguments = self._arguments(kind, captures["arguments"][0])
         self._found.append(
             (token.start_byte, (kind, name, reader.access(access, space), arguments))
         )
 
-    def _arguments(self, node: Node) -> tuple[int, ...] | None:
+    def _arguments(self, kind: str, node: Node) -> tuple[int, ...] | None:
         """Read from the call around the list, so that trailing closures count too."""
         reader = self.reader
         call = node if node.type in reader.syntax.calls else node.parent
         op, _, _, operands = reader.pool[reader.value(call)]
+        if op != Op.CALL and kind == "construct" and call != node:  # its type alone is its value
+            return tuple(map(reader.value, parts(node)))
         return operands[1:] if op == Op.CALL else None
 
     def _add_methods(self, nodes: list[Node]) -> None:

@@ -15,12 +15,13 @@ from indexer.languages.reader import Draft, Reader
 
 SPACES = {
     **dict.fromkeys(("function", "method", "macro", "variable", "field"), Space.VALUE | Space.CALL),
-    "constructor": 0,  # a call of its name means the class
+    "constructor": Space.APART,  # a call of its name means the class
 }
 _SOURCE_EXTENSIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
 _PASTES_CODE = re.compile(
     rb'include ?"[^"\n]+\.(?:c|cc|cpp|cxx|c\+\+|inc|def|inl|ipp|tcc)"', re.IGNORECASE
 )
+_INLINE_PART = re.compile(r"::\s*inline\s+\w+")
 _TYPE_KINDS = {
     "struct_specifier": "struct",
     "union_specifier": "struct",
@@ -72,7 +73,8 @@ def refine(reader: Reader, draft: Draft, *, typed: bool) -> bool:
     if draft.parent is None or definition.kind == "lambda":
         return True
     if definition.kind == "namespace":
-        definition.name = "".join(definition.name.split()).replace("::", ".")
+        outer = _INLINE_PART.sub("", definition.name)
+        definition.name = "".join(outer.split()).replace("::", ".")
         return forms.child_of_type(node, "inline") is None
     if node.type.startswith("preproc"):
         return _macro(reader, draft)

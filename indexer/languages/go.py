@@ -269,6 +269,7 @@ GO = Language(
     shared_namespaces=True,
     package=_package,
     builtins=frozenset(_BUILTINS.split()),
+    implicit_interfaces=True,
     static_outside=True,
     operators={"key": ("range_key",), "index": ("range_value",), "call": (_CALL,)},
     variadic="slice_",

@@ -182,6 +182,12 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
     import_path(reader, captures["name"][0], takes_all=bool(forms.child_of_type(node, "asterisk")))
 
 
+def _constant(reader: Reader, name: Node, captures: Captures) -> None:
+    """An enum's constants are the only callers of its constructor."""
+    enum = partial(reader.emit, Op.DEFINITION, "", reader.enclosing(name).index)
+    reader.add_site("construct", reader.text(name), name, enum)
+
+
 _INTEGERS = [f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")]
 _FLOATS = [f"{base}_floating_point_literal" for base in ("decimal", "hex")]
 
@@ -237,7 +243,7 @@ _SYNTAX = Syntax(
     patterns={"variable_declarator": _declarator},
     calls=frozenset({"method_invocation", "object_creation_expression"}),
     blocks=frozenset({"block", "constructor_body", "switch_block"}),
-    hooks={"import": _import},
+    hooks={"import": _import, "constant": _constant},
     refine=_refine,
 )
 

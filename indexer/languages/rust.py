@@ -368,6 +368,7 @@ _SYNTAX = Syntax(
         "crate": rust_paths.crate,
         "macro": rust_paths.macro,
         "macro_body": rust_paths.macro_body,
+        "attribute": rust_paths.attribute,
         "fields": _fields,
     },
     refine=_refine,

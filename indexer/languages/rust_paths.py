@@ -21,6 +21,11 @@ _BODY_CALL = re.compile(
     rb"(\bfn\s+|[.$]|::)?((?:\b\w+::)*)\b([a-z_]\w*)(?:\(|(!)\s*[(\[{])", re.ASCII
 )
 _BODY_USE = re.compile(rb"\buse\s+\$(crate::[\w\s:{},*]+);")
+# Any unquoted path is code. A quoted one is only under certain keys.
+_ATTRIBUTE_FUNCTION = re.compile(
+    rb'(?:\b(?:default|\w+_with|\w+_if|getter|custom|function)\s*=\s*"|=\s*)'
+    rb"((?:\w+::)*+[a-z_]\w*)"
+)
 _USE_TOKEN = re.compile(r"\w+|[{},*]")
 
 
@@ -133,6 +138,17 @@ def macro(reader: Reader, node: Node, captures: Captures) -> None:
     if names := segments(reader.text(node)):
         token = node.child_by_field_name("name") or node
         reader.add_site("call", names[-1], token, partial(path, reader, names, node, Space.APART))
+
+
+def attribute(reader: Reader, node: Node, captures: Captures) -> None:
+    """A derive macro calls the functions that its attributes name."""
+    for named in _ATTRIBUTE_FUNCTION.finditer(reader.source, node.start_byte, node.end_byte):
+        names = segments(named[1].decode())
+        token = node.descendant_for_byte_range(*named.span(1)) or node
+        if named[0].count(b'"') or token.type != "string_content":
+            reader.add_site(
+                "reference", names[-1], token, partial(path, reader, names, node, Space.VALUE)
+            )
 
 
 def macro_body(reader: Reader, node: Node, captures: Captures) -> None:

@@ -182,7 +182,7 @@ class Calls:
     def constructor(self, user: Unit, instance: Instance) -> Function | None:
         own = own_instance(instance.symbol)
         for name in (instance.symbol.name, *_CONSTRUCTOR_NAMES):
-            found = self._resolver.members.of_instance(own, own, name, Space.CALL)
+            found = self._resolver.members.of_instance(own, own, name, Space.CALL | Space.APART)
             if type(found) is Function:
                 return Function(tuple(Option(one.symbol) for one in found.options))
         return None

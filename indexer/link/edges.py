@@ -144,7 +144,9 @@ class _FileLinker:
             usual, is_certain = self._build.among(use, value, kept)
             has_others |= len(usual) < len(kept)  # which keeps the call among their callers
             kept, is_sure = usual, is_sure and is_certain
-        confidence, receiver = EXACT if is_sure else LIKELY, self._receiver(use)
+        confidence = EXACT if is_sure else LIKELY
+        is_made = len(kept) == 1 and kept[0].kind in TYPE_KINDS
+        receiver = self._constructor(use, kept[0]) if is_made else self._receiver(use)
         edges = tuple([(one.id, confidence, receiver) for one in kept])
         return edges + _POSSIBLE if has_others else edges
 
@@ -184,6 +186,18 @@ class _FileLinker:
             return options_of(value)
         given = Arguments(self._resolver, self._frame, use.arguments).type_arguments()
         return with_arity(value, len(given))
+
+    def _constructor(self, use: Use, made: Symbol) -> int:
+        """The row of the one that the arguments choose among a class's constructors, or 0."""
+        if use.arguments is None or not made.unit.language.overloads:
+            return 0
+        calls = self._resolver.calls
+        constructors = calls.constructor(self._unit, Instance(made))
+        if constructors is None or len(constructors.options) < 2:
+            return 0
+        arguments = Arguments(self._resolver, self._frame, use.arguments)
+        chosen, is_sure = calls.overloads.targets(constructors, arguments)
+        return chosen[0].symbol.id if is_sure and len(chosen) == 1 else 0
 
     def _receiver(self, use: Use) -> int:
         op, _, _, operands = self._frame.expressions[use.target]
@@ -237,13 +251,19 @@ class _FileLinker:
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
-        elif type(value) is not Missing:
+        elif type(value) is not Missing or (value.is_open and self._is_structural(value.owner)):
             is_possible = self._is_declared(keys.CALLABLES, name)
         elif value.is_open:
             is_possible = bool(value.owner and self._guesser.subtypes_with(name, value.owner))
         else:
             return _POSSIBLE
         return _POSSIBLE if is_possible else _NO_EDGE
+
+    def _is_structural(self, owner: Value | None) -> bool:
+        """Whether any type with the right methods may be behind the value."""
+        bound = owner and upper_bound(owner)
+        is_interface = type(bound) is Instance and bound.symbol.kind == "interface"
+        return is_interface and self._unit.language.implicit_interfaces
 
     def _imports(self, use: Use, line: int) -> list[ImportRow]:
         resolver, frame = self._resolver, self._frame

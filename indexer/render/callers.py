@@ -149,6 +149,8 @@ def _summary(called: Called) -> str:
         parts = [f"no callers; for other uses of this {called.kind}, try `mapgen search -w NAME`"]
     else:
         parts = ["no callers, and no unresolved call of this name"]
+        if called.kind in ("method", "property"):
+            parts.append("calls through a supertype from outside the tree are not tracked")
     if called.elsewhere:
         calls = count(called.elsewhere, "call")
         parts.append(f"other definitions of `{one_line(called.name, 60)}` take {calls}")

@@ -75,7 +75,8 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
         SELECT parent, count(*) AS fields FROM symbols WHERE kind = 'field' GROUP BY parent
     )
     SELECT s.id,
-           CASE WHEN p.kind IN ('file', 'namespace', 'module') AND s.kind != 'method' THEN 0
+           CASE WHEN p.kind IN ('file', 'namespace', 'module') AND s.kind != 'method'
+                     AND (p.kind != 'file' OR instr(s.qualified, '.' || s.name) = 0) THEN 0
                 ELSE coalesce((SELECT target FROM relations INDEXED BY relations_by_source
                                WHERE source = s.id AND kind = 'member'), s.parent) END,
            s.name, s.kind, s.line,

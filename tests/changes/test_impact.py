@@ -226,3 +226,30 @@ def test_a_class_that_outside_code_makes_reaches_its_tests(change):
     assert [one.id for one in change(tree).impact(["Order.named"]).tests] == [
         "test_forms.py::test_order"
     ]
+
+
+def test_a_test_that_a_macro_defines(change):
+    tree = """
+        === calc.h
+        inline int add(int a, int b) { return a + b; }
+        === calc_test.cc
+        #include "calc.h"
+        namespace calc {
+        TEST(Calc, Adds) { EXPECT_EQ(add(1, 2), 3); }
+        TEST(Calc, Idles) {}
+        }
+        """
+    assert [one.id for one in change(tree).impact(["add"]).tests] == ["calc_test.cc::Calc.Adds"]
+
+
+def test_an_inherited_test_runs_in_its_heirs(change):
+    tree = """
+        === src/main/java/P.java
+        class P { static void run() {} }
+        === src/test/java/BaseTest.java
+        abstract class BaseTest { @Test void runs() { P.run(); } }
+        === src/test/java/ImplTest.java
+        class ImplTest extends BaseTest {}
+        """
+    files = change(tree).impact(["P.run"]).test_files
+    assert files == ["src/test/java/BaseTest.java", "src/test/java/ImplTest.java"]

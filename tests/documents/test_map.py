@@ -272,3 +272,16 @@ def test_the_base_types_of_many_plug_ins_are_no_utilities(tmp_path):
     tree = "".join(f"=== {path}\n{content}\n" for path, content in files.items())
     text = Index(write_tree(tmp_path, tree)).map(budget=400)
     assert [name for name in bases if name not in text] == []
+
+
+def test_associated_types_and_boilerplate_members_are_left_out(tmp_path):
+    tree = """
+        === src/walk.rs
+        pub struct Walk;
+        impl Iterator for Walk { type Item = u8; fn next(&mut self) -> Option<u8> { None } }
+        === src/log.h
+        class Log { public: ~Log(); Log& operator=(const Log&) = delete; void flush(); };
+        """
+    text = Index(write_tree(tmp_path, tree)).map()
+    assert "walk.rs: Walk (next)\n" in text
+    assert "log.h: Log (flush)\n" in text

@@ -107,6 +107,7 @@ class _Walk:
         self._seen: set[int] = set()
         self.tests: list[_Step] = []
         self.others: list[_Step] = []
+        self._heirs: dict[int, _Step] = {}
         self._avoids_hubs = False
         self._held: list[_Step] = []
         self._depth = 0
@@ -127,6 +128,7 @@ class _Walk:
                 break
             self._depth += 1
             layer = self._unseen(self._next(self._take(layer)))
+        self.tests += self._heirs.values()
         self.is_complete = not (layer or self._past_hubs())
 
     def _past_hubs(self) -> list[_Step]:
@@ -138,9 +140,12 @@ class _Walk:
         open_ends = []
         for step in self._unseen(layer):
             self._seen.add(step.symbol.row)
-            is_test = self._users.is_test(step.symbol)
-            (self.tests if is_test else self.others).append(step)
-            if not is_test:
+            if self._users.is_test(step.symbol):
+                self.tests.append(step)
+                for heir in self._users.heirs(step.symbol):
+                    self._heirs.setdefault(heir.row, _Step(heir, (heir.id, *step.chain), step.rank))
+            else:
+                self.others.append(step)
                 open_ends.append(step)
         return open_ends
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
@@ -19,6 +20,7 @@ MAX_NAMESAKES = 3
 _SHARED_FIXTURES = "conftest.py"
 _TEST_NAME = re.compile(r"test|Test|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(r"@\w*Test\b|\[(?:\w+::)*(?:\w*test|Test\w*|Fact|Theory)\b")
+_TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
 class Use(NamedTuple):
@@ -58,6 +60,7 @@ class Users:
         self._inheritance = Inheritance(tree.graph)
         self._readers = Readers(tree)
         self.in_file = self._readers.in_file
+        self._subtypes = cache(lambda row: tree.graph.symbols(self._inheritance.subtypes(row)))
         read = (one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS)
         self._reading_changed = self._readers.anywhere(set(map(_name, read)))
 
@@ -68,9 +71,18 @@ class Users:
             return symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
         if symbol.role == "test" and _TEST_NAME.match(symbol.name):
             return "fixture" not in self._head(symbol)
+        if symbol.role == "test" and symbol.family == "c":
+            return bool(_TEST_MACRO.match(symbol.signature))
         return symbol.family not in ("python", "javascript") and bool(
             _TEST_MARK.search(self._head(symbol))
         )
+
+    def heirs(self, test: StoredSymbol) -> list[StoredSymbol]:
+        """The classes in other files that inherit a test. Its own may be abstract, or a mixin."""
+        if test.kind != "method" or test.family == "c":
+            return []
+        heirs = self._subtypes(self._inheritance.owner(test))
+        return [one for one in heirs if one.file != test.file and one.role == "test"]
 
     def _is_test_file(self, path: str) -> bool:
         return (

@@ -26,7 +26,7 @@ _USERS, _TESTS, _SUBTYPES, _MEMBERS, _MEMBER_USERS = 3, 2, 1, 2, 1
 _SOURCE_USER, _MEMBER_STEPS = 2, (5, 15, 45, 135)
 _FEW = 4  # members, or uses of them, that any type has
 _NAMED_AS_PLACE = 4  # `Form` in forms/, or `Engine` in engine.py
-_EVERYWHERE = frozenset({"toString", "equals", "hashCode", "ToString", "String", "fmt", "clone"})
+_EVERYWHERE = re.compile(r"[tT]oString|equals|hashCode|String|fmt|clone|operator ?=|~.+")
 # These are used everywhere and explain little.
 _MINOR_NAME = re.compile(r"(?:Error|Exception|Warning)$|^[A-Z\d_]{4,}$|^[a-z]$")
 _MINOR_FILE = re.compile(r"(?:exception|error)s?\.\w+")
@@ -128,7 +128,9 @@ def _letters(name: str) -> str:
 
 def _methods(members: list[UsedSymbol]) -> list[UsedSymbol]:
     methods = (
-        one for one in members if one.kind in ("method", "function") and one.name not in _EVERYWHERE
+        one
+        for one in members
+        if one.kind in ("method", "function") and not _EVERYWHERE.fullmatch(one.name)
     )
     ordered = sorted(methods, key=lambda one: (-member_points(one), one.line, one.name))
     return list({one.name: one for one in reversed(ordered)}.values())[::-1]

@@ -1,0 +1,57 @@
+"""What a stored signature says of a function's parameters."""
+
+import re
+from functools import lru_cache
+
+from indexer.store.graph import StoredSymbol
+
+_BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)")
+_TYPE_WORD = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*(?:\[\]|\?)*|[*&]|\.\.\.")
+_NO_PART_OF_TYPE = re.compile(r"@[\w.]+|^\[[^\]]*\]|\bfinal\b|\w+(?:\.(?!\.)|::)")
+_NAME_FIRST = re.compile(r"[^:]*:(?!:)")
+
+
+def listed(text: str) -> list[str]:
+    """The items of a list, without what they have in brackets."""
+    count = 1
+    while count:
+        text, count = _BRACKETED.subn("", text)
+    return [one.strip() for one in text.partition(")")[0].split(",") if one.strip()]
+
+
+def takes(function: StoredSymbol, wanted: list[str]) -> bool:
+    """Whether the function has parameters of these types or, in Swift, these labels."""
+    parameters = listed(function.signature.partition("(")[2])
+    if function.family == "swift":
+        return wanted == ["".join(f"{_label(one)}:" for one in parameters)]
+    return len(parameters) == len(wanted) and all(map(_is_of_type, parameters, wanted))
+
+
+def _label(parameter: str) -> str:
+    return parameter.split()[0].partition(":")[0]
+
+
+def _is_of_type(parameter: str, wanted: str) -> bool:
+    """Whether a run of its words spells the type, with or without `*`, `&` and `...`."""
+    words = _TYPE_WORD.findall(parameter.partition("=")[0])
+    ends = range(len(words) + 1)
+    return any("".join(words[start:end]) == wanted for end in ends for start in range(end))
+
+
+@lru_cache(maxsize=1024)  # each overload is compared with each other
+def parameter_types(function: StoredSymbol) -> tuple[str, ...] | None:
+    """As they are written, with Swift's labels. None if the signature is cut short."""
+    _, bracket, rest = function.signature.partition("(")
+    if not bracket or rest.endswith("…"):
+        return None
+    parameters = [one for one in listed(rest) if one != "void"]
+    labels = map(_label, parameters) if function.family == "swift" else [""] * len(parameters)
+    return tuple(f"{label} {_type(one)}" for label, one in zip(labels, parameters, strict=True))
+
+
+def _type(parameter: str) -> str:
+    declared = _NO_PART_OF_TYPE.sub("", parameter.partition("=")[0])
+    if name := _NAME_FIRST.match(declared):
+        return " ".join(_TYPE_WORD.findall(declared, name.end()))
+    words = _TYPE_WORD.findall(declared)
+    return " ".join(words[:-1] if len(words) > 1 and words[-1].isidentifier() else words)

@@ -1,0 +1,98 @@
+"""A call reaches an override or a constructor only if that is the overload which it means."""
+
+import pytest
+
+from indexer.index import Index
+from tests.support import write_tree
+
+VISITORS = {
+    "java": """
+        class A {} class B {}
+        interface Base { void visit(A a); void visit(B b); void put(java.lang.String s); }
+        class Sub implements Base {
+          public void visit(@NonNull final A first) {}
+          public void visit(B second) {}
+          public void put(String s) {}
+          void put(int i) {}
+          void put(String s, int i) {} }
+        class Use { void use(Base base, A a, B b) {
+          base.visit(a);
+          base.visit(b);
+          base.put("x"); } }
+        """,
+    "kt": """
+        class A; class B
+        interface Base { fun visit(a: A)\r fun visit(b: B)\r fun put(s: String = "") }
+        class Sub : Base {
+          override fun visit(first: A) {}
+          override fun visit(second: B) {}
+          override fun put(s: String) {}
+          fun put(i: Int) {}
+          fun put(s: String, i: Int) {}\r}
+        fun use(base: Base, a: A, b: B) {
+          base.visit(a)
+          base.visit(b)
+          base.put("x")\r}
+        """.replace("\r", "; "),
+    "cpp": """
+        struct A {}; struct B {};
+        struct Base { virtual void visit(A&); virtual void visit(B&); virtual void put(void); };
+        struct Sub : Base {
+          void visit(A& first) override {}
+          void visit(B &second) override {}
+          void put() override {}
+          void put(int i) {}
+          void put(int s, int i) {} };
+        void use(Base& base, A a, B b) {
+          base.visit(a);
+          base.visit(b);
+          base.put(); }
+        """,
+}
+
+
+def callers(index, symbol):
+    (called,) = index.callers(symbol).definitions
+    return [(one.line, one.confidence) for one in called.callers]
+
+
+@pytest.mark.parametrize("extension", VISITORS)
+def test_an_override_gets_the_calls_of_its_own_overload(tmp_path, extension):
+    index = Index(write_tree(tmp_path, f"\n        === a.{extension}{VISITORS[extension]}"))
+    found = [callers(index, f"a.{extension}:{line}") for line in range(4, 9)]
+    assert found == [[(10, "exact")], [(11, "exact")], [(12, "exact")], [], []]
+
+
+def test_an_override_may_fill_in_a_type_variable(tmp_path):
+    tree = """
+        === A.java
+        interface Sink<T> { void put(T value); }
+        class Text implements Sink<String> {
+          public void put(String line) {} }
+        class Use { void use(Sink<String> sink) { sink.put("x"); } }
+        """
+    assert callers(Index(write_tree(tmp_path, tree)), "Text.put") == [(4, "exact")]
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "second"),
+    [
+        (
+            "W.java",
+            "class W {\nW(int a) {}\nW() { this(1); } }",
+            "class X { void x() { new W(); } }",
+        ),
+        ("W.cs", "class W {\nW(int a) {}\nW() : this(1) {} }", "class X { void x() { new W(); } }"),
+        ("w.cpp", "struct W { W(int); W(); };\nW::W(int a) {}\nW::W() {}", "void x() { new W(); }"),
+    ],
+)
+def test_another_constructor_is_only_possible(tmp_path, path, first, second):
+    index = Index(write_tree(tmp_path, f"=== {path}\n{first}\n{second}\n"))
+    assert callers(index, f"{path}:2") == [(4, "possible")]
+    assert callers(index, f"{path}:3") == [(4, "exact")]
+
+
+def test_an_enums_constants_call_its_constructor(tmp_path):
+    source = "=== Op.java\nenum Op {\nADD(1),\nSUB(2) { };\nOp(int code) {} }\n"
+    index = Index(write_tree(tmp_path, source))
+    assert callers(index, "Op.java:4") == [(2, "exact"), (3, "exact")]
