@@ -90,7 +90,7 @@
 (assignment_expression right: (identifier) @reference)
 (return_statement (identifier) @reference)
 (ternary_expression (identifier) @reference)
-(binary_expression ["||" "??" "&&"] right: (identifier) @reference)
+(binary_expression ["||" "??" "&&" "===" "!=="] right: (identifier) @reference)
 (binary_expression left: (identifier) @reference ["||" "??"])
 (augmented_assignment_expression right: (identifier) @reference)
 (assignment_pattern right: (identifier) @reference)

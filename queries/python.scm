@@ -104,3 +104,4 @@
 (set (identifier) @reference)
 (conditional_expression (identifier) @reference)
 (boolean_operator (identifier) @reference)
+(comparison_operator ["is" "is not"] . (identifier) @reference)
