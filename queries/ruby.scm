@@ -84,7 +84,12 @@
 (block_argument (simple_symbol) @hook.any_receiver)
 (call
   !receiver method: (identifier) @_callback arguments: (argument_list (simple_symbol) @hook.callback)
-  (#match? @_callback "^((before|after|around)_.*|validate|helper_method)$"))
+  (#match? @_callback "^((prepend_|append_|skip_)?(before|after|around)_.*|validate|helper_method)$"))
+(call
+  !receiver method: (identifier) @_callback
+  arguments: (argument_list (pair key: (hash_key_symbol) @_key value: (simple_symbol) @hook.callback))
+  (#match? @_callback "(before|after|around)_|^validate|^rescue_from$")
+  (#match? @_key "^(if|unless|with)$"))
 (call
   method: (identifier) @_send arguments: (argument_list . (simple_symbol) @hook.callback)
   (#match? @_send "^(send|__send__|public_send|method|try)$"))

@@ -96,3 +96,35 @@ def test_a_go_interface_may_take_the_method_from_an_outside_one(tmp_path):
         """
     (called,) = Index(write_tree(tmp_path, source)).callers("buffer.Flush").definitions
     assert [(one.line, one.confidence) for one in called.callers] == [(7, "possible")]
+
+
+def test_an_outside_class_may_inherit_what_the_tree_adds_to_another(tmp_path):
+    source = """
+        === a.swift
+        import UIKit
+        extension UIView { func pin() {} }
+        class Own { func show() {} }
+        func place(label: UILabel) {
+          label.pin()
+          label.show()
+        }
+        """
+    index = Index(write_tree(tmp_path, source))
+    (called,) = index.callers("pin").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(5, "possible")]
+    assert index.callers("show").definitions[0].total == 0
+
+
+def test_a_mixin_with_an_outside_mixin_may_still_call_its_includers_method(tmp_path):
+    source = """
+        === a.rb
+        class Bag
+          def refill; end
+        end
+        module Counting
+          include Enumerable
+          def reset = refill
+        end
+        """
+    (called,) = Index(write_tree(tmp_path, source)).callers("refill").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(6, "possible")]

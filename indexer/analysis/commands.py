@@ -19,6 +19,8 @@ _NODE_RUNNERS = {
     "@playwright/test": "playwright test",
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
+_OUTER_TYPE = re.compile(r"(?m)^[ ]{0,4}(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
+_CTEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,14 @@ def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
+def _suites(tree: Tree, path: str) -> list[str]:
+    """The classes by which a runner selects a file's tests. Most often that is its own name."""
+    stem, declared = _stem(path), _OUTER_TYPE.findall(tree.text(path))
+    if stem in declared or not declared:
+        declared = [stem, *(one for one in declared if one.endswith(("Test", "Tests", "Spec")))]
+    return list(dict.fromkeys(declared))
+
+
 def _module(folder: str, path: str) -> str:
     return path[len(folder) : -len(".py")].removesuffix("/__init__").replace("/", ".").lstrip("-")
 
@@ -177,30 +187,34 @@ def _jvm(tree: Tree, path: str) -> _Run | None:
         start = [tree.wrapper(top, "mvnw", "mvn"), "test"]
         if poms[0] != top:
             start += ["-pl", _below(top, poms[0]).rstrip("/")]
-        return _Run(top, start, [_stem(path)], ",", "-Dtest=")
+        return _Run(top, start, _suites(tree, path), ",", "-Dtest=")
     if builds := tree.above(path, *_GRADLE_FILES):
         top = builds[-1]
-        task = builds[0][len(top) :].replace("/", ":") + "test"
-        return _Run(
-            top, [tree.wrapper(top, "gradlew", "gradle"), f":{task}"], ["--tests", _stem(path)]
-        )
+        gradle = tree.wrapper(top, "gradlew", "gradle")
+        project = f":{builds[0][len(top) :].replace('/', ':')}"
+        if "src/androidTest/" in path:  # these run on a device, and their task takes no --tests
+            return _Run(top, [gradle, f"{project}connectedAndroidTest"], [])
+        selection = [word for suite in _suites(tree, path) for word in ("--tests", suite)]
+        return _Run(top, [gradle, f"{project}test"], selection)
     return None
 
 
 def _dotnet(tree: Tree, path: str) -> _Run:
     projects = (one for one in tree.paths if one.endswith(".csproj"))
     around = [one for one in projects if path.startswith(one[: one.rfind("/") + 1])]
-    project = sorted(around, key=lambda one: (-one.count("/"), one))[:1]
+    project = sorted(around, key=lambda one: (-one.count("/"), len(one), one))[:1]
     start = ["dotnet", "test", *map(argument, project), "--filter"]
-    return _Run("", start, [f"FullyQualifiedName~{_stem(path)}"], "|")
+    return _Run("", start, [f"FullyQualifiedName~{one}" for one in _suites(tree, path)], "|")
 
 
-def _ruby(tree: Tree, path: str) -> _Run:
+def _ruby(tree: Tree, path: str) -> _Run | None:
     folder = tree.nearest(path, "Gemfile")
     bundled = ["bundle", "exec"] if folder + "Gemfile" in tree.paths else []
     file = _below(folder, path)
     if path.endswith("_spec.rb"):
         return _Run(folder, [*bundled, "rspec"], [file])
+    if file.startswith("spec/support/"):
+        return None  # a helper of the specs
     if folder + "bin/rails" in tree.paths:
         return _Run(folder, ["bin/rails", "test"], [file])
     return _Run(folder, [*bundled, "ruby", "-Ilib", "-Itest", file], [])
@@ -214,14 +228,18 @@ def _php(tree: Tree, path: str) -> _Run:
 
 def _swift(tree: Tree, path: str) -> _Run | None:
     for folder in tree.above(path, "Package.swift"):
-        return _Run(folder, ["swift", "test", "--filter"], [_stem(path)], "|")
+        return _Run(folder, ["swift", "test", "--filter"], _suites(tree, path), "|")
     return None
 
 
 def _native(tree: Tree, path: str) -> _Run | None:
     """Test names are the build's own affair here; they usually hold the file's."""
     if builds := tree.above(path, "CMakeLists.txt"):
-        return _Run(builds[-1], ["ctest", "--test-dir", "build", "-R"], [_stem(path)], "|")
+        start, text = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
+        names = " ".join(_CTEST_NAME.findall(text))
+        if "_discover_tests" in text or (names and "$" not in names and _stem(path) not in names):
+            return _Run(builds[-1], start, [])
+        return _Run(builds[-1], [*start, "--no-tests=error", "-R"], [_stem(path)], "|")
     for folder in tree.above(path, "Makefile"):
         if target := re.search(r"(?m)^(test|check)\s*:", tree.text(folder + "Makefile")):
             return _Run(folder, ["make", target[1]], [])

@@ -125,6 +125,7 @@ class Language:
     respell: Callable[[str, int], str] | None = None
     dynamic: bool = False  # an assignment changes a variable's type, even a declared one
     infers_results: bool = False  # an undeclared result is that of the return statements
+    extends_outside: bool = False  # what is added to an outside class, its subclasses have too
     implicit_interfaces: bool = False  # a type has an interface without naming it
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "read" (a

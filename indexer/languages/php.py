@@ -169,11 +169,18 @@ def _promoted(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 def _callable(reader: Reader, node: Node, captures: Captures) -> None:
-    """`[$this, 'name']` and `[Type::class, 'name']` stand for a method."""
+    """`[$object, 'name']` and `[Type::class, 'name']` stand for a method."""
     name, owner = reader.text(node), captures["owner"][0]
-    if name.isidentifier() and reader.text(owner).endswith(("$this", "::class")):
+    is_constant = owner.type == "class_constant_access_expression"
+    if name.isidentifier() and (not is_constant or reader.text(owner).endswith("::class")):
         target = lambda: forms.member(reader, reader.value(owner), name, Space.CALL)  # noqa: E731
         reader.add_site("reference", name, node, target)
+
+
+def _function(reader: Reader, node: Node, captures: Captures) -> None:
+    """A string that is given to `array_map` or its like names a function."""
+    if (name := reader.text(node)).isidentifier():
+        reader.add_site("reference", name, node, partial(reader.name, name, node, Space.CALL))
 
 
 _SYNTAX = Syntax(
@@ -259,6 +266,7 @@ _SYNTAX = Syntax(
         "tested": php_flow.note_test,
         "promoted": _promoted,
         "callable": _callable,
+        "function": _function,
     },
     refine=_refine,
 )

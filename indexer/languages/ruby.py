@@ -159,5 +159,6 @@ RUBY = Language(
     variadic="Array",
     keywords="Hash",
     top_type="Object",
+    marker_types=frozenset({"Concern"}),
     missing_member_hooks=("method_missing",),
 )

@@ -147,7 +147,10 @@ def call_result(reader: Reader, node: Node) -> int:
     method, receiver = get("method"), get("receiver")
     name = reader.text(method) if method else "call"
     if name == "class" and receiver:
-        return forms.wrap(reader, Op.STATIC, reader.value(receiver))
+        of = reader.value(receiver)
+        return (
+            Op.UNKNOWN if _is_mixin_itself(reader, of, node) else forms.wrap(reader, Op.STATIC, of)
+        )
     if name == "raise" or method is None:
         return Op.NOTHING if method else Op.UNKNOWN
     if name in ("first", "last", "pop", "shift") and parts(get("arguments")):

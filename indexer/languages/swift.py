@@ -315,6 +315,7 @@ SWIFT = Language(
     ),
     overloads=True,
     labelled=True,
+    extends_outside=True,
     operators={
         "element": ("makeIterator", "next"),
         "index": ("subscript",),

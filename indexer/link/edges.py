@@ -118,6 +118,8 @@ class _FileLinker:
         if use.kind == "reference" and op == Op.MEMBER and not self._may_be_code(name):
             return _NO_EDGE
         value = self._resolver.reference(self._frame, use.target)
+        if type(value) in (Outside, Missing) and self._may_be_added(use):
+            return _POSSIBLE
         if type(value) is Outside:
             if self._has_labels and op == Op.NAME and not value.is_instance:
                 return self._unlabelled(use)
@@ -251,7 +253,7 @@ class _FileLinker:
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
-        elif type(value) is not Missing or (value.is_open and self._is_structural(value.owner)):
+        elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
             is_possible = self._is_declared(keys.CALLABLES, name)
         elif value.is_open:
             is_possible = bool(value.owner and self._guesser.subtypes_with(name, value.owner))
@@ -259,11 +261,24 @@ class _FileLinker:
             return _POSSIBLE
         return _POSSIBLE if is_possible else _NO_EDGE
 
-    def _is_structural(self, owner: Value | None) -> bool:
-        """Whether any type with the right methods may be behind the value."""
-        bound = owner and upper_bound(owner)
-        is_interface = type(bound) is Instance and bound.symbol.kind == "interface"
-        return is_interface and self._unit.language.implicit_interfaces
+    def _may_be_any_type(self, owner: Value | None) -> bool:
+        """True for an interface that a type need not name, and for a mixin."""
+        bound, language = owner and upper_bound(owner), self._unit.language
+        kind = bound.symbol.kind if type(bound) is Instance else ""
+        return (
+            language.implicit_interfaces
+            if kind == "interface"
+            else (kind == "trait" and language.class_objects)
+        )
+
+    def _may_be_added(self, use: Use) -> bool:
+        """Whether the tree adds the method to an outside type, whose subtypes are not known."""
+        resolver, language = self._resolver, self._unit.language
+        if not language.extends_outside or use.kind == "reference":
+            return False
+        methods = resolver.project.declared(language, keys.CALLABLES, use.name)
+        parts = (one.parent for one in methods if one.parent and one.parent.kind == "extension")
+        return any(type(resolver.hierarchy.extended(part)) is Outside for part in parts)
 
     def _imports(self, use: Use, line: int) -> list[ImportRow]:
         resolver, frame = self._resolver, self._frame

@@ -104,7 +104,19 @@ class Members:
         bound = upper_bound(receiver)
         if type(bound) is not Instance:
             return self.declared(owner.unit, bound, name, space)
-        return self.of_instance(bound, receiver, name, space) or self._absent(bound, receiver)
+        found = self.of_instance(bound, receiver, name, space)
+        return found or self._of_outside_bases(bound, name, space) or self._absent(bound, receiver)
+
+    def _of_outside_bases(self, instance: Instance, name: str, space: int) -> Value | None:
+        """A member that the tree adds to a supertype from outside."""
+        language = instance.symbol.unit.language
+        if not language.extends_outside:
+            return None
+        for base in self._hierarchy.lineage(instance.symbol).outside:
+            parts = self._hierarchy.outside_parts(language, base)
+            if parts and (found := self._of_parts(parts, Outside(base, True), name, space)):
+                return found
+        return None
 
     def _of_outside(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
@@ -168,6 +180,7 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
+        found = found or self._of_outside_bases(instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
             return FOREIGN

@@ -71,6 +71,7 @@ PATHS: dict[Role, tuple[tuple[str, str], ...]] = {
         (rf"[^/]\.(?:test|spec|e2e|e2e-spec|cy|test-d)\.{_SCRIPT}$", "named as a script's test"),
         (r"_test\.(?:go|rs|sh|dart|exs)$|/tests\.rs$|\.bats$", "named as a test"),
         (rf"(?:[_-](?:test|tests|unittest)|/test[_-][^/]+)\.{_NATIVE}$", "named as a C test"),
+        (r"/tests?\.(?:c|cc|cpp|cxx)$", "named as a C test"),
         (r"(?:_(?:test|spec)|/test_[^/]+)\.rb$|/spec/.*\.rb$", "named as a Ruby test"),
         (r"[a-z\d]Tests?\.(?:java|kt|scala|groovy|cs|php|swift|cpp)$", "named as a test class"),
         (r"/src/(?:[a-z]\w*Test|testFixtures|it)/(?:java|kotlin)/", "in a test source set"),

@@ -212,6 +212,17 @@ STILL_THERE = {
         "=== a.hpp\nnamespace jni { struct Own {}; }\n=== b.cpp\nint f() { return jni::go(); }\n",
         "=== a.hpp\n",
     ),
+    "what Swift writes for a type": (
+        "=== a.swift\nstruct P {\n let x: Int\n init(x: Int) {}\n}\n"
+        "enum E {\n case a\n static var allCases = [E.a]\n}\n"
+        "=== b.swift\nfunc use() {\n _ = P.init(x: 2)\n _ = E.allCases\n}\n",
+        "=== a.swift\nstruct P {\n let x: Int\n}\nenum E: CaseIterable {\n case a\n}\n",
+    ),
+    "a property that a source generator writes": (
+        "=== A.cs\npartial class A {\n public string Name { get; set; }\n}\n"
+        "=== B.cs\nclass B {\n string F(A a) => a.Name;\n}\n",
+        "=== A.cs\npartial class A {\n [ObservableProperty] private string _name;\n}\n",
+    ),
     "a reopened class": (
         "=== a.rb\nclass Float\n  def half; end\nend\n=== b.rb\nputs Float::INFINITY\n",
         "=== a.rb\n",

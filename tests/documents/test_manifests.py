@@ -102,7 +102,26 @@ RUNS = [
     ("spec/a_spec.rb", {"Gemfile": ""}, "bundle exec rspec spec/a_spec.rb"),
     ("tests/ATest.php", {"composer.json": "{}"}, "vendor/bin/phpunit tests/ATest.php"),
     ("Tests/ATests.swift", {"Package.swift": ""}, "swift test --filter ATests"),
-    ("t/a_test.cc", {"CMakeLists.txt": ""}, "ctest --test-dir build -R a_test"),
+    ("t/a_test.cc", {"CMakeLists.txt": ""}, "ctest --test-dir build --no-tests=error -R a_test"),
+    ("t/a_test.cc", {"CMakeLists.txt": "add_test(NAME unit COMMAND a)"}, "ctest --test-dir build"),
+    ("t/a_test.cc", {"CMakeLists.txt": "gtest_discover_tests(a)"}, "ctest --test-dir build"),
+    (
+        "Tests/ATests.swift",
+        {"Package.swift": "", "Tests/ATests.swift": "@Suite struct Adding {}"},
+        "swift test --filter Adding",
+    ),
+    (
+        "ATest.kt",
+        {"build.gradle": "", "ATest.kt": "class ATest\nclass Fake\ninternal class OtherTest"},
+        "gradle :test --tests ATest --tests OtherTest",
+    ),
+    ("src/androidTest/ATest.kt", {"build.gradle": ""}, "gradle :connectedAndroidTest"),
+    (
+        "T/ATests.cs",
+        {"T/T.Net20.csproj": "", "T/T.csproj": ""},
+        "dotnet test T/T.csproj --filter 'FullyQualifiedName~ATests'",
+    ),
+    ("spec/support/shared.rb", {"Gemfile": ""}, None),
     ("t/data.json,t/a.test.js", {}, None),
 ]
 

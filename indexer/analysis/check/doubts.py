@@ -69,9 +69,13 @@ _FILLS_TYPE = re.compile(
 # What a class, or an interface with a call signature, has without saying so.
 _OF_FUNCTIONS = ("call", "apply", "bind")
 _GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<]")
+# The family, what shows in the type's file, and the names.
 _GENERATED_MEMBERS = (
-    ("lombok.", re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder")),
-    ("data class ", re.compile(r"copy|component\d+")),
+    ("jvm", "lombok.", re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder")),
+    ("jvm", "data class ", re.compile(r"copy|component\d+")),
+    ("swift", "struct ", re.compile(r"init")),
+    ("swift", "CaseIterable", re.compile(r"allCases")),
+    ("csharp", "[ObservableProperty", re.compile(r"[A-Z]\w*")),
 )
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
@@ -140,8 +144,8 @@ class Doubts:
         is_plain = symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
         if family == "jvm":  # in Kotlin, an extension from outside can add to any type
             is_plain &= absence.user.language.name == "java"
-            if any(self._generates(part, name) for part in parts):
-                return True
+        if any(self._generates(part, name) for part in parts):
+            return True
         if not was_there and (not is_plain or any(map(self._is_dynamic, parts))):
             return True
         if family not in OPEN_AT_RUN_TIME:
@@ -165,11 +169,14 @@ class Doubts:
         )
 
     def _generates(self, part: Symbol, name: str) -> bool:
-        """Whether the compiler or Lombok writes a member of this name for the type."""
+        """Whether the compiler or a generator writes a member of this name for the type."""
         text = self._tree.read(part.unit.path)
         if part.unit.language.name == "kotlin" and _is_kotlin_accessor(text, name):
             return True
-        return any(sign in text and names.fullmatch(name) for sign, names in _GENERATED_MEMBERS)
+        return any(
+            family == part.unit.language.family and sign in text and names.fullmatch(name)
+            for family, sign, names in _GENERATED_MEMBERS
+        )
 
     def _has_unknown_base(self, part: Symbol) -> bool:
         bases = self._resolver.hierarchy.bases(part)

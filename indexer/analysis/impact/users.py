@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -19,7 +19,11 @@ from indexer.store.graph import Graph, StoredCall, StoredSymbol
 MAX_NAMESAKES = 3
 _SHARED_FIXTURES = "conftest.py"
 _TEST_NAME = re.compile(r"test|Test|Benchmark|Example|Fuzz")
-_TEST_MARK = re.compile(r"@\w*Test\b|\[(?:\w+::)*(?:\w*test|Test\w*|Fact|Theory)\b")
+_TEST_MARK = re.compile(
+    r"@(?!Before|After)(?:\w*Test(?:Factory|Template)?|test)\b"
+    r"|\[(?:[^\]\n]*, *)?(?:\w+::)*(?:\w*test|Test|TestCase\w*|\w*(?:TestMethod|Fact|Theory))\b"
+)
+_SUITE_NAME = re.compile(r"Test|Spec")
 _TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
@@ -50,7 +54,9 @@ def _name(symbol: StoredSymbol) -> Name:
 
 def _is_run_unseen(member: StoredSymbol, is_called: bool) -> bool:
     """An operator, or a hook that a framework calls: whoever makes an instance may run it."""
-    return member.kind != "constructor" and (not is_called or member.name.startswith("__"))
+    if member.kind == "constructor":
+        return member.role == "test" and not is_called  # the runner makes a test class
+    return not is_called or member.name.startswith("__")
 
 
 class Users:
@@ -94,7 +100,8 @@ class Users:
         """The lines with a definition's decorators or attributes, and its name."""
         lines = self._tree.read(symbol.file).split("\n", symbol.line)[: symbol.line]
         start = symbol.start_line - 1
-        while start and lines[start - 1].lstrip().startswith(("#[", "@", "[")):
+        marks = ("#[", "/**", "*") if symbol.family == "php" else ("#[", "@", "[")
+        while start and lines[start - 1].lstrip().startswith(marks):
             start -= 1
         return "\n".join(lines[start:])
 
@@ -152,9 +159,7 @@ class Users:
     def _tests_around(self, symbol: StoredSymbol, is_called: bool) -> Iterator[StoredSymbol]:
         """The tests that a fixture, a set-up method or a test class serves."""
         if symbol.kind in TYPE_KINDS:
-            types = [symbol.row, *self._inheritance.supertypes(symbol.row)]
-            members = (one for row in types for one in self._graph.children(row))
-            yield from filter(self.is_test, members)
+            yield from self._tests_in(symbol) or self._in_place_of_tests(symbol, is_called)
         elif symbol.kind in FUNCTION_KINDS and "fixture" in (head := self._head(symbol)):
             renamed = re.search(r"""\bname=["'](\w+)""", head)
             asks = re.compile(rf"[(,] ?{re.escape(renamed[1] if renamed else symbol.name)}\b")
@@ -166,6 +171,21 @@ class Users:
                     yield from (one for one in symbols if asks.search(one.signature))
         elif symbol.parent == self.in_file(symbol.file)[0].row and not is_called:
             yield self.in_file(symbol.file)[0]
+
+    def _tests_in(self, suite: StoredSymbol) -> list[StoredSymbol]:
+        """Also those that it inherits, and those of the classes inside it."""
+        prefix = f"{suite.qualified}."
+        inside = (one for one in self.in_file(suite.file) if one.qualified.startswith(prefix))
+        types = [suite.row, *self._inheritance.supertypes(suite.row)]
+        members = (one for row in types for one in self._inheritance.members(row))
+        return list(filter(self.is_test, dict.fromkeys((*members, *inside))))
+
+    def _in_place_of_tests(self, symbol: StoredSymbol, is_called: bool) -> Iterable[StoredSymbol]:
+        """A class with no test method holds its tests as blocks, or is one that tests ask for."""
+        if is_called or self._subtypes(symbol.row):
+            return []
+        is_suite = _SUITE_NAME.search(symbol.name) and symbol.family != "python"
+        return self.in_file(symbol.file)[:1] if is_suite else self._readers.near(_name(symbol))
 
     def _fixture_scope(self, symbol: StoredSymbol) -> list[str]:
         if not symbol.file.endswith(_SHARED_FIXTURES):

@@ -1,0 +1,79 @@
+"""The ways in which test frameworks mark a test, and run code before it."""
+
+import pytest
+
+from indexer.index import Index
+from tests.support import write_tree
+
+SOURCES = {
+    "rb": "def add; end",
+    "kt": "fun add() = 1",
+    "cs": "class Calc { public static int add() => 1; }",
+    "php": "<?php function add() {}",
+    "swift": "func add() {}",
+    "c": "int add(void) { return 1; }",
+}
+# The test file's extension and text, and the one test that reaches `add`; "" for the whole file.
+CASES = {
+    "a block in a class": ("rb", 'class ATest < Base\n test "adds" do\n  add\n end\nend', ""),
+    "a block for a constructor": ("kt", 'class ASpec : StringSpec({\n "adds" { add() }\n})', ""),
+    "a set-up for nested tests": (
+        "kt",
+        "class ATest {\n @BeforeTest\n fun up() { add() }\n inner class In {\n"
+        " @Test\n fun works() {}\n }\n}",
+        "ATest.In.works",
+    ),
+    "a factory": (
+        "kt",
+        "class ATest {\n @TestFactory\n fun many() = add()\n @Test\n fun other() {}\n}",
+        "ATest.many",
+    ),
+    "a constructor": (
+        "cs",
+        "class A {\n public A() { Calc.add(); }\n [Fact]\n void Works() {}\n}",
+        "A.Works",
+    ),
+    "a fixture class": (
+        "cs",
+        "class Fx {\n public Fx() { Calc.add(); }\n}\n"
+        "class A : IClassFixture<Fx> {\n [SkippableFact]\n void Works() {}\n}",
+        "A.Works",
+    ),
+    "an initialiser": (
+        "cs",
+        "class A {\n [TestInitialize]\n void Up() { Calc.add(); }\n"
+        " [DataTestMethod]\n void Works() {}\n}",
+        "A.Works",
+    ),
+    "a second attribute": (
+        "cs",
+        'class A {\n [Category("x"), Test]\n void Works() { Calc.add(); }\n}',
+        "A.Works",
+    ),
+    "a doc comment": (
+        "php",
+        "<?php\nclass ATest {\n /** @test */\n function it_adds() { add(); }\n}",
+        "ATest.it_adds",
+    ),
+    "an extension": (
+        "swift",
+        "class A: XCTestCase {\n override func setUp() { add() }\n}\n"
+        "extension A {\n func testOne() {}\n}",
+        "A.testOne",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_test_is_found(tmp_path, case):
+    extension, text, test = CASES[case]
+    path = f"tests/a.{extension}"
+    write_tree(tmp_path, f"=== src/calc.{extension}\n{SOURCES[extension]}\n=== {path}\n{text}\n")
+    found = [one.id for one in Index(tmp_path).impact(["add"]).tests]
+    assert found == [f"{path}::{test}" if test else path]
+
+
+def test_a_c_projects_one_test_file(tmp_path):
+    test = "int add(void);\nvoid test_add(void) { add(); }"
+    write_tree(tmp_path, f"=== calc.c\n{SOURCES['c']}\n=== test.c\n{test}\n")
+    assert Index(tmp_path).impact(["calc.c::add"]).test_files == ["test.c"]
