@@ -1,9 +1,8 @@
-"""Links one file: its sites become calls and imports, and its types get their relatives."""
+"""Links one file, and turns its calls and references into edges."""
 
 from array import array
-from contextlib import suppress
 from functools import cached_property
-from itertools import compress, count
+from itertools import count
 
 from indexer.facts import DEFAULT_EXPORT, Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
@@ -11,9 +10,11 @@ from indexer.link import keys
 from indexer.link.arguments import Arguments
 from indexer.link.builds import UsualBuild
 from indexer.link.guess import Guesser
+from indexer.link.imports import import_rows
 from indexer.link.memo import TooDeepError
+from indexer.link.relations import relation_rows
 from indexer.link.resolver import Frame, Resolver
-from indexer.link.units import Symbol, Unit
+from indexer.link.units import Symbol
 from indexer.link.values import (
     FOREIGN,
     UNKNOWN,
@@ -31,15 +32,17 @@ from indexer.link.values import (
     Variable,
     is_vague,
     options_of,
+    symbol_of,
     upper_bound,
     with_arity,
 )
-from indexer.model import CallRow, ImportRow, Links, RelationRow
+from indexer.model import CallRow, Links
 
 EXACT, LIKELY, POSSIBLE = range(3)
 
 # For each target: its row, the confidence, and the receiver, as in a CallRow.
 _Outcome = tuple[tuple[int, int, int], ...]
+_Edge = tuple[str, str, int, int, int]  # the same, after the name and the kind
 _NO_EDGE: _Outcome = ()
 _POSSIBLE: _Outcome = ((0, POSSIBLE, 0),)
 
@@ -48,24 +51,25 @@ def link_file(resolver: Resolver, path: str, body: Body) -> Links:
     looked_up = resolver.memo.start()
     unit = resolver.project.unit(path)
     assert unit is not None
-    linker = _FileLinker(resolver, unit, body)
-    imports, calls, relations = linker.imports(body), linker.calls(body), linker.relations()
-    linker.close()
+    frame = Frame(unit, unit.interface.expressions + body.expressions)
+    frame.guess = guesser = Guesser(resolver, frame)
+    imports = import_rows(resolver, frame, body)
+    calls = _CallLinker(resolver, frame, guesser).calls(body)
+    relations = relation_rows(resolver, unit)
+    frame.guess = None  # the two refer to each other
     probes, resolver.project.new_probes = resolver.project.new_probes, []
     return Links(unit.entry.id, calls, imports, relations, array("I", looked_up).tobytes(), probes)
 
 
-class _FileLinker:
-    def __init__(self, resolver: Resolver, unit: Unit, body: Body) -> None:
+class _CallLinker:
+    def __init__(self, resolver: Resolver, frame: Frame, guesser: Guesser) -> None:
         self._resolver = resolver
-        self._unit = unit
+        self._frame = frame
+        self._guesser = guesser
+        self._unit = unit = frame.unit
         self._build = UsualBuild(resolver, unit)
         self._has_labels = unit.language.labelled
-        self._frame = Frame(unit, unit.interface.expressions + body.expressions)
-        self._frame.guess = self._guesser = Guesser(resolver, self._frame)
-
-    def close(self) -> None:
-        self._frame.guess = None  # the two refer to each other
+        self._extends_outside = unit.language.extends_outside
 
     def calls(self, body: Body) -> list[CallRow]:
         edges = [self._edges(use) for use in body.uses]
@@ -78,16 +82,7 @@ class _FileLinker:
             for edge in found
         ]
 
-    def imports(self, body: Body) -> list[ImportRow]:
-        rows = []
-        are_imports = [use.kind == "import" for use in body.uses]
-        sites = zip(body.used, body.lines, strict=True)
-        for number, line in compress(sites, map(are_imports.__getitem__, body.used)):
-            with suppress(TooDeepError, RecursionError):
-                rows += self._imports(body.uses[number], line)
-        return rows
-
-    def _edges(self, use: Use) -> list[tuple[str, str, int, int, int]] | None:
+    def _edges(self, use: Use) -> list[_Edge] | None:
         if use.kind == "import":
             return None
         try:
@@ -96,19 +91,21 @@ class _FileLinker:
             outcome = _NO_EDGE if use.kind == "reference" else _POSSIBLE
         if outcome and outcome is not _POSSIBLE:
             return [(use.name, use.kind, *edge) for edge in outcome]
-        name = self._frame.expressions[use.target][1]
-        name = name if name.endswith("=") else use.name  # `a.b = 1` may call any `b=`
-        lent = [] if use.kind == "reference" else self._lent_receiver(use)
-        return [(name, use.kind, *edge) for edge in outcome] + lent
+        edges = [] if use.kind == "reference" else self._lent_receiver(use)
+        if outcome:
+            name = self._frame.expressions[use.target][1]
+            name = name if name.endswith("=") else use.name  # `a.b = 1` may call any `b=`
+            edges.append((name, use.kind, *_POSSIBLE[0]))
+        return edges
 
-    def _lent_receiver(self, use: Use) -> list[tuple[str, str, int, int, int]]:
+    def _lent_receiver(self, use: Use) -> list[_Edge]:
         """`task.delay()` and `Model.parse()` hand a function or a class to outside code."""
         expressions = self._frame.expressions
         op, _, _, operands = expressions[use.target]
         if op != Op.MEMBER or expressions[operands[0]][0] not in (Op.NAME, Op.DEFINITION):
             return []
         receiver = self._frame.values.get(operands[0], UNKNOWN)
-        symbol = _symbol_of(receiver) if type(receiver) in (Function, Static) else None
+        symbol = symbol_of(receiver) if type(receiver) in (Function, Static) else None
         if symbol is None or not symbol.id:
             return []
         return [(expressions[operands[0]][1] or symbol.name, "reference", symbol.id, EXACT, 0)]
@@ -118,7 +115,7 @@ class _FileLinker:
         if use.kind == "reference" and op == Op.MEMBER and not self._may_be_code(name):
             return _NO_EDGE
         value = self._resolver.reference(self._frame, use.target)
-        if type(value) in (Outside, Missing) and self._may_be_added(use):
+        if self._extends_outside and type(value) in (Outside, Missing) and self._may_be_added(use):
             return _POSSIBLE
         if type(value) is Outside:
             if self._has_labels and op == Op.NAME and not value.is_instance:
@@ -274,88 +271,14 @@ class _FileLinker:
     def _may_be_added(self, use: Use) -> bool:
         """Whether the tree adds the method to an outside type, whose subtypes are not known."""
         resolver, language = self._resolver, self._unit.language
-        if not language.extends_outside or use.kind == "reference":
+        if use.kind == "reference":
             return False
         methods = resolver.project.declared(language, keys.CALLABLES, use.name)
         parts = (one.parent for one in methods if one.parent and one.parent.kind == "extension")
         return any(type(resolver.hierarchy.extended(part)) is Outside for part in parts)
-
-    def _imports(self, use: Use, line: int) -> list[ImportRow]:
-        resolver, frame = self._resolver, self._frame
-        value = options_of(resolver.reference(frame, use.target))[0]
-        position = use.target
-        while frame.expressions[position][0] == Op.MEMBER:
-            position = frame.expressions[position][3][0]
-        module = _symbol_of(resolver.reference(frame, position))
-        symbol = _symbol_of(value)
-        while symbol and not symbol.id:
-            symbol = symbol.parent
-        target = symbol.id if symbol else 0
-        is_missing = type(value) is Missing and not value.is_open
-        if value is UNKNOWN and isinstance(resolver.reference(frame, position), Missing):
-            is_missing = True
-        specifier = frame.expressions[position][1]
-        folder = value.name if type(value) is Namespace else ""
-        via = module.unit.entry.id if module else 0
-        may_vary = value is FOREIGN and self._unit.language.includes
-        variants = resolver.names.variants(self._unit, specifier) if may_vary else []
-        return [
-            (line, use.name, specifier, file, target, folder, int(is_missing))
-            for file in [unit.entry.id for unit in variants] or [via]
-        ]
-
-    def relations(self) -> list[RelationRow]:
-        rows = []
-        for position, definition in enumerate(self._unit.definitions):
-            is_part = definition.kind == "extension" or definition.flags & Flag.PARTIAL
-            is_part = is_part or (definition.kind == "class" and not definition.name)
-            if is_part or (definition.bases and definition.kind in TYPE_KINDS):
-                try:
-                    rows += self._relations_of(self._unit.symbol(position), bool(is_part))
-                except (TooDeepError, RecursionError):
-                    continue
-        if self._unit.language.shared_namespaces:
-            rows += self._namespace_rows()
-        return list(dict.fromkeys(rows))
-
-    def _namespace_rows(self) -> list[RelationRow]:
-        """An id leaves its namespace out, but people name a symbol with it."""
-        unit, rows = self._unit, []
-        for namespace, blocks in unit.blocks.items():
-            # No one calls a package by its folder's path.
-            if name := unit.interface.package if namespace.endswith("/") else namespace:
-                members = (member for block in blocks for member in unit.members(block))
-                rows += [(f"in {name}", member.id, member.id) for member in members if member.id]
-        return rows
-
-    def _relations_of(self, part: Symbol, is_part: bool) -> list[RelationRow]:
-        resolver, unit = self._resolver, self._unit
-        whole = upper_bound(resolver.receiver(part))
-        bases = [one.symbol for one in resolver.hierarchy.bases(part) if type(one) is Instance]
-        rows = []
-        if type(whole) is Instance:
-            rows = [("extends", whole.symbol.id, base.id) for base in bases]
-        if is_part:
-            # The methods of an extension of an outside type belong to the interface they fill.
-            owner = whole.symbol if type(whole) is Instance and whole.symbol.id else None
-            kind, owners = ("member", [owner]) if owner else ("fills", bases)
-            rows += [
-                (kind, member.id, one.id)
-                for member in unit.members(part)
-                for one in owners
-                if one is not part
-            ]
-        return [(kind, source, target) for kind, source, target in rows if source and target]
 
 
 def _is_patch(symbol: Symbol) -> bool:
     """Whether a test puts it in the place of a type's method."""
     is_added = symbol.parent is not None and symbol.parent.kind == "extension"
     return is_added and symbol.unit.entry.role == "test"
-
-
-def _symbol_of(value: Value) -> Symbol | None:
-    value = value.of if type(value) is Static else value
-    if type(value) is Function:
-        return value.options[-1].symbol
-    return value.symbol if isinstance(value, (Instance, Module, Variable)) else None

@@ -241,3 +241,10 @@ def static(value: Value) -> Value:
 def own_instance(symbol: Symbol) -> Instance:
     """An instance as the type's own code sees it, with its type variables unfilled."""
     return Instance(symbol, tuple(map(TypeVariable, symbol.definition.type_parameters)))
+
+
+def symbol_of(value: Value) -> Symbol | None:
+    value = value.of if type(value) is Static else value
+    if type(value) is Function:
+        return value.options[-1].symbol
+    return value.symbol if isinstance(value, (Instance, Module, Variable)) else None

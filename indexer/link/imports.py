@@ -1,0 +1,44 @@
+"""A file's imports, and where each leads."""
+
+from contextlib import suppress
+from itertools import compress
+
+from indexer.facts import Body, Op, Use
+from indexer.link.memo import TooDeepError
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.values import FOREIGN, UNKNOWN, Missing, Namespace, options_of, symbol_of
+from indexer.model import ImportRow
+
+
+def import_rows(resolver: Resolver, frame: Frame, body: Body) -> list[ImportRow]:
+    rows = []
+    are_imports = [use.kind == "import" for use in body.uses]
+    sites = zip(body.used, body.lines, strict=True)
+    for number, line in compress(sites, map(are_imports.__getitem__, body.used)):
+        with suppress(TooDeepError, RecursionError):
+            rows += _rows(resolver, frame, body.uses[number], line)
+    return rows
+
+
+def _rows(resolver: Resolver, frame: Frame, use: Use, line: int) -> list[ImportRow]:
+    value = options_of(resolver.reference(frame, use.target))[0]
+    position = use.target
+    while frame.expressions[position][0] == Op.MEMBER:
+        position = frame.expressions[position][3][0]
+    module = symbol_of(resolver.reference(frame, position))
+    symbol = symbol_of(value)
+    while symbol and not symbol.id:
+        symbol = symbol.parent
+    target = symbol.id if symbol else 0
+    is_missing = type(value) is Missing and not value.is_open
+    if value is UNKNOWN and isinstance(resolver.reference(frame, position), Missing):
+        is_missing = True
+    specifier = frame.expressions[position][1]
+    folder = value.name if type(value) is Namespace else ""
+    via = module.unit.entry.id if module else 0
+    may_vary = value is FOREIGN and frame.unit.language.includes
+    variants = resolver.names.variants(frame.unit, specifier) if may_vary else []
+    return [
+        (line, use.name, specifier, file, target, folder, int(is_missing))
+        for file in [unit.entry.id for unit in variants] or [via]
+    ]

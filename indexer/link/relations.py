@@ -1,0 +1,53 @@
+"""What a file's types extend, and which members and namespaces belong together."""
+
+from contextlib import suppress
+
+from indexer.kinds import TYPE_KINDS, Flag
+from indexer.link.memo import TooDeepError
+from indexer.link.resolver import Resolver
+from indexer.link.units import Symbol, Unit
+from indexer.link.values import Instance, upper_bound
+from indexer.model import RelationRow
+
+
+def relation_rows(resolver: Resolver, unit: Unit) -> list[RelationRow]:
+    rows = []
+    for position, definition in enumerate(unit.definitions):
+        is_part = definition.kind == "extension" or definition.flags & Flag.PARTIAL
+        is_part = is_part or (definition.kind == "class" and not definition.name)
+        if is_part or (definition.bases and definition.kind in TYPE_KINDS):
+            with suppress(TooDeepError, RecursionError):
+                rows += _relations_of(resolver, unit.symbol(position), bool(is_part))
+    if unit.language.shared_namespaces:
+        rows += _namespace_rows(unit)
+    return list(dict.fromkeys(rows))
+
+
+def _namespace_rows(unit: Unit) -> list[RelationRow]:
+    """An id leaves its namespace out, but people name a symbol with it."""
+    rows = []
+    for namespace, blocks in unit.blocks.items():
+        # No one calls a package by its folder's path.
+        if name := unit.interface.package if namespace.endswith("/") else namespace:
+            members = (member for block in blocks for member in unit.members(block))
+            rows += [(f"in {name}", member.id, member.id) for member in members if member.id]
+    return rows
+
+
+def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[RelationRow]:
+    whole = upper_bound(resolver.receiver(part))
+    bases = [one.symbol for one in resolver.hierarchy.bases(part) if type(one) is Instance]
+    rows = []
+    if type(whole) is Instance:
+        rows = [("extends", whole.symbol.id, base.id) for base in bases]
+    if is_part:
+        # The methods of an extension of an outside type belong to the interface they fill.
+        owner = whole.symbol if type(whole) is Instance and whole.symbol.id else None
+        kind, owners = ("member", [owner]) if owner else ("fills", bases)
+        rows += [
+            (kind, member.id, one.id)
+            for member in part.unit.members(part)
+            for one in owners
+            if one is not part
+        ]
+    return [(kind, source, target) for kind, source, target in rows if source and target]
