@@ -77,3 +77,9 @@ def test_a_c_projects_one_test_file(tmp_path):
     test = "int add(void);\nvoid test_add(void) { add(); }"
     write_tree(tmp_path, f"=== calc.c\n{SOURCES['c']}\n=== test.c\n{test}\n")
     assert Index(tmp_path).impact(["calc.c::add"]).test_files == ["test.c"]
+
+
+def test_a_helper_class_is_no_suite(tmp_path):
+    helper = "class TestKit {\n fun unused() = add()\n}"
+    write_tree(tmp_path, f"=== calc.kt\n{SOURCES['kt']}\n=== tests/TestKit.kt\n{helper}\n")
+    assert Index(tmp_path).impact(["add"]).tests == []

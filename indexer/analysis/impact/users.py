@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _TEST_MARK = re.compile(
     r"@(?!Before|After)(?:\w*Test(?:Factory|Template)?|test)\b"
     r"|\[(?:[^\]\n]*, *)?(?:\w+::)*(?:\w*test|Test|TestCase\w*|\w*(?:TestMethod|Fact|Theory))\b"
 )
-_SUITE_NAME = re.compile(r"Test|Spec")
+_SUITE_NAME = re.compile(r"(?:Tests?|Spec|_test|_spec)(?:\.\w+)?$")
 _TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
@@ -180,12 +180,14 @@ class Users:
         members = (one for row in types for one in self._inheritance.members(row))
         return list(filter(self.is_test, dict.fromkeys((*members, *inside))))
 
-    def _in_place_of_tests(self, symbol: StoredSymbol, is_called: bool) -> Iterable[StoredSymbol]:
+    def _in_place_of_tests(self, symbol: StoredSymbol, is_called: bool) -> Iterator[StoredSymbol]:
         """A class with no test method holds its tests as blocks, or is one that tests ask for."""
         if is_called or self._subtypes(symbol.row):
-            return []
-        is_suite = _SUITE_NAME.search(symbol.name) and symbol.family != "python"
-        return self.in_file(symbol.file)[:1] if is_suite else self._readers.near(_name(symbol))
+            return
+        if symbol.family != "python" and any(map(_SUITE_NAME.search, (symbol.name, symbol.file))):
+            yield self.in_file(symbol.file)[0]
+        else:
+            yield from self._readers.near(_name(symbol))
 
     def _fixture_scope(self, symbol: StoredSymbol) -> list[str]:
         if not symbol.file.endswith(_SHARED_FIXTURES):
