@@ -128,3 +128,17 @@ def test_a_mixin_with_an_outside_mixin_may_still_call_its_includers_method(tmp_p
         """
     (called,) = Index(write_tree(tmp_path, source)).callers("refill").definitions
     assert [(one.line, one.confidence) for one in called.callers] == [(6, "possible")]
+
+
+def test_a_receiver_is_referenced_only_for_a_method_that_it_can_be_given(tmp_path):
+    source = """
+        === Files.java
+        class Files {}
+        === Use.java
+        class Use { void run() { Files.copy(); } }
+        === a.js
+        function step() {}
+        step.call(null);
+        """
+    calls = [one for one in Index(write_tree(tmp_path, source)).export() if one["type"] == "call"]
+    assert [(one["name"], one["kind"]) for one in calls] == [("step", "call")]

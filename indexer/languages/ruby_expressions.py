@@ -59,7 +59,7 @@ def method_of(reader: Reader, owner: int | None, name: str, at: Node) -> int:
 def _is_mixin_itself(reader: Reader, value: int, at: Node) -> bool:
     """A module makes no instances: there `self` stands for some class that uses it."""
     op, _, _, operands = reader.expression(value)
-    if op == Op.STATIC:
+    if op in (Op.STATIC, Op.SUPER):
         return _is_mixin_itself(reader, operands[0], at)
     around = reader.enclosing(at).nearest(TYPE_KINDS) if op == Op.SELF else None
     return around is not None and around.definition.kind == "trait"
@@ -147,10 +147,9 @@ def call_result(reader: Reader, node: Node) -> int:
     method, receiver = get("method"), get("receiver")
     name = reader.text(method) if method else "call"
     if name == "class" and receiver:
-        of = reader.value(receiver)
-        return (
-            Op.UNKNOWN if _is_mixin_itself(reader, of, node) else forms.wrap(reader, Op.STATIC, of)
-        )
+        made = forms.wrap(reader, Op.STATIC, reader.value(receiver))
+        # The class of a module's `self` has what lies behind the module, not the module's own.
+        return forms.wrap(reader, Op.SUPER, made) if _is_mixin_itself(reader, made, node) else made
     if name == "raise" or method is None:
         return Op.NOTHING if method else Op.UNKNOWN
     if name in ("first", "last", "pop", "shift") and parts(get("arguments")):

@@ -106,7 +106,11 @@ class _CallLinker:
             return []
         receiver = self._frame.values.get(operands[0], UNKNOWN)
         symbol = symbol_of(receiver) if type(receiver) in (Function, Static) else None
-        if symbol is None or not symbol.id:
+        if symbol is None or not symbol.id or symbol.kind == "property":
+            return []
+        language = self._unit.language
+        # Where classes cannot gain methods, the name more likely means a namesake from outside.
+        if language.static_outside or use.name in language.forwarders:
             return []
         return [(expressions[operands[0]][1] or symbol.name, "reference", symbol.id, EXACT, 0)]
 
