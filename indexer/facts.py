@@ -21,6 +21,7 @@ class Op:
     NOTHING: Final = 1  # null, or no value; also its position in every pool
     NAME: Final = 2  # `name` in space `number`, seen from the container operands[0]
     # `name` in space `number` of operands[0]. Should that be a trait, operands[1] chooses the impl.
+    # operands[2], if given, is the trait instead.
     MEMBER: Final = 3
     DEFINITION: Final = 4  # this file's definition `number`
     MODULE: Final = 5  # what the import specifier `name` leads to

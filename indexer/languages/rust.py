@@ -39,9 +39,19 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
         return forms.member(reader, _defaulted(reader, token) or owner, name, space)
     if space == Space.VALUE and reader.source[token.start_byte - 1] == ord(":"):
         return forms.member(reader, owner, name, _VALUES)
+    if space == Space.CALL and (trait := _chosen_trait(reader, token)):
+        return reader.emit(Op.MEMBER, name, space, (owner, forms.instance(reader, owner), trait))
     if space == Space.CALL and (receiver := _passed_receiver(reader, token)):
         return reader.emit(Op.MEMBER, name, space, (owner, receiver))
     return None
+
+
+def _chosen_trait(reader: Reader, token: Node) -> int:
+    """The trait of `<Type as Trait>::method`."""
+    path = token.parent if reader.source.endswith(b">::", 0, token.start_byte) else None
+    bracketed = path and path.child_by_field_name("path")
+    qualified = bracketed and forms.child_of_type(bracketed, "qualified_type")
+    return reader.type(qualified.child_by_field_name("alias")) if qualified else Op.UNKNOWN
 
 
 def _passed_receiver(reader: Reader, token: Node) -> int:

@@ -221,9 +221,10 @@ class Resolver:
 
     def _member(self, frame: Frame, name: str, space: int, operands: Operands) -> Value:
         unit, owner = frame.unit, self.value(frame, operands[0])
-        if len(operands) > 1 and may_be_trait(owner):
-            receiver = self.value(frame, operands[1])
-            if method := self.members.impls.for_trait(unit, owner, receiver, name):
+        if len(operands) > 1:
+            trait = self.value(frame, operands[2]) if len(operands) > 2 else owner
+            receiver = self.value(frame, operands[1]) if may_be_trait(trait) else None
+            if receiver and (method := self.members.impls.for_trait(unit, trait, receiver, name)):
                 return method
         found = self.members.get(unit, owner, name, space)
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
