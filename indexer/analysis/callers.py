@@ -78,7 +78,8 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     if symbol.kind == "constructor":
         made = {one.row: one.qualified for one in _constructed_by(graph, inheritance, symbol)}
         calls = [call for call in graph.calls_to(made) if call.kind != "reference"]
-        chosen = graph.symbols({call.receiver for call in calls})
+        rows = {call.receiver for call in calls}  # of a type, where a call has several targets
+        chosen = (one for one in graph.symbols(rows) if one.kind == "constructor")
         others = {one.row for one in chosen if parameter_types(one) != parameter_types(symbol)}
         for call in calls:
             # The overload that the call chose may hand over to this one.

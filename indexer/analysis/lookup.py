@@ -118,7 +118,13 @@ def innermost(symbols: list[StoredSymbol], line: int) -> StoredSymbol | None:
 def _by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
     path, is_id, _ = text.partition("::")
     names_file = is_id and ("/" in path or "." in path)
-    return _by_place(graph, text) or ([] if names_file else _by_name(graph, name_segments(text)))
+    if (found := _by_place(graph, text)) or names_file:
+        return found
+    found = _by_name(graph, name_segments(text))
+    if any(one.kind != "file" for one in found):
+        return found
+    files = [one for one in found if one.role != "test"] or found  # `cart.test.ts` is no `cart`
+    return [_unnamed_export(graph, one) or one for one in files]
 
 
 def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
@@ -229,12 +235,13 @@ def _modules(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
         p for p in graph.paths(segments[-1]) if module_segments(p)[-len(segments) :] == segments
     ]
     rows = filter(None, map(graph.file_row, paths))
-    files = [one for one in graph.symbols(rows) if one.family]
-    files = [one for one in files if one.role != "test"] or files  # `cart.test.ts` is no `cart`
-    return [_unnamed_export(graph, one) or one for one in files]
+    return [one for one in graph.symbols(rows) if one.family]
 
 
 def _unnamed_export(graph: Graph, file: StoredSymbol) -> StoredSymbol | None:
-    """Its importers call it after the file."""
-    symbols = graph.in_file(file.file) if file.family == "javascript" else []
-    return next((o for o in symbols if o.qualified == "default" and o.kind != "object"), None)
+    """The only code that a file exports, if it has no name: importers call it after the file."""
+    symbols = graph.children(file.row) if file.family == "javascript" else []
+    code = (one for one in symbols if one.kind not in ("interface", "type"))
+    offered = [one for one in code if one.qualified == "default" or not one.flags & Flag.PRIVATE]
+    is_only = [one.qualified for one in offered] == ["default"] and offered[0].kind != "object"
+    return offered[0] if is_only else None

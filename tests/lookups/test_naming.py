@@ -136,3 +136,20 @@ def test_an_unnamed_default_export_goes_by_its_files_name(tmp_path):
     (called,) = Index(write_tree(tmp_path, tree)).callers("useThing").definitions
     assert called.id == "useThing.ts::default"
     assert [(one.file, one.line) for one in called.callers] == [("page.ts", 2)]
+
+
+def test_a_module_with_an_unnamed_export_is_still_a_module(tmp_path):
+    tree = """
+        === lib/index.js
+        export default function () {}
+        export function start() {}
+        export { helper } from "./util";
+        === lib/util.js
+        export function helper() {}
+        === kit/index.js
+        export default function () {}
+        export { helper } from "../lib/util";
+        """
+    index = Index(write_tree(tmp_path, tree))
+    for symbol, found in [("lib", "lib/index.js"), ("kit.helper", "lib/util.js::helper")]:
+        assert [one.id for one in index.callers(symbol).definitions] == [found]

@@ -96,3 +96,17 @@ def test_an_enums_constants_call_its_constructor(tmp_path):
     source = "=== Op.java\nenum Op {\nADD(1),\nSUB(2) { };\nOp(int code) {} }\n"
     index = Index(write_tree(tmp_path, source))
     assert callers(index, "Op.java:4") == [(2, "exact"), (3, "exact")]
+
+
+def test_a_field_that_holds_either_class_calls_both_constructors(tmp_path):
+    tree = """
+        === a.py
+        class A:
+            def __init__(self, x): ...
+        class B: ...
+        class Maker:
+            def make(self, flag):
+                self.kind = A if flag else B
+                return self.kind(1)
+        """
+    assert callers(Index(write_tree(tmp_path, tree)), "A.__init__") == [(7, "exact")]
