@@ -8,6 +8,7 @@ ROLES: tuple[Role, ...] = ("source", "test", "generated", "vendored")
 
 Confidence = Literal["exact", "likely", "possible"]
 CONFIDENCES: tuple[Confidence, ...] = ("exact", "likely", "possible")
+EXACT, LIKELY, POSSIBLE = range(len(CONFIDENCES))  # their positions, by which they are stored
 
 
 @dataclass(frozen=True)

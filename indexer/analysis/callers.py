@@ -11,11 +11,10 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
 from indexer.kinds import TYPE_KINDS
-from indexer.model import CONFIDENCES, ROLES, Confidence, Role, Symbol
+from indexer.model import CONFIDENCES, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
 
 MAX_CODE = 160
-_POSSIBLE = CONFIDENCES.index("possible")
 _COUNTED = attrgetter("role", "rank", "is_reference")
 
 
@@ -83,7 +82,7 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         others = {one.row for one in chosen if parameter_types(one) != parameter_types(symbol)}
         for call in calls:
             # The overload that the call chose may hand over to this one.
-            rank = _POSSIBLE if call.receiver in others else call.rank
+            rank = POSSIBLE if call.receiver in others else call.rank
             yield call._replace(rank=rank), made[call.target]
 
 
@@ -184,7 +183,7 @@ def _by_line(sites: Iterable[_Site]) -> dict[tuple[str, int], _Site]:
 
 
 def _site(call: StoredCall, via: str | None) -> _Site:
-    order = ROLES.index(call.role), call.rank == _POSSIBLE, call.file, call.line
+    order = ROLES.index(call.role), call.rank == POSSIBLE, call.file, call.line
     return _Site(
         *order, call.rank, call.kind == "reference", via or "", call.kind, call.caller_name
     )

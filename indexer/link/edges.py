@@ -36,9 +36,7 @@ from indexer.link.values import (
     upper_bound,
     with_arity,
 )
-from indexer.model import CallRow, Links
-
-EXACT, LIKELY, POSSIBLE = range(3)
+from indexer.model import EXACT, LIKELY, POSSIBLE, CallRow, Links
 
 # For each target: its row, the confidence, and the receiver, as in a CallRow.
 _Outcome = tuple[tuple[int, int, int], ...]
@@ -100,17 +98,16 @@ class _CallLinker:
 
     def _lent_receiver(self, use: Use) -> list[_Edge]:
         """`task.delay()` and `Model.parse()` hand a function or a class to outside code."""
-        expressions = self._frame.expressions
+        language, expressions = self._unit.language, self._frame.expressions
+        # Where classes cannot gain methods, the name more likely means a namesake from outside.
+        if language.static_outside or use.name in language.forwarders:
+            return []
         op, _, _, operands = expressions[use.target]
         if op != Op.MEMBER or expressions[operands[0]][0] not in (Op.NAME, Op.DEFINITION):
             return []
         receiver = self._frame.values.get(operands[0], UNKNOWN)
         symbol = symbol_of(receiver) if type(receiver) in (Function, Static) else None
         if symbol is None or not symbol.id or symbol.kind == "property":
-            return []
-        language = self._unit.language
-        # Where classes cannot gain methods, the name more likely means a namesake from outside.
-        if language.static_outside or use.name in language.forwarders:
             return []
         return [(expressions[operands[0]][1] or symbol.name, "reference", symbol.id, EXACT, 0)]
 
@@ -266,11 +263,8 @@ class _CallLinker:
         """True for an interface that a type need not name, and for a mixin."""
         bound, language = owner and upper_bound(owner), self._unit.language
         kind = bound.symbol.kind if type(bound) is Instance else ""
-        return (
-            language.implicit_interfaces
-            if kind == "interface"
-            else (kind == "trait" and language.class_objects)
-        )
+        is_unnamed = kind == "interface" and language.implicit_interfaces
+        return is_unnamed or (kind == "trait" and language.class_objects)
 
     def _may_be_added(self, use: Use) -> bool:
         """Whether the tree adds the method to an outside type, whose subtypes are not known."""

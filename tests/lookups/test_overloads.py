@@ -22,18 +22,18 @@ VISITORS = {
         """,
     "kt": """
         class A; class B
-        interface Base { fun visit(a: A)\r fun visit(b: B)\r fun put(s: String = "") }
+        interface Base { fun visit(a: A); fun visit(b: B); fun put(s: String = "") }
         class Sub : Base {
           override fun visit(first: A) {}
           override fun visit(second: B) {}
           override fun put(s: String) {}
           fun put(i: Int) {}
-          fun put(s: String, i: Int) {}\r}
+          fun put(s: String, i: Int) {}; }
         fun use(base: Base, a: A, b: B) {
           base.visit(a)
           base.visit(b)
-          base.put("x")\r}
-        """.replace("\r", "; "),
+          base.put("x"); }
+        """,
     "cpp": """
         struct A {}; struct B {};
         struct Base { virtual void visit(A&); virtual void visit(B&); virtual void put(void); };

@@ -120,7 +120,7 @@ class FileAbsences:
         owner = _plain(receiver)
         if owner is None or (value.is_open and not isinstance(owner, Instance)):
             return None
-        if self._is_property_itself(operands[0]):
+        if self._unit.language.explicit_self and self._is_property_itself(operands[0]):
             return None
         return found._replace(
             owner=owner,
@@ -137,7 +137,7 @@ class FileAbsences:
         if op == Op.MEMBER and not isinstance(resolver.value(frame, operands[0]), Static):
             return False
         options = options_of(resolver.reference(frame, position))
-        return self._unit.language.explicit_self and any(
+        return any(
             isinstance(one, Function) and one.options[0].symbol.kind == "property"
             for one in options
         )

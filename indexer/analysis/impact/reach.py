@@ -8,7 +8,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.commands import command_for_tests
 from indexer.analysis.impact.seeds import Seeds
 from indexer.analysis.impact.users import Users
-from indexer.model import CONFIDENCES, Confidence
+from indexer.model import CONFIDENCES, POSSIBLE, Confidence
 from indexer.store.graph import StoredSymbol
 
 # Far enough out, everything reaches everything. So with no depth given, the walk ends before the
@@ -17,7 +17,6 @@ MAX_REACHED = 1000
 # Nor does it follow a chain that is only possible through a symbol with more users than this.
 MAX_DOUBTFUL_USERS = 30
 COMMAND_CHARACTERS_A_FILE = 120
-_POSSIBLE = CONFIDENCES.index("possible")
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ class _Walk:
     def run(self, depth: int | None) -> None:
         open_ends = self._take([_Step(one, (one.id,), 0) for one in self._seeds.symbols])
         left_behind = [
-            _Step(user, (user.id, gone), _POSSIBLE)
+            _Step(user, (user.id, gone), POSSIBLE)
             for gone, users in self._seeds.removed.items()
             for user in users
         ]
@@ -168,7 +167,7 @@ class _Walk:
                 for use in uses
                 if (one := symbols.get(use.user))
             ]
-            is_hub = step.rank == _POSSIBLE and len(rows) > MAX_DOUBTFUL_USERS
+            is_hub = step.rank == POSSIBLE and len(rows) > MAX_DOUBTFUL_USERS
             if is_hub and self._avoids_hubs:
                 self._held += further
             else:
