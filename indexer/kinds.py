@@ -33,6 +33,8 @@ class Flag:
     FORWARDS: Final = 1 << 21  # a trait's method that calls its type's own method of that name
     LENT: Final = 1 << 22  # only its own file and those that this includes can use it
     FALLBACK: Final = 1 << 23  # a macro that is defined only if no other has its name
+    DIRECT: Final = 1 << 24  # a method that is not overridden, only hidden: a private one, say
+    VIRTUAL: Final = 1 << 25  # a C++ method that says it can be overridden, or that it overrides
 
 
 FUNCTION_KINDS: Final = frozenset(

@@ -17,6 +17,7 @@
 (constructor_declaration name: (_) @name body: (_) @body) @definition.constructor
 (compact_constructor_declaration name: (_) @name body: (_) @body) @definition.constructor
 (lambda_expression body: (_) @body) @definition.lambda
+(method_declaration (modifiers ["private" "static"] @flag.direct))
 
 ; Lombok writes members for these.
 (class_declaration (modifiers (_ name: (identifier) @flag.dynamic
@@ -50,7 +51,7 @@
 (enhanced_for_statement type: (_) @type name: (_) @name value: (_) @element) @bind
 (resource type: (_) @type name: (_) @name value: (_) @value) @bind
 (catch_formal_parameter (catch_type) @type name: (_) @name) @bind
-(instanceof_expression right: (_) @type name: (_) @name) @bind
+(instanceof_expression right: (_) @type name: (_) @name) @narrow.new
 (type_pattern (_) @type . (identifier) @name) @bind
 (record_pattern_component (_) @type . (identifier) @name) @bind
 

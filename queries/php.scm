@@ -17,6 +17,9 @@
 (use_declaration [(name) (qualified_name)] @hook.trait)
 (use_declaration (use_list [(use_as_clause) (use_instead_of_clause)] @hook.trait_rule)) @_use
 (method_declaration (static_modifier) @flag.static)
+; A trait's private method does give way to that of the class which takes it.
+(class_declaration body: (declaration_list
+  (method_declaration (visibility_modifier "private") @flag.direct)))
 
 ; Where no type is declared, the name stands for the type that a doc comment gives it.
 (simple_parameter type: (_) @type name: (_) @name default_value: (_)? @default) @parameter

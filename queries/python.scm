@@ -84,6 +84,10 @@
 (call function: (subscript value: [(identifier) (attribute)] @call)
   (#match? @call "(^|\\.)_?[A-Z]\\w*[a-z]\\w*$"))
 (decorator [(identifier) (attribute)] @decorator)
+(decorator (call
+  function: (attribute attribute: (_) @_mark)
+  arguments: (argument_list (string (string_content) @hook.usefixtures)))
+  (#eq? @_mark "usefixtures"))
 
 (attribute) @reference
 (argument_list (identifier) @reference)

@@ -72,8 +72,10 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         owner = inheritance.owner(symbol)
         # A call on a sibling type, or through `super`, never arrives here.
         receivers = {0, *inheritance.supertypes(owner), *(b.parent for b in graph.symbols(bases))}
-        calls = graph.calls_to(bases)
-        yield from ((call, bases[call.target]) for call in calls if call.receiver in receivers)
+        calls = [call for call in graph.calls_to(bases) if call.receiver in receivers]
+        if calls and inheritance.may_only_hide(symbol):
+            calls = [call._replace(rank=POSSIBLE) for call in calls]
+        yield from ((call, bases[call.target]) for call in calls)
     if symbol.kind == "constructor":
         made = {one.row: one.qualified for one in _constructed_by(graph, inheritance, symbol)}
         calls = [call for call in graph.calls_to(made) if call.kind != "reference"]

@@ -70,7 +70,8 @@ class Inheritance:
         above = self.supertypes(owner) + self._graph.related("fills", [method.row])
         if method.family in _STRUCTURAL_FAMILIES:
             above = self._satisfied_interfaces(owner, named)
-        return self._same_overload(method, self._members_of(above, named), named)
+        bases = [one for one in self._members_of(above, named) if self._gives_way(one, method)]
+        return self._same_overload(method, bases, named)
 
     def overrides(self, method: StoredSymbol) -> list[StoredSymbol]:
         if method.kind not in ("method", "property"):
@@ -79,7 +80,22 @@ class Inheritance:
         if method.family in _STRUCTURAL_FAMILIES:
             return [one for one in named if self._satisfied_interfaces(self.owner(one), [method])]
         below = self._members_of(self.subtypes(self.owner(method)), named)
+        below = [one for one in below if self._gives_way(method, one)]
         return self._same_overload(method, below, named)
+
+    def _gives_way(self, base: StoredSymbol, method: StoredSymbol) -> bool:
+        """A method that cannot be overridden overrides none, but it may fill an interface."""
+        if base.flags & Flag.DIRECT or not method.flags & Flag.DIRECT:
+            return not base.flags & Flag.DIRECT
+        return any(one.kind != "class" for one in self._graph.symbols([self.owner(base)]))
+
+    def may_only_hide(self, method: StoredSymbol) -> bool:
+        """Whether no `virtual` is seen for a C++ method. A macro or an outside base may have it."""
+        if method.family != "c":
+            return False
+        owner = self.owner(method)
+        relatives = self._members_of([owner, *self.supertypes(owner)], self._namesakes(method))
+        return not any(one.flags & Flag.VIRTUAL for one in relatives)
 
     def _same_overload(
         self, method: StoredSymbol, relatives: list[StoredSymbol], named: list[StoredSymbol]

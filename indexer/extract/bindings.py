@@ -57,7 +57,7 @@ class BindingReader(DefinitionReader):
         for _, node, captures in _merged(matches["assign"]):
             self._add_variable("assign", node, captures)
         for variant, node, captures in matches["narrow"]:
-            self._add_narrowing(node, captures, variant != "not")
+            self._add_narrowing(variant, node, captures)
         self.scopes.settle(sees_members=self.language.implicit_self)
         for target, binding in self._member_targets:
             self._add_field(target, binding)
@@ -232,7 +232,7 @@ class BindingReader(DefinitionReader):
             # Other code sees the variable itself, so that a call of it has a target.
             binding.stands_for = partial(self.definition, draft)
 
-    def _add_narrowing(self, test: Node, captures: Captures, outcome: bool) -> None:
+    def _add_narrowing(self, variant: str, test: Node, captures: Captures) -> None:
         subject = captures["name"][0]
         name, scope = self.text(subject), self.scopes.at(subject.start_byte)
 
@@ -242,9 +242,12 @@ class BindingReader(DefinitionReader):
                 tested = forms.operate(self, "guard", result)
             else:
                 tested = self.type(captures["type"][0])
+            if variant == "new":
+                return tested
             return self.emit(Op.NARROW, "", 0, (self.name(name, subject), tested))
 
-        for start, until in () if scope.is_container else where_true(test, outcome, self.syntax):
+        ranges = () if scope.is_container else where_true(test, variant != "not", self.syntax)
+        for start, until in ranges:
             binding = Binding(test, read, start, Space.VALUE, until=until, narrows=True)
             scope.add(name, binding)
 

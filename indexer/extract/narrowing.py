@@ -39,7 +39,8 @@ def _branches(
             yield taken.start_byte, taken.end_byte
         elif other:
             yield other.start_byte, statement.end_byte
-        if not outcome and taken and leaves(taken, syntax):
+        failed = other if outcome else taken
+        if failed and (leaves(failed, syntax) or (not outcome and "while" in statement.type)):
             yield rest
     elif statement.type == "case_clause":
         yield condition.end_byte, statement.end_byte

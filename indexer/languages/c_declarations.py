@@ -297,6 +297,11 @@ def _function(
             draft.parent = draft.parent.parent
     elif statement.type != "function_definition" or typed:
         definition.flags |= Flag.DECLARATION
+    is_virtual = definition.kind == "method" and (
+        forms.child_of_type(statement, "virtual")
+        or forms.child_of_type(function, "virtual_specifier")
+    )
+    definition.flags |= Flag.VIRTUAL if is_virtual else 0
     parameters = function.child_by_field_name("parameters")
     if initializers := forms.child_of_type(statement, "field_initializer_list"):
         draft.captures["body"] = [initializers]  # the parameters count from here

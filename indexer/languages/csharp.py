@@ -22,7 +22,7 @@ from indexer.languages.forms import child_of_type, parts
 from indexer.languages.namespaces import widening
 from indexer.languages.reader import Captures, Draft, Later, Reader
 
-_MODIFIER_FLAGS = {"static": Flag.STATIC, "partial": Flag.PARTIAL}
+_DISPATCHED = frozenset({"virtual", "abstract", "override"})
 _OBJECT_METHODS = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString nameof"
 _REALS = ("float", "double", "decimal")
 _WIDER = {
@@ -46,7 +46,7 @@ _CONVERSIONS = {
 def _refine(reader: Reader, draft: Draft) -> bool:
     node, definition = draft.node, draft.definition
     if definition.kind in TYPE_KINDS:
-        definition.flags |= _flags(reader, node) & Flag.PARTIAL
+        definition.flags |= Flag.PARTIAL if "partial" in _modifiers(reader, node) else 0
         draft.on_ready = partial(_add_primary_parameters, reader, draft)
     elif definition.kind == "namespace":
         definition.flags |= Flag.HIDDEN
@@ -60,20 +60,27 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     elif node.type == "destructor_declaration":
         definition.name = f"~{definition.name}"
     elif definition.kind == "method":
-        definition.flags |= _flags(reader, node) & Flag.STATIC
         first = forms.child(0)(node.child_by_field_name("parameters") or node)
         if (modifier := child_of_type(first, "modifier")) and reader.text(modifier) == "this":
             draft.on_ready = partial(_make_extension, reader, draft)
-        if child_of_type(node, "explicit_interface_specifier"):
-            definition.spaces = 0  # only a call through the interface reaches it
-    if definition.kind == "property" and child_of_type(node, "explicit_interface_specifier"):
-        definition.spaces = 0
+    if definition.kind in ("method", "property"):
+        _refine_member(reader, draft)
     return True
 
 
-def _flags(reader: Reader, node: Node) -> int:
-    modifiers = (reader.text(one) for one in node.children if one.type == "modifier")
-    return sum(_MODIFIER_FLAGS.get(name, 0) for name in set(modifiers))
+def _refine_member(reader: Reader, draft: Draft) -> None:
+    definition, modifiers = draft.definition, _modifiers(reader, draft.node)
+    if "static" in modifiers and definition.kind == "method":
+        definition.flags |= Flag.STATIC
+    is_required = draft.parent is not None and draft.parent.definition.kind == "interface"
+    if not is_required and modifiers.isdisjoint(_DISPATCHED):
+        definition.flags |= Flag.DIRECT
+    if child_of_type(draft.node, "explicit_interface_specifier"):
+        definition.spaces = 0  # only a call through the interface reaches it
+
+
+def _modifiers(reader: Reader, node: Node) -> set[str]:
+    return {reader.text(one) for one in node.children if one.type == "modifier"}
 
 
 def _make_extension(reader: Reader, draft: Draft) -> None:

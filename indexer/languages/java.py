@@ -243,6 +243,7 @@ _SYNTAX = Syntax(
     patterns={"variable_declarator": _declarator},
     calls=frozenset({"method_invocation", "object_creation_expression"}),
     blocks=frozenset({"block", "constructor_body", "switch_block"}),
+    exits=frozenset(f"{word}_statement" for word in ("return", "throw", "continue", "break")),
     hooks={"import": _import, "constant": _constant},
     refine=_refine,
 )

@@ -177,6 +177,8 @@ def _holds_code(node: Node, depth: int, code: frozenset[str] = _CODE) -> bool:
 
 def _classify_method(draft: Draft) -> None:
     definition = draft.definition
+    if definition.name.startswith("#"):
+        definition.flags |= Flag.DIRECT
     if definition.name == "constructor":
         definition.kind = "constructor"
     elif forms.child_of_type(draft.node, "get", "set"):

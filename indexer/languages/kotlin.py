@@ -18,7 +18,7 @@ from indexer.languages.namespaces import import_path
 from indexer.languages.reader import Captures, Draft, Reader
 
 _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
-_MODIFIER_FLAGS = {"private": Flag.PRIVATE, "actual": Flag.UNSELECTED}
+_MODIFIER_FLAGS = {"private": Flag.PRIVATE | Flag.DIRECT, "actual": Flag.UNSELECTED}
 _BUILTINS = """assert buildList buildMap check error print println readLine readln repeat require
     TODO Deprecated JvmField JvmName JvmOverloads JvmStatic OptIn Suppress Throws
     Volatile IllegalArgumentException IllegalStateException UnsupportedOperationException"""

@@ -12,7 +12,12 @@ from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
-from indexer.languages.python_fixtures import declare_fixture, is_pytest_scope, request_fixtures
+from indexer.languages.python_fixtures import (
+    declare_fixture,
+    is_pytest_scope,
+    request_fixtures,
+    use_fixtures,
+)
 from indexer.languages.python_imports import PythonFinder
 from indexer.languages.reader import Captures, Draft, Reader
 
@@ -241,6 +246,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         draft.on_ready = partial(request_fixtures, reader, draft)
     if definition.name in _IMPLICIT_CLASS_METHODS:
         definition.flags |= Flag.CLASS_METHOD
+    elif definition.name.startswith("__") and not definition.name.endswith("__"):
+        definition.flags |= Flag.DIRECT  # its real name includes its class's
     if "decorated" in draft.captures:
         draft.heading = draft.captures["decorated"][0]
         for part in parts(draft.heading)[-2::-1]:
@@ -369,7 +376,7 @@ _SYNTAX = Syntax(
     exits=frozenset(
         {"return_statement", "raise_statement", "continue_statement", "break_statement"}
     ),
-    hooks={"import": _import, "all": _all},
+    hooks={"import": _import, "all": _all, "usefixtures": use_fixtures},
     refine=_refine,
 )
 

@@ -1,16 +1,19 @@
 """pytest's fixtures: a test's parameter holds what the fixture of that name gives."""
 
-from functools import partial
+import re
+from functools import partial, reduce
 
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
 from indexer.languages import forms
-from indexer.languages.reader import Draft, Reader
+from indexer.languages.reader import Captures, Draft, Reader
 
 # A fixture is bound under a name that no source can spell, so a plain function is never one.
 _PREFIX = "fixture "
 _MAX_CONFTEST_LEVELS = 4
+_RENAMED = re.compile(r"""fixture\([^@]*?\bname\s*=\s*["'](\w+)""")
+_PARAMETRIZED = re.compile(r"""parametrize\(\s*(?:argnames=)?(["'][^"']*|[(\[][^)\]]*)""")
 
 
 def is_pytest_scope(around: Draft | None) -> bool:
@@ -22,33 +25,67 @@ def is_pytest_scope(around: Draft | None) -> bool:
 
 
 def declare_fixture(reader: Reader, draft: Draft) -> None:
-    reader.bind(_PREFIX + draft.definition.name, draft.node, partial(_given, reader, draft))
+    reader.bind(_PREFIX + _fixture_name(reader, draft), draft.node, partial(_offer, reader, draft))
     request_fixtures(reader, draft)
 
 
 def request_fixtures(reader: Reader, draft: Draft) -> None:
-    names = [captures["name"][0] for captures in draft.parameters]
-    values = [_requested(reader, draft, name) for name in names]
+    given = _parametrized(reader, draft)
+    values = []
+    for captures in draft.parameters:
+        node = captures["name"][0]
+        is_request = reader.text(node) not in given and "default" not in captures
+        values.append(_request(reader, draft, node) if is_request else Op.UNKNOWN)
     draft.definition.expected = forms.signature(reader, Op.UNKNOWN, values)
 
 
-def _given(reader: Reader, draft: Draft) -> int:
-    result = forms.call_of(reader, reader.value(draft.node), ())
-    return forms.operate(reader, "element" if draft.yields else "await", result)
+def use_fixtures(reader: Reader, name: Node, captures: Captures) -> None:
+    """A name in `usefixtures(…)`."""
+    _request(reader, reader.enclosing(name), name)
 
 
-def _requested(reader: Reader, draft: Draft, parameter: Node) -> int:
-    """The file's own fixture, else that of the nearest `conftest.py`."""
-    name = reader.text(parameter)
-    is_override = name == draft.definition.name
-    file = reader.emit(Op.DEFINITION)
-    found = Op.UNKNOWN if is_override else forms.member(reader, file, _PREFIX + name, Space.ANY)
-    if draft.definition.kind == "method" and not is_override:
-        own = forms.member(reader, reader.this(parameter), _PREFIX + name, Space.ANY)
-        found = forms.with_fallback(reader, own, found)
+def _decorators(reader: Reader, draft: Draft) -> str:
+    start = (draft.heading or draft.node).start_byte
+    return reader.source[start : draft.node.start_byte].decode(errors="replace")
+
+
+def _fixture_name(reader: Reader, draft: Draft) -> str:
+    renamed = _RENAMED.search(_decorators(reader, draft))
+    return renamed[1] if renamed else draft.definition.name
+
+
+def _parametrized(reader: Reader, draft: Draft) -> set[str]:
+    """The parameters that get their values from a mark, on the test or on its class."""
+    marks = (mark for one in draft.outwards() for mark in _decorators(reader, one).split("@"))
+    lists = (_PARAMETRIZED.search(mark) for mark in marks if "indirect" not in mark)
+    return {name for listed in lists if listed for name in re.findall(r"\w+", listed[1])}
+
+
+def _offer(reader: Reader, draft: Draft) -> int:
+    """The fixture's function, and what it gives."""
+    function = reader.value(draft.node)
+    result = forms.call_of(reader, function, ())
+    given = forms.operate(reader, "element" if draft.yields else "await", result)
+    return reader.emit(Op.TUPLE, "", 0, (function, given))
+
+
+def _request(reader: Reader, draft: Draft, name: Node) -> int:
+    """Count the name as a mention of the fixture, and return what that gives."""
+    offer = _nearest_offer(reader, draft, name)
+    reader.add_site("reference", reader.text(name), name, partial(forms.item, reader, 0, offer))
+    return forms.item(reader, 1, offer)
+
+
+def _nearest_offer(reader: Reader, draft: Draft, at: Node) -> int:
+    """That of the class, else that of the file, else that of the nearest `conftest.py`."""
+    name = reader.text(at)
+    is_override = name == _fixture_name(reader, draft)
+    in_class = draft.definition.kind in ("method", "class")
+    places = [reader.this(at)] if in_class and not is_override else []
+    if in_class or not is_override:
+        places.append(reader.emit(Op.DEFINITION))
     first = 2 if reader.path.endswith("conftest.py") else 1
-    for level in range(first, min(reader.path.count("/") + 1, _MAX_CONFTEST_LEVELS) + 1):
-        conftest = reader.emit(Op.MODULE, "." * level + "conftest")
-        further = forms.member(reader, conftest, _PREFIX + name, Space.ANY)
-        found = forms.with_fallback(reader, found, further)
-    return found
+    levels = range(first, min(reader.path.count("/") + 1, _MAX_CONFTEST_LEVELS) + 1)
+    places += [reader.emit(Op.MODULE, "." * level + "conftest") for level in levels]
+    offers = [forms.member(reader, place, _PREFIX + name, Space.ANY) for place in places]
+    return reduce(partial(forms.with_fallback, reader), offers) if offers else Op.UNKNOWN

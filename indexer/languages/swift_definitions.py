@@ -37,6 +37,8 @@ def refine(reader: Reader, draft: Draft) -> bool:
     elif definition.kind in FUNCTION_KINDS:
         if "static" in words or "class" in words or forms.child_of_type(node, "class"):
             definition.flags |= Flag.STATIC
+        if "private" in words:
+            definition.flags |= Flag.DIRECT
         if definition.kind == "constructor":
             draft.value = partial(reader.this, node.children[-1])
         _add_result(draft, node)

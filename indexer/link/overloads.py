@@ -223,6 +223,9 @@ class Overloads:
                 doubts.append(_erased(types[at]) if at < len(types) else None)
             if known and at < len(types):
                 wanted = [upper_bound(one) for one in options_of(types[at])]
+                is_lambda = language.outer_overloads and type(known[0]) is Function
+                if is_lambda and type(wanted[0]) is Outside:  # which need not be a function type
+                    doubts.append(_erased(types[at]))
                 if parameters[at].variadic:  # it also takes them all in one array
                     wanted.append(self._resolver.builtin(language, language.variadic, types[at]))
                 total += combine(
