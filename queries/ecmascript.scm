@@ -34,6 +34,7 @@
 (assignment_expression left: (_) @name right: (_) @value) @assign
 
 (binary_expression left: (identifier) @name "instanceof" right: (_) @type) @narrow
+(binary_expression left: (member_expression) @name "instanceof" right: (_) @type) @narrow.member
 
 ; Imports and exports
 
@@ -53,6 +54,9 @@
   (#match? @_target "^(module\\.)?exports($|\\.)")) @hook.commonjs_export
 (call_expression function: (identifier) @_name arguments: (arguments . (string) .)
   (#eq? @_name "require")) @hook.require
+(program (expression_statement (assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: (_) @hook.export_by_alias)))
 (call_expression function: (import) arguments: (arguments . (string))) @hook.require
 (call_expression
   function: [(identifier) @_name (member_expression property: (_) @_name)]
@@ -99,4 +103,4 @@
 (yield_expression (identifier) @reference)
 (template_substitution (identifier) @reference)
 ; Routers and `lazy` take such a function, and use the module's default export.
-(arrow_function body: (call_expression function: (import)) @hook.lazy)
+(arrow_function body: (call_expression function: (import)) @hook.loaded_default)

@@ -61,6 +61,14 @@
   function: (identifier) @_function
   arguments: (argument_list . (identifier) @name . (_) @type .)
   (#eq? @_function "isinstance")) @narrow
+(call
+  function: (identifier) @_function
+  arguments: (argument_list . (attribute) @name . (_) @type .)
+  (#eq? @_function "isinstance")) @narrow.member
+(call
+  function: (identifier) @_function
+  arguments: (argument_list . (identifier) @name . (_) @superclass .)
+  (#eq? @_function "issubclass")) @narrow
 (match_statement
   subject: (identifier) @name
   body: (block (case_clause (case_pattern (class_pattern . (dotted_name) @type)) @narrow)))
@@ -90,6 +98,7 @@
   (#eq? @_mark "usefixtures"))
 
 (attribute) @reference
+(class_pattern . (dotted_name) @reference)
 (argument_list (identifier) @reference)
 (keyword_argument value: (identifier) @reference)
 (default_parameter value: (identifier) @reference)

@@ -13,6 +13,7 @@ from indexer.analysis.signatures import parameter_types
 from indexer.kinds import TYPE_KINDS
 from indexer.model import CONFIDENCES, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
+from indexer.store.lookups import calls_between
 
 MAX_CODE = 160
 _COUNTED = attrgetter("role", "rank", "is_reference")
@@ -76,6 +77,8 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         if calls and inheritance.may_only_hide(symbol):
             calls = [call._replace(rank=POSSIBLE) for call in calls]
         yield from ((call, bases[call.target]) for call in calls)
+    if symbol.kind == "variable":
+        yield from ((call, None) for call in _through_alias(graph, symbol))
     if symbol.kind == "constructor":
         made = {one.row: one.qualified for one in _constructed_by(graph, inheritance, symbol)}
         calls = [call for call in graph.calls_to(made) if call.kind != "reference"]
@@ -86,6 +89,13 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
             # The overload that the call chose may hand over to this one.
             rank = POSSIBLE if call.receiver in others else call.rank
             yield call._replace(rank=rank), made[call.target]
+
+
+def _through_alias(graph: Graph, alias: StoredSymbol) -> list[StoredCall]:
+    """After `Old = New`, `Old()` targets `New`, but keeps the name that it is written with."""
+    named = (call for call in calls_between(graph, alias) if call.kind == "reference")
+    calls = graph.calls_to({call.target for call in named if call.name != alias.name})
+    return [call for call in calls if call.name == alias.name]
 
 
 def _constructed_by(

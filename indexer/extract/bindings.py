@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from indexer.extract.definitions import DefinitionReader
 from indexer.extract.grammar import Match
-from indexer.extract.narrowing import where_true
+from indexer.extract.narrowing import add_test
 from indexer.extract.scopes import Binding, Scope
 from indexer.facts import DEFAULT_EXPORT, Definition, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
@@ -56,8 +56,7 @@ class BindingReader(DefinitionReader):
                 draft.on_ready = None
         for _, node, captures in _merged(matches["assign"]):
             self._add_variable("assign", node, captures)
-        for variant, node, captures in matches["narrow"]:
-            self._add_narrowing(variant, node, captures)
+        self._add_tests(matches["narrow"])
         self.scopes.settle(sees_members=self.language.implicit_self)
         for target, binding in self._member_targets:
             self._add_field(target, binding)
@@ -232,24 +231,13 @@ class BindingReader(DefinitionReader):
             # Other code sees the variable itself, so that a call of it has a target.
             binding.stands_for = partial(self.definition, draft)
 
-    def _add_narrowing(self, variant: str, test: Node, captures: Captures) -> None:
-        subject = captures["name"][0]
-        name, scope = self.text(subject), self.scopes.at(subject.start_byte)
-
-        def read() -> int:
-            if "guard" in captures:
-                result = self.emit(Op.CALL, "", 0, (self.callee(captures["guard"][0]),))
-                tested = forms.operate(self, "guard", result)
-            else:
-                tested = self.type(captures["type"][0])
-            if variant == "new":
-                return tested
-            return self.emit(Op.NARROW, "", 0, (self.name(name, subject), tested))
-
-        ranges = () if scope.is_container else where_true(test, variant != "not", self.syntax)
-        for start, until in ranges:
-            binding = Binding(test, read, start, Space.VALUE, until=until, narrows=True)
-            scope.add(name, binding)
+    def _add_tests(self, matches: list[Match]) -> None:
+        assigned: dict[str, list[int]] = {}
+        if any(variant == "member" for variant, _, _ in matches):
+            for target, binding in self._member_targets:
+                assigned.setdefault(self.text(target), []).append(binding.start)
+        for match in matches:
+            add_test(self, match, assigned)
 
     # The Reader's methods for hooks.
 

@@ -39,6 +39,8 @@ class ExpressionReader(Reader):
         self._accesses: dict[int, Access | None] = {}
         self._ascii = source.decode() if source.isascii() else ""  # sliced with no decoding
         self._nesting = 0
+        # Type tests of members, by the member's name and then by the whole of its text.
+        self._member_tests: dict[str, dict[str, list[Binding]]] = {}
         self.chains = chains_of(language)
 
     def text(self, node: Node) -> str:
@@ -115,8 +117,21 @@ class ExpressionReader(Reader):
 
     def _member(self, node: Node, space: int) -> int:
         if space != Space.TYPE and (chain := self._chain_of(node)):
-            return self.chain(chain, node.start_byte, space)
-        return self.access(self.accessed(node, space), space)
+            member = self.chain(chain, node.start_byte, space)
+        else:
+            member = self.access(self.accessed(node, space), space)
+        if self._member_tests and self.pool[member][1] in self._member_tests:
+            return self._as_tested(member, self.text(node), node.start_byte)
+        return member
+
+    def add_member_test(self, text: str, test: Binding) -> None:
+        by_text = self._member_tests.setdefault(text.rpartition(".")[2], {})
+        by_text.setdefault(text, []).append(test)
+
+    def _as_tested(self, member: int, text: str, position: int) -> int:
+        tests = self._member_tests.get(self.pool[member][1], {}).get(text, [])
+        found = reaching(tests, position, Space.VALUE, self.syntax)
+        return self.emit(Op.NARROW, "", 0, (member, found[0].value())) if found else member
 
     def _chain_of(self, node: Node) -> Chain | None:
         chains = self.chains
@@ -127,8 +142,10 @@ class ExpressionReader(Reader):
         if not owners:
             return self.name_at(name, start, space)
         holder = self.name_at(owners[0], start, Space.VALUE)
-        for owner in owners[1:]:
-            holder = self.emit(Op.MEMBER, owner, Space.VALUE, (holder,))
+        for count in range(1, len(owners)):
+            holder = self.emit(Op.MEMBER, owners[count], Space.VALUE, (holder,))
+            if owners[count] in self._member_tests:
+                holder = self._as_tested(holder, ".".join(owners[: count + 1]), start)
         return self.emit(Op.MEMBER, name, space, (holder,))
 
     def accessed(self, node: Node, space: int = Space.VALUE) -> Access | None:

@@ -98,9 +98,11 @@ def _complete_variable(reader: BindingReader, draft: Draft) -> None:
             return
     untyped = [b for b in bindings if not b.typed] or bindings  # a vague type adds nothing
     definition.value = reader.union(map(Binding.value, untyped[:MAX_REACHING]))
-    op, _, _, operands = reader.pool[definition.value]
+    op, _, number, operands = reader.pool[definition.value]
     ops = [reader.pool[operand][0] for operand in operands] if op == Op.UNION else [op]
-    if _ALIAS_OPS.issuperset(ops):
+    # A lambda is no symbol, so its calls have to target the variable.
+    is_lambda = op == Op.DEFINITION and reader.drafts[number].definition.kind == "lambda"
+    if _ALIAS_OPS.issuperset(ops) and not is_lambda:
         definition.flags |= Flag.ALIAS
 
 

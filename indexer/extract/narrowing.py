@@ -1,26 +1,86 @@
-"""Where a type test is known to have passed. Grammars agree enough for one rule to serve all."""
+"""What a type test says of its subject, and where. Grammars agree enough for one rule for all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from indexer.extract.scopes import leaves
+from indexer.extract.expressions import ExpressionReader
+from indexer.extract.grammar import Match
+from indexer.extract.scopes import Binding, leaves
+from indexer.facts import Op, Space
+from indexer.languages import forms
 from indexer.languages.base import Syntax
+from indexer.languages.reader import Captures, Later
 
 _NOT = ("not", "!")
 # The operator across which a test's outcome still holds, by that outcome.
 _JOINS = {True: ("and", "&&"), False: ("or", "||")}
 
 
-def where_true(test: Node, outcome: bool, syntax: Syntax) -> Iterator[tuple[int, int]]:
-    """Byte ranges that control reaches only when the test had this outcome."""
-    node = test  # the test passed whenever `node` has `outcome`
+class _Stretch(NamedTuple):
+    start: int
+    until: int
+    hole: Node | None = None
+
+
+def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list[int]]) -> None:
+    """`assigned` has the bytes at which members get a new value, by their text."""
+    variant, test, captures = match
+    subject = captures["name"][0]
+    name, scope = reader.text(subject), reader.scopes.at(subject.start_byte)
+    if scope.is_container:
+        return
+
+    def bindings(outcome: bool, read: Later) -> Iterator[Binding]:
+        for start, until, hole in _where(test, outcome, reader.syntax):
+            yield Binding(test, read, start, Space.VALUE, hole=hole, until=until, narrows=True)
+
+    outcome, tested = variant != "not", partial(_tested, reader, captures)
+    if variant == "member":
+        roots = scope.names.get(name.partition(".")[0], ())
+        changes = [*assigned.get(name, ()), *(one.start for one in roots if not one.narrows)]
+        for binding in bindings(True, tested):
+            binding.until = min([binding.until, *(at for at in changes if at > test.end_byte)])
+            reader.add_member_test(name, binding)
+        return
+    passed = tested if variant == "new" else partial(_narrowed, reader, subject, tested)
+    found = list(bindings(outcome, passed))
+    if variant != "new" and "type" in captures and subject.type in reader.syntax.names:
+        found += bindings(not outcome, partial(_excluded, reader, subject, tested))
+    for binding in found:
+        scope.add(name, binding)
+
+
+def _tested(reader: ExpressionReader, captures: Captures) -> int:
+    if "guard" in captures:
+        result = reader.emit(Op.CALL, "", 0, (reader.callee(captures["guard"][0]),))
+        return forms.operate(reader, "guard", result)
+    if "superclass" in captures:
+        return forms.class_of(reader, reader.type(captures["superclass"][0]))
+    return reader.type(captures["type"][0])
+
+
+def _narrowed(reader: ExpressionReader, subject: Node, tested: Later) -> int:
+    return reader.emit(Op.NARROW, "", 0, (reader.name(reader.text(subject), subject), tested()))
+
+
+def _excluded(reader: ExpressionReader, subject: Node, tested: Later) -> int:
+    before = reader.name(reader.text(subject), subject)
+    is_symbol = reader.expression(before)[0] in (Op.NAME, Op.DEFINITION)  # it stays a target
+    return before if is_symbol else reader.emit(Op.EXCLUDE, "", 0, (before, tested()))
+
+
+def _where(test: Node, outcome: bool, syntax: Syntax) -> Iterator[_Stretch]:
+    """What control reaches only when the test had this outcome."""
+    node = test  # the test had it whenever `node` has `outcome`
     while parent := node.parent:
         tokens = [child.type for child in parent.children[:2]]
         if parent.child_count == 2 and tokens[0] in _NOT:
             outcome = not outcome
         elif tokens[-1] in _JOINS[outcome]:
-            yield node.end_byte, parent.end_byte
+            yield _Stretch(node.end_byte, parent.end_byte)
         elif parent.type not in syntax.wrappers:
             yield from _branches(parent, node, outcome, syntax)
             return
@@ -29,22 +89,24 @@ def where_true(test: Node, outcome: bool, syntax: Syntax) -> Iterator[tuple[int,
 
 def _branches(
     statement: Node, condition: Node, outcome: bool, syntax: Syntax
-) -> Iterator[tuple[int, int]]:
+) -> Iterator[_Stretch]:
     get = statement.child_by_field_name
-    rest = statement.end_byte, (statement.parent or statement).end_byte
+    end, block_end = statement.end_byte, (statement.parent or statement).end_byte
     if get("condition") == condition:
         outcome ^= statement.type.startswith(("unless", "until"))
         taken, other = get("consequence") or get("body"), get("alternative")
         if outcome and taken:
-            yield taken.start_byte, taken.end_byte
+            goes_on = other is not None and leaves(other, syntax)
+            yield _Stretch(taken.start_byte, block_end if goes_on else taken.end_byte, other)
+        elif statement.type == "while_statement":  # early, so that the loop's assignments count too
+            yield _Stretch(condition.end_byte, block_end, taken)
+        elif taken and leaves(taken, syntax):
+            yield _Stretch(other.start_byte if other else end, block_end)
         elif other:
-            yield other.start_byte, statement.end_byte
-        failed = other if outcome else taken
-        if failed and (leaves(failed, syntax) or (not outcome and "while" in statement.type)):
-            yield rest
-    elif statement.type == "case_clause":
-        yield condition.end_byte, statement.end_byte
+            yield _Stretch(other.start_byte, end)
+    elif outcome and statement.type == "case_clause":
+        yield _Stretch(condition.end_byte, end)
     elif outcome and statement.children[0].type == "assert":
-        yield rest
+        yield _Stretch(end, block_end)
     elif outcome and (before := condition.prev_sibling) and before.type == "if":
-        yield statement.start_byte, before.start_byte  # `value if test else other`
+        yield _Stretch(statement.start_byte, before.start_byte)  # `value if test else other`

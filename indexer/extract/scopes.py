@@ -137,6 +137,9 @@ def _is_member(scope: Scope) -> bool:
 def leaves(block: Node, syntax: Syntax) -> bool:
     count = block.named_child_count
     last = block.named_child(count - 1) if count else None
+    while last is not None and last.is_extra:  # a comment
+        count -= 1
+        last = block.named_child(count - 1) if count else None
     if last is not None and last.type in syntax.blocks and count == 1:
         return leaves(last, syntax)
     if last is not None and last.type == "expression_statement":  # where `throw` is an expression

@@ -168,11 +168,18 @@ def _holds_code(node: Node, depth: int, code: frozenset[str] = _CODE) -> bool:
     """Whether an object literal is more than data."""
     for part in node.named_children:
         value = part.child_by_field_name("value") or part
-        if value.type in code or (
-            value.type == "object" and depth and _holds_code(value, depth - 1, code)
-        ):
+        if value.type in code or (code is _CODE and _is_required(value)):
+            return True
+        if value.type == "object" and depth and _holds_code(value, depth - 1, code):
             return True
     return False
+
+
+def _is_required(value: Node) -> bool:
+    """`require("./x")`, or a member of that."""
+    call = value.child_by_field_name("object") or value
+    function = call.child_by_field_name("function")
+    return function is not None and function.type == "identifier" and function.text == b"require"
 
 
 def _classify_method(draft: Draft) -> None:

@@ -1,7 +1,7 @@
 """What a JavaScript file exports and loads: ES modules, CommonJS and UMD."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from tree_sitter import Node
 
@@ -14,6 +14,8 @@ from indexer.languages.reader import Captures, Reader
 
 # Functions that take a component and give back one that renders it.
 _ENHANCER = re.compile(r"with[A-Z]\w*|connect\(")
+_USING_A_VALUE = ("call_expression", "arguments", "array", "pair", "parenthesized_expression")
+_EXPORTS_ALIAS = re.compile(rb"\n(?:var|let|const) ([\w$]+) ?= ?(?:module\.)?exports *[;,\n]")
 
 
 def required_module(reader: Reader, call: Node) -> int:
@@ -31,12 +33,15 @@ def required_module(reader: Reader, call: Node) -> int:
 def _require(reader: Reader, call: Node, captures: Captures) -> None:
     module = required_module(reader, call)
     reader.add_site("import", reader.expression(module)[1], call, lambda: module)
+    if "_name" in captures and call.parent and call.parent.type in _USING_A_VALUE:
+        _loaded_default(reader, call, captures)
 
 
-def _lazy(reader: Reader, call: Node, captures: Captures) -> None:
+def _loaded_default(reader: Reader, call: Node, captures: Captures) -> None:
+    """A module's default export is used with no name: `require("./plugin")(app)`."""
     if module := required_module(reader, call):
         default = partial(forms.member, reader, module, DEFAULT_EXPORT, Space.ANY)
-        reader.add_site("reference", "import", call, default)
+        reader.add_site("reference", reader.text(call.children[0]), call, default)
 
 
 def _exported(reader: Reader, value: Node) -> int:
@@ -123,6 +128,17 @@ def _commonjs_export(reader: Reader, assignment: Node, captures: Captures) -> No
         reader.bind("exports", assignment, partial(reader.emit, Op.DEFINITION))
 
 
+def _export_by_alias(reader: Reader, value: Node, captures: Captures) -> None:
+    """`api.start = …` after `var api = module.exports`."""
+    if reader.text(captures["owner"][0]) in _aliases_of_exports(reader.source):
+        _export_as(reader, reader.text(captures["name"][0]), captures["name"][0], value)
+
+
+@lru_cache(maxsize=1)
+def _aliases_of_exports(source: bytes) -> list[str]:
+    return [name.decode() for name in _EXPORTS_ALIAS.findall(b"\n" + source)]
+
+
 def _inherits(reader: Reader, call: Node, captures: Captures) -> None:
     parent = captures["parent"][0]
     extension = reader.extension(captures["child"][0])
@@ -134,6 +150,7 @@ HOOKS = {
     "commonjs_export": _commonjs_export,
     "assign_exports": _assign_exports,
     "require": _require,
-    "lazy": _lazy,
+    "loaded_default": _loaded_default,
+    "export_by_alias": _export_by_alias,
     "inherits": _inherits,
 }

@@ -61,7 +61,8 @@ def _apply(reader: Reader, name: str, base: int, arguments: list[int], at: Node)
         op, _, _, operands = reader.expression(receiver)
         return operands[0] if op == Op.STATIC else receiver
     if not arguments:
-        return Op.UNKNOWN if name in _VAGUE_TYPES else forms.instance(reader, base)
+        is_any_class = name in ("Type", "type") and not _is_argument(at)
+        return Op.UNKNOWN if is_any_class or name in _VAGUE_TYPES else forms.instance(reader, base)
     if name in _QUALIFIERS:
         return arguments[0]
     if name == "Union":
@@ -78,6 +79,11 @@ def _apply(reader: Reader, name: str, base: int, arguments: list[int], at: Node)
     if name == "Literal":
         return forms.builtin(reader, "str")
     return forms.instance(reader, base, *arguments)
+
+
+def _is_argument(node: Node) -> bool:
+    """True for a base class too."""
+    return node.parent is not None and node.parent.type == "argument_list"
 
 
 def _named_type(reader: Reader, node: Node) -> int:

@@ -1,5 +1,6 @@
 """Links one file, and turns its calls and references into edges."""
 
+import re
 from array import array
 from functools import cached_property
 from itertools import count
@@ -43,6 +44,7 @@ _Outcome = tuple[tuple[int, int, int], ...]
 _Edge = tuple[str, str, int, int, int]  # the same, after the name and the kind
 _NO_EDGE: _Outcome = ()
 _POSSIBLE: _Outcome = ((0, POSSIBLE, 0),)
+_SEVERAL_WORDS = re.compile(r"[a-z\d](?:[A-Z]|_[a-z])")
 
 
 def link_file(resolver: Resolver, path: str, body: Body) -> Links:
@@ -251,6 +253,9 @@ class _CallLinker:
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
+            # So is passing a method on. A name of one word more likely means a field.
+            if op == Op.MEMBER and value is UNKNOWN and _SEVERAL_WORDS.search(name):
+                is_possible = is_possible or self._is_declared(keys.CALLABLES, name)
         elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
             is_possible = self._is_declared(keys.CALLABLES, name)
         elif value.is_open:

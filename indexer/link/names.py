@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 _NOT_FOUND = Missing()
 # Not found, but a wildcard import from outside the tree may bring it.
 _PERHAPS_OUTSIDE = Missing(is_open=True)
+# Not found, but the module also offers the members of a value of an unknown type.
+_PERHAPS_ANYTHING = Missing(UNKNOWN, is_open=True)
 
 
 class Names:
@@ -237,7 +239,8 @@ class Names:
         if found is NOTHING:
             return found
         hooks = language.missing_member_hooks
-        if any(self._project.children(module, hook, Space.ANY) for hook in hooks):
+        has_hook = any(self._project.children(module, hook, Space.ANY) for hook in hooks)
+        if has_hook or found == _PERHAPS_ANYTHING:
             return UNKNOWN
         return self.outside(language, name) if found == _PERHAPS_OUTSIDE else _NOT_FOUND
 
@@ -253,7 +256,8 @@ class Names:
             for option in options_of(source):
                 found = self._from_source(unit, option, name, space)
                 if isinstance(found, Missing):
-                    result = _PERHAPS_OUTSIDE if found.is_open else result
+                    if found.is_open and result != _PERHAPS_ANYTHING:
+                        result = found if found == _PERHAPS_ANYTHING else _PERHAPS_OUTSIDE
                 elif found is not NOTHING:
                     return found
         return result

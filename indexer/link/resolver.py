@@ -98,6 +98,7 @@ class Resolver:
             Op.FIRST_KNOWN: self._first_known,
             Op.INVOKED: self._invoked,
             Op.NARROW: self._narrow,
+            Op.EXCLUDE: self._exclude,
             Op.TYPE_VARIABLE: self._type_variable,
             Op.SIGNATURE: self._signature,
         }
@@ -328,12 +329,19 @@ class Resolver:
         before, tested = self._values(frame, operands)
         if is_vague(tested):
             return before
-        fitting = [
-            option
-            for option in options_of(before)
-            if any(self.hierarchy.is_subtype(option, wanted) for wanted in options_of(tested))
-        ]
+        fitting = [option for option in options_of(before) if self._passes(option, tested)]
         return union(fitting) if fitting else tested
+
+    def _exclude(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        before = self.value(frame, operands[0])
+        if type(before) is not Union:
+            return before
+        tested = self.value(frame, operands[1])
+        left = [one for one in before.options if is_vague(one) or not self._passes(one, tested)]
+        return union(left) if left else before
+
+    def _passes(self, value: Value, tested: Value) -> bool:
+        return any(self.hierarchy.is_subtype(value, wanted) for wanted in options_of(tested))
 
     def _type_variable(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         return TypeVariable(name, self.value(frame, operands[0]))

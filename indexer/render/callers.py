@@ -1,5 +1,6 @@
 """`mapgen callers`, as text and as JSON."""
 
+import re
 from collections import Counter
 from itertools import groupby
 
@@ -16,6 +17,8 @@ _PATH_WIDTH = 300
 # Of several definitions whose callers do not all fit, this many list some; the rest get a line.
 _DETAILED = 3
 _MAX_LINES = 50
+# Operators, destructors and the hooks of Python and PHP.
+_IMPLICIT = re.compile(r"__\w+__$|__(?:get|set|call|callStatic|invoke|toString)$|operator\b|~")
 _NAME_ONE = "Name one as Class.method or path::name; --limit 0 lists all."
 _MORE = "More: --in PATH narrows, --tests lists those in tests, --limit 0 lists all."
 
@@ -151,6 +154,8 @@ def _summary(called: Called) -> str:
         parts = ["no callers, and no unresolved call of this name"]
         if called.kind in ("method", "property"):
             parts.append("calls through a supertype from outside the tree are not tracked")
+    if called.kind == "method" and _IMPLICIT.match(called.name):
+        parts.append("the language also calls it without its name, which is not tracked")
     if called.elsewhere:
         calls = count(called.elsewhere, "call")
         parts.append(f"other definitions of `{one_line(called.name, 60)}` take {calls}")
