@@ -5,6 +5,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import wraps
 from importlib.metadata import version
 from typing import Any, Literal
@@ -212,13 +213,14 @@ def serve(root: str) -> None:
     server = _Server(
         "mapgen", instructions=_INSTRUCTIONS, version=version("mapgen"), log_level="WARNING"
     )
+    in_turn = asyncio.Lock()  # notes that are sent together are stored in their order
     for name in (name for name in vars(_Tools) if not name.startswith("_")):
         method = getattr(_Tools(Index(root)), name)
         hints = ToolAnnotations(
             read_only_hint=name not in _WRITERS, destructive_hint=False, open_world_hint=False
         )
         server.add_tool(
-            _in_thread(root, method),
+            _in_thread(root, method, in_turn if name in _WRITERS else nullcontext()),
             description=inspect.getdoc(method),
             annotations=hints,
             structured_output=False,  # or the text would be sent twice
@@ -226,7 +228,9 @@ def serve(root: str) -> None:
     server.run("stdio")
 
 
-def _in_thread(root: str, method: Callable[..., str]) -> Callable[..., object]:
+def _in_thread(
+    root: str, method: Callable[..., str], turn: AbstractAsyncContextManager[None]
+) -> Callable[..., object]:
     """A first build can be long. It must hold up neither other requests nor the exit."""
 
     def work(answer: Future[str], arguments: dict[str, object]) -> None:
@@ -239,9 +243,10 @@ def _in_thread(root: str, method: Callable[..., str]) -> Callable[..., object]:
     @wraps(method)
     async def tool(**arguments: object) -> str:
         answer = Future[str]()
-        # Python waits at exit for the threads of a pool, but not for a daemon.
-        threading.Thread(target=work, args=(answer, arguments), daemon=True).start()
-        return await asyncio.wrap_future(answer)
+        async with turn:
+            # Python waits at exit for the threads of a pool, but not for a daemon.
+            threading.Thread(target=work, args=(answer, arguments), daemon=True).start()
+            return await asyncio.wrap_future(answer)
 
     return tool
 

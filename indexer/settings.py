@@ -57,6 +57,8 @@ def _read_toml(path: str) -> dict[str, Any]:
 
 def _check_keys(table: dict[str, Any], known: Collection[str], prefix: str = "") -> None:
     for key in table:
+        if prefix and key in _PARSERS:
+            raise _error(f"{key} stands below [{prefix[:-1]}]; move it above that line")
         if key not in known:
             import difflib
 

@@ -185,6 +185,24 @@ def test_a_damaged_cache_is_rebuilt_with_one_notice(root, name, damage):
     assert (root / ".mapgen/tasks/job/GOAL.md").read_text() == "Keep me.\n"
 
 
+def test_an_export_that_meets_damage_says_so_and_the_next_is_whole(root):
+    whole = list(Index(root).export())
+    with closing(sqlite3.connect(root / ".mapgen/cache/index.db")) as database:
+        database.execute("DROP TABLE calls")
+    with pytest.raises(MapgenError, match="run it again"):
+        list(Index(root).export())
+    assert list(Index(root).export()) == whole
+
+
+@pytest.mark.parametrize(
+    ("closed", "code"), [("status >&-", 0), ("card - <&-", 2), ("nope 2>&-", 2)]
+)
+def test_a_closed_stream_is_no_crash(root, closed, code):
+    command = ["sh", "-c", f'"$@" {closed}', "sh", *COMMAND, "-C", str(root)]
+    done = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT, check=False)
+    assert (done.returncode, "Traceback" in done.stderr) == (code, False)
+
+
 def test_a_checkout_that_cannot_hold_a_cache_still_answers(root, monkeypatch):
     # Permissions do not bind the superuser, but a file in the folder's place binds everyone.
     write_tree(root, "=== .mapgen/cache\n")

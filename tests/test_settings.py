@@ -32,6 +32,7 @@ def test_however_it_is_saved(tmp_path, codec, newline):
         (b"exlude = []", "did you mean 'exclude'"),
         (b"BUDGET = 1", "did you mean 'budget'"),
         (b"[roles]\ntests = []", "did you mean 'roles.test'"),
+        (b"[roles]\nexclude = []", "move it above"),
         (b'exclude = "docs"', "exclude must be a list"),
         (b"include = [1]", "include must be a list"),
         (b"budget = true", "budget must be a whole number"),

@@ -20,6 +20,9 @@ _NODE_RUNNERS = {
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
 _OUTER_TYPE = re.compile(r"(?m)^[ ]{0,4}(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
+_IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
+_UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
+_PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
 _CTEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 
 
@@ -128,7 +131,27 @@ def _python(tree: Tree, path: str) -> _Run:
             if "python" in tree.text(folder + "bin/test").partition("\n")[0]:
                 return _Run(folder, ["python", "bin/test"], [_below(folder, path)])
     folder = tree.nearest(path, "pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
-    return _Run(folder, ["pytest"], [_below(folder, path)])
+    text = tree.text(path)
+    if _UNITTEST_CASE.search(text) and not (_PYTEST_STYLE.search(text) or uses_pytest(tree, path)):
+        return _Run(folder, ["python", "-m", "unittest"], [_below(folder, path)])
+    start = ["python", "-m", "pytest"] if _needs_folder_on_path(tree, folder, path) else ["pytest"]
+    return _Run(folder, start, [_below(folder, path)])
+
+
+def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
+    """Whether a test imports code that nothing installs and that pytest alone would not find."""
+    helps = ("pyproject.toml", "setup.py", "setup.cfg", "conftest.py")
+    own = path[: path.rfind("/") + 1]
+    if own == folder or f"{own}__init__.py" in tree.paths:
+        return False
+    names = (
+        ()
+        if any(folder + one in tree.paths for one in helps)
+        else _IMPORTED.findall(tree.text(path))
+    )
+    return any(
+        folder + name + end in tree.paths for name in names for end in (".py", "/__init__.py")
+    )
 
 
 def uses_pytest(tree: Tree, path: str) -> bool:
@@ -172,7 +195,10 @@ def _rust(tree: Tree, path: str) -> _Run:
     folder = tree.nearest(path, "Cargo.toml")
     top, *rest = path[len(folder) : -len(".rs")].split("/")
     if top == "tests" and rest:
-        return _Run(folder, ["cargo", "test"], [f"--test={rest[0]}"])
+        tables = re.findall(r"(?ms)^\[\[test\]\](.*?)(?=^\[|\Z)", tree.text(folder + "Cargo.toml"))
+        own = "".join(one for one in tables if re.search(rf"tests/{re.escape(rest[0])}[./]", one))
+        renamed = re.search(r"""(?m)^name\s*=\s*["']([\w-]+)""", own)
+        return _Run(folder, ["cargo", "test"], [f"--test={renamed[1] if renamed else rest[0]}"])
     module = "::".join(part for part in rest if part not in ("mod", "lib", "main")).lstrip("-")
     return (
         _Run(folder, ["cargo", "test", "--"], [module])

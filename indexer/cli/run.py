@@ -1,5 +1,7 @@
 """`mapgen run`."""
 
+import signal
+
 import click
 
 from indexer.analysis.limits import DEFAULT_LIMIT
@@ -20,6 +22,8 @@ def run(command: tuple[str, ...], limit: int, as_json: bool) -> None:
     \b
     Example: mapgen run -- pytest tests/test_cart.py
     """
+    # A time limit sends this. Like Ctrl-C, it ends the command and leaves its output to read.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     answer = open_index().run(command, limit=limit)
     click.echo((run_json if as_json else render_run)(answer, limit))
     click.get_current_context().exit(answer.exit_code)

@@ -5,7 +5,7 @@ import re
 import click
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.cli.common import json_option, limit_option, open_index
+from indexer.cli.common import json_option, limit_option, open_index, warn
 
 
 class _DashedPattern(click.Command):
@@ -33,6 +33,8 @@ class _DashedPattern(click.Command):
     def _parse_with_pattern(self, ctx: click.Context, others: list[str], pattern: str) -> list[str]:
         rest = super().parse_args(ctx, ["PATTERN", *others])
         ctx.params["pattern"] = pattern
+        if ctx.params["paths"]:  # as in grep's `-n TEXT`
+            warn(f"{pattern} is no option of search, so it is the pattern; `--` before it says so")
         return rest
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
@@ -83,10 +83,17 @@ class IndexBase:
         """A path as the index spells it."""
         from indexer.scan.paths import index_path
 
-        candidates = self._places(path)
+        candidates = self._places(os.fspath(path))
         found = next(filter(os.path.lexists, candidates), candidates[0])
         relative = index_path(os.path.relpath(found, self.root).replace(os.sep, "/"))
         return "" if relative == "." else relative
+
+
+def several(values: str | Iterable[str]) -> list[str]:
+    """A text stands for a list of one, not for its letters. Path objects become text."""
+    if isinstance(values, (str, os.PathLike)):
+        values = [values] if values else []
+    return list(map(os.fspath, values))
 
 
 def _ignore(*_: object) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
@@ -90,8 +91,12 @@ class CallQueries(IndexBase):
         from indexer.analysis.export import records
 
         graph = self._open()
-        with closing(graph.database):
-            yield from records(graph)
+        try:
+            with closing(graph.database):
+                yield from records(graph)
+        except sqlite3.DatabaseError as error:  # too late to start again, unlike other questions
+            self._session.discard(error)
+            raise MapgenError("the export broke off at a damaged cache; run it again") from error
 
     def diagram(self, level: "Level" = "folder", *, within: str = "", limit: int = 0) -> "Diagram":
         """How the folders, files or symbols under `within` depend on each other.

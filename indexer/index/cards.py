@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, several
 from indexer.store.graph import Graph, StoredSymbol
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class CardQueries(IndexBase):
         task, store = read_task(text), TaskStore(self.root, self._warn)
         chosen = store.spelled(task_name(task.goal) if name is None else name)
         previous = None if after is None else store.summary(after)
-        focused, avoided = list(focus), list(dict.fromkeys(map(self._avoided, avoid)))
+        focused, avoided = several(focus), list(dict.fromkeys(map(self._avoided, several(avoid))))
 
         def question(graph: Graph) -> "Card":
             steering = self._steering(graph, focused, avoided)

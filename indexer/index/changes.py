@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, several
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class ChangeQueries(IndexBase):
 
         if targets and since is not None:
             raise MapgenError("symbols or files are given together with --since; drop one of them")
-        names = [targets] if isinstance(targets, str) else targets
+        names = several(targets or ())
 
         def question(graph: Graph) -> "Impact":
             tree = self._tree(graph)

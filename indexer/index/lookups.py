@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, several
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -39,8 +39,8 @@ class LookupQueries(IndexBase):
         question = partial(
             search,
             ripgrep=Ripgrep(self.root, query, settings.encoding, self._warn),
-            places=[self._relative(place) for place in _several(within)],
-            languages=_several(languages),
+            places=[self._relative(place) for place in several(within) if place],
+            languages=list(filter(None, several(languages))),
             limit=limit,
             why_left_out=partial(why_left_out, self.root, settings),
         )
@@ -83,8 +83,4 @@ class LookupQueries(IndexBase):
         from indexer.runner import run
 
         folder = self._start if os.path.isdir(self._start) else self.root
-        return run(self.root, folder, command, limit or None, self._settings().encoding)
-
-
-def _several(values: str | Sequence[str]) -> list[str]:
-    return [value for value in ([values] if isinstance(values, str) else values) if value]
+        return run(self.root, folder, several(command), limit or None, self._settings().encoding)

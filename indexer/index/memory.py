@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, several
 
 if TYPE_CHECKING:
     from indexer.integrations.apply import Edit
@@ -39,7 +39,7 @@ class MemoryQueries(IndexBase):
         from indexer.tasks.records import Noted
         from indexer.tasks.store import shown_path
 
-        note = notes.new_note(kind, text, why, rejected, supersedes, verify)
+        note = notes.new_note(kind, text, why, several(rejected), several(supersedes), verify)
         store = self._task_store()
         name = store.spelled(task) if task is not None else self._task_for(store, note)
         state = store.state(name)

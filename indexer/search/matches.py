@@ -98,10 +98,15 @@ def _chosen(files: list[FileRow], places: Sequence[str], languages: Sequence[str
             f"no indexed file is in the language {min(unknown)!r}; "
             f"give {', '.join([*present, 'or a file extension'])}"
         )
+    # A real path such as `app/[id]/page.tsx` is no pattern.
+    tests = [
+        (is_under if any(is_under(file.path, place) for file in readable) else _is_in, place)
+        for place in places
+    ]
     return [
         file
         for file in readable
-        if (not places or any(_is_in(file.path, place) for place in places))
+        if (not places or any(test(file.path, place) for test, place in tests))
         and (not wanted or not wanted.isdisjoint(_language_names(file)))
     ]
 

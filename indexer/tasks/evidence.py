@@ -1,5 +1,7 @@
 """What stands behind a "done": the commit, the changed files and the result of a check."""
 
+import os
+import shutil
 import subprocess
 import tempfile
 from collections import deque
@@ -36,12 +38,15 @@ def work_done(root: str, earlier: list[Note], base: str) -> dict[str, list[str]]
 
 
 def run_check(command: str, folder: str) -> dict[str, list[str]]:
-    """Run the user's own command in their shell, and give the fields for its result."""
+    """Run the user's own command, and give the fields for its result."""
+    # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
+    shell = shutil.which("bash") if os.name == "posix" else None
     # A pipe would stay open for as long as a server that the command leaves running.
     with tempfile.TemporaryFile("a+", errors="replace") as log:
         process = subprocess.run(
             command,
             shell=True,
+            executable=shell,
             cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=log,

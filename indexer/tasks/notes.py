@@ -5,8 +5,9 @@ Users keep these files, so reading never fails: text that is not an entry of our
 
 import re
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from indexer.errors import MapgenError
 
@@ -58,6 +59,10 @@ class Note:
 
     def value(self, name: str) -> str:
         return "; ".join(self.fields.get(name, ()))
+
+    @property
+    def superseded(self) -> list[str]:
+        return re.findall(r"\w+", self.value("supersedes").lower())
 
     @property
     def has_failed(self) -> bool:
@@ -121,7 +126,7 @@ def read_notes(file: str, text: str) -> list[Note]:
     """A file's entries in order. One with no label has the kind that its heading or file gives."""
     kind = next(kind for kind, name in FILE_OF.items() if name == file)
     notes = []
-    for block in _blocks(text):
+    for block in _ticked_first(_blocks(text)):
         if not _HEADING.match(block[0]):
             notes.append(_read_note(block, kind))
             continue
@@ -156,6 +161,16 @@ def _blocks(text: str) -> Iterator[list[str]]:
             block.append(line if block else line.lstrip())
     if block:
         yield block
+
+
+def _ticked_first(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
+    """A checklist is one plan, in whatever order its boxes were ticked."""
+
+    def box(block: list[str]) -> str:
+        return ((item := _ITEM.match(block[0])) and item["box"]) or ""
+
+    for _, run in groupby(blocks, lambda block: bool(box(block))):
+        yield from sorted(run, key=lambda block: box(block) == " ")
 
 
 def _continues(block: list[str], line: str) -> bool:
@@ -202,7 +217,7 @@ def separate_ids(notes: list[Note]) -> None:
 
 def in_force(notes: list[Note]) -> list[Note]:
     """Without the superseded entries, and without the next steps that were done since."""
-    gone = {one for note in notes for one in re.findall(r"\w+", note.value("supersedes").lower())}
+    gone = {one for note in notes for one in note.superseded}
     last_done = {
         note.text: place
         for place, note in enumerate(notes)
@@ -217,14 +232,31 @@ def in_force(notes: list[Note]) -> list[Note]:
 
 
 def up_to_date(notes: list[Note]) -> list[Note]:
-    """The entries in force, and of the next steps only the latest plan.
-
-    A plan is a run of next steps that were noted with no finished step between them.
-    """
-    plan: set[str] = set()
-    for note in reversed(notes):
-        if note.kind == "next":
-            plan.add(note.id)
-        elif note.kind == "done" and plan and not note.has_failed:
-            break
+    """The entries in force, and of the next steps only the latest plan."""
+    plan, _ = _latest_plan(notes)
     return [one for one in in_force(notes) if one.kind != "next" or one.id in plan]
+
+
+def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
+    """After a finished step a new plan starts, which has to name again what is left."""
+    plan, is_over = _latest_plan(notes)
+    return note.kind != "next" or (note.id in plan and not is_over)
+
+
+def _latest_plan(notes: list[Note]) -> tuple[dict[str, str], bool]:
+    """Its steps' texts by id, and whether a step has been finished since.
+
+    A plan is a run of next steps that were noted with no finished step between them. A step that
+    rewords one of them joins the plan.
+    """
+    plan: dict[str, str] = {}
+    is_over = False
+    for note in notes:
+        if note.kind == "next":
+            is_reworded = any(plan.get(one, note.text) != note.text for one in note.superseded)
+            if is_over and not is_reworded:
+                plan, is_over = {}, False
+            plan[note.id] = note.text
+        elif note.kind == "done" and not note.has_failed:
+            is_over = True
+    return plan, is_over

@@ -109,9 +109,14 @@ class TaskStore:
         return name
 
     def current(self) -> str | None:
-        name = _read(own_folder(self._root, _LOCAL, "current-task")).decode(errors="replace")
-        name = name.strip()
-        return name if name in self.names() and not self.state(name).closed else None
+        """The latest to be current of the tasks that the checked-out branch has."""
+        names = self.names()
+        name = next((one for one in self._once_current() if one in names), None)
+        return name if name and not self.state(name).closed else None
+
+    def _once_current(self) -> list[str]:
+        listed = _read(own_folder(self._root, _LOCAL, "current-task"))
+        return listed.decode(errors="replace").split()
 
     def current_card(self) -> CardScope | None:
         name = self.current()
@@ -201,7 +206,7 @@ class TaskStore:
             live = notes.in_force(known)
             same = [one for one in live if (one.kind, one.text) == (note.kind, note.text)]
             for one in same:
-                if _says_all_of(one, note) and one in notes.up_to_date(known):
+                if _says_all_of(one, note) and notes.needs_no_repeat(one, known):
                     return one, False
             ids = {one.id for one in known}
             if unknown := [one for one in note.fields.get("supersedes", ()) if one not in ids]:
@@ -246,7 +251,11 @@ class TaskStore:
         write_atomically(self._path(name, STATE_FILE), text + "\n")
 
     def _make_current(self, name: str) -> None:
-        write_atomically(own_folder(self._root, _LOCAL, "current-task"), name + "\n")
+        # Only a task of another branch can become current again by itself.
+        here = {name, *self.names()}
+        elsewhere = [one for one in self._once_current() if one not in here]
+        listed = "".join(f"{one}\n" for one in (name, *elsewhere))
+        write_atomically(own_folder(self._root, _LOCAL, "current-task"), listed)
 
     def _path(self, name: str, file: str) -> str:
         return own_folder(self._root, "tasks", name, file)

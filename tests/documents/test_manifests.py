@@ -73,6 +73,19 @@ def test_a_manifest_gives_its_name_commands_and_entries(files, expected):
 VITEST = '{"devDependencies": {"vitest": "1"}}'
 RUNS = [
     ("t/test_a.py,t/it's.py", {}, "pytest t/test_a.py 't/it'\"'\"'s.py'"),
+    ("t/test_a.py", {"t/test_a.py": "import a", "a.py": ""}, "python -m pytest t/test_a.py"),
+    ("t/test_a.py", {"t/test_a.py": "import a", "a.py": "", "setup.py": ""}, "pytest t/test_a.py"),
+    ("t/test_a.py", {"t/test_a.py": "class A(TestCase): ..."}, "python -m unittest t/test_a.py"),
+    (
+        "t/test_a.py",
+        {"t/test_a.py": "class A(TestCase): ...", "pytest.ini": ""},
+        "pytest t/test_a.py",
+    ),
+    (
+        "tests/it.rs,tests/other.rs",
+        {"Cargo.toml": '[[test]]\npath = "tests/it.rs"\nname = "whole"\n[lib]\nname = "a"'},
+        "cargo test --test=whole --test=other",
+    ),
     ("-x_test.py", {}, "pytest ./-x_test.py"),
     ("tests/a/tests.py", {"tests/runtests.py": ""}, "python tests/runtests.py a.tests"),
     ("site/a/tests.py", {"site/manage.py": ""}, "(cd site && python manage.py test a.tests)"),

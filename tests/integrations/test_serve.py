@@ -170,3 +170,13 @@ def test_an_unknown_argument_is_refused(call):
 def test_a_text_stands_for_a_list_of_one(call):
     assert call("impact", targets="total") == call("impact", targets=["total"])
     assert "confirm" in call("impact", targets="total")
+
+
+def test_notes_that_are_sent_together_keep_their_order(session, root):
+    portal, client, _ = session
+    steps = [f"step {number}" for number in range(8)]
+    notes = ({"kind": "next", "text": step, "task": "ordered"} for step in steps)
+    for sent in [portal.start_task_soon(client.call_tool, "note", note) for note in notes]:
+        sent.result()
+    resumed = json.loads(mapgen(root, "resume", "--task", "ordered", "--json").stdout)
+    assert [one["text"] for one in resumed["notes"]] == steps

@@ -36,6 +36,14 @@ def test_json_and_output_that_does_not_decode(tmp_path):
     assert (answer["exit_code"], answer["lines"], answer["tail"][1]["text"]) == (0, 2, "end")
 
 
+def test_a_terminated_run_ends_its_command_and_shows_the_output_so_far(tmp_path):
+    script = (
+        "import os, time; print('so far', flush=True); time.sleep(1); os.kill(os.getppid(), 15)"
+    )
+    done = mapgen(tmp_path, "run", "--", sys.executable, "-c", f"{script}; time.sleep(60)")
+    assert (done.returncode, done.stdout.split("\n")[0]) == (130, "so far")
+
+
 def test_old_logs_are_pruned(tmp_path):
     logs = tmp_path / ".mapgen/cache/logs"
     logs.mkdir(parents=True)

@@ -164,3 +164,14 @@ def test_many_matches_are_counted_but_not_kept(tmp_path):
     assert (answer.total, len(answer.matches)) == (40_000, 50)
     assert peak < 1_000_000
     assert "  d0/  2,000 matches in 1 file" in render_matches(answer)
+
+
+def test_a_real_path_with_brackets_is_no_pattern(tmp_path):
+    write_tree(tmp_path, "=== app/[id]/page.js\nload()\n=== app/d/page.js\nload()\n")
+    found = Index(tmp_path).search("load", within="app/[id]/page.js")
+    assert [one.file for one in found.matches] == ["app/[id]/page.js"]
+
+
+def test_an_option_of_grep_is_named_as_the_cause(tmp_path):
+    done = mapgen(write_tree(tmp_path, "=== a.py\nCart\n"), "search", "-n", "Cart")
+    assert "-n is no option of search" in done.stderr

@@ -143,6 +143,69 @@ def test_next_steps_are_the_latest_plan(index):
     assert plan() == ["C", "B"]
 
 
+def next_steps(index):
+    return [one.text for one in index.resume().notes if one.kind == "next"]
+
+
+@pytest.mark.parametrize("finished", ["A", "Did A"])
+def test_steps_that_are_noted_again_belong_to_the_new_plan(index, finished):
+    for step in "ABC":
+        index.note("next", step)
+    index.note("done", finished)
+    for step in "BCD":
+        assert index.note("next", step).added
+    assert not index.note("next", "B").added
+    assert next_steps(index) == ["B", "C", "D"]
+
+
+def test_rewording_a_step_keeps_the_rest_of_the_plan(index):
+    ids = [index.note("next", step).note.id for step in "ABC"]
+    index.note("done", "A")
+    index.note("next", "C, with tests", supersedes=ids[2:])
+    assert next_steps(index) == ["B", "C, with tests"]
+
+
+def test_a_checklist_may_be_ticked_out_of_order(index, root):
+    write_tree(root, "=== .mapgen/tasks/job/PROGRESS.md\n- [ ] A\n- [x] B\n- [ ] C\n")
+    index.switch_task("job")
+    assert next_steps(index) == ["A", "C"]
+
+
+def test_a_task_is_current_again_on_its_own_branch(tmp_path):
+    index = Index(write_tree(tmp_path, SHOP))
+    git(tmp_path, "init", "-q", "-b", "main")
+    git(tmp_path, "commit", "-qm", "start", "--allow-empty")
+    git(tmp_path, "checkout", "-qb", "feature")
+    index.note("goal", "feature")
+    git(tmp_path, "add", ".mapgen")
+    git(tmp_path, "commit", "-qm", "notes")
+    git(tmp_path, "checkout", "-q", "main")
+    index.note("goal", "hotfix")
+    git(tmp_path, "add", ".mapgen")
+    git(tmp_path, "commit", "-qm", "notes")
+    for branch, task in [("feature", "feature"), ("main", "hotfix")]:
+        git(tmp_path, "checkout", "-q", branch)
+        assert index.resume().task == task
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_a_check_may_be_written_for_bash(index, root):
+    (root / "activate").write_text("READY=yes\n")
+    noted = index.note("done", "A", verify="source ./activate && [[ $READY == yes ]]")
+    assert noted.note.value("result") == "passed"
+
+
+def test_the_api_takes_one_text_for_a_list_and_a_path_object_for_a_path(index, root):
+    noted = index.note("decision", "Round once", rejected="cents")
+    assert noted.note.fields["rejected"] == ["cents"]
+    card = index.card("the total", focus="shop/tax.py", avoid=[root / "shop/cart.py"], save=False)
+    assert [one.path for one in card.files] == ["shop/tax.py"]
+    assert index.map(root / "shop") == index.map("shop")
+    assert index.impact([root / "shop/tax.py"]) == index.impact("shop/tax.py")
+    with pytest.raises(MapgenError, match="give its words apart"):
+        index.run("echo hi")
+
+
 def test_later_notes_leave_the_start_of_the_text_as_it_was(index, root):
     index.note("constraint", "No new tables")
     index.note("decision", "Round once", why="lines drift", rejected=["cents"])
