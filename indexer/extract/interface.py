@@ -100,10 +100,17 @@ def _complete_variable(reader: BindingReader, draft: Draft) -> None:
     definition.value = reader.union(map(Binding.value, untyped[:MAX_REACHING]))
     op, _, number, operands = reader.pool[definition.value]
     ops = [reader.pool[operand][0] for operand in operands] if op == Op.UNION else [op]
-    # A lambda is no symbol, so its calls have to target the variable.
-    is_lambda = op == Op.DEFINITION and reader.drafts[number].definition.kind == "lambda"
-    if _ALIAS_OPS.issuperset(ops) and not is_lambda:
+    if _ALIAS_OPS.issuperset(ops) and not (
+        op == Op.DEFINITION and _names_lambda(reader, draft, number)
+    ):
         definition.flags |= Flag.ALIAS
+
+
+def _names_lambda(reader: BindingReader, variable: Draft, held: int) -> bool:
+    """A lambda is no symbol, so its calls target the variable, if no function has that name."""
+    namesakes = reader.scopes.root.names.get(variable.definition.name, ())
+    is_lambda = reader.drafts[held].definition.kind == "lambda"
+    return is_lambda and all(binding.draft is variable for binding in namesakes)
 
 
 def _parameter(reader: BindingReader, captures: Captures) -> Parameter:

@@ -99,6 +99,8 @@ def _typed(reader: Reader, value: int, name: str, at: Node) -> int:
     op, _, position, operands = reader.expression(value)
     if op == Op.UNION:
         return reader.union([_typed(reader, one, name, at) for one in operands])
+    if op == Op.EXCLUDE:
+        return reader.emit(op, "", 0, (_typed(reader, operands[0], name, at), operands[1]))
     if op != Op.PARAMETER:
         return value
     number = reader.expression(operands[0])[2]

@@ -48,7 +48,7 @@ class Guesser:
         if self._unit.language.impl_blocks and failure not in (UNKNOWN, Missing()):
             blanket = self._blankets.method(name)
             return union([blanket, UNKNOWN]) if blanket else failure
-        owner = self._owner(receiver, name, failure)
+        owner = self._owner(self._untested(receiver), name, failure)
         if owner is None:
             return failure
         instance = Instance(owner)
@@ -139,6 +139,12 @@ class Guesser:
         roots = [o for o in owners if not any(t.symbol in listed for t in lineage(o).types[1:])]
         return roots[0] if len(roots) == 1 else None
 
+    def _untested(self, receiver: int) -> int:
+        """A failed type test leaves what else is known of a receiver."""
+        while (expression := self._frame.expressions[receiver])[0] == Op.EXCLUDE:
+            receiver = expression[3][0]
+        return receiver
+
     def _receiver_name(self, receiver: int) -> str:
         op, name, number, operands = self._frame.expressions[receiver]
         if op == Op.PARAMETER:
@@ -178,7 +184,7 @@ class Guesser:
         used = defaultdict(set)
         for op, name, _, operands in self._frame.expressions:
             if op == Op.MEMBER:
-                used[operands[0]].add(name)
+                used[self._untested(operands[0])].add(name)
         return used
 
     @cached_property
