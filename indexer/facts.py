@@ -51,6 +51,8 @@ class Op:
 SPREAD: Final = "*"
 TYPE_ARGUMENTS: Final = "<>"
 TRAILING: Final = "{}"  # a closure after the parentheses, which needs no label
+# The number of a NARROW that the code itself tests for, so that its value has both types.
+AT_RUN_TIME: Final = 1
 # The member under which a module offers its default export.
 DEFAULT_EXPORT: Final = "default"
 

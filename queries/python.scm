@@ -59,7 +59,7 @@
 
 (call
   function: (identifier) @_function
-  arguments: (argument_list . (identifier) @name . (_) @type .)
+  arguments: (argument_list . [(identifier) @name (named_expression name: (_) @name)] . (_) @type .)
   (#eq? @_function "isinstance")) @narrow
 (call
   function: (identifier) @_function
@@ -69,6 +69,14 @@
   function: (identifier) @_function
   arguments: (argument_list . (identifier) @name . (_) @superclass .)
   (#eq? @_function "issubclass")) @narrow
+(comparison_operator
+  . (call function: (identifier) @_function arguments: (argument_list . (identifier) @name .))
+  ["is" "=="] . (_) @exact_type .
+  (#eq? @_function "type")) @narrow
+(comparison_operator
+  . (call function: (identifier) @_function arguments: (argument_list . (identifier) @name .))
+  ["is not" "!="] . (_) @exact_type .
+  (#eq? @_function "type")) @narrow.not
 (match_statement
   subject: (identifier) @name
   body: (block (case_clause (case_pattern (class_pattern . (dotted_name) @type)) @narrow)))
@@ -92,10 +100,10 @@
 (call function: (subscript value: [(identifier) (attribute)] @call)
   (#match? @call "(^|\\.)_?[A-Z]\\w*[a-z]\\w*$"))
 (decorator [(identifier) (attribute)] @decorator)
-(decorator (call
-  function: (attribute attribute: (_) @_mark)
-  arguments: (argument_list (string (string_content) @hook.usefixtures)))
-  (#eq? @_mark "usefixtures"))
+(call
+  function: (attribute attribute: (_) @_method)
+  arguments: (argument_list (string (string_content) @hook.usefixtures))
+  (#any-of? @_method "usefixtures" "getfixturevalue"))
 
 (attribute) @reference
 (class_pattern . (dotted_name) @reference)

@@ -1,5 +1,6 @@
 """Binds parameters, variables, fields and imports in their scopes."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import lt
@@ -38,6 +39,7 @@ class BindingReader(DefinitionReader):
         self.expected: dict[int, Node] = {}  # value node -> the type declared for it
         self._members: dict[tuple[int, str, int], Draft] = {}
         self._member_targets: list[tuple[Node, Binding]] = []
+        self._typed_targets: list[tuple[Node, Binding]] = []  # which keep their declared type
 
     def read_bindings(self, matches: dict[str, list[Match]]) -> None:
         for _, node, _ in matches["outer"]:
@@ -176,6 +178,7 @@ class BindingReader(DefinitionReader):
             if holder is None:
                 return
             if not self.language.dynamic and any(b.typed for b in holder.names.get(name, ())):
+                self._typed_targets.append((target, binding))
                 return
             scope = holder
         while variant == "function" and scope.parent and scope.parent.draft is scope.draft:
@@ -233,9 +236,8 @@ class BindingReader(DefinitionReader):
 
     def _add_tests(self, matches: list[Match]) -> None:
         assigned: dict[str, list[int]] = {}
-        if any(variant == "member" for variant, _, _ in matches):
-            for target, binding in self._member_targets:
-                assigned.setdefault(self.text(target), []).append(binding.start)
+        for target, binding in (*self._member_targets, *self._typed_targets) if matches else ():
+            insort(assigned.setdefault(self.text(target), []), binding.start)
         for match in matches:
             add_test(self, match, assigned)
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from indexer.extract.chains import Chain, chains_of
 from indexer.extract.scopes import EVERYWHERE, MAX_REACHING, Binding, Scope, ScopeTree, reaching
-from indexer.facts import Expression, Op, Space
+from indexer.facts import AT_RUN_TIME, Expression, Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
 from indexer.languages.forms import Literal
@@ -131,7 +131,9 @@ class ExpressionReader(Reader):
     def _as_tested(self, member: int, text: str, position: int) -> int:
         tests = self._member_tests.get(self.pool[member][1], {}).get(text, [])
         found = reaching(tests, position, Space.VALUE, self.syntax)
-        return self.emit(Op.NARROW, "", 0, (member, found[0].value())) if found else member
+        return (
+            self.emit(Op.NARROW, "", AT_RUN_TIME, (member, found[0].value())) if found else member
+        )
 
     def _chain_of(self, node: Node) -> Chain | None:
         chains = self.chains

@@ -1,5 +1,6 @@
 """What a type test says of its subject, and where. Grammars agree enough for one rule for all."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from tree_sitter import Node
 
 from indexer.extract.expressions import ExpressionReader
 from indexer.extract.grammar import Match
-from indexer.extract.scopes import Binding, leaves
-from indexer.facts import Op, Space
+from indexer.extract.scopes import EVERYWHERE, Binding, leaves
+from indexer.facts import AT_RUN_TIME, Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Syntax
 from indexer.languages.reader import Captures, Later
@@ -26,29 +27,36 @@ class _Stretch(NamedTuple):
 
 
 def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list[int]]) -> None:
-    """`assigned` has the bytes at which members get a new value, by their text."""
+    """`assigned` has, by their target's text, the bytes of the assignments that bind no name."""
     variant, test, captures = match
     subject = captures["name"][0]
     name, scope = reader.text(subject), reader.scopes.at(subject.start_byte)
     if scope.is_container:
         return
 
+    changes = assigned.get(name, [])
+    if variant == "member":
+        roots = scope.names.get(name.partition(".")[0], ())
+        changes = sorted([*changes, *(one.start for one in roots if not one.narrows)])
+    later = bisect_right(changes, test.end_byte)
+    changed_at = changes[later] if later < len(changes) else EVERYWHERE
+
     def bindings(outcome: bool, read: Later) -> Iterator[Binding]:
-        for start, until, hole in _where(test, outcome, reader.syntax):
+        for start, end, hole in _where(test, outcome, reader.syntax):
+            until = min(end, changed_at)
             yield Binding(test, read, start, Space.VALUE, hole=hole, until=until, narrows=True)
 
     outcome, tested = variant != "not", partial(_tested, reader, captures)
     if variant == "member":
-        roots = scope.names.get(name.partition(".")[0], ())
-        changes = [*assigned.get(name, ()), *(one.start for one in roots if not one.narrows)]
         for binding in bindings(True, tested):
-            binding.until = min([binding.until, *(at for at in changes if at > test.end_byte)])
             reader.add_member_test(name, binding)
         return
-    passed = tested if variant == "new" else partial(_narrowed, reader, subject, tested)
+    # Read at the test's last byte, where a `:=` inside it has taken effect.
+    before = partial(reader.name_at, name, test.end_byte - 1, Space.VALUE)
+    passed = tested if variant == "new" else partial(_narrowed, reader, before, tested)
     found = list(bindings(outcome, passed))
     if variant != "new" and "type" in captures and subject.type in reader.syntax.names:
-        found += bindings(not outcome, partial(_excluded, reader, subject, tested))
+        found += bindings(not outcome, partial(_excluded, reader, before, tested))
     for binding in found:
         scope.add(name, binding)
 
@@ -59,17 +67,17 @@ def _tested(reader: ExpressionReader, captures: Captures) -> int:
         return forms.operate(reader, "guard", result)
     if "superclass" in captures:
         return forms.class_of(reader, reader.type(captures["superclass"][0]))
-    return reader.type(captures["type"][0])
+    return reader.type((captures.get("type") or captures["exact_type"])[0])
 
 
-def _narrowed(reader: ExpressionReader, subject: Node, tested: Later) -> int:
-    return reader.emit(Op.NARROW, "", 0, (reader.name(reader.text(subject), subject), tested()))
+def _narrowed(reader: ExpressionReader, before: Later, tested: Later) -> int:
+    return reader.emit(Op.NARROW, "", AT_RUN_TIME, (before(), tested()))
 
 
-def _excluded(reader: ExpressionReader, subject: Node, tested: Later) -> int:
-    before = reader.name(reader.text(subject), subject)
-    is_symbol = reader.expression(before)[0] in (Op.NAME, Op.DEFINITION)  # it stays a target
-    return before if is_symbol else reader.emit(Op.EXCLUDE, "", 0, (before, tested()))
+def _excluded(reader: ExpressionReader, before: Later, tested: Later) -> int:
+    value = before()
+    is_symbol = reader.expression(value)[0] in (Op.NAME, Op.DEFINITION)  # it stays a target
+    return value if is_symbol else reader.emit(Op.EXCLUDE, "", 0, (value, tested()))
 
 
 def _where(test: Node, outcome: bool, syntax: Syntax) -> Iterator[_Stretch]:
@@ -108,5 +116,10 @@ def _branches(
         yield _Stretch(condition.end_byte, end)
     elif outcome and statement.children[0].type == "assert":
         yield _Stretch(end, block_end)
-    elif outcome and (before := condition.prev_sibling) and before.type == "if":
-        yield _Stretch(statement.start_byte, before.start_byte)  # `value if test else other`
+    elif statement.type == "if_clause":  # of a comprehension, whose element stands before it
+        if outcome and (element := forms.child(0)(statement.parent or statement)):
+            yield _Stretch(element.start_byte, element.end_byte)
+            yield _Stretch(end, block_end)
+    elif (before := condition.prev_sibling) and before.type == "if":  # `one if test else other`
+        first = _Stretch(statement.start_byte, before.start_byte)
+        yield first if outcome else _Stretch(condition.end_byte, end)

@@ -207,6 +207,7 @@ def _holder(reader: Reader, value: Node) -> Node | None:
                 break
             holder = outer
         elif kind == "assignment_expression":  # `var app = module.exports = {}`
+            outer = outer.parent if outer and outer.type == "parenthesized_expression" else outer
             is_chained = outer and outer.type in ("variable_declarator", kind)
             if not is_chained or reader.text(parts(holder)[0]) not in EXPORT_OBJECTS:
                 break

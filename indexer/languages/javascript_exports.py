@@ -41,7 +41,10 @@ def _loaded_default(reader: Reader, call: Node, captures: Captures) -> None:
     """A module's default export is used with no name: `require("./plugin")(app)`."""
     if module := required_module(reader, call):
         default = partial(forms.member, reader, module, DEFAULT_EXPORT, Space.ANY)
-        reader.add_site("reference", reader.text(call.children[0]), call, default)
+        is_called = call.parent is not None and call.parent.type == "call_expression"
+        reader.add_site(
+            "call" if is_called else "reference", reader.text(call.children[0]), call, default
+        )
 
 
 def _exported(reader: Reader, value: Node) -> int:

@@ -20,8 +20,10 @@ def is_pytest_scope(around: Draft | None) -> bool:
     """The top of a file, or a test class that is not unittest's."""
     if around is None or around.parent is None:
         return True
-    is_test = around.definition.name.startswith("Test")
-    return is_test and not around.node.child_by_field_name("superclasses")
+    if not around.definition.name.startswith("Test"):
+        return False
+    bases = around.node.child_by_field_name("superclasses")
+    return bases is None or b"TestCase" not in (bases.text or b"")
 
 
 def declare_fixture(reader: Reader, draft: Draft) -> None:
@@ -40,7 +42,7 @@ def request_fixtures(reader: Reader, draft: Draft) -> None:
 
 
 def use_fixtures(reader: Reader, name: Node, captures: Captures) -> None:
-    """A name in `usefixtures(…)`."""
+    """A name in `usefixtures(…)` or `getfixturevalue(…)`."""
     _request(reader, reader.enclosing(name), name)
 
 

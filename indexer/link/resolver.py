@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from indexer.facts import DEFAULT_EXPORT, Expression, Op, Space
+from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, Expression, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
 from indexer.languages.layout import Layout
@@ -51,6 +51,8 @@ from indexer.link.values import (
 
 Operands: TypeAlias = tuple[int, ...]
 _FORCED = frozenset({Variable, Union, Function})
+# Names a type variable whose bounds are two types that a value has at once, such as a mixin's.
+_BOTH = "&"
 
 
 class Frame:
@@ -330,7 +332,14 @@ class Resolver:
         if is_vague(tested):
             return before
         fitting = [option for option in options_of(before) if self._passes(option, tested)]
-        return union(fitting) if fitting else tested
+        if fitting:
+            return union(fitting)
+        known = upper_bound(before)
+        may_be_both = number == AT_RUN_TIME and not frame.unit.language.overloads
+        if may_be_both and type(known) is Instance and known.symbol.id:
+            is_downcast = all(self._passes(one, known) for one in options_of(tested))
+            return tested if is_downcast else TypeVariable(_BOTH, union([tested, known]))
+        return tested
 
     def _exclude(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         before = self.value(frame, operands[0])
