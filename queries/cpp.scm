@@ -81,8 +81,11 @@
   (#any-of? @_name "make_unique" "make_shared"))
 (preproc_function_def value: (_) @hook.uses)
 
-(argument_list [(identifier) (qualified_identifier)] @reference)
-(initializer_list [(identifier) (qualified_identifier)] @reference)
-(pointer_expression operator: "&" argument: [(identifier) (qualified_identifier)] @reference)
-(initializer_pair value: (identifier) @reference)
-(assignment_expression right: (identifier) @reference)
+(argument_list [(identifier) (qualified_identifier) (template_function)] @reference)
+(initializer_list [(identifier) (qualified_identifier) (template_function)] @reference)
+(pointer_expression
+  operator: "&" argument: [(identifier) (qualified_identifier) (template_function)] @reference)
+(initializer_pair value: [(identifier) (qualified_identifier)] @reference)
+(assignment_expression right: [(identifier) (qualified_identifier)] @reference)
+(init_declarator value: [(identifier) (qualified_identifier)] @reference)
+(return_statement [(identifier) (qualified_identifier)] @reference)

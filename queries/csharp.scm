@@ -97,6 +97,7 @@
 (conditional_expression (identifier) @reference.method)
 (cast_expression value: (identifier) @reference.method)
 (initializer_expression (identifier) @reference.method)
+(expression_element (identifier) @reference.method)
 (switch_expression_arm "=>" (identifier) @reference.method)
 (lambda_expression body: (identifier) @reference.method)
 (variable_declarator "=" (identifier) @reference.method)

@@ -60,6 +60,7 @@
 
 (check_expression . (simple_identifier) @name "is" (_) @type) @narrow
 (check_expression . (simple_identifier) @name "!is" (_) @type) @narrow.not
+(check_expression . (navigation_expression) @name "is" (_) @type) @narrow.member
 (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body)) @hook.when
 
 ; Imports
@@ -69,6 +70,10 @@
 ; Uses
 
 (call_expression . (_) @call) @arguments
+; The grammar reads `a ?: f<T>()` as `(a ?: f)<T>()`.
+(call_expression . [
+  (elvis_expression (_) @call .) (additive_expression (_) @call .)
+  (multiplicative_expression (_) @call .) (infix_expression (_) @call .)]) @arguments
 (infix_expression) @call @arguments
 (constructor_invocation (user_type) @construct)
 (annotation (user_type) @decorator)

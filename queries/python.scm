@@ -100,13 +100,9 @@
 (call function: (subscript value: [(identifier) (attribute)] @call)
   (#match? @call "(^|\\.)_?[A-Z]\\w*[a-z]\\w*$"))
 (decorator [(identifier) (attribute)] @decorator)
-(call
-  function: (attribute attribute: (_) @_method)
-  arguments: (argument_list (string (string_content) @hook.usefixtures))
-  (#any-of? @_method "usefixtures" "getfixturevalue"))
 
 (attribute) @reference
-(class_pattern . (dotted_name) @reference)
+(class_pattern . (dotted_name) @hook.matched_class)
 (argument_list (identifier) @reference)
 (keyword_argument value: (identifier) @reference)
 (default_parameter value: (identifier) @reference)

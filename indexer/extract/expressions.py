@@ -117,9 +117,10 @@ class ExpressionReader(Reader):
 
     def _member(self, node: Node, space: int) -> int:
         if space != Space.TYPE and (chain := self._chain_of(node)):
-            member = self.chain(chain, node.start_byte, space)
-        else:
-            member = self.access(self.accessed(node, space), space)
+            return self.tested(self.chain(chain, node.start_byte, space), node)
+        return self.tested(self.access(self.accessed(node, space), space), node)
+
+    def tested(self, member: int, node: Node) -> int:
         if self._member_tests and self.pool[member][1] in self._member_tests:
             return self._as_tested(member, self.text(node), node.start_byte)
         return member

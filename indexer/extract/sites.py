@@ -183,7 +183,10 @@ class SiteReader:
         reader = self.reader
         defined = {draft.name_node.start_byte for draft in reader.drafts if draft.name_node}
         for position, kind, name in sorted(reader.mentions):
-            if target := position not in defined and reader.name_at(name, position, Space.CALL):
+            if kind == "method":
+                target = reader.emit(Op.MEMBER, name, Space.CALL, (Op.UNKNOWN,))
+                self._found.append((position, ("call", name, target, None)))
+            elif target := position not in defined and reader.name_at(name, position, Space.CALL):
                 self._found.append((position, (kind, name, target, None)))
 
 

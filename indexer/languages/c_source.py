@@ -102,10 +102,16 @@ _LOOP = re.compile(
     rf"\n[ \t]++(?!{_STATEMENT})(\w++)[ \t]*+{_PARENTHESES}(?=\s*+[{{\w])", re.VERBOSE
 )
 _ITERATES = re.compile(r"(?i)for_?each")
+# As in `foreach (Tab* tab, tabs)`, and the types in `SLOT(show(int))`.
+_QT_LOOP = re.compile(
+    rf"(?:foreach|Q_FOREACH) ?\( ?(?:const )?[\w:]++(?:{_ANGLES})?+[ *&]++\w++(,)"
+)
+_QT_SIGNATURE = re.compile(r"\b(?:SIGNAL|SLOT)\( ?\w++\(( ?\w[^()]*+)\) ?\)")
 _ACCESS = re.compile(
     r"\n[ \t]*+(?:(?:public|protected|private) ++(?:Q_SLOTS|slots)|Q_SIGNALS|signals):"
 )
 _CALLED = re.compile(r"(?<![\w.#])(?<!->)\w++(?=[ \t]*+\()")
+_ENTRY = re.compile(r"(?:^|[{,=&])\s*+([a-z_]\w*+)(?=\s*+[,}])")
 _WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
 # How far to look around a match, which keeps the whole pass linear.
@@ -204,12 +210,17 @@ def _directive(parts: re.Match[str]) -> str:
 
 
 def _kept_calls(body: str) -> str:
-    """The calls of a directive that makes way, each on its own line still."""
-    if "(" not in body:
+    """The calls and table entries of a directive that makes way, each on its own line still."""
+    if "(" not in body and "{" not in body:
         return ""
     lines = _COMMENT_OR_LITERAL.sub(_inside_macro, body).split("\n")
+    kept = (_as_comments(line) + _table_entries(line) * ("{" in body) for line in lines)
     # An empty comment goes first, since only a comment that starts its line can be a doc comment.
-    return "\n".join(calls and f"/**/{calls}" for calls in map(_as_comments, lines))
+    return "\n".join(calls and f"/**/{calls}" for calls in kept)
+
+
+def _table_entries(code: str) -> str:
+    return "".join(f"{KEPT_CALL}={name},*/" for name in _ENTRY.findall(code))
 
 
 def _as_comments(code: str) -> str:
@@ -238,7 +249,10 @@ def _macro_edits(code: str) -> Iterator[Edit]:
             names = ", ".join(filter(None, words.groups())) if words else ""
             yield match.start(1), match.end(2), f"void {match[1].split()[-1]}({names})"
     for match in _LOOP.finditer(code):
-        if _ITERATES.search(match[1]):
+        if qt := _QT_LOOP.match(code, match.start(1)):
+            yield *match.span(1), "for"
+            yield *qt.span(1), ":"
+        elif _ITERATES.search(match[1]):
             yield match.end(), match.end(), ";"
     yield from _lone_macros(code)
     for match in _CROWDED.finditer(code):
@@ -256,6 +270,8 @@ def _grammar_gaps(code: str) -> Iterator[Edit]:
     for statement in _MACRO_STATEMENT.finditer(code):
         for match in _BASIC_ARGUMENT.finditer(code, *statement.span(1)):
             yield *match.span(1), "0"
+    for match in _QT_SIGNATURE.finditer(code) if "SIGNAL" in code or "SLOT" in code else ():
+        yield *match.span(1), ", ".join("0" * (re.sub(_ANGLES, "", match[1]).count(",") + 1))
     for match in _ACCESS.finditer(code):
         yield match.start() + 1, match.end(), "public:"
 

@@ -42,6 +42,7 @@ _ARRAY_OR_POINTER = re.compile(
     (?:[ ]?\*++[ ]?(?:const[ ])?(\w++)|[ ](\w++)\[[^\]\n]*+\])(?=\s*+[;,={)])""",
     re.VERBOSE,
 )
+_METHOD_CALL = re.compile(rb"(?:\.|->)([A-Za-z_]\w*+)(?=\s*+\()")
 _DECLARED_WITHIN = 4000  # bytes before the use, which keeps the search linear
 _PAIR = ("first", "second")
 
@@ -189,6 +190,12 @@ def _part_of_pair(reader: Reader, field: str, whole: int) -> int:
     return forms.member(reader, whole, field)
 
 
+def _macro_uses(reader: Reader, body: Node, captures: Captures) -> None:
+    read_uses(reader, body, captures)
+    for call in _METHOD_CALL.finditer(reader.source, body.start_byte, body.end_byte):
+        reader.add_mention("method", call[1].decode(), call.start(1))
+
+
 def _using_namespace(reader: Reader, node: Node, captures: Captures) -> None:
     reader.add_wildcard(node, partial(reader.value, node, Space.TYPE))
 
@@ -261,7 +268,7 @@ _SYNTAX = Syntax(
     envelopes=frozenset(
         {"declaration", "field_declaration", "type_definition", "friend_declaration"}
     ),
-    hooks={"uses": read_uses, "using_namespace": _using_namespace},
+    hooks={"uses": _macro_uses, "using_namespace": _using_namespace},
     refine=_refine,
     prepare=prepare,
     standalone=DEFINITION_LINES,

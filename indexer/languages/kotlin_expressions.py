@@ -65,13 +65,15 @@ def _navigation(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, "KClass", reader.type(owner))
     if (sign := name.prev_sibling) and sign.type == "::":
         return reader.callee(node)
-    return forms.member(reader, reader.value(owner), reader.text(name))
+    return reader.tested(forms.member(reader, reader.value(owner), reader.text(name)), node)
 
 
 def _callee(reader: Reader, node: Node) -> int:
     """`List(n) { }` is a function that shares its name with a type."""
     if node.type == "simple_identifier" and reader.text(node) in ("List", "MutableList", "Array"):
         return reader.name(f"filled{reader.text(node).removeprefix('Mutable')}_", node, Space.CALL)
+    if node.type == "elvis_expression":  # misread, since it has type arguments
+        return reader.callee(node.children[-1])
     return reader.callee(node) if node.type != "infix_expression" else Op.UNKNOWN
 
 

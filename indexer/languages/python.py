@@ -15,8 +15,8 @@ from indexer.languages.forms import parts
 from indexer.languages.python_fixtures import (
     declare_fixture,
     is_pytest_scope,
+    request_by_name,
     request_fixtures,
-    use_fixtures,
 )
 from indexer.languages.python_imports import PythonFinder
 from indexer.languages.reader import Captures, Draft, Reader
@@ -246,7 +246,9 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     draft.doc = _docstring(reader, body)
     if definition.kind == "method" and definition.name == "__init__":
         definition.kind = "constructor"
-    if definition.kind == "class":
+    if draft.parent is None:
+        draft.on_ready = partial(request_by_name, reader, node)
+    elif definition.kind == "class":
         draft.on_ready = partial(_complete_class, reader, draft)
     elif definition.name.startswith("test_") and is_pytest_scope(draft.parent):
         draft.on_ready = partial(request_fixtures, reader, draft)
@@ -317,6 +319,17 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
     reader.add_site("import", path, node, partial(reader.emit, Op.MODULE, path))
 
 
+def _matched_class(reader: Reader, node: Node, captures: Captures) -> None:
+    """`case shapes.Circle():` names its class with a node that is no attribute."""
+    names = parts(node)
+    first, *rest = map(reader.text, names)
+
+    def read() -> int:
+        return forms.dotted(reader, reader.name(first, node), rest, Space.VALUE)
+
+    reader.add_site("reference", reader.text(names[-1]), names[-1], read)
+
+
 def _all(reader: Reader, node: Node, captures: Captures) -> None:
     items = parts(node)
     if node.type in ("list", "tuple") and all(item.type == "string" for item in items):
@@ -382,7 +395,7 @@ _SYNTAX = Syntax(
     exits=frozenset(
         {"return_statement", "raise_statement", "continue_statement", "break_statement"}
     ),
-    hooks={"import": _import, "all": _all, "usefixtures": use_fixtures},
+    hooks={"import": _import, "all": _all, "matched_class": _matched_class},
     refine=_refine,
 )
 

@@ -7,11 +7,12 @@ from tree_sitter import Node
 
 from indexer.facts import Op, Space
 from indexer.languages import forms
-from indexer.languages.reader import Captures, Draft, Reader
+from indexer.languages.reader import Draft, Reader
 
 # A fixture is bound under a name that no source can spell, so a plain function is never one.
 _PREFIX = "fixture "
 _MAX_CONFTEST_LEVELS = 4
+_BY_NAME = re.compile(rb"\.(?:usefixtures|getfixturevalue)\(")
 _RENAMED = re.compile(r"""fixture\([^@]*?\bname\s*=\s*["'](\w+)""")
 _PARAMETRIZED = re.compile(r"""parametrize\(\s*(?:argnames=)?(["'][^"']*|[(\[][^)\]]*)""")
 
@@ -41,9 +42,14 @@ def request_fixtures(reader: Reader, draft: Draft) -> None:
     draft.definition.expected = forms.signature(reader, Op.UNKNOWN, values)
 
 
-def use_fixtures(reader: Reader, name: Node, captures: Captures) -> None:
-    """A name in `usefixtures(…)` or `getfixturevalue(…)`."""
-    _request(reader, reader.enclosing(name), name)
+def request_by_name(reader: Reader, module: Node) -> None:
+    """Found in the text, since a query for these would try every call that has a string."""
+    for method in _BY_NAME.finditer(reader.source) if b"fixture" in reader.source else ():
+        bracket = module.descendant_for_byte_range(method.end() - 1, method.end())
+        listed = bracket.parent if bracket and bracket.type == "(" else None
+        for argument in forms.parts(listed):
+            if name := forms.child_of_type(argument, "string_content"):
+                _request(reader, reader.enclosing(name), name)
 
 
 def _decorators(reader: Reader, draft: Draft) -> str:

@@ -63,6 +63,9 @@ class Reader(Protocol):
     def name(self, name: str, at: Node, space: int = Space.VALUE) -> int:
         """What the name means in the scope of the node `at`."""
 
+    def tested(self, member: int, node: Node) -> int:
+        """A member's value, narrowed by a `@narrow.member` that holds at its node."""
+
     def this(self, at: Node) -> int: ...
 
     def emit(
@@ -91,7 +94,10 @@ class Reader(Protocol):
     def add_site(self, kind: str, name: str, at: Node, target: Later) -> None: ...
 
     def add_mention(self, kind: str, name: str, position: int) -> None:
-        """A "call" or "reference" of a bare name at a byte for which the grammar has no node."""
+        """A "call" or "reference" of a bare name at a byte for which the grammar has no node.
+
+        The kind "method" is a call on a receiver of an unknown type.
+        """
 
     def extension(self, owner: Node) -> Draft:
         """The definition that adds members and supertypes to the type that `owner` names."""

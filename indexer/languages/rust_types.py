@@ -48,7 +48,9 @@ def _named_type(reader: Reader, node: Node) -> int:
 def _collected(reader: Reader, hole: Node) -> int:
     """The `_` in `Vec<_>` is the element of the iterator that is collected into it."""
     place: Node | None = hole
+    depth = 0
     while place and place.type in ("type_identifier", "type_arguments", "generic_type"):
+        depth += place.type == "generic_type"
         place = place.parent
     if place and place.type == "let_declaration":
         place = place.child_by_field_name("value")
@@ -57,7 +59,9 @@ def _collected(reader: Reader, hole: Node) -> int:
         return Op.UNKNOWN
     if hole.prev_named_sibling or hole.next_named_sibling:
         return Op.UNKNOWN
-    return forms.operate(reader, "element", reader.value(method.child_by_field_name("value")))
+    element = forms.operate(reader, "element", reader.value(method.child_by_field_name("value")))
+    # `Result<Vec<_>>` holds what the elements unwrap to.
+    return element if depth == 1 else forms.operate(reader, "unwrap", element)
 
 
 def _generic_type(reader: Reader, node: Node) -> int:

@@ -1,5 +1,6 @@
 """A call's arguments, and how they line up with a function's parameters."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Parameter
@@ -39,11 +40,19 @@ class Arguments:
         return given[0].items if given and isinstance(given[0], Tuple) else ()
 
     def name_tree_type(self) -> bool:
-        """Whether a type of the tree is passed, as a type argument or as a class literal."""
+        """Whether a type of the tree is passed, as a type argument, a class literal or a result."""
         expressions = self._frame.expressions
         literals = (p for p in self._positions if expressions[p][0] == Op.BUILTIN)
         values = (self._resolver.value(self._frame, p) for p in literals if expressions[p][3])
-        return mentions_tree((*self.type_arguments(), *values))
+        return mentions_tree((*self.type_arguments(), *values, *self._results_of_lambdas()))
+
+    def _results_of_lambdas(self) -> Iterator[Value]:
+        expressions, unit = self._frame.expressions, self._frame.unit
+        for position in self._positions:
+            op, _, _, operands = expressions[position]
+            op, _, number, _ = expressions[operands[0] if op == Op.KEYWORD else position]
+            if op == Op.DEFINITION and (function := unit.symbol(number)).kind == "lambda":
+                yield self._resolver.result_of(function)
 
     def passed_to(self, option: Option) -> list[tuple[int, Argument]] | None:
         """Each argument with its parameter's position. None when the counts do not fit."""

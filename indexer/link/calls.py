@@ -249,7 +249,7 @@ class Calls:
 
     def _abstract_methods(self, symbol: Symbol) -> tuple[str, ...]:
         """A lambda can stand for an interface that has just one."""
-        if symbol.kind != "interface":
+        if symbol.kind != "interface" or not symbol.definition.spaces & Space.CALL:
             return ()
         for holder in self._resolver.hierarchy.lineage(symbol).types:
             if names := self._resolver.project.abstract_methods(holder.symbol):

@@ -125,7 +125,7 @@ class Members:
             parts = [part for part in parts if part.unit.entry.role != "test"]
         if parts and (found := self._of_parts(parts, owner, name, space)):
             return found
-        if owner.wraps_tree and language.static_outside:
+        if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
             return _WRAPPER_METHOD if space == Space.CALL else UNKNOWN
         if owner.may_stand_for and self.has(owner.may_stand_for, name):
             return FOREIGN

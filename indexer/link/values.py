@@ -234,7 +234,7 @@ def static(value: Value) -> Value:
     if type(value) is Union:
         return union([static(option) for option in value.options])
     if type(value) is Outside:
-        return Outside(value.name)
+        return Outside(value.name, wraps_tree=value.wraps_tree)
     return value if type(value) is Special else UNKNOWN
 
 

@@ -130,6 +130,27 @@ def test_a_constant_may_be_assigned_from_outside_its_module(change):
     assert reported(change(before + user, after)) == []
 
 
+@pytest.mark.parametrize(
+    ("extension", "definition", "use", "other"),
+    [
+        ("js", "exports.{} = () => 1", 'const a = require("./a")', "exports.list = () => 2"),
+        ("ts", "export function {}() {{}}", 'import * as a from "./a"', "thing.list = () => 2"),
+    ],
+)
+def test_another_objects_namesake_does_not_stand_in_for_an_export(
+    change, extension, definition, use, other
+):
+    rest = f"=== use.{extension}\n{use}\na.list()\n=== other.{extension}\n{other}\n"
+    before, after = (f"=== a.{extension}\n{definition.format(one)}\n" for one in ("list", "all"))
+    assert len(reported(change(before + rest, after))) == 1
+
+
+def test_an_enums_method_overrode_nothing(change):
+    source = "=== a.py\nimport enum\nclass Color(enum.Enum):\n  def {}(self): ...\n"
+    use = "=== b.py\nfrom a import Color\ndef use(color: Color):\n  color.toggle()\n"
+    assert len(reported(change(source.format("toggle") + use, source.format("flip")))) == 1
+
+
 KOTLIN = """
     === Box.kt
     class Box(val width: Int) {

@@ -113,6 +113,8 @@ class Doubts:
         ):
             return True
         is_member = absence.owner is not None and family in OPEN_AT_RUN_TIME
+        if family == "javascript" and isinstance(owner, Module):  # no one can add to an ES module
+            is_member = self._may_be_its_own_default(owner.symbol.unit)
         return is_member and self._is_set_from_outside(family, absence.name)
 
     def parts(self, symbol: Symbol) -> list[Symbol]:
@@ -214,7 +216,7 @@ class Doubts:
         if (family, name) not in self._is_set:
             word = re.escape(name)
             setting = re.compile(
-                rf"(?<!\bself)(?<!\bthis)(?:\.|::){word}\s*=[^=>]"
+                rf"(?<!\bself)(?<!\bthis)(?<!\bexports)(?:\.|::){word}\s*=[^=>]"
                 rf"|(?:setattr|defineProperty|add_to_class)\([^()\n]*['\"]{word}['\"]"
             )
             texts = map(self._tree.read, self._tree.of_family(family))

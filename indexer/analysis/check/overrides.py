@@ -10,6 +10,7 @@ from indexer.link.values import Instance
 
 # Here an override says that it is one: by rule or, in Java, by custom.
 _MARKED = ("kotlin", "swift", "csharp", "java")
+_PLAIN_ENUMS = frozenset({"Enum", "Flag"})
 
 
 def may_be_inherited(resolver: Resolver, past: Past, absence: Absence) -> bool:
@@ -27,12 +28,15 @@ def _may_inherit(resolver: Resolver, past: Past, symbol: Symbol, absence: Absenc
         return absence.is_open
     member, modifiers = found[0], WORD.findall(found[1].lower())
     language = member.unit.language
-    if not set(resolver.hierarchy.lineage(symbol).outside) <= set(past.outside_supertypes(symbol)):
+    outside = set(resolver.hierarchy.lineage(symbol).outside)
+    if not outside <= set(past.outside_supertypes(symbol)):
         return True  # it may have moved to the new supertype
     if "private" in modifiers:
         return False
     if member.name in resolver.project.common_names(language):
         return True
+    if language.assigned_enums and outside and _PLAIN_ENUMS.issuperset(outside):
+        return member.name.startswith("_") or member.name in ("name", "value")
     if language.impl_blocks:
         return bool(member.parent and member.parent.definition.bases)
     if language.name in _MARKED:
