@@ -58,9 +58,8 @@
 (catch_block (simple_identifier) @name . (_) @type) @bind
 (enum_entry (simple_identifier) @name) @bind.static
 
-(check_expression . (simple_identifier) @name "is" (_) @type) @narrow
-(check_expression . (simple_identifier) @name "!is" (_) @type) @narrow.not
-(check_expression . (navigation_expression) @name "is" (_) @type) @narrow.member
+(check_expression . (simple_identifier) @name ["is" "!is" @not] (_) @type) @narrow
+(check_expression . (navigation_expression) @name ["is" "!is" @not] (_) @type) @narrow.member
 (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body)) @hook.when
 
 ; Imports

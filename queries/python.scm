@@ -71,12 +71,8 @@
   (#eq? @_function "issubclass")) @narrow
 (comparison_operator
   . (call function: (identifier) @_function arguments: (argument_list . (identifier) @name .))
-  ["is" "=="] . (_) @exact_type .
+  ["is" "==" "is not" @not "!=" @not] . (_) @exact_type .
   (#eq? @_function "type")) @narrow
-(comparison_operator
-  . (call function: (identifier) @_function arguments: (argument_list . (identifier) @name .))
-  ["is not" "!="] . (_) @exact_type .
-  (#eq? @_function "type")) @narrow.not
 (match_statement
   subject: (identifier) @name
   body: (block (case_clause (case_pattern (class_pattern . (dotted_name) @type)) @narrow)))

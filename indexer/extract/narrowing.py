@@ -46,9 +46,9 @@ def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list
             until = min(end, changed_at)
             yield Binding(test, read, start, Space.VALUE, hole=hole, until=until, narrows=True)
 
-    outcome, tested = variant != "not", partial(_tested, reader, captures)
+    outcome, tested = "not" not in captures, partial(_tested, reader, captures)
     if variant == "member":
-        for binding in bindings(True, tested):
+        for binding in bindings(outcome, tested):
             reader.add_member_test(name, binding)
         return
     # Read at the test's last byte, where a `:=` inside it has taken effect.
