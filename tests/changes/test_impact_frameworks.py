@@ -83,3 +83,10 @@ def test_a_helper_class_is_no_suite(tmp_path):
     helper = "class TestKit {\n fun unused() = add()\n}"
     write_tree(tmp_path, f"=== calc.kt\n{SOURCES['kt']}\n=== tests/TestKit.kt\n{helper}\n")
     assert Index(tmp_path).impact(["add"]).tests == []
+
+
+def test_a_renamed_fixture_reaches_the_tests_that_still_ask_for_it(change):
+    fixture = "=== tests/conftest.py\nimport pytest\n@pytest.fixture\ndef {}(): ...\n"
+    tests = "=== tests/test_a.py\ndef test_a(client): ...\n=== tests/test_b.py\ndef test_b(): ...\n"
+    answer = change(fixture.format("client") + tests, fixture.format("http")).impact()
+    assert answer.test_files == ["tests/test_a.py"]

@@ -6,7 +6,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.impact.readers import Name, Readers, name_of
-from indexer.analysis.impact.users import calls_of_counterparts
+from indexer.analysis.impact.users import calls_of_counterparts, fixture_scope
 from indexer.kinds import FUNCTION_KINDS
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol, symbol_id
@@ -54,6 +54,8 @@ def _users(
     yield from _with_importers(tree, tree.failing_to_import(name.word))
     yield from readers.mentioning(name.path, name.word)
     if not name.owner:
+        askers = (path for path in fixture_scope(tree, name.path) if path != name.path)
+        yield from readers.among(askers, name.word)
         yield from readers.among((one.file for one in graph.symbols(stranded)), name.word)
 
 

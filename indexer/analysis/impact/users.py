@@ -48,6 +48,15 @@ def calls_of_counterparts(
     )
 
 
+def fixture_scope(tree: Tree, path: str) -> list[str]:
+    """The files whose tests can ask for a fixture that this one defines."""
+    if not path.endswith(_SHARED_FIXTURES):
+        return [path]
+    folder = path.removesuffix(_SHARED_FIXTURES)
+    inside = (one for one in tree.of_family("python") if one.startswith(folder))
+    return [one for one in inside if tree.files[one].role == "test"]
+
+
 def _name(symbol: StoredSymbol) -> Name:
     return name_of(symbol, symbol.file, symbol.family)
 
@@ -138,7 +147,9 @@ class Users:
             importers = (self._graph.file_row(p) for p, _, _ in self._graph.imports_of(file.row))
             yield from (Use(row, "likely") for row in importers if row)
         if file.file.endswith(_SHARED_FIXTURES) and is_changed:
-            yield from (Use(self.in_file(p)[0].row, "likely") for p in self._fixture_scope(file))
+            yield from (
+                Use(self.in_file(p)[0].row, "likely") for p in fixture_scope(self._tree, file.file)
+            )
 
     def _is_distinctive(self, symbol: StoredSymbol) -> bool:
         if symbol.kind not in ("method", "property") or symbol.role == "test":
@@ -163,7 +174,7 @@ class Users:
         elif symbol.kind in FUNCTION_KINDS and "fixture" in (head := self._head(symbol)):
             renamed = re.search(r"""\bname=["'](\w+)""", head)
             asks = re.compile(rf"[(,] ?{re.escape(renamed[1] if renamed else symbol.name)}\b")
-            for path in self._fixture_scope(symbol):
+            for path in fixture_scope(self._tree, symbol.file):
                 symbols = self.in_file(path)
                 if "autouse=True" in head:
                     yield symbols[0]
@@ -188,10 +199,3 @@ class Users:
             yield self.in_file(symbol.file)[0]
         else:
             yield from self._readers.near(_name(symbol))
-
-    def _fixture_scope(self, symbol: StoredSymbol) -> list[str]:
-        if not symbol.file.endswith(_SHARED_FIXTURES):
-            return [symbol.file]
-        folder = symbol.file.removesuffix(_SHARED_FIXTURES)
-        inside = (path for path in self._tree.of_family("python") if path.startswith(folder))
-        return [path for path in inside if self._tree.files[path].role == "test"]
