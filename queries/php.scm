@@ -103,6 +103,7 @@
 (array_creation_expression
   . (array_element_initializer . [(variable_name) (class_constant_access_expression) (object_creation_expression)] @owner .)
   . (array_element_initializer . (string . (string_content) @hook.callable .) .) .)
+(argument (string) @hook.handler (#match? @hook.handler "[a-z\\d](::?|@)[a-z]\\w*.$"))
 (function_call_expression
   function: (name) @_taker arguments: (arguments (argument (string . (string_content) @hook.function .)))
   (#match? @_taker "^(array_(map|filter|reduce|walk)|u[ak]?sort|call_user_func|add_(action|filter)$)|_(callback|handler|function|register)$"))

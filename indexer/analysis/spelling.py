@@ -4,7 +4,7 @@ import re
 
 from indexer.store.graph import StoredSymbol
 
-_SEPARATOR = re.compile(r"::?|->|[./\\]|(?<=[^.:])#")  # a `#` may also start a private name
+_SEPARATOR = re.compile(r"::\$?|:|->|[./\\]|(?<=[^.:])#")  # a `#` may also start a private name
 _POINTER_RECEIVER = re.compile(r"\(\*(\w+)\)(?=\.)")
 _OVERLOAD_SUFFIX = re.compile(r"\([^()]*\)|#\d+")
 # File names that stand for their folder.

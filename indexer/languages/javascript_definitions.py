@@ -314,6 +314,24 @@ def _add_properties(reader: Reader, draft: Draft) -> None:
             )
         elif part.type == "spread_element":
             draft.bases.append(partial(reader.value, forms.child(0)(part)))
+    if _holds_code(draft.node, 0, _DEFINED_CODE) and (declared := _declared_type(reader, draft)):
+        draft.bases.append(lambda: forms.operate(reader, "await", reader.type(declared)))
+
+
+def _declared_type(reader: Reader, literal: Draft) -> Node | None:
+    """The type that an object is written for, so that its methods implement that type's."""
+    node, around = literal.node, literal.parent
+    while (holder := node.parent) and holder.type == "parenthesized_expression":
+        node = holder
+    if holder and holder.type in _TRANSPARENT and len(sides := parts(holder)) > 1:
+        return sides[1]
+    if holder and holder.type in _NAMED_BY and (declared := holder.child_by_field_name("type")):
+        return declared
+    if around is None or "result" not in around.captures:
+        return None
+    names = (reader.text(one) for one in around.results if one.type == "identifier")
+    is_returned = node in around.results or literal.definition.name in names
+    return around.captures["result"][0] if is_returned else None
 
 
 def any_value(reader: Reader, node: Node) -> int:

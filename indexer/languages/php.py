@@ -19,6 +19,8 @@ _QUALIFIED = ("qualified_name", "relative_name")
 _POSITIONS = frozenset(map(str, range(forms.SAMPLED_ELEMENTS)))
 _REQUIRED = re.compile(r"""\w+[\s(]*(?:__DIR__\s*\.\s*)?['"]/?([\w./-]+)['"][\s)]*""")
 
+_HANDLER = re.compile(r"'\\?([A-Z][\w\\]*)(?:::?|@)(\w+)'")
+
 
 class PhpFinder(ModuleFinder):
     def find(self, importer: str, specifier: str) -> str | None:
@@ -177,6 +179,16 @@ def _callable(reader: Reader, node: Node, captures: Captures) -> None:
         reader.add_site("reference", name, node, target)
 
 
+def _handler(reader: Reader, node: Node, captures: Captures) -> None:
+    """Routers take a method as `'App\\Pages:show'`, also with `::` or `@`."""
+    if written := _HANDLER.fullmatch(reader.text(node).replace("\\\\", "\\")):
+        owner = partial(php_names.named, reader, f"\\{written[1]}", node)
+        method = written[2]
+        reader.add_site(
+            "reference", method, node, lambda: forms.member(reader, owner(), method, Space.CALL)
+        )
+
+
 def _function(reader: Reader, node: Node, captures: Captures) -> None:
     """A string that is given to `array_map` or its like names a function."""
     if (name := reader.text(node)).isidentifier():
@@ -267,6 +279,7 @@ _SYNTAX = Syntax(
         "promoted": _promoted,
         "callable": _callable,
         "function": _function,
+        "handler": _handler,
     },
     refine=_refine,
 )

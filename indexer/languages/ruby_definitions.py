@@ -1,5 +1,6 @@
 """Ruby's definitions: types, methods on either side, and those that a call makes."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -16,6 +17,7 @@ from indexer.languages.ruby_expressions import CONSTANTS, field_name
 
 _ELEMENT = "Element"
 _EVALS = ("class_eval", "class_exec", "module_eval")
+_CLASS_NAME = re.compile(r"""\bclass_name(?::| *=>) *["':]+(\w+(?:::\w+)*)""")
 _NO_CALLS = Space.VALUE  # no call looks there
 _HOOKS = ("included", "extended", "prepended")
 
@@ -192,8 +194,7 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
         definition.spaces = Space.APART
         draft.value = lambda: forms.wrap(reader, Op.STATIC, reader.this(node))
     elif maker in ("belongs_to", "has_one"):
-        model = name.title().replace("_", "")
-        draft.value = lambda: forms.instance(reader, reader.name(model, node, Space.TYPE))
+        draft.value = partial(_associated, reader, node, name)
     elif is_helper or maker == "define_method":
         definition.flags |= Flag.PRIVATE if is_helper else 0
         block = node.parent and node.parent.next_named_sibling
@@ -207,6 +208,17 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
         elif not maker.endswith("reader"):
             draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
     return True
+
+
+def _associated(reader: Reader, symbol: Node, name: str) -> int:
+    """The model of an association: the one that its options name, or else that of its own name."""
+    options = reader.text(symbol.parent or symbol)
+    given = _CLASS_NAME.search(options)
+    if not given and re.search(r"\b(?:polymorphic|class_name|source)\b", options):
+        return Op.UNKNOWN
+    first, *rest = (given[1] if given else name.title().replace("_", "")).split("::")
+    model = forms.dotted(reader, reader.name(first, symbol, Space.TYPE), rest, Space.TYPE)
+    return forms.instance(reader, model)
 
 
 def _attribute(reader: Reader, draft: Draft, parent: Draft, name: str) -> int:

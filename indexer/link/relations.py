@@ -14,7 +14,10 @@ def relation_rows(resolver: Resolver, unit: Unit) -> list[RelationRow]:
     rows = []
     for position, definition in enumerate(unit.definitions):
         is_part = definition.kind == "extension" or definition.flags & Flag.PARTIAL
-        is_part = is_part or (definition.kind == "class" and not definition.name)
+        is_literal = definition.kind == "class" or (
+            definition.kind == "object" and definition.bases
+        )
+        is_part = is_part or (is_literal and not definition.name)
         if is_part or (definition.bases and definition.kind in TYPE_KINDS):
             with suppress(TooDeepError, RecursionError):
                 rows += _relations_of(resolver, unit.symbol(position), bool(is_part))
@@ -37,6 +40,10 @@ def _namespace_rows(unit: Unit) -> list[RelationRow]:
 def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[RelationRow]:
     whole = upper_bound(resolver.receiver(part))
     bases = [one.symbol for one in resolver.hierarchy.bases(part) if type(one) is Instance]
+    if part.kind == "object" and not part.name and not part.unit.language.overloads:
+        bases = [one for one in bases if one.kind != "object"]  # those it only copies from
+    # The members of `type Store = { … }` are stored under the alias.
+    bases = [one.parent if _is_aliased(one) and one.parent else one for one in bases]
     rows = []
     if type(whole) is Instance:
         rows = [("extends", whole.symbol.id, base.id) for base in bases]
@@ -51,3 +58,7 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
             if one is not part
         ]
     return [(kind, source, target) for kind, source, target in rows if source and target]
+
+
+def _is_aliased(symbol: Symbol) -> bool:
+    return not symbol.name and symbol.parent is not None and symbol.parent.kind == "type"

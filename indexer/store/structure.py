@@ -77,6 +77,8 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
     SELECT s.id,
            CASE WHEN p.kind IN ('file', 'namespace', 'module') AND s.kind != 'method'
                      AND (p.kind != 'file' OR instr(s.qualified, '.' || s.name) = 0) THEN 0
+                -- In Ruby a module is also the namespace of the types inside it.
+                WHEN f.family = 'ruby' AND p.kind = 'trait' AND s.kind IN ('class', 'trait') THEN 0
                 ELSE coalesce((SELECT target FROM relations INDEXED BY relations_by_source
                                WHERE source = s.id AND kind = 'member'), s.parent) END,
            s.name, s.kind, s.line,

@@ -143,3 +143,24 @@ def test_a_generated_namesake_is_built_from_a_source_only_if_it_defines_the_same
         """
     groups = Index(write_tree(tmp_path, tree)).confusables().groups
     assert [(group.kind, group.files[0].path) for group in groups] == [("built", "app/cart.py")]
+
+
+def test_a_file_that_source_uses_with_no_import_is_not_said_to_serve_only_tests(tmp_path):
+    write_tree(
+        tmp_path,
+        """
+        === src/main/java/a/Rule.java
+        package a; public class Rule {}
+        === src/main/java/a/Rules.java
+        package a; class Rules { Object first = new Rule(); }
+        === src/test/java/t/RuleTest.java
+        package t; import a.Rule; class RuleTest {}
+        """,
+    )
+    (group,) = Index(tmp_path).confusables().groups
+    assert group.files[0].differs == "has Rule; ./Rules.java uses it"
+
+
+def test_a_name_that_is_all_mark_is_no_version(tmp_path):
+    write_tree(tmp_path, "=== views/new.html.erb\nnew\n=== views/copy.html.erb\ncopy\n")
+    assert Index(tmp_path).confusables().groups == []

@@ -143,3 +143,8 @@ RUNS = [
 def test_the_command_runs_just_the_given_tests(tests, files, expected):
     files = {**dict.fromkeys(tests.split(","), ""), **files}
     assert command_for_tests(tests.split(","), files, files.__getitem__) == expected
+
+
+def test_a_composer_script_of_a_tools_name_runs_that_tool():
+    manifest = '{"require-dev": {"phpstan/phpstan": "1"}, "scripts": {"phpstan": "phpstan -c a"}}'
+    assert said({"composer.json": manifest}) == ["", "composer phpstan"]

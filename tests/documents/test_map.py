@@ -285,3 +285,23 @@ def test_associated_types_and_boilerplate_members_are_left_out(tmp_path):
     text = Index(write_tree(tmp_path, tree)).map()
     assert "walk.rs: Walk (next)\n" in text
     assert "log.h: Log (flush)\n" in text
+
+
+def test_a_gem_is_mapped_by_its_classes_and_not_by_the_module_around_them(tmp_path):
+    write_tree(
+        tmp_path,
+        """
+        === README.rdoc
+        = Shop
+
+        A small shop.
+        === lib/shop/cart.rb
+        module Shop
+          class Cart; end
+        end
+        """,
+    )
+    lines = Index(tmp_path).map().splitlines()
+    assert lines[0] == "# Shop"
+    assert lines[1].startswith("A small shop.")
+    assert "  - cart.rb: Cart" in lines

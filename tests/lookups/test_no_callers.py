@@ -50,3 +50,29 @@ def test_a_method_that_the_language_calls_says_so(tmp_path):
     write_tree(tmp_path, "=== a.py\nclass A:\n  def __call__(self): ...\n  def call(self): ...\n")
     assert "without its name" in mapgen(tmp_path, "callers", "A.__call__").stdout
     assert "without its name" not in mapgen(tmp_path, "callers", "A.call").stdout
+
+
+@pytest.mark.parametrize(
+    "declared", ["interface Db { save(): void }", "type Db = { save(): void }"]
+)
+@pytest.mark.parametrize(
+    "literal",
+    [
+        "const db: Db = { save() {} }",
+        "const db = { save: () => {} } satisfies Db",
+        "const open = (): Db => ({ save() {} })",
+        "async function open(): Promise<Db> { return { save() {} } }",
+        "function open(): Db { const db = { save() {} }; return db }",
+    ],
+)
+def test_an_object_literal_implements_the_type_that_it_is_written_for(tmp_path, declared, literal):
+    source = f"export {declared}\n{literal}\nconst other = {{ save() {{}} }}\n"
+    index = Index(write_tree(tmp_path, f"=== a.ts\n{source}const use = (it: Db) => it.save()\n"))
+    by_line = {one.line: one.callers for one in index.callers("save").definitions}
+    assert [(one.line, one.via) for one in by_line[2]] == [(4, "Db.save")]
+    assert by_line[3] == []
+
+
+def test_a_static_property_is_found_as_php_spells_it(tmp_path):
+    write_tree(tmp_path, "=== a.php\n<?php class Config { static $usual = 1; }\n")
+    assert Index(tmp_path).callers("Config::$usual").definitions[0].id == "a.php::Config.usual"

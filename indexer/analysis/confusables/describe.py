@@ -49,10 +49,13 @@ def _unparsed(file: File, group: list[File]) -> str:
 
 
 def _users(file: File, evidence: Evidence) -> str:
-    if importers := evidence.importers(file):
-        return _who(file, importers, "import")
-    if callers := evidence.calling_files(file):
-        return _who(file, callers, "call")
+    importers = evidence.importers(file)
+    is_all = importers and file.family in _IMPORTS_FILES
+    callers = {} if is_all else evidence.calling_files(file)
+    if importers and callers.keys() - importers.keys():
+        return _who(file, importers | callers, "use")
+    if importers or callers:
+        return _who(file, importers or callers, "import" if importers else "call")
     return "nothing imports it" if file.family in _IMPORTS_FILES else "no other file calls it"
 
 

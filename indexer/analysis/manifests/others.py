@@ -208,7 +208,12 @@ def read_composer(tree: Tree, folder: str) -> Manifest:
     def commands(script: str, by_tool: dict[str, str]) -> list[str]:
         if script in scripts:
             return [f"composer {script}"]
-        return [f"vendor/bin/{command}" for tool, command in by_tool.items() if tool in tools]
+        used = (command for tool, command in by_tool.items() if tool in tools)
+        # A script of the tool's name has the project's own options.
+        return [
+            f"composer {name}" if (name := one.split()[0]) in scripts else f"vendor/bin/{one}"
+            for one in used
+        ]
 
     tests = commands("test", {"pestphp/pest": "pest", "phpunit/phpunit": "phpunit"})
     linters = {"phpstan/phpstan": "phpstan analyse", "squizlabs/php_codesniffer": "phpcs"}

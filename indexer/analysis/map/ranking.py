@@ -55,11 +55,16 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
         path, own = paths.get(symbol.row >> SLOT_BITS), members.get(symbol.row, [])
         if symbol.kind in FUNCTION_KINDS:
             own = []  # the methods of an object in its body are not its members
-        if path and (symbol.kind != "module" or own):
+        is_wrapper = symbol.kind == "module" or (symbol.kind == "trait" and _is_ruby(path))
+        if path and (own or not is_wrapper):
             points = _points(symbol, own, path)
             one = Ranked(path, symbol.name, symbol.line, points, _methods(own), symbol.subtypes)
             best[path, one.name] = min(one, best.get((path, one.name), one), key=_order)
     return sorted(best.values(), key=_order)
+
+
+def _is_ruby(path: str | None) -> bool:
+    return bool(path and path.lower().endswith((".rb", ".rake")))
 
 
 def _without_variants(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[UsedSymbol]:
