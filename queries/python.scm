@@ -70,9 +70,9 @@
   arguments: (argument_list . (identifier) @name . (_) @superclass .)
   (#eq? @_function "issubclass")) @narrow
 (comparison_operator
-  . (call function: (identifier) @_function arguments: (argument_list . (identifier) @name .))
-  ["is" "==" "is not" @not "!=" @not] . (_) @exact_type .
-  (#eq? @_function "type")) @narrow
+  . (call function: (identifier) @exact arguments: (argument_list . (identifier) @name .))
+  ["is" "==" "is not" @not "!=" @not] . (_) @type .
+  (#eq? @exact "type")) @narrow
 (match_statement
   subject: (identifier) @name
   body: (block (case_clause (case_pattern (class_pattern . (dotted_name) @type)) @narrow)))

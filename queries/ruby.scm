@@ -67,8 +67,10 @@
 (case value: (identifier) @subject) @hook.case
 (keyword_pattern value: (identifier) @name) @assign
 (call
-  receiver: (identifier) @name method: (identifier) @_test arguments: (argument_list . (_) @type)
-  (#match? @_test "^(is_a|kind_of|instance_of)[?]$")) @narrow
+  receiver: (identifier) @name
+  method: [(identifier) @_test (identifier) @exact]
+  arguments: (argument_list . (_) @type)
+  (#any-of? @_test "is_a?" "kind_of?") (#eq? @exact "instance_of?")) @narrow
 
 ; Imports
 

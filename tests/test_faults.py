@@ -327,6 +327,13 @@ def test_a_long_flat_list_is_read_and_a_skipped_caller_is_named(tmp_path):
     assert warnings == ["draw is also in code that could not be parsed: deep.js"]
 
 
+def test_thousands_of_type_tests_in_a_row_are_read(tmp_path):
+    tests = "".join(f"    if isinstance(x, T{n}): return\n" for n in range(3000))
+    source = f"class A:\n    def target(self): ...\ndef use(x: A):\n{tests}    x.target()\n"
+    (tmp_path / "a.py").write_text(source)
+    assert Index(tmp_path).callers("target").definitions[0].counts["exact"] == 1
+
+
 def test_long_chains_and_cycles_end(tmp_path):
     for number in range(120):
         following = f"m{(number + 1) % 120}"

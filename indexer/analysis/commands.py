@@ -131,11 +131,22 @@ def _python(tree: Tree, path: str) -> _Run:
             if "python" in tree.text(folder + "bin/test").partition("\n")[0]:
                 return _Run(folder, ["python", "bin/test"], [_below(folder, path)])
     folder = tree.nearest(path, "pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
-    text = tree.text(path)
-    if _UNITTEST_CASE.search(text) and not (_PYTEST_STYLE.search(text) or uses_pytest(tree, path)):
+    if _UNITTEST_CASE.search(tree.text(path)) and not _needs_pytest(tree, folder, path):
         return _Run(folder, ["python", "-m", "unittest"], [_below(folder, path)])
     start = ["python", "-m", "pytest"] if _needs_folder_on_path(tree, folder, path) else ["pytest"]
     return _Run(folder, start, [_below(folder, path)])
+
+
+def _needs_pytest(tree: Tree, folder: str, path: str) -> bool:
+    """Unlike unittest, it also finds a helper that lies beside the test."""
+    own, text = path[: path.rfind("/") + 1], tree.text(path)
+    has_helper = own != folder and _imports_from(tree, own, path)
+    return has_helper or bool(_PYTEST_STYLE.search(text)) or uses_pytest(tree, path)
+
+
+def _imports_from(tree: Tree, folder: str, path: str) -> bool:
+    names, ends = _IMPORTED.findall(tree.text(path)), (".py", "/__init__.py")
+    return any(folder + name + end in tree.paths for name in names for end in ends)
 
 
 def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
@@ -144,13 +155,8 @@ def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
     own = path[: path.rfind("/") + 1]
     if own == folder or f"{own}__init__.py" in tree.paths:
         return False
-    names = (
-        ()
-        if any(folder + one in tree.paths for one in helps)
-        else _IMPORTED.findall(tree.text(path))
-    )
-    return any(
-        folder + name + end in tree.paths for name in names for end in (".py", "/__init__.py")
+    return not any(folder + one in tree.paths for one in helps) and _imports_from(
+        tree, folder, path
     )
 
 

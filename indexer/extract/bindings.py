@@ -238,8 +238,18 @@ class BindingReader(DefinitionReader):
         assigned: dict[str, list[int]] = {}
         for target, binding in (*self._member_targets, *self._typed_targets) if matches else ():
             insort(assigned.setdefault(self.text(target), []), binding.start)
-        for match in matches:
-            add_test(self, match, assigned)
+        for variant, node, captures in matches:
+            if variant == "new" and not self._hides_field(captures["name"][0]):
+                self._add_variable("", node, captures)  # so its exact reach does not matter
+            else:
+                add_test(self, (variant, node, captures), assigned)
+
+    def _hides_field(self, local: Node) -> bool:
+        name, scope = self.text(local), self.scopes.at(local.start_byte)
+        outer = None if scope.is_container else scope.parent
+        while outer and not (outer.is_container and name in outer.names):
+            outer = outer.parent
+        return outer is not None
 
     # The Reader's methods for hooks.
 

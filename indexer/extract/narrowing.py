@@ -18,6 +18,9 @@ from indexer.languages.reader import Captures, Later
 _NOT = ("not", "!")
 # The operator across which a test's outcome still holds, by that outcome.
 _JOINS = {True: ("and", "&&"), False: ("or", "||")}
+_MAX_TOKENS = 8  # of a node around a test, with its comments
+# Each failed test builds on the one before. A name with more bindings than this gets no more.
+_MAX_EXCLUDED = 16
 
 
 class _Stretch(NamedTuple):
@@ -55,7 +58,9 @@ def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list
     before = partial(reader.name_at, name, test.end_byte - 1, Space.VALUE)
     passed = tested if variant == "new" else partial(_narrowed, reader, before, tested)
     found = list(bindings(outcome, passed))
-    if variant != "new" and "type" in captures and subject.type in reader.syntax.names:
+    may_exclude = variant != "new" and "type" in captures and "exact" not in captures
+    has_room = len(scope.names.get(name, ())) < _MAX_EXCLUDED
+    if may_exclude and has_room and subject.type in reader.syntax.names:
         found += bindings(not outcome, partial(_excluded, reader, before, tested))
     for binding in found:
         scope.add(name, binding)
@@ -67,7 +72,7 @@ def _tested(reader: ExpressionReader, captures: Captures) -> int:
         return forms.operate(reader, "guard", result)
     if "superclass" in captures:
         return forms.class_of(reader, reader.type(captures["superclass"][0]))
-    return reader.type((captures.get("type") or captures["exact_type"])[0])
+    return reader.type(captures["type"][0])
 
 
 def _narrowed(reader: ExpressionReader, before: Later, tested: Later) -> int:
@@ -84,10 +89,10 @@ def _where(test: Node, outcome: bool, syntax: Syntax) -> Iterator[_Stretch]:
     """What control reaches only when the test had this outcome."""
     node = test  # the test had it whenever `node` has `outcome`
     while parent := node.parent:
-        tokens = [child.type for child in parent.children[:2]]
-        if parent.child_count == 2 and tokens[0] in _NOT:
+        tokens = [child.type for child in parent.children[:_MAX_TOKENS] if not child.is_extra]
+        if len(tokens) == 2 and tokens[0] in _NOT:
             outcome = not outcome
-        elif tokens[-1] in _JOINS[outcome]:
+        elif tokens[:2][-1] in _JOINS[outcome]:
             yield _Stretch(node.end_byte, parent.end_byte)
         elif parent.type not in syntax.wrappers:
             yield from _branches(parent, node, outcome, syntax)
@@ -106,7 +111,8 @@ def _branches(
         if outcome and taken:
             goes_on = other is not None and leaves(other, syntax)
             yield _Stretch(taken.start_byte, block_end if goes_on else taken.end_byte, other)
-        elif statement.type == "while_statement":  # early, so that the loop's assignments count too
+        elif statement.type == "while_statement" and b"break" not in (statement.text or b""):
+            # It starts early, so that the loop's assignments count too.
             yield _Stretch(condition.end_byte, block_end, taken)
         elif taken and leaves(taken, syntax):
             yield _Stretch(other.start_byte if other else end, block_end)

@@ -126,6 +126,16 @@ class ScopeTree:
             scope = scope.parent
         return scope
 
+    def is_renamed(self, name: str, since: Node, position: int) -> bool:
+        """Whether a name, or `this`, may mean something else in a scope further in."""
+        home, scope = self.at(since.start_byte), self.at(position)
+        while scope is not home and scope.parent:
+            is_bound = any(not one.narrows for one in scope.names.get(name, ()))
+            if is_bound or scope.draft is not home.draft:
+                return True
+            scope = scope.parent
+        return False
+
 
 def _is_member(scope: Scope) -> bool:
     """Whether it lies right inside its container, and has no names but its own bindings."""
@@ -135,6 +145,8 @@ def _is_member(scope: Scope) -> bool:
 
 
 def leaves(block: Node, syntax: Syntax) -> bool:
+    if block.child_by_field_name("condition"):  # as in `if (done) return;`
+        return False
     count = block.named_child_count
     last = block.named_child(count - 1) if count else None
     while last is not None and last.is_extra:  # a comment

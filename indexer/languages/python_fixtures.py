@@ -1,6 +1,7 @@
 """pytest's fixtures: a test's parameter holds what the fixture of that name gives."""
 
 import re
+from collections.abc import Iterator
 from functools import partial, reduce
 
 from tree_sitter import Node
@@ -13,8 +14,6 @@ from indexer.languages.reader import Draft, Reader
 _PREFIX = "fixture "
 _MAX_CONFTEST_LEVELS = 4
 _BY_NAME = re.compile(rb"\.(?:usefixtures|getfixturevalue)\(")
-_RENAMED = re.compile(r"""fixture\([^@]*?\bname\s*=\s*["'](\w+)""")
-_PARAMETRIZED = re.compile(r"""parametrize\(\s*(?:argnames=)?(["'][^"']*|[(\[][^)\]]*)""")
 
 
 def is_pytest_scope(around: Draft | None) -> bool:
@@ -52,21 +51,30 @@ def request_by_name(reader: Reader, module: Node) -> None:
                 _request(reader, reader.enclosing(name), name)
 
 
-def _decorators(reader: Reader, draft: Draft) -> str:
-    start = (draft.heading or draft.node).start_byte
-    return reader.source[start : draft.node.start_byte].decode(errors="replace")
+def _decorators(reader: Reader, draft: Draft, name: str) -> Iterator[dict[str, Node]]:
+    """The arguments of each decorator of this name, by keyword. The first without one is ""."""
+    for decorator in forms.parts(draft.heading)[:-1]:
+        call = forms.child_of_type(decorator, "call")
+        function = call and call.child_by_field_name("function")
+        if call and function and reader.text(function).rpartition(".")[2] == name:
+            arguments: dict[str, Node] = {}
+            for one in forms.parts(call.child_by_field_name("arguments")):
+                keyword = one.child_by_field_name("name")
+                value = one.child_by_field_name("value") or one
+                arguments.setdefault(reader.text(keyword) if keyword else "", value)
+            yield arguments
 
 
 def _fixture_name(reader: Reader, draft: Draft) -> str:
-    renamed = _RENAMED.search(_decorators(reader, draft))
-    return renamed[1] if renamed else draft.definition.name
+    given = (one["name"] for one in _decorators(reader, draft, "fixture") if "name" in one)
+    return next((reader.text(one).strip("\"'") for one in given), draft.definition.name)
 
 
 def _parametrized(reader: Reader, draft: Draft) -> set[str]:
     """The parameters that get their values from a mark, on the test or on its class."""
-    marks = (mark for one in draft.outwards() for mark in _decorators(reader, one).split("@"))
-    lists = (_PARAMETRIZED.search(mark) for mark in marks if "indirect" not in mark)
-    return {name for listed in lists if listed for name in re.findall(r"\w+", listed[1])}
+    marks = (mark for one in draft.outwards() for mark in _decorators(reader, one, "parametrize"))
+    lists = (mark.get("argnames") or mark.get("") for mark in marks if "indirect" not in mark)
+    return {name for one in lists if one for name in re.findall(r"\w+", reader.text(one))}
 
 
 def _offer(reader: Reader, draft: Draft) -> int:

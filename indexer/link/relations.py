@@ -13,14 +13,12 @@ from indexer.model import RelationRow
 def relation_rows(resolver: Resolver, unit: Unit) -> list[RelationRow]:
     rows = []
     for position, definition in enumerate(unit.definitions):
-        is_part = definition.kind == "extension" or definition.flags & Flag.PARTIAL
-        is_literal = definition.kind == "class" or (
-            definition.kind == "object" and definition.bases
-        )
-        is_part = is_part or (is_literal and not definition.name)
-        if is_part or (definition.bases and definition.kind in TYPE_KINDS):
+        kind, has_bases = definition.kind, bool(definition.bases)
+        is_unnamed = not definition.name and (kind == "class" or (kind == "object" and has_bases))
+        is_part = is_unnamed or kind == "extension" or bool(definition.flags & Flag.PARTIAL)
+        if is_part or (has_bases and kind in TYPE_KINDS):
             with suppress(TooDeepError, RecursionError):
-                rows += _relations_of(resolver, unit.symbol(position), bool(is_part))
+                rows += _relations_of(resolver, unit.symbol(position), is_part)
     if unit.language.shared_namespaces:
         rows += _namespace_rows(unit)
     return list(dict.fromkeys(rows))

@@ -334,12 +334,17 @@ class Resolver:
         fitting = [option for option in options_of(before) if self._passes(option, tested)]
         if fitting:
             return union(fitting)
+        if number != AT_RUN_TIME or frame.unit.language.overloads:
+            return tested
+        return union([self._both(before, one) for one in options_of(tested)])
+
+    def _both(self, before: Value, tested: Value) -> Value:
+        """A value that passes the test for an unrelated type is still of its own."""
+        if type(before) is Static and type(tested) is Static:
+            return static(self._both(before.of, tested.of))
         known = upper_bound(before)
-        may_be_both = number == AT_RUN_TIME and not frame.unit.language.overloads
-        if may_be_both and type(known) is Instance and known.symbol.id:
-            is_downcast = all(self._passes(one, known) for one in options_of(tested))
-            return tested if is_downcast else TypeVariable(_BOTH, union([tested, known]))
-        return tested
+        is_kept = type(known) is Instance and known.symbol.id and not self._passes(tested, known)
+        return TypeVariable(_BOTH, union([tested, known])) if is_kept else tested
 
     def _exclude(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         before = self.value(frame, operands[0])

@@ -232,31 +232,39 @@ def in_force(notes: list[Note]) -> list[Note]:
 
 
 def up_to_date(notes: list[Note]) -> list[Note]:
-    """The entries in force, and of the next steps only the latest plan."""
-    plan, _ = _latest_plan(notes)
-    return [one for one in in_force(notes) if one.kind != "next" or one.id in plan]
+    """The entries in force, and of the next steps only the latest plan, in its order."""
+    plan = {step.id: place for place, step in enumerate(_latest_plan(notes)[0])}
+    kept = [one for one in in_force(notes) if one.kind != "next" or one.id in plan]
+    steps = iter(sorted((one for one in kept if one.kind == "next"), key=lambda one: plan[one.id]))
+    return [next(steps) if one.kind == "next" else one for one in kept]
 
 
 def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
-    """After a finished step a new plan starts, which has to name again what is left."""
+    """A step that is noted again after a finished one says that the plan goes on from there."""
     plan, is_over = _latest_plan(notes)
-    return note.kind != "next" or (note.id in plan and not is_over)
+    return note.kind != "next" or (note in plan and not is_over)
 
 
-def _latest_plan(notes: list[Note]) -> tuple[dict[str, str], bool]:
-    """Its steps' texts by id, and whether a step has been finished since.
+def _latest_plan(notes: list[Note]) -> tuple[list[Note], bool]:
+    """Its steps, and whether a step has been finished since.
 
     A plan is a run of next steps that were noted with no finished step between them. A step that
-    rewords one of them joins the plan.
+    supersedes one of them takes its place, and the plan goes on.
     """
-    plan: dict[str, str] = {}
+    plan: list[Note] = []
     is_over = False
     for note in notes:
         if note.kind == "next":
-            is_reworded = any(plan.get(one, note.text) != note.text for one in note.superseded)
-            if is_over and not is_reworded:
-                plan, is_over = {}, False
-            plan[note.id] = note.text
+            gone = note.superseded
+            places = [at for at, step in enumerate(plan) if step.id in gone] if gone else []
+            if places:
+                is_restated = is_over and plan[places[0]].text == note.text
+                plan = [*plan[: 0 if is_restated else places[0]], note, *plan[places[0] + 1 :]]
+            elif is_over:
+                plan = [note]
+            else:
+                plan.append(note)
+            is_over = False
         elif note.kind == "done" and not note.has_failed:
             is_over = True
     return plan, is_over

@@ -86,6 +86,11 @@ RUNS = [
         {"Cargo.toml": '[[test]]\npath = "tests/it.rs"\nname = "whole"\n[lib]\nname = "a"'},
         "cargo test --test=whole --test=other",
     ),
+    (
+        "t/test_a.py",
+        {"t/test_a.py": "import h\nclass A(TestCase): ...", "t/h.py": ""},
+        "pytest t/test_a.py",
+    ),
     ("-x_test.py", {}, "pytest ./-x_test.py"),
     ("tests/a/tests.py", {"tests/runtests.py": ""}, "python tests/runtests.py a.tests"),
     ("site/a/tests.py", {"site/manage.py": ""}, "(cd site && python manage.py test a.tests)"),

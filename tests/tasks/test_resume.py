@@ -152,17 +152,18 @@ def test_steps_that_are_noted_again_belong_to_the_new_plan(index, finished):
     for step in "ABC":
         index.note("next", step)
     index.note("done", finished)
-    for step in "BCD":
-        assert index.note("next", step).added
-    assert not index.note("next", "B").added
+    index.note("next", "B")
+    assert next_steps(index) == ["B", "C"]
+    assert [index.note("next", step).added for step in "BCD"] == [False, False, True]
     assert next_steps(index) == ["B", "C", "D"]
 
 
 def test_rewording_a_step_keeps_the_rest_of_the_plan(index):
     ids = [index.note("next", step).note.id for step in "ABC"]
     index.note("done", "A")
-    index.note("next", "C, with tests", supersedes=ids[2:])
-    assert next_steps(index) == ["B", "C, with tests"]
+    index.note("next", "B, with tests", supersedes=ids[1])
+    index.note("next", "D")
+    assert next_steps(index) == ["B, with tests", "C", "D"]
 
 
 def test_a_checklist_may_be_ticked_out_of_order(index, root):
