@@ -192,20 +192,21 @@ class SiteReader:
 
 def _callers(reader: BindingReader, positions: list[int]) -> list[int]:
     """The slot of the symbol around each of these ascending positions."""
-    # Code in a variable's initial value belongs to that variable.
+    # Code in a variable's initial value belongs to that variable. The body of its loop does not.
     variables = sorted(
         (draft for draft in reader.assignments if not draft.definition.flags & Flag.HIDDEN),
         key=lambda draft: draft.node.start_byte,
     )
     starts = [draft.node.start_byte for draft in variables]
-    borders = sorted({*reader.scopes.starts, *starts, *(one.node.end_byte for one in variables)})
+    ends = [_head_end(draft.node) for draft in variables]
+    borders = sorted({*reader.scopes.starts, *starts, *ends})
     callers: list[int] = []
     while len(callers) < len(positions):  # once for each stretch between two borders
         position = positions[len(callers)]
         caller = symbol_around(reader.scopes.at(position).draft)
         if found := bisect_right(starts, position):
             variable = variables[found - 1]
-            if position < variable.node.end_byte and symbol_around(variable.parent) == caller:
+            if position < ends[found - 1] and symbol_around(variable.parent) == caller:
                 caller = variable.definition.slot
         border = bisect_right(borders, position)
         end = (
@@ -215,3 +216,8 @@ def _callers(reader: BindingReader, positions: list[int]) -> list[int]:
         )
         callers += [caller] * (end - len(callers))
     return callers
+
+
+def _head_end(statement: Node) -> int:
+    body = statement.child_by_field_name("body")
+    return body.start_byte if body else statement.end_byte

@@ -33,6 +33,8 @@ _INDIRECT = ("pointer_declarator", "reference_declarator", "array_declarator")
 _TEMPLATED = ("template_type", "template_function", "template_method")
 _MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]+")
 _STARS = re.compile(rf"{COMMENT}|([*&])")
+# What is left of `Color::red(A, B)` without its name.
+_QUALIFIER = re.compile(r"^(?:\w+(?:<[^<>]*>)?::)+(?:\(.*\)$)?|\b(?:\w+::)+(?!\w)")
 _STRING = re.compile(LITERAL)
 
 
@@ -236,7 +238,7 @@ def _declaration(
         return False  # a true prototype inside a function
     if body and is_local and statement.start_point[1]:
         return False  # a macro that takes a block, such as a loop
-    if function and (body or not is_local):
+    if function and (body or not (is_local or (owners and _is_initialiser(function)))):
         is_special = declared is None and not name.type.startswith(("operator", "destructor"))
         kind = "function" if not in_type else "constructor" if is_special else "method"
         _name(reader, draft, kind, name)
@@ -259,6 +261,15 @@ def _declaration(
     return True
 
 
+def _is_initialiser(function: Node) -> bool:
+    """No method is declared outside its class, so `Color Color::red(A, B);` defines a field."""
+    statement, listed = function.parent, forms.parts(function.child_by_field_name("parameters"))
+    if statement is None or statement.type != "declaration" or statement.parent is None:
+        return False
+    is_bare = all([part.type for part in one.children] == ["type_identifier"] for one in listed)
+    return bool(listed) and is_bare and statement.parent.type != "template_declaration"
+
+
 def _is_macro_call(draft: Draft) -> bool:
     """`NAME(...);` with no type before it is a constructor only inside the class NAME."""
     return draft.parent is None or draft.parent.definition.name != draft.definition.name
@@ -277,6 +288,7 @@ def _variable(reader: Reader, draft: Draft, declared: Node | None, typed: bool) 
     if shape and declared and not declared.child_by_field_name("body"):
         is_whole = shape.type != "template_declaration"
         around = reader.text(shape).replace(definition.name, "", 1) if is_whole else ""
+        around = _QUALIFIER.sub("", around) if "owner" in draft.captures else around
         draft.signature += f": {reader.text(declared)} {_STRING.sub('…', around)}"
     if definition.flags & Flag.LOCAL:
         definition.flags |= Flag.HIDDEN

@@ -164,3 +164,8 @@ def test_a_file_that_source_uses_with_no_import_is_not_said_to_serve_only_tests(
 def test_a_name_that_is_all_mark_is_no_version(tmp_path):
     write_tree(tmp_path, "=== views/new.html.erb\nnew\n=== views/copy.html.erb\ncopy\n")
     assert Index(tmp_path).confusables().groups == []
+
+
+def test_a_dot_file_has_versions_too(tmp_path):
+    write_tree(tmp_path, "=== .lintrc.js\nnow()\n=== .lintrc.old.js\nthen()\n")
+    assert len(Index(tmp_path).confusables().groups) == 1

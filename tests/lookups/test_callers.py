@@ -288,3 +288,9 @@ def test_a_wide_tree_leaves_room_for_the_level_below(tmp_path):
     assert "called by 100 symbols, 6 listed" in text
     assert "\n    b0  lib.py:3\n" in text
     assert text.count("lib.py") == 11
+
+
+def test_a_loop_at_the_top_of_a_file_does_not_belong_to_its_variable(tmp_path):
+    (tmp_path / "a.py").write_text("def load(): ...\nfor one in load():\n    load()\n")
+    callers = Index(tmp_path).callers("load").definitions[0].callers
+    assert [(one.line, one.caller) for one in callers] == [(2, "a.py::one"), (3, "a.py")]

@@ -89,7 +89,7 @@ def _parse(file: File) -> _Name | None:
         return None
     words = _words(_BUILT_ENDING.sub("", stem) if file.role == "generated" else stem)
     # In `new.html.erb`, the mark is the whole name.
-    is_name = all(map(_VERSION_WORD.fullmatch, _words(stem.partition(".")[0])))
+    is_name = all(map(_VERSION_WORD.fullmatch, _words(stem.lstrip(".").partition(".")[0])))
     core = "".join(words if is_name else _unversioned(words)).removesuffix("s")
     return _Name(file, folder, words, core, extension) if core else None
 
