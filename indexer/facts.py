@@ -88,7 +88,7 @@ class Definition(Struct, array_like=True, gc=False):
     parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[str, ...] = ()
     bases: tuple[int, ...] = ()
-    # Of a lambda: the type that its place asks for. Of a type: its default type arguments.
+    # Of a lambda or an object: the type that its place asks for. Of a type: its default arguments.
     expected: int = Op.UNKNOWN
 
 

@@ -315,7 +315,7 @@ def _add_properties(reader: Reader, draft: Draft) -> None:
         elif part.type == "spread_element":
             draft.bases.append(partial(reader.value, forms.child(0)(part)))
     if _holds_code(draft.node, 0, _DEFINED_CODE) and (declared := _declared_type(reader, draft)):
-        draft.bases.append(lambda: forms.operate(reader, "await", reader.type(declared)))
+        draft.definition.expected = forms.operate(reader, "await", reader.type(declared))
 
 
 def _declared_type(reader: Reader, literal: Draft) -> Node | None:

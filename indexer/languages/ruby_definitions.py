@@ -17,7 +17,7 @@ from indexer.languages.ruby_expressions import CONSTANTS, field_name
 
 _ELEMENT = "Element"
 _EVALS = ("class_eval", "class_exec", "module_eval")
-_CLASS_NAME = re.compile(r"""\bclass_name(?::| *=>) *["':]+(\w+(?:::\w+)*)""")
+_CLASS_NAME = re.compile(r"""(?:["']|:(?!:))?(::)?([A-Z]\w*(?:::\w+)*)(?:["']|\.name|\.to_s)?""")
 _NO_CALLS = Space.VALUE  # no call looks there
 _HOOKS = ("included", "extended", "prepended")
 
@@ -212,13 +212,20 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
 
 def _associated(reader: Reader, symbol: Node, name: str) -> int:
     """The model of an association: the one that its options name, or else that of its own name."""
-    options = reader.text(symbol.parent or symbol)
-    given = _CLASS_NAME.search(options)
-    if not given and re.search(r"\b(?:polymorphic|class_name|source)\b", options):
+    options = {}
+    for pair in parts(symbol.parent):
+        key, value = pair.child_by_field_name("key"), pair.child_by_field_name("value")
+        if key and value:
+            options[reader.text(key).lstrip(":")] = reader.text(value)
+    is_open = "source" in options or options.get("polymorphic", "false") != "false"
+    usual = "" if is_open else name.title().replace("_", "")
+    given = _CLASS_NAME.fullmatch(options.get("class_name", usual))
+    if not given:
         return Op.UNKNOWN
-    first, *rest = (given[1] if given else name.title().replace("_", "")).split("::")
-    model = forms.dotted(reader, reader.name(first, symbol, Space.TYPE), rest, Space.TYPE)
-    return forms.instance(reader, model)
+    first, *rest = given[2].split("::")
+    top = reader.emit(Op.NAME, first, Space.TYPE, (reader.emit(Op.DEFINITION),))
+    start = top if given[1] else reader.name(first, symbol, Space.TYPE)
+    return forms.instance(reader, forms.dotted(reader, start, rest, Space.TYPE))
 
 
 def _attribute(reader: Reader, draft: Draft, parent: Draft, name: str) -> int:

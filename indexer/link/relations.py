@@ -6,7 +6,7 @@ from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
-from indexer.link.values import Instance, upper_bound
+from indexer.link.values import Instance, options_of, upper_bound
 from indexer.model import RelationRow
 
 
@@ -14,6 +14,7 @@ def relation_rows(resolver: Resolver, unit: Unit) -> list[RelationRow]:
     rows = []
     for position, definition in enumerate(unit.definitions):
         kind, has_bases = definition.kind, bool(definition.bases)
+        has_bases = has_bases or (kind == "object" and bool(definition.expected))
         is_unnamed = not definition.name and (kind == "class" or (kind == "object" and has_bases))
         is_part = is_unnamed or kind == "extension" or bool(definition.flags & Flag.PARTIAL)
         if is_part or (has_bases and kind in TYPE_KINDS):
@@ -40,6 +41,9 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
     bases = [one.symbol for one in resolver.hierarchy.bases(part) if type(one) is Instance]
     if part.kind == "object" and not part.name and not part.unit.language.overloads:
         bases = [one for one in bases if one.kind != "object"]  # those it only copies from
+    if part.kind == "object":  # it implements the type that it is written for, but inherits nothing
+        declared = resolver.value(resolver.frame(part.unit), part.definition.expected)
+        bases += [one.symbol for one in options_of(declared) if type(one) is Instance]
     # The members of `type Store = { … }` are stored under the alias.
     bases = [one.parent if _is_aliased(one) and one.parent else one for one in bases]
     rows = []

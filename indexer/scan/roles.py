@@ -27,8 +27,6 @@ _HEADER_PART = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _COMMENT_MARKS = re.compile(r"""^(?:<!--|r?["']{3}|[\s/*#;!=-])+""")
-_TRAILER_CHARACTERS = 300
-_SOURCE_MAP = re.compile(r"\n/[/*]# sourceMappingURL=\S+\.map(?: \*/)?\s*\Z")
 _PROSE_SUFFIXES = (".md", ".rst", ".txt")
 
 
@@ -75,8 +73,6 @@ class RoleRules(NamedTuple):
                 return role, reason
             if role == "generated" and _has_generated_header(path, text):
                 return role, "its header says that it is generated"
-            if role == "generated" and _SOURCE_MAP.search(text[-_TRAILER_CHARACTERS:]):
-                return role, "it ends with the address of its source map"
         default = "nothing marks it as a test, generated or vendored"
         return "source", next(iter(denied.values()), default)
 

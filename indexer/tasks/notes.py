@@ -241,30 +241,32 @@ def up_to_date(notes: list[Note]) -> list[Note]:
 
 def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
     """A step that is noted again after a finished one says that the plan goes on from there."""
-    plan, is_over = _latest_plan(notes)
-    return note.kind != "next" or (note in plan and not is_over)
+    plan, carried = _latest_plan(notes)
+    return note.kind != "next" or (note in plan and note.id not in carried)
 
 
-def _latest_plan(notes: list[Note]) -> tuple[list[Note], bool]:
-    """Its steps, and whether a step has been finished since.
+def _latest_plan(notes: list[Note]) -> tuple[list[Note], set[str]]:
+    """Its steps, and the ids of those from before the last finished one.
 
     A plan is a run of next steps that were noted with no finished step between them. A step that
     supersedes one of them takes its place, and the plan goes on.
     """
     plan: list[Note] = []
+    carried: set[str] = set()
     is_over = False
     for note in notes:
         if note.kind == "next":
             gone = note.superseded
-            places = [at for at, step in enumerate(plan) if step.id in gone] if gone else []
-            if places:
-                is_restated = is_over and plan[places[0]].text == note.text
-                plan = [*plan[: 0 if is_restated else places[0]], note, *plan[places[0] + 1 :]]
-            elif is_over:
-                plan = [note]
-            else:
-                plan.append(note)
+            at = next((at for at, step in enumerate(plan if gone else ()) if step.id in gone), None)
+            if at is None:
+                plan = [note] if is_over else [*plan, note]
+            elif plan[at].text != note.text or plan[at].id not in carried:
+                plan[at] = note
+            else:  # noted again, so it comes next, and brings the old steps after it along
+                later = [step for step in plan[at + 1 :] if step.id in carried]
+                newer = [step for step in plan[at + 1 :] if step.id not in carried]
+                plan = [*([] if is_over else plan[:at]), *newer, note, *later]
             is_over = False
         elif note.kind == "done" and not note.has_failed:
-            is_over = True
-    return plan, is_over
+            is_over, carried = True, {step.id for step in plan}
+    return plan, carried

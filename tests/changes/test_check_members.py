@@ -262,3 +262,11 @@ STILL_THERE = {
 @pytest.mark.parametrize("case", STILL_THERE)
 def test_what_the_tree_no_longer_shows_may_be_there(change, case):
     assert reported(change(*STILL_THERE[case])) == []
+
+
+def test_an_object_does_not_inherit_from_the_type_that_it_satisfies(change):
+    tree = "=== a.ts\ninterface Hooks { start(): void; stop?(): void }\n"
+    tree += "export const hooks = { start() {}, stop() {} } satisfies Hooks\n"
+    tree += "=== b.ts\nimport { hooks } from './a'\nhooks.stop()\n"
+    findings = change(tree, tree.replace(", stop() {}", "")).check().findings
+    assert [(one.file, one.rule) for one in findings] == [("b.ts", "removed")]

@@ -166,6 +166,9 @@ def test_a_name_that_is_all_mark_is_no_version(tmp_path):
     assert Index(tmp_path).confusables().groups == []
 
 
-def test_a_dot_file_has_versions_too(tmp_path):
-    write_tree(tmp_path, "=== .lintrc.js\nnow()\n=== .lintrc.old.js\nthen()\n")
+@pytest.mark.parametrize(
+    ("name", "version"), [(".lintrc.js", ".lintrc.old.js"), ("config.js", "legacy.config.js")]
+)
+def test_a_mark_may_stand_between_dots_or_before_one(tmp_path, name, version):
+    write_tree(tmp_path, f"=== {name}\nnow()\n=== {version}\nthen()\n")
     assert len(Index(tmp_path).confusables().groups) == 1

@@ -65,9 +65,3 @@ def test_attributes_override_conventions_and_settings_override_both(tree):
     assert {roles.role(path, "") for path in sources} == {"source"}
     assert (roles.role("api/a.py", ""), roles.role("qa/a.py", "")) == ("generated", "test")
     assert roles.explain("api/a.py", "") == "linguist-generated=true at .gitattributes:1"
-
-
-def test_a_compilers_output_ends_with_the_address_of_its_source_map():
-    trailer = "f();\n//# sourceMappingURL=a.js.map\n"
-    assert RoleRules().role("build/a.js", trailer) == "generated"
-    assert RoleRules().role("build/a.js", trailer + "g();\n") == "source"

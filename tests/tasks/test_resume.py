@@ -154,8 +154,18 @@ def test_steps_that_are_noted_again_belong_to_the_new_plan(index, finished):
     index.note("done", finished)
     index.note("next", "B")
     assert next_steps(index) == ["B", "C"]
-    assert [index.note("next", step).added for step in "BCD"] == [False, False, True]
+    assert [index.note("next", step).added for step in "BCD"] == [False, True, True]
     assert next_steps(index) == ["B", "C", "D"]
+
+
+@pytest.mark.parametrize(("noted", "plan"), [("BXC", "BXCD"), ("BC", "BCD"), ("BDC", "BDC")])
+def test_a_plan_that_is_noted_again_has_its_new_order(index, noted, plan):
+    for step in "ABCD":
+        index.note("next", step)
+    index.note("done", "A")
+    for step in noted:
+        index.note("next", step)
+    assert next_steps(index) == list(plan)
 
 
 def test_rewording_a_step_keeps_the_rest_of_the_plan(index):

@@ -15,6 +15,7 @@ _VERSION_WORD = re.compile(
     r"v\d+\w*|old|new|legacy|deprecated|obsolete|backup|bak|orig|copy|tmp|temp|final|fixed|wip|unused"
 )
 _BACKUP_ENDING = re.compile(r"(?:\.(?:bak|orig|old|backup|save|new)|~)$", re.IGNORECASE)
+_TEMPLATE_FORMATS = (".html", ".json", ".xml", ".text", ".js", ".blade")
 _BUILT_ENDING = re.compile(
     r"(?:[._](?:d|min|bundle|umd|esm|pb|pb2|grpc|gen|g|generated|designer|tab))+$", re.IGNORECASE
 )
@@ -89,7 +90,7 @@ def _parse(file: File) -> _Name | None:
         return None
     words = _words(_BUILT_ENDING.sub("", stem) if file.role == "generated" else stem)
     # In `new.html.erb`, the mark is the whole name.
-    is_name = all(map(_VERSION_WORD.fullmatch, _words(stem.lstrip(".").partition(".")[0])))
+    is_name = len(words) == 2 and stem.lower().endswith(_TEMPLATE_FORMATS)
     core = "".join(words if is_name else _unversioned(words)).removesuffix("s")
     return _Name(file, folder, words, core, extension) if core else None
 
