@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -204,8 +205,8 @@ class _Server(MCPServer):
 
 
 def _is_one_item(value: object) -> bool:
-    """Some clients send a list as its JSON."""
-    return isinstance(value, str) and value[:1] not in ("", "[")
+    """Some clients send a list as its JSON. A path such as `[id]/page.ts` is none."""
+    return isinstance(value, str) and not re.match(r'\Z|\[\s*(?:"|\]\Z)', value)
 
 
 def serve(root: str) -> None:

@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
-import webencodings
-
 from indexer.analysis.logs import Digest, digest
 from indexer.errors import MapgenError
+from indexer.scan.content import program_text
+from indexer.settings import Settings
 from indexer.store.cache import Cache
 
 KEPT_LOGS = 20
@@ -30,28 +30,38 @@ class Run(Digest):
     log: str  # relative to the root, unless the checkout is read-only
 
 
-def run(root: str, folder: str, command: Sequence[str], tail: int | None, encoding: str) -> Run:
+def run(
+    root: str, folder: str, command: Sequence[str], tail: int | None, settings: Settings
+) -> Run:
     if not command or not command[0]:
         raise MapgenError("no command was given; write it after `--`, as in `mapgen run -- make`")
+    logs = _log_folder(root)
+    descriptor, path = tempfile.mkstemp(".log", time.strftime("%Y%m%d-%H%M%S-"), logs)
+    try:
+        with open(descriptor, "w+b") as log:
+            code = _execute(command, folder, log)
+            if not os.path.exists(path):  # as after `git clean -x`
+                log.seek(0)
+                _log_folder(root)
+                with open(path, "wb") as restored:
+                    shutil.copyfileobj(log, restored)
+    except MapgenError:
+        with suppress(FileNotFoundError):
+            os.remove(path)
+        raise
+    with open(path, "rb") as log:
+        found = digest(_lines(log, settings), tail)
+    _prune(logs)
+    shown = path.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+    return Run(**vars(found), exit_code=code, log=shown)
+
+
+def _log_folder(root: str) -> str:
     logs = os.path.join(Cache(root).folder, "logs")
     if os.path.islink(logs):
         raise MapgenError(f"{logs} is a link; remove it")
     os.makedirs(logs, exist_ok=True)
-    descriptor, path = tempfile.mkstemp(".log", time.strftime("%Y%m%d-%H%M%S-"), logs)
-    try:
-        with open(descriptor, "wb") as log:
-            code = _execute(command, folder, log)
-    except MapgenError:
-        os.remove(path)
-        raise
-    _prune(logs)
-    try:
-        with open(path, "rb") as log:
-            found = digest(_lines(log, encoding), tail)
-    except FileNotFoundError:
-        raise MapgenError(f"the command exited with {code}, but it removed its own log") from None
-    shown = path.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
-    return Run(**vars(found), exit_code=code, log=shown)
+    return logs
 
 
 def _execute(command: Sequence[str], folder: str, log: BinaryIO) -> int:
@@ -72,14 +82,13 @@ def _execute(command: Sequence[str], folder: str, log: BinaryIO) -> int:
     return code if code >= 0 else _SIGNAL_BASE - code
 
 
-def _lines(log: BinaryIO, encoding: str) -> Iterator[str]:
+def _lines(log: BinaryIO, settings: Settings) -> Iterator[str]:
     """The start of each line, so that a huge one costs no memory."""
-    codec = webencodings.lookup(encoding).codec_info.name
     while line := log.readline(_LINE_BYTES):
         rest = line
         while rest and not rest.endswith(b"\n"):
             rest = log.readline(_LINE_BYTES)
-        yield line.decode(codec, "replace")
+        yield program_text(line, settings)
 
 
 def _prune(logs: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -13,6 +14,7 @@ from tests.support import COMMAND, ENVIRONMENT, FIXTURES, fixture_trees, mapgen,
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "trailing blanks": lambda text: re.sub(r"(?<=[);{},])\n", " \t\n", text).encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
 }
@@ -61,6 +63,17 @@ def test_manifests_and_tasks_of_a_gbk_tree_may_be_in_either(tmp_path, codec):
             command, input=piped, capture_output=True, env=ENVIRONMENT, check=True
         )
         assert ("退款税率错误".encode() in done.stdout, b"a.js" in done.stdout) == (True, True)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "gbk"])
+def test_notes_and_output_in_a_gbk_tree_may_be_in_either(tmp_path, codec):
+    (tmp_path / "mapgen.toml").write_text('encoding = "gbk"\n')
+    (tmp_path / "out").write_bytes("测试错误\n".encode(codec))
+    step, reason = (os.fsdecode(one.encode(codec)) for one in ("退款税率", "计算总数"))
+    mapgen(tmp_path, "note", "decision", step, "--why", reason)
+    assert all(one in mapgen(tmp_path, "resume").stdout for one in ("退款税率", "计算总数"))
+    assert Index(tmp_path).note("done", "A", verify="cat out").note.value("output") == "测试错误"
+    assert "测试错误" in mapgen(tmp_path, "run", "--", "cat", "out").stdout
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])

@@ -70,3 +70,10 @@ def test_a_signature_holds_no_string_value(extension, text, expected):
 )
 def test_the_first_doc_line(extension, text):
     assert symbols(extension, text)[0].doc == "Sends it."
+
+
+@pytest.mark.parametrize("extension", ["c", "cpp", "cs", "kt", "php", "py", "rs", "vue"])
+@pytest.mark.parametrize(("text", "lines"), [("", 1), ("a", 1), ("a\n", 1), ("a\n\n", 2)])
+def test_a_file_ends_at_its_last_line(extension, text, lines):
+    language = registry.load(registry.language_of(f"a.{extension}", text))
+    assert extract(f"a.{extension}", text, language).outlines[0].end_line == lines

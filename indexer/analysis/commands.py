@@ -232,7 +232,7 @@ def _jvm(tree: Tree, path: str) -> _Run | None:
 
 
 def _dotnet(tree: Tree, path: str) -> _Run:
-    projects = (one for one in tree.paths if one.endswith(".csproj"))
+    projects = (one for one in tree.paths if one.lower().endswith(".csproj"))
     around = [one for one in projects if path.startswith(one[: one.rfind("/") + 1])]
     project = sorted(around, key=lambda one: (-one.count("/"), len(one), one))[:1]
     start = ["dotnet", "test", *map(argument, project), "--filter"]

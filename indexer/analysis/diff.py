@@ -8,11 +8,12 @@ import hashlib
 import os
 import re
 import stat
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 
 from indexer.errors import MapgenError
 from indexer.scan.git import Checkout, open_checkout, run_git
-from indexer.scan.paths import OUTPUT_FOLDER, index_path
+from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER, index_path
 
 _SUBMODULE = "160000"
 _SHA1_DIGITS = 40
@@ -72,7 +73,7 @@ def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
     blobs, submodules = _tree(folder, commit) if commit else ({}, {})
     untouched = _untouched(checkout)
     changed: dict[str, bytes | None] = {}
-    suspects = {}
+    suspects, nested = {}, {}
     for path in {*checkout.paths, *blobs}:
         blob = blobs.get(path)
         if path.startswith(f"{OUTPUT_FOLDER}/") or (blob and untouched.get(path) == blob):
@@ -80,18 +81,29 @@ def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
         if blob is None:
             if _is_file(folder, path):
                 changed[path] = None
+            elif os.path.lexists(os.path.join(folder, path, GIT_ENTRY)):
+                nested[path.rstrip("/")] = "HEAD"  # no commit of ours pins it
         elif (data := _on_disk(folder, path)) is None or _blob_id(data, blob) != blob:
             suspects[path] = blob
     for path, old in zip(suspects, _read_blobs(folder, suspects.values()), strict=True):
         new = _on_disk(folder, path)
-        if new is None or new.replace(b"\r\n", b"\n") != old.replace(b"\r\n", b"\n"):
+        if new is None or _normalised(new) != _normalised(old):
             changed[path] = old
-    for path, pinned in submodules.items():
+    for path, pinned in (nested | submodules).items():
         place = os.path.join(folder, path)
         inner = open_checkout(place) if os.path.realpath(place) == place else None
-        if inner and inner.common_folder != checkout.common_folder and _commit(place, pinned):
-            changed |= {f"{path}/{one}": old for one, old in _compare(inner, pinned).items()}
+        if inner and inner.common_folder != checkout.common_folder:
+            base = _commit(place, pinned)
+            if base or path not in submodules:
+                changed |= {f"{path}/{one}": old for one, old in _compare(inner, base).items()}
     return changed
+
+
+def _normalised(data: bytes) -> bytes:
+    """Without what an editor or git changes by itself: the line ends, and UTF-16 for UTF-8."""
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        data = data.decode("utf-16", "backslashreplace").encode()
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _tree(folder: str, commit: str) -> tuple[dict[str, str], dict[str, str]]:

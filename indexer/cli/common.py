@@ -29,15 +29,13 @@ class TextCommand(click.Command):
 
 def given_text(words: tuple[str, ...], root: str) -> str:
     """The words of a TEXT argument, or standard input for `-`."""
-    import webencodings
-
-    from indexer.scan.content import utf8_or_setting
+    from indexer.scan.content import program_text
     from indexer.settings import load_settings
 
     # Python hands over the bytes of an argument that it could not decode as surrogates.
     typed = " ".join(words).encode(errors="surrogateescape")
     data = sys.stdin.buffer.read() if words == ("-",) else typed
-    text: str = webencodings.decode(data, utf8_or_setting(data, load_settings(root)))[0]
+    text = program_text(data, load_settings(root))
     if "\ufffd" in text:
         warn("some of the text is unreadable; give it as UTF-8, or set `encoding` in mapgen.toml")
     return text

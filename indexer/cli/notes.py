@@ -1,5 +1,7 @@
 """`mapgen note`, `mapgen resume` and `mapgen tasks`."""
 
+import re
+
 import click
 
 from indexer.cli.common import TextCommand, given_text, json_option, limit_option, open_index
@@ -14,6 +16,7 @@ from indexer.render.resume import (
 from indexer.tasks.notes import KINDS
 
 _TASKS_LIMIT = 30
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _task_option = click.option("--task", metavar="NAME", help="This task, not the current one.")
 
 
@@ -46,12 +49,16 @@ def note(
              mapgen note done "Cart.total rounds once" --verify "pytest tests/test_cart.py"
     """
     index = open_index()
+
+    def typed(words: str) -> str:
+        """Plain words are noted even when the settings, which name the encoding, are broken."""
+        return given_text((words,), index.root) if _UNDECODED.search(words) else words
+
     noted = index.note(
         kind,
-        # Typed words are noted even when the settings, which name the encoding, are broken.
-        given_text(text, index.root) if text == ("-",) else " ".join(text),
-        why=why,
-        rejected=rejected,
+        given_text(text, index.root) if text == ("-",) else typed(" ".join(text)),
+        why=typed(why),
+        rejected=list(map(typed, rejected)),
         supersedes=supersedes,
         verify=verify,
         task=task,

@@ -58,6 +58,8 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     interface.settle_visibility(reader)
     name_definitions(reader)
     symbols = outlines(reader)
+    # The source that was parsed may have a line more than the file.
+    symbols[0] = symbols[0]._replace(end_line=text.count("\n", 0, -1) + 1)
     wildcards = interface.complete(reader)
     interface.add_expectations(reader)
     definitions = [draft.definition for draft in reader.drafts]

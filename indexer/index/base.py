@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from indexer.refresh.changes import Changes
 from indexer.refresh.session import Chore, Session
 from indexer.scan.root import find_root
+from indexer.store.cache import blaming_damage
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class IndexBase:
         """Answer from an index that matches the tree; a damaged one is rebuilt and asked again."""
         graph = self._open(meanwhile, with_data=with_data)
         try:
-            with closing(graph.database):
+            with closing(graph.database), blaming_damage(graph.database):
                 return question(graph)
         except sqlite3.DatabaseError as error:
             self._session.discard(error)

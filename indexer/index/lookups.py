@@ -83,4 +83,4 @@ class LookupQueries(IndexBase):
         from indexer.runner import run
 
         folder = self._start if os.path.isdir(self._start) else self.root
-        return run(self.root, folder, several(command), limit or None, self._settings().encoding)
+        return run(self.root, folder, several(command), limit or None, self._settings())

@@ -47,7 +47,7 @@ class MemoryQueries(IndexBase):
             earlier = [one for one in store.notes(name) if one.text != note.text]
             note.fields |= evidence.work_done(self.root, earlier, state.base)
         if verify:
-            note.fields |= evidence.run_check(verify, self._start)
+            note.fields |= evidence.run_check(verify, self._start, self._any_settings())
         note.fields["mentions"] = self._mentions(note, state.files)
         note.fields = {key: values for key, values in note.fields.items() if any(values)}
         note, added = store.add(name, note)

@@ -10,7 +10,7 @@ _PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?:<.*>|[^(),=])*+$")
 # It also takes a statement that starts with `(` for the arguments of the one above, and the last
 # branch of a `when` for that of an `if`.
 _NEW_STATEMENT = re.compile(
-    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=][ ]?\w++)) (?:[ ]*//.*)? \n\s*+
+    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=][ ]?\w++)) [ \t]*+ (?://.*)? \n\s*+
     (?=\( | else[ ]->)""",
     re.MULTILINE | re.VERBOSE,
 )

@@ -10,6 +10,7 @@ from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness,
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
+_LINKED = "?"  # before a name: look for a file of just that name
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 
 
@@ -30,6 +31,9 @@ class PythonFinder(ModuleFinder):
         return self._find_from(importer[: importer.rfind("/") + 1] + "_", specifier)
 
     def _find(self, importer: str, specifier: str) -> str | None:
+        if specifier.startswith(_LINKED):
+            places = (join(folder, specifier[1:]) for folder in ancestors(importer))
+            return next((path for path in places if path in self.layout.paths), None)
         name = specifier.lstrip(".")
         relative = name.replace(".", "/")
         if level := len(specifier) - len(name):
@@ -41,6 +45,11 @@ class PythonFinder(ModuleFinder):
         roots = self._roots(importer, top, bool(dot))
         found = (self._module(join(root, relative)) for root in roots)
         return next(filter(None, found), None)
+
+    def doubt(self, specifier: str) -> str | None:
+        """A link to a folder is listed as a file, and its target under another name."""
+        top = specifier.partition(".")[0]
+        return None if top in sys.stdlib_module_names else _LINKED + top
 
     def child(self, path: str, name: str) -> str | None:
         is_package = path.endswith(("/", "__init__.py", "__init__.pyi"))

@@ -103,7 +103,7 @@ def _read_file(real: str, path: str, settings: Settings) -> Content:
 def _decode(data: bytes, path: str, settings: Settings) -> Content:
     label = settings.encoding
     if label != "utf-8" and path.lower().endswith(_UTF8_FORMATS):
-        label = utf8_or_setting(data, settings)
+        label = _utf8_or_setting(data, settings)
     text, encoding = webencodings.decode(data, label)
     if _is_binary(text[:_SAMPLE_CHARACTERS]):
         return Content(_digest(data), "", "binary")
@@ -127,7 +127,12 @@ def _with_line_feeds(text: str) -> str:
     return _LINE_END.sub("\n", text).replace("\r", " " if "\n" in text else "\n")
 
 
-def utf8_or_setting(data: bytes, settings: Settings) -> str:
+def program_text(data: bytes, settings: Settings) -> str:
+    """An argument, or what a program wrote."""
+    return str(webencodings.decode(data, _utf8_or_setting(data, settings))[0])
+
+
+def _utf8_or_setting(data: bytes, settings: Settings) -> str:
     """The encoding of a text that programs write as UTF-8, whatever the sources are saved in."""
     return "utf-8" if _decodes(data, "utf-8") else settings.encoding
 

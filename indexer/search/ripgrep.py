@@ -90,7 +90,10 @@ class Ripgrep:
         for message in self._search(paths, "--json", "--line-number"):
             if message.startswith(_MATCH):
                 start = message.index(_LINE_KEY) + len(_LINE_KEY)
-                yield Hit(path, int(message[start : message.index(b",", start)]), message)
+                hit = Hit(path, int(message[start : message.index(b",", start)]), message)
+                if hit.line == 1 and b"\\r" in message and "\r" in hit.read()[0]:
+                    self._warn(f"{path} ends lines with CR alone, so search reads them as one")
+                yield hit
             elif message.startswith(_BEGIN):
                 path = _index_path(_bytes(json.loads(message)["data"]["path"]))
 
@@ -188,7 +191,7 @@ def _batches(paths: Iterable[str]) -> Iterator[list[str]]:
     size = 0
     for path in paths:
         # With `./`, a file named `-` is not standard input.
-        batch.append(disk_path(".", path) if "\\" in path else f"./{path}")
+        batch.append(disk_path(".", path) if "\\" in path or not path.isascii() else f"./{path}")
         size += len(path) + 12
         if size > _BATCH_CHARACTERS:
             yield batch

@@ -7,7 +7,8 @@ so that link workers can read new facts while the graph's one transaction is sti
 import os
 import sqlite3
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 
 from indexer.errors import MapgenError
@@ -37,6 +38,17 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
         or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES
         or any(words in str(error).lower() for words in _DAMAGE_WORDS)
     )
+
+
+@contextmanager
+def blaming_damage(database: sqlite3.Connection) -> Iterator[None]:
+    """A torn page can read as odd rows. Checking all pages is slow, so it waits for a failure."""
+    try:
+        yield
+    except (TypeError, ValueError, LookupError, AttributeError) as error:
+        if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise StaleCacheError("a page of it is damaged") from error
+        raise
 
 
 @cache

@@ -9,6 +9,8 @@ from collections import deque
 from indexer.analysis.diff import old_contents
 from indexer.analysis.logs import ESCAPES
 from indexer.errors import MapgenError
+from indexer.scan.content import program_text
+from indexer.settings import Settings
 from indexer.tasks.notes import PASSED, Note, tidy
 from indexer.tasks.store import head_commit
 
@@ -37,12 +39,12 @@ def work_done(root: str, earlier: list[Note], base: str) -> dict[str, list[str]]
     return {"commit": [head_commit(root)[:_COMMIT_DIGITS]], "changed": [", ".join(shown)]}
 
 
-def run_check(command: str, folder: str) -> dict[str, list[str]]:
+def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[str]]:
     """Run the user's own command, and give the fields for its result."""
     # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
     shell = shutil.which("bash") if os.name == "posix" else None
     # A pipe would stay open for as long as a server that the command leaves running.
-    with tempfile.TemporaryFile("a+", errors="replace") as log:
+    with tempfile.TemporaryFile("a+b") as log:
         process = subprocess.run(
             command,
             shell=True,
@@ -54,9 +56,11 @@ def run_check(command: str, folder: str) -> dict[str, list[str]]:
             check=False,
         )
         log.seek(0)
-        last = deque((line for line in log if line.strip()), _OUTPUT_LINES)
+        # A progress bar ends its lines with a carriage return.
+        lines = (line for piece in log for line in piece.splitlines() if line.strip())
+        last = [program_text(line, settings) for line in deque(lines, _OUTPUT_LINES)]
     result = f"failed (exit {process.returncode})" if process.returncode else PASSED
-    kept = list(last)[0 if process.returncode else -1 :]
+    kept = last[0 if process.returncode else -1 :]
     output = "\n".join(ESCAPES.sub("", line).strip()[:_OUTPUT_WIDTH] for line in kept)
     return {"verify": [tidy(command)], "result": [result], "output": [tidy(output)]}
 

@@ -83,3 +83,18 @@ def test_an_edit_in_a_submodule_counts(root):
     git(root, "commit", "-qm", "pin")
     write_tree(root, "=== inner/a.py\na = 2\n")
     assert changed_paths(str(root), None) == ["inner/a.py"]
+
+
+def test_a_nested_repository_is_compared_with_its_own_last_commit(root):
+    git(root, "clone", "-q", ".", "inner")
+    git(root, "worktree", "add", "-q", "other")
+    assert changed_paths(str(root), None) == []
+    write_tree(root, "=== inner/a.py\na = 2\n=== other/a.py\na = 2\n")
+    assert old_contents(str(root), None) == {"inner/a.py": b"a = 1\n"}
+
+
+@pytest.mark.parametrize(("end", "codec"), [("\r", "utf-8"), ("\r\n", "utf-16")])
+def test_saving_in_another_form_is_no_change(root, end, codec):
+    (root / "a.py").write_bytes(f"a = 1{end}".encode(codec))
+    (root / "b.py").write_bytes(f"b = 2{end}".encode(codec))
+    assert changed_paths(str(root), None) == ["b.py"]

@@ -58,6 +58,10 @@ PROJECTS = [
         {"a.gemspec": "s.name = 'a'", "Gemfile": "gem 'rspec'", "lib/a.rb": ""},
         "a, bundle exec rspec, lib/a.rb",
     ),
+    (
+        {"A.SLN": "", "a.cs": ""},
+        "A, dotnet build A.SLN, dotnet test A.SLN, dotnet format A.SLN --verify-no-changes",
+    ),
     ({"composer.json": COMPOSER, "bin/a": ""}, "v/a, vendor/bin/phpunit, bin/a"),
     ({"Package.swift": 'Package(name: "A", [.testTarget()])'}, "A, swift build, swift test"),
     ({"my web/package.json": '{"scripts": {"test": "x"}}'}, ", (cd 'my web' && npm test)"),

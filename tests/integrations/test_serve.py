@@ -170,6 +170,8 @@ def test_an_unknown_argument_is_refused(call):
 def test_a_text_stands_for_a_list_of_one(call):
     assert call("impact", targets="total") == call("impact", targets=["total"])
     assert "confirm" in call("impact", targets="total")
+    assert call("impact", targets='["total"]') == call("impact", targets="total")
+    assert call("impact", targets="[id]/a.py") == call("impact", targets=["[id]/a.py"])
 
 
 def test_notes_that_are_sent_together_keep_their_order(session, root):

@@ -76,3 +76,11 @@ def test_an_object_literal_implements_the_type_that_it_is_written_for(tmp_path, 
 def test_a_static_property_is_found_as_php_spells_it(tmp_path):
     write_tree(tmp_path, "=== a.php\n<?php class Config { static $usual = 1; }\n")
     assert Index(tmp_path).callers("Config::$usual").definitions[0].id == "a.php::Config.usual"
+
+
+def test_a_call_through_a_linked_folder_is_possible(tmp_path):
+    write_tree(tmp_path, "=== shared/util.py\ndef work(): ...\n")
+    write_tree(tmp_path, "=== app/main.py\nfrom lib.util import work\nwork()\n")
+    assert callers(tmp_path, "work") == []
+    (tmp_path / "app/lib").symlink_to("../shared")
+    assert callers(tmp_path, "work") == [("app/main.py", 2, "possible")]

@@ -84,3 +84,8 @@ Compiling thiserror v1.0.0"""
 def test_what_counts_as_an_error():
     assert [line for line in ERRORS.split("\n") if not digest([line], 0).errors] == []
     assert digest(HARMLESS.split("\n"), 0).errors == []
+
+
+def test_a_command_may_remove_the_cache(tmp_path):
+    done = Index(tmp_path).run(["sh", "-c", "echo before; rm -r .mapgen; echo after; exit 3"])
+    assert (done.exit_code, (tmp_path / done.log).read_text()) == (3, "before\nafter\n")

@@ -1,13 +1,14 @@
 """`search`: what is searched, the order, the folding and the messages."""
 
 import json
+import subprocess
 import tracemalloc
 
 import pytest
 
 from indexer.index import Index, MapgenError
 from indexer.render.matches import render_matches
-from tests.support import mapgen, write_tree
+from tests.support import COMMAND, ENVIRONMENT, mapgen, write_tree
 
 TREE = """
 === .gitignore
@@ -175,3 +176,17 @@ def test_a_real_path_with_brackets_is_no_pattern(tmp_path):
 def test_an_option_of_grep_is_named_as_the_cause(tmp_path):
     done = mapgen(write_tree(tmp_path, "=== a.py\nCart\n"), "search", "-n", "Cart")
     assert "-n is no option of search" in done.stderr
+
+
+def test_lines_that_end_with_cr_alone_are_named_as_the_cause(tmp_path):
+    (tmp_path / "old.py").write_bytes(b"rate()\rrate()\r")
+    (tmp_path / "new.py").write_bytes(b"rate()\r\nrate()\r\n")
+    (warning,) = mapgen(tmp_path, "search", "rate").stderr.splitlines()
+    assert "old.py ends lines with CR alone" in warning
+
+
+def test_a_path_beyond_ascii_is_searched_in_an_ascii_locale(tmp_path):
+    write_tree(tmp_path, "=== 库.py\nrate()\n")
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*COMMAND, "-C", tmp_path, "search", "rate"]
+    assert "库.py".encode() in subprocess.check_output(command, env=ENVIRONMENT | locale)

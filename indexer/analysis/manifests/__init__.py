@@ -37,7 +37,7 @@ _ECOSYSTEMS = (
     _Ecosystem(r"pom\.xml", "java kotlin", others.read_maven),
     _Ecosystem(r"(?:build|settings)\.gradle(?:\.kts)?", "java kotlin", others.read_gradle),
     _Ecosystem(r"CMakeLists\.txt", "c cpp", others.read_cmake),
-    _Ecosystem(r".+\.(?:slnx?|csproj)", "csharp", others.read_dotnet),
+    _Ecosystem(r".+\.(?i:slnx?|csproj)", "csharp", others.read_dotnet),
     _Ecosystem(r"Gemfile|.+\.gemspec", "ruby", others.read_ruby),
     _Ecosystem(r"composer\.json", "php", others.read_composer),
     _Ecosystem(r"Package\.swift", "swift", others.read_swift),

@@ -166,7 +166,8 @@ def read_make(tree: Tree, folder: str) -> Manifest:
 
 
 def read_dotnet(tree: Tree, folder: str) -> Manifest:
-    files = _matching(tree, folder, r"[^/]+\.slnx?") or _matching(tree, folder, r"[^/]+\.csproj")
+    solutions = _matching(tree, folder, r"[^/]+\.(?i:slnx?)")
+    files = solutions or _matching(tree, folder, r"[^/]+\.(?i:csproj)")
     target = shlex.quote(argument(files[0]))
     return Manifest(
         posixpath.splitext(files[0])[0],
