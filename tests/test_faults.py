@@ -185,6 +185,20 @@ def test_a_damaged_cache_is_rebuilt_with_one_notice(root, name, damage):
     assert (root / ".mapgen/tasks/job/GOAL.md").read_text() == "Keep me.\n"
 
 
+def test_a_torn_page_is_no_crash(root):
+    total(root)
+    cache = root / ".mapgen/cache"
+    kept = shutil.copytree(cache, root.parent / "kept")
+    whole, notices = (kept / "index.db").read_bytes(), []
+    (root / "user0.py").unlink()
+    for start in range(3072, len(whole), 4096):  # rows fill a page from its end
+        shutil.rmtree(cache)
+        shutil.copytree(kept, cache)
+        (cache / "index.db").write_bytes(whole[:start] + bytes(512) + whole[start + 512 :])
+        Index(root, on_warning=notices.append).build()
+    assert "rebuilding the cache: a page of it is damaged" in notices
+
+
 def test_an_export_that_meets_damage_says_so_and_the_next_is_whole(root):
     whole = list(Index(root).export())
     with closing(sqlite3.connect(root / ".mapgen/cache/index.db")) as database:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from indexer.errors import MapgenError
 from indexer.refresh.changes import Changes, Progress
 from indexer.scan.snapshot import is_current
-from indexer.store.cache import BUSY_SECONDS, Cache, connect, is_created, is_damage
+from indexer.store.cache import BUSY_SECONDS, Cache, blaming_damage, connect, is_created, is_damage
 from indexer.store.graph import Graph
 
 MAX_WARNINGS = 5
@@ -106,7 +106,7 @@ class Session:
         # Loaded under the lock, since the snapshot vouches for the settings file too.
         settings = load_settings(self.root)
         reading = f"{settings.encoding} {settings.max_file_bytes}"
-        with closing(connect(cache.index_path)) as database:
+        with closing(connect(cache.index_path)) as database, blaming_damage(database):
             writer, graph = IndexWriter(database), Graph(database)
             found = survey(self.root, settings, graph.meta("snapshot"))
             update = Update(self.root, cache, writer, settings, found)

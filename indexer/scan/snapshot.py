@@ -7,6 +7,7 @@ path, so this module imports nothing heavy and starts no process.
 import os
 import struct
 import time
+import zlib
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import compress
@@ -24,7 +25,6 @@ _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 20_000_000
 # Some file systems keep whole seconds only, and FAT only even ones.
 _COARSE_TICK_NS = 2 * _SECOND_NS + _FINE_TICK_NS
-_MAGIC = b"mapgen snapshot 2\n"
 _STAMP_TYPE = "q"
 
 
@@ -46,23 +46,28 @@ class Snapshot(NamedTuple):
     notes: bytes
 
     def to_bytes(self) -> bytes:
-        return b"".join((_MAGIC, _SIZES.pack(*map(len, self)), *self))
+        body = b"".join((_SIZES.pack(*map(len, self)), *self))
+        return _header(body) + body
 
 
 _SIZES = struct.Struct(f"<{len(Snapshot._fields)}Q")
 
 
+def _header(body: bytes) -> bytes:
+    return b"mapgen snapshot %08x\n" % zlib.crc32(body)
+
+
 def parse_snapshot(root: str, data: bytes) -> Snapshot | None:
-    """The snapshot in `data`; None when it is damaged, of another version or of another root."""
-    offset = len(_MAGIC) + _SIZES.size
-    if not data.startswith(_MAGIC) or len(data) < offset:
+    """The snapshot in `data`; None when it is damaged or of another root."""
+    body, offset = data.partition(b"\n")[2], _SIZES.size
+    if not data.startswith(_header(body)) or len(body) < offset:
         return None
     sections = []
-    for size in _SIZES.unpack_from(data, len(_MAGIC)):
-        sections.append(data[offset : offset + size])
+    for size in _SIZES.unpack_from(body):
+        sections.append(body[offset : offset + size])
         offset += size
     snapshot = Snapshot(*sections)
-    return snapshot if offset == len(data) and snapshot.root == os.fsencode(root) else None
+    return snapshot if offset == len(body) and snapshot.root == os.fsencode(root) else None
 
 
 def is_current(root: str, snapshot: bytes, *, with_data: bool = True) -> bool:
