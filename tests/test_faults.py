@@ -185,6 +185,35 @@ def test_a_damaged_cache_is_rebuilt_with_one_notice(root, name, damage):
     assert (root / ".mapgen/tasks/job/GOAL.md").read_text() == "Keep me.\n"
 
 
+def test_a_killed_writers_draft_is_removed_by_the_next(root):
+    Index(root).build()
+    lost, live = (root / f".mapgen/.MAP.md.{digit * 12}.tmp" for digit in "01")
+    lost.touch()
+    live.touch()
+    os.utime(lost, (0, 0))
+    Index(root).build()
+    assert (lost.exists(), live.exists()) == (False, True)
+
+
+def test_the_api_works_in_a_process_that_may_start_no_workers(root):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(total, [root]) == FILES
+
+
+def test_an_export_may_go_on_in_another_thread(root):
+    records = Index(root).export()
+    first = next(records)
+    with ThreadPoolExecutor(1) as pool:
+        assert [first, *pool.submit(list, records).result()] == list(Index(root).export())
+
+
+def test_the_api_names_a_bad_argument(root):
+    with pytest.raises(MapgenError, match="jobs is -1"):
+        Index(root, jobs=-1)
+    with pytest.raises(MapgenError, match="folder, file or symbol"):
+        Index(root).diagram("folders")
+
+
 def test_a_torn_page_is_no_crash(root):
     total(root)
     cache = root / ".mapgen/cache"

@@ -95,8 +95,8 @@ def _joined(runs: list[_Run]) -> str:
 
 
 def argument(path: str) -> str:
-    """A path that no program takes for an option."""
-    return f"./{path}" if path.startswith("-") else path
+    """A path that no program takes for an option, or for a file of options."""
+    return f"./{path}" if path.startswith(("-", "@")) else path
 
 
 def _below(folder: str, path: str) -> str:

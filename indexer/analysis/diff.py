@@ -12,7 +12,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 
 from indexer.errors import MapgenError
-from indexer.scan.git import Checkout, open_checkout, run_git
+from indexer.scan.git import SPARSE_TAG, Checkout, open_checkout, run_git
 from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER, index_path
 
 _SUBMODULE = "160000"
@@ -23,7 +23,7 @@ _INDEX_ENTRY = re.compile(
     r"(?P<tag>\w) \d+ (?P<blob>\w+) 0\t(?P<path>[^\0]*)\0"
     r"  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n"
 )
-_LEFT_OUT_OF_SPARSE_CHECKOUT = "S"
+_LFS_POINTER = re.compile(rb"version \S+/spec/v1\noid sha256:(\w+)\n")
 
 
 def changed_paths(root: str, since: str | None) -> list[str]:
@@ -87,7 +87,7 @@ def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
             suspects[path] = blob
     for path, old in zip(suspects, _read_blobs(folder, suspects.values()), strict=True):
         new = _on_disk(folder, path)
-        if new is None or _normalised(new) != _normalised(old):
+        if new is None or not _is_same(old, new):
             changed[path] = old
     for path, pinned in (nested | submodules).items():
         place = os.path.join(folder, path)
@@ -97,6 +97,12 @@ def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
             if base or path not in submodules:
                 changed |= {f"{path}/{one}": old for one, old in _compare(inner, base).items()}
     return changed
+
+
+def _is_same(stored: bytes, on_disk: bytes) -> bool:
+    if pointer := _LFS_POINTER.match(stored):
+        return pointer[1].decode() == hashlib.sha256(on_disk).hexdigest()
+    return _normalised(stored) == _normalised(on_disk)
 
 
 def _normalised(data: bytes) -> bytes:
@@ -132,7 +138,7 @@ def _untouched(checkout: Checkout) -> dict[str, str]:
             status = os.lstat(os.path.join(checkout.folder, path))
             is_same = (status.st_ctime_ns, status.st_mtime_ns) == (ctime, mtime) and mtime < written
         except OSError:
-            is_same = tag == _LEFT_OUT_OF_SPARSE_CHECKOUT
+            is_same = tag == SPARSE_TAG
         if is_same:
             blobs[path] = blob
     return blobs

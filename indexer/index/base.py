@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
+from indexer.errors import MapgenError
 from indexer.refresh.changes import Changes
 from indexer.refresh.session import Chore, Session
 from indexer.scan.root import find_root
@@ -29,6 +30,8 @@ class IndexBase:
         on_progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         """The repository at or above `path`. Nothing is read until the first question."""
+        if jobs and jobs < 0:
+            raise MapgenError(f"jobs is {jobs}; give 1 or more")
         self.root = find_root(os.fspath(path))
         self._start = os.path.abspath(path)
         self._warn = on_warning or _ignore
@@ -53,6 +56,8 @@ class IndexBase:
                 return question(graph)
         except sqlite3.DatabaseError as error:
             self._session.discard(error)
+        except IndexError:
+            pass  # a file may have been saved shorter since it was indexed
         graph = self._open()
         with closing(graph.database):
             return question(graph)

@@ -74,6 +74,8 @@ class CallQueries(IndexBase):
         from indexer.analysis.excerpts import Shown, Span, excerpts, find_spans
         from indexer.analysis.lookup import find_assigned_field
 
+        target = os.fspath(target)
+
         def question(graph: Graph) -> Shown:
             try:
                 spans = find_spans(graph, self._from_root(target))
@@ -105,6 +107,8 @@ class CallQueries(IndexBase):
         """
         from indexer.analysis.diagram import diagram
 
+        if level not in ("folder", "file", "symbol"):
+            raise MapgenError(f"the level is {level!r}; choose folder, file or symbol")
         return self._ask(lambda graph: diagram(graph, level, self._place(graph, within), limit))
 
     def _call_trees(

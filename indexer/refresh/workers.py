@@ -73,6 +73,9 @@ def run(
 
     Items must be small, such as paths: sending waits on a pipe that a busy worker does not read.
     """
+    if multiprocessing.current_process().daemon:  # it may have no children
+        yield from run_here(job, items)
+        return
     pool = _Pool(job, items, min(jobs, -(-len(items) // FILES_PER_WORKER)))
     try:
         for position in range(len(items)):

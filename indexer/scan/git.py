@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from typing import NamedTuple
 
-from indexer.scan.paths import GIT_ENTRY, IGNORE_FILE
+from indexer.scan.paths import GIT_ENTRY, IGNORE_FILE, index_path
 from indexer.scan.root import folders_upward
 from indexer.scan.snapshot import join_names
 
@@ -16,6 +16,7 @@ _SAFE_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_A
 _KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_EXEC_PATH")
 _PLACES = ("--show-toplevel", "--git-dir", "--git-common-dir")
 _FIELDS_A_MATCH = 4
+SPARSE_TAG = "S"
 
 
 def run_git(folder: str, *arguments: str, stdin: bytes = b"") -> str | None:
@@ -95,6 +96,12 @@ def open_checkout(folder: str) -> Checkout | None:
     ]
     checkout = Checkout(folder, common, listed.split("\0")[:-1], controls)
     return None if top != folder and checkout.ignore_rules(["."]) else checkout
+
+
+def outside_sparse_checkout(folder: str) -> set[str]:
+    """The tracked files that git was told not to put on the disk."""
+    entries = (run_git(folder, "ls-files", "-z", "-t") or "").split("\0")
+    return {index_path(one[2:]) for one in entries if one.startswith(SPARSE_TAG)}
 
 
 def _user_files(top: str) -> list[str]:

@@ -53,6 +53,11 @@ class Hit(NamedTuple):
         return _text(raw).rstrip("\r\n"), spans or [(0, 0)]
 
 
+def _is_several_lines(message: bytes) -> bool:
+    raw = _bytes(json.loads(message)["data"]["lines"])
+    return b"\r" in raw[:-1] and not raw.endswith(b"\n")
+
+
 def _bytes(field: dict[str, str]) -> bytes:
     return field["text"].encode() if "text" in field else base64.b64decode(field["bytes"])
 
@@ -91,7 +96,7 @@ class Ripgrep:
             if message.startswith(_MATCH):
                 start = message.index(_LINE_KEY) + len(_LINE_KEY)
                 hit = Hit(path, int(message[start : message.index(b",", start)]), message)
-                if hit.line == 1 and b"\\r" in message and "\r" in hit.read()[0]:
+                if hit.line == 1 and _is_several_lines(message):
                     self._warn(f"{path} ends lines with CR alone, so search reads them as one")
                 yield hit
             elif message.startswith(_BEGIN):

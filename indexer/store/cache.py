@@ -141,7 +141,9 @@ def _temporary_folder() -> str:
 def connect(path: str, patience: float = BUSY_SECONDS) -> sqlite3.Connection:
     if os.path.islink(path):
         raise StaleCacheError("it is a link")
-    database = sqlite3.connect(path, timeout=patience, isolation_level=None)
+    database = sqlite3.connect(
+        path, timeout=patience, isolation_level=None, check_same_thread=False
+    )
     # A cache may come from another machine: its views and triggers get no special functions.
     database.execute("PRAGMA trusted_schema = OFF")
     return database

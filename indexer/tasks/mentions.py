@@ -14,6 +14,7 @@ from typing import ClassVar, NamedTuple
 from indexer.analysis.lookup import files_ending, find_symbols
 from indexer.errors import NotFoundError
 from indexer.languages import registry
+from indexer.scan.git import outside_sparse_checkout
 from indexer.scan.paths import disk_path
 from indexer.store.graph import Graph
 from indexer.tasks.notes import Note
@@ -140,7 +141,12 @@ class MentionChecker:
 
     def exists(self, path: str) -> bool:
         is_inside = not os.path.isabs(path) and ".." not in path.split("/")
-        return is_inside and os.path.lexists(disk_path(self._root, path))
+        on_disk = is_inside and os.path.lexists(disk_path(self._root, path))
+        return on_disk or path in self._left_out
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        return outside_sparse_checkout(self._root)
 
     @cached_property
     def _at_start(self) -> list[str]:
@@ -162,7 +168,7 @@ class MentionChecker:
     def _may_define(self, path: str, qualified: str) -> bool:
         version = _Version(path, self._read(path))
         if _last_part(qualified) not in version.text or not registry.language_of(*version):
-            return False
+            return not version.text and path in self._left_out
         symbols = self._symbols.get(version)
         return symbols is None or qualified in symbols
 

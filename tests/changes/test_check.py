@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+from indexer.index import Index
 from indexer.tasks.store import TaskStore
 from tests.support import git, mapgen, write_tree
 
@@ -114,3 +115,22 @@ def test_a_file_that_the_index_skips_has_lost_no_names(change):
         "=== mapgen.toml\nmax_file_bytes = 100\n=== a.py\ndef f(): ...\n=== b.py\nimport a\na.f()\n"
     )
     assert found(change(before, f"=== a.py\ndef f(): ...\n{'#' * 200}\n")) == []
+
+
+def test_a_file_may_shrink_while_it_is_checked(change, tmp_path):
+    tree = "=== a.py\ndef make(): ...\n=== b.py\nfrom a import make\nimport a\na.make()\n"
+    change(tree, tree.replace("def make", "def build"))
+
+    def shrink(stage, done, total):
+        if stage == "Linking":
+            (tmp_path / "b.py").write_text("from a import make\n")
+
+    findings = Index(tmp_path, on_progress=shrink).check().findings
+    assert [(one.file, one.line) for one in findings] == [("b.py", 1)]
+
+
+def test_a_module_outside_a_sparse_checkout_is_not_missing(change, tmp_path):
+    index = change("=== shop/__init__.py\n=== shop/a/y.py\n=== shop/b/x.py\ndef f(): ...\n")
+    git(tmp_path, "sparse-checkout", "set", "--cone", "shop/a")
+    write_tree(tmp_path, "=== shop/a/y.py\nimport shop.b.x\nfrom shop import b\nimport shop.c\n")
+    assert [one.line for one in index.check().findings] == [3]

@@ -1,5 +1,6 @@
 """Which files count as changed."""
 
+import hashlib
 import os
 
 import pytest
@@ -97,4 +98,13 @@ def test_a_nested_repository_is_compared_with_its_own_last_commit(root):
 def test_saving_in_another_form_is_no_change(root, end, codec):
     (root / "a.py").write_bytes(f"a = 1{end}".encode(codec))
     (root / "b.py").write_bytes(f"b = 2{end}".encode(codec))
+    assert changed_paths(str(root), None) == ["b.py"]
+
+
+def test_a_file_in_lfs_is_compared_with_its_pointer(root):
+    digest = hashlib.sha256(b"a = 1\n").hexdigest()
+    for name in ("a.py", "b.py"):
+        (root / name).write_text(f"version https://lfs.test/spec/v1\noid sha256:{digest}\nsize 6\n")
+    git(root, "commit", "-qam", "pointers")
+    write_tree(root, "=== a.py\na = 1\n=== b.py\na = 2\n")
     assert changed_paths(str(root), None) == ["b.py"]

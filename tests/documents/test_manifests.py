@@ -95,6 +95,7 @@ RUNS = [
         {"t/test_a.py": "import h\nclass A(TestCase): ...", "t/h.py": ""},
         "pytest t/test_a.py",
     ),
+    ("@a/x_test.py", {}, "pytest ./@a/x_test.py"),
     ("-x_test.py", {}, "pytest ./-x_test.py"),
     ("tests/a/tests.py", {"tests/runtests.py": ""}, "python tests/runtests.py a.tests"),
     ("site/a/tests.py", {"site/manage.py": ""}, "(cd site && python manage.py test a.tests)"),

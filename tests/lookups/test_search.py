@@ -180,7 +180,7 @@ def test_an_option_of_grep_is_named_as_the_cause(tmp_path):
 
 def test_lines_that_end_with_cr_alone_are_named_as_the_cause(tmp_path):
     (tmp_path / "old.py").write_bytes(b"rate()\rrate()\r")
-    (tmp_path / "new.py").write_bytes(b"rate()\r\nrate()\r\n")
+    (tmp_path / "new.py").write_bytes(b"rate('\r')\r\nrate()\r\n")
     (warning,) = mapgen(tmp_path, "search", "rate").stderr.splitlines()
     assert "old.py ends lines with CR alone" in warning
 

@@ -309,3 +309,10 @@ def test_a_mistake_gets_one_line_and_changes_nothing(index, root, arguments):
     done = mapgen(root, *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert index.resume() == before
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_stale(index, root):
+    index.note("constraint", "Keep `Cart.total` and shop/tax.py")
+    git(root, "sparse-checkout", "set", "--cone", "docs")
+    assert not (root / "shop").exists()
+    assert flags(index) == []

@@ -17,7 +17,7 @@ from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside
-from indexer.scan.git import open_checkout
+from indexer.scan.git import open_checkout, outside_sparse_checkout
 from indexer.scan.paths import disk_path
 
 # The families in which the tree shows every name that a bare call, a module or a type can offer.
@@ -110,6 +110,7 @@ class Doubts:
             doubted
             or is_guarded(absence, user)
             or (family == "c" and self._is_constant(absence.name))
+            or (absence.use == "import" and not was_there and self._may_be_left_out(absence))
         ):
             return True
         is_member = absence.owner is not None and family in OPEN_AT_RUN_TIME
@@ -122,6 +123,16 @@ class Doubts:
         hierarchy = self._resolver.hierarchy
         types = hierarchy.lineage(symbol).types
         return [part for one in types for part in hierarchy.parts(one.symbol)]
+
+    def _may_be_left_out(self, absence: Absence) -> bool:
+        name = re.sub(r"\.[cm]?[jt]sx?$", "", absence.name)
+        return re.split(r"[./:]", name)[-1] in self._names_left_out
+
+    @cached_property
+    def _names_left_out(self) -> set[str]:
+        """Of the files and folders that a sparse checkout does not have."""
+        paths = outside_sparse_checkout(self._tree.root)
+        return {name for path in paths for name in re.split(r"[./]", path)}
 
     def _hides(self, unit: Unit, name: str) -> bool:
         """Whether a syntax error may hide the name's definition."""
