@@ -74,7 +74,7 @@
   (declaration
     type: [(type_identifier) (qualified_identifier) (template_type)] @construct
     declarator: [(identifier) (function_declarator declarator: (identifier))]))
-(field_initializer . [(field_identifier) (template_method)] @construct (#match? @construct "^[A-Z].*[^_]$"))
+(field_initializer . [(field_identifier) (template_method)] @construct (#match? @construct "(?s)^[A-Z].*[^_]$"))
 (template_function
   name: (_) @_name
   arguments: (template_argument_list . (type_descriptor type: (_) @construct))

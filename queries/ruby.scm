@@ -34,7 +34,7 @@
   (#match? @_mixes "^(include|extend|prepend)$"))
 (alias name: (_) @name alias: (_) @old) @definition.field
 (call
-  method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @old)
+  method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name (simple_symbol) @old)
   (#eq? @_alias "alias_method")) @definition.field
 (call
   !receiver method: (identifier) @_subject block: (_ body: (_) @value)

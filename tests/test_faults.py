@@ -191,6 +191,7 @@ def test_a_killed_writers_draft_is_removed_by_the_next(root):
     lost.touch()
     live.touch()
     os.utime(lost, (0, 0))
+    (root / ".mapgen/MAP.md").unlink()
     Index(root).build()
     assert (lost.exists(), live.exists()) == (False, True)
 

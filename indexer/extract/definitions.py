@@ -151,7 +151,7 @@ class DefinitionReader(ExpressionReader):
         for _, node, captures in matches["type_parameter"]:
             self._add_type_parameter(node, captures)
         for _, node, _ in matches["package"]:
-            self.package = self.file.definition.namespace = self.text(node)
+            self.package = self.file.definition.namespace = "".join(self.text(node).split())
         if package := self.language.package:
             self.file.definition.namespace = package(self.path, self.file.definition.namespace)
 

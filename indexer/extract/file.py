@@ -77,7 +77,8 @@ def _add_lost(
 ) -> None:
     """Read the standalone definitions that a syntax error has swallowed."""
     read = {node.start_byte for _, node, _ in matches["definition"]}
-    if lost := [one.span() for one in standalone.finditer(source) if one.start() not in read]:
+    found = (one.span(1) for one in standalone.finditer(source) if one[1])
+    if lost := [span for span in found if span[0] not in read]:
         for group, more in grammar.matches(parsed_alone(grammar.parser, source, lost))[0].items():
             matches[group] += more
 

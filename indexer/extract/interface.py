@@ -31,7 +31,8 @@ def settle_visibility(reader: BindingReader) -> None:
     for draft in reader.drafts[1:]:
         definition, outer = draft.definition, (draft.parent or reader.file).definition
         if definition.kind == "namespace":
-            definition.namespace = ".".join(filter(None, (outer.namespace, definition.name)))
+            own = "".join(definition.name.split())  # it may be wrapped at a dot
+            definition.namespace = ".".join(filter(None, (outer.namespace, own)))
         if language.explicit_exports and outer.kind == "file":
             before = bisect_right(exported, (draft.node.start_byte, EVERYWHERE))
             if before and draft.node.start_byte < exported[before - 1][1]:
@@ -57,7 +58,7 @@ def _mark_replaced(reader: BindingReader, bindings: list[Binding], end: int) -> 
         for binding in bindings
         if binding.draft and binding.draft.definition.kind not in ("variable", "field")
     ]
-    position = min(end, reader.file.node.end_byte)
+    position = min(end, len(reader.source) + 1)  # past a block that the file ends in
     live = {binding.draft for binding in reaching(candidates, position, Space.ANY, reader.syntax)}
     for draft in (binding.draft for binding in bindings if live and binding.draft):
         definition = draft.definition

@@ -152,7 +152,8 @@ def leaves(block: Node, syntax: Syntax) -> bool:
     while last is not None and last.is_extra:  # a comment
         count -= 1
         last = block.named_child(count - 1) if count else None
-    if last is not None and last.type in syntax.blocks and count == 1:
+    is_block = last is not None and last.type in syntax.blocks
+    if last and is_block and all(one.is_extra for one in block.named_children[: count - 1]):
         return leaves(last, syntax)
     if last is not None and last.type == "expression_statement":  # where `throw` is an expression
         last = last.named_child(0)

@@ -70,7 +70,7 @@ class Syntax:
     prepare: Callable[[str], str] | None = None
     # The same for a rewrite that has to parse first.
     expand: Callable[[bytes, Callable[[bytes], Node]], bytes] | None = None
-    # Finds definitions that may stand anywhere, though the grammar wants them between statements.
+    # Its group is a definition that may stand anywhere; the grammar wants it between statements.
     standalone: re.Pattern[bytes] | None = None
     # What the text says of its lines that `prepare` takes away.
     regions: Callable[[str], list[Region]] | None = None

@@ -27,13 +27,14 @@ _NOT_NAMES = frozenset(_KEYWORDS.encode().split())
 _NAME = r"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 _DEFINED = re.compile(rb"#define (\w+)\(")
 _KEPT_CALLS = re.compile(rf"{re.escape(KEPT_CALL)}({_NAME})\(\*/".encode())
+_REMARK = rf"(?!{re.escape(KEPT_CALL)})(?>{COMMENT})"
 _USES = re.compile(
     rf"""{re.escape(KEPT_CALL)}|{COMMENT}|{LITERAL}|\#include[^\n]*
     # Members, pasted names and names being declared are none of the tree's functions.
     |(?:\.|->|::|\#|(?:void|int|char|struct)\b(?![\s*]*+[A-Z_0-9]++\b))[\s*]*+\w++
     |(?P<call>{_NAME})(?=[\s\\]*+\((?!\s*\*\s*\w*\s*\)\s*\())
-    |(?:[(,={{?:&]|return\b)[\s\\&]*+(?:\([\w\s*]++\)\s*+&?)?
-     (?P<reference>(?=[A-Z_0-9]*+[a-z]){_NAME})(?=\s*+[,;:)}}])
+    |(?:[(,={{?:&]|return\b)(?:[\s\\&]++|{_REMARK})*+(?:\([\w\s*]++\)\s*+&?)?
+     (?P<reference>(?=[A-Z_0-9]*+[a-z]){_NAME})(?=(?:\s++|{_REMARK})*+[,;:)}}])
     |\w++""".encode(),
     re.VERBOSE,
 )

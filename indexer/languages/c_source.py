@@ -43,9 +43,9 @@ _WORD = rf"(?!{_STATEMENT}|{_SPECIFIER})[A-Za-z_~]\w*+(?:{_ANGLES})?+"
 # One type or name. A declaration has two of them; any more are macros.
 _UNIT = rf"""(?>
     {_BASIC}(?:\s+{_BASIC})*+
-    |{_MACRO}[ \t]*+{_PARENTHESES}(?=[\s*&]*+[A-Za-z_~]|\s*\(\w+\)\s*\()
+    |{_MACRO}[ \t]*+{_PARENTHESES}(?=[\s*&]*+[A-Za-z_~]|\s*\([ ]?\w+[ ]?\)\s*\()
      (?!\s*(?:const|{_STATEMENT})\s*[;{{])
-    |operator\b|\(\w+\)(?=\s*\()
+    |operator\b|\([ ]?\w+[ ]?\)(?=\s*\()
     |(?:{_TAG}\s+)?+(?:::)?{_WORD}(?:::(?:operator\b|{_WORD}))*+
 )"""
 _GAP = rf"(?:[\s*&]++|{_SPECIFIER})*+"
@@ -75,7 +75,7 @@ _TRAILING = re.compile(
 )
 _ALONE = re.compile(
     rf"\n([ \t]*+)({_MACRO}([ \t]*+{_PARENTHESES})?+)"
-    r"(?=[ \t\r]*+\n\s*+(\w+[ \t]*+\(?|\}|\Z)|\s*\Z)"
+    r"(?=[ \t\r]*+\n\s*+(\w+(?:::\w+)*[ \t]*+\(?|\}|\Z)|\s*\Z)"
 )
 _LEADING = re.compile(
     rf"""\n[ \t]*+({_MACRO})[ \t]++
@@ -86,8 +86,10 @@ _LEADING = re.compile(
 # As in `container_of(pointer, struct item, member)`.
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
 # As in `DEFINE_FLAG(int, size, 8);`.
-_MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++({_PARENTHESES});")
-_BASIC_ARGUMENT = re.compile(rf"(?:\b\(|,)\s*+((?:const )?{_BASIC}(?: {_BASIC})*+[ *]*+)(?=[,)])")
+_MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++ ?({_PARENTHESES});")
+_BASIC_ARGUMENT = re.compile(
+    rf"(?:\b\(|(?<=\w )\(|,)\s*+((?:const )?{_BASIC}(?: {_BASIC})*+[ *]*+)(?=[,)])"
+)
 # C++ that the grammar lacks: pointers to members, `new T*[n]` and Qt's `emit`.
 _UNPARSED = re.compile(
     r"\(([\w:]{1,80}::)\*|->(\*)|new (const )|\s(emit|Q_EMIT) \w"
@@ -119,7 +121,7 @@ _NEARBY = 400
 
 
 # In prepared text.
-DEFINITION_LINES = re.compile(rb"#define (?:[^\n\\]++|\\\n?)*+\n")
+DEFINITION_LINES = re.compile(rf"{COMMENT}|{LITERAL}|(#define (?:[^\n\\]++|\\\n?)*+\n)".encode())
 
 
 def prepare(text: str) -> str:

@@ -240,3 +240,13 @@ def inner(which: str | int, step: Callable[[Reader, int], int] | None = None) ->
 
 def unknown_part(reader: Reader, whole: int) -> int:
     return Op.UNKNOWN
+
+
+def doc_above(node: Node) -> Node | None:
+    """The comment above a node. Line comments, such as a linter's, may follow a `/**` one."""
+    nearest = above = node.prev_named_sibling
+    while above and above.type == "comment":
+        if (above.text or b"").startswith(b"/**"):
+            return above
+        above = above.prev_named_sibling
+    return nearest if nearest and nearest.type == "comment" else None

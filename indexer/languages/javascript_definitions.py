@@ -32,7 +32,8 @@ _MAX_OBJECT_DEPTH = 3
 _WRAPPER = re.compile(r"(?:React\.)?(?:memo|forwardRef|useCallback|observer)")
 _TYPED_COMMENT = re.compile(rb"@param\s+\{")
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
-_GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+ ?= ?(?:async\b|function\b|\(|\w+ ?=>)")
+_GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+\s*=\s*(?:async\b|function\b|\(|\w+ ?=>)")
+_BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
 _MERGEABLE = re.compile(rb"\n(?:export |default |declare |abstract )*((?:class|namespace) [\w$]+)")
 # A global declaration of one of these adds to the standard type; it does not replace it.
 _STANDARD_TYPES = ("Array", "ReadonlyArray", "Map", "Set", "Promise", "Object", "Window")
@@ -134,7 +135,7 @@ def _has_typed_comments(reader: Reader) -> bool:
 
 
 def _binds_this(reader: Reader, function: Node) -> bool:
-    return reader.source.startswith(b".bind(this", function.end_byte)
+    return bool(_BINDS_THIS.match(reader.source, function.end_byte))
 
 
 def _refine_namespace(reader: Reader, draft: Draft) -> None:

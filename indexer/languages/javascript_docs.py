@@ -32,7 +32,7 @@ def read_parameter_types(reader: Reader, draft: Draft) -> None:
 def _comment_above(function: Node) -> Node | None:
     node = function
     for _ in range(_STEPS_TO_STATEMENT + 1):
-        if (above := node.prev_named_sibling) and above.type == "comment":
+        if above := forms.doc_above(node):
             return above
         if node.parent is None or node.parent.end_byte > function.end_byte + len(";"):
             break

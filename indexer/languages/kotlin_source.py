@@ -10,11 +10,12 @@ _PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?:<.*>|[^(),=])*+$")
 # It also takes a statement that starts with `(` for the arguments of the one above, and the last
 # branch of a `when` for that of an `if`.
 _NEW_STATEMENT = re.compile(
-    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=][ ]?\w++)) [ \t]*+ (?://.*)? \n\s*+
-    (?=\( | else[ ]->)""",
+    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=][ ]?\w++)) [ \t]*+ (?://.*)? \n
+    (?:\s*+//.*+)*+ \s*+ (?=\( | else[ ]->)""",
     re.MULTILINE | re.VERBOSE,
 )
 _CONDITION = re.compile(r"\b(?:if|for|while) ?\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)$")
+_WRAPPED_CHARACTERS = 600  # how far back a condition over several lines may start
 # It ends a statement at these line breaks, unless they are inside a comment.
 _CLASS_HEADER = re.compile(
     r"""^[ \t]*+ (?:[\w@]+[ ])*? class[ ]\w++ (?:<.*>)?+
@@ -44,7 +45,9 @@ def _apart_from_body(delegate: re.Match[str]) -> str:
 
 
 def _ended(line: re.Match[str]) -> str:
-    return line[0] if _CONDITION.search(line[1]) else f"{line[0]};"
+    start = min(line.start(), line.end(1) - _WRAPPED_CHARACTERS)
+    code = _LINE_END.sub(" ", line.string[max(start, 0) : line.end(1)])
+    return line[0] if _CONDITION.search(code) else f"{line[0]};"
 
 
 def _joined(lines: re.Match[str]) -> str:

@@ -26,8 +26,8 @@ _BOUND = re.compile(r"\s+(?:of|as)\s+([\w\\]+)")
 
 
 def comment_above(reader: Reader, declaration: Node | None) -> str:
-    above = declaration and declaration.prev_named_sibling
-    return reader.text(above) if above and above.type == "comment" else ""
+    above = declaration and forms.doc_above(declaration)
+    return reader.text(above) if above else ""
 
 
 def tags_above(reader: Reader, declaration: Node | None, name: str) -> list[Tag]:

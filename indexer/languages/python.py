@@ -232,6 +232,13 @@ def _yielded(reader: Reader, node: Node) -> int:
     return forms.operate(reader, "element", value) if forms.child_of_type(node, "from") else value
 
 
+def _in_parentheses(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
+    """Only a comma makes it a tuple."""
+    if forms.child_of_type(node, ","):
+        return forms.by_position(reader, node)
+    return ((part, None) for part in parts(node))
+
+
 def _rest(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
     for part in parts(node):
         yield part, lambda _: forms.builtin(reader, "list")
@@ -386,9 +393,8 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("union_type", "binary_operator", "tuple"), forms.union_of_types),
     },
     patterns={
-        **dict.fromkeys(
-            ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"), forms.by_position
-        ),
+        **dict.fromkeys(("pattern_list", "list_pattern", "tuple", "list"), forms.by_position),
+        "tuple_pattern": _in_parentheses,
         "list_splat_pattern": _rest,
     },
     calls=frozenset({"call"}),
