@@ -128,8 +128,11 @@ def _with_line_feeds(text: str) -> str:
 
 
 def program_text(data: bytes, settings: Settings) -> str:
-    """An argument, or what a program wrote."""
-    return str(webencodings.decode(data, _utf8_or_setting(data, settings))[0])
+    """An argument, or what a program wrote. It runs for each line of a log, so it decodes once."""
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        return str(webencodings.decode(data, settings.encoding)[0])
 
 
 def _utf8_or_setting(data: bytes, settings: Settings) -> str:
