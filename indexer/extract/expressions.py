@@ -132,11 +132,9 @@ class ExpressionReader(Reader):
     def _as_tested(self, member: int, text: str, position: int) -> int:
         tests = self._member_tests.get(self.pool[member][1], {}).get(text, [])
         found = reaching(tests, position, Space.VALUE, self.syntax)
-        if found and self.scopes.is_renamed(text.partition(".")[0], found[0].node, position):
+        if not found or self.scopes.is_renamed(text.partition(".")[0], found[0].node, position):
             return member
-        return (
-            self.emit(Op.NARROW, "", AT_RUN_TIME, (member, found[0].value())) if found else member
-        )
+        return self.emit(Op.NARROW, "", AT_RUN_TIME, (member, found[0].value()))
 
     def _chain_of(self, node: Node) -> Chain | None:
         chains = self.chains

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from indexer.analysis.limits import (
     DEFAULT_LIMIT,
@@ -105,9 +105,9 @@ class CallQueries(IndexBase):
 
         `limit` keeps that many of the best-connected nodes (0: all).
         """
-        from indexer.analysis.diagram import diagram
+        from indexer.analysis.diagram import Level, diagram
 
-        if level not in ("folder", "file", "symbol"):
+        if level not in get_args(Level):
             raise MapgenError(f"the level is {level!r}; choose folder, file or symbol")
         return self._ask(lambda graph: diagram(graph, level, self._place(graph, within), limit))
 

@@ -13,7 +13,7 @@ from indexer.languages import ruby_docs as docs
 from indexer.languages import ruby_yields as yields
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
-from indexer.languages.ruby_expressions import CONSTANTS, field_name
+from indexer.languages.ruby_expressions import CONSTANTS, field_name, top_constant
 
 _ELEMENT = "Element"
 _EVALS = ("class_eval", "class_exec", "module_eval")
@@ -223,8 +223,7 @@ def _associated(reader: Reader, symbol: Node, name: str) -> int:
     if not given:
         return Op.UNKNOWN
     first, *rest = given[2].split("::")
-    top = reader.emit(Op.NAME, first, Space.TYPE, (reader.emit(Op.DEFINITION),))
-    start = top if given[1] else reader.name(first, symbol, Space.TYPE)
+    start = top_constant(reader, first) if given[1] else reader.name(first, symbol, Space.TYPE)
     return forms.instance(reader, forms.dotted(reader, start, rest, Space.TYPE))
 
 

@@ -78,7 +78,7 @@ def access(reader: Reader, owner: int | None, name: str, token: Node, space: int
         if is_method:
             return method_of(reader, owner, name, token)
         if owner is None and reader.source.endswith(b"::", 0, token.start_byte):
-            return reader.emit(Op.NAME, name, Space.TYPE, (reader.emit(Op.DEFINITION),))
+            return top_constant(reader, name)
         if owner is None:
             return reader.name(name, token, Space.TYPE)
         return forms.member(reader, owner, name, Space.TYPE)
@@ -92,6 +92,11 @@ def access(reader: Reader, owner: int | None, name: str, token: Node, space: int
         return _narrowed(reader, _typed(reader, local, name, token), name, token)
     is_call = reader.source.startswith(b"(", token.end_byte)
     return method_of(reader, None, name, token) if is_call else Op.UNKNOWN
+
+
+def top_constant(reader: Reader, name: str) -> int:
+    """`::Name`, which no module around it can hide."""
+    return reader.emit(Op.NAME, name, Space.TYPE, (reader.emit(Op.DEFINITION),))
 
 
 def _typed(reader: Reader, value: int, name: str, at: Node) -> int:

@@ -96,9 +96,8 @@ class _Rewriter:
     def _items(self, macro: bytes, tokens: Node, inside: bytes) -> bytes | None:
         if not _ITEM.search(inside):
             return None
-        if re.match(
-            rb"(?:\s|//.*+)*+if\s*#", inside
-        ):  # branches chosen by `cfg`: all of them count
+        # Of branches that are chosen by `cfg`, all count.
+        if re.match(rb"(?:\s|//.*+)*+if\s*#", inside):
             blocks = (
                 one for one in tokens.children[1:] if self._source[one.start_byte] == ord("{")
             )

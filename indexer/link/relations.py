@@ -44,8 +44,7 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
     if part.kind == "object":  # it implements the type that it is written for, but inherits nothing
         declared = resolver.value(resolver.frame(part.unit), part.definition.expected)
         bases += [one.symbol for one in options_of(declared) if type(one) is Instance]
-    # The members of `type Store = { … }` are stored under the alias.
-    bases = [one.parent if _is_aliased(one) and one.parent else one for one in bases]
+    bases = list(map(_stored_under, bases))
     rows = []
     if type(whole) is Instance:
         rows = [("extends", whole.symbol.id, base.id) for base in bases]
@@ -62,5 +61,7 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
     return [(kind, source, target) for kind, source, target in rows if source and target]
 
 
-def _is_aliased(symbol: Symbol) -> bool:
-    return not symbol.name and symbol.parent is not None and symbol.parent.kind == "type"
+def _stored_under(symbol: Symbol) -> Symbol:
+    """The members of `type Store = { … }` are stored under the alias."""
+    parent = symbol.parent
+    return parent if parent and parent.kind == "type" and not symbol.name else symbol
