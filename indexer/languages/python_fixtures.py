@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from tree_sitter import Node
 
-from indexer.facts import Op, Space
+from indexer.facts import Body, Interface, Op, Space
 from indexer.languages import forms
 from indexer.languages.reader import Draft, Reader
 
@@ -49,6 +49,21 @@ def request_by_name(reader: Reader, module: Node) -> None:
         for argument in forms.parts(listed):
             if name := forms.child_of_type(argument, "string_content"):
                 _request(reader, reader.enclosing(name), name)
+
+
+def offered_fixtures(interface: Interface) -> set[str]:
+    names = (one.name for one in interface.definitions)
+    return {name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX)}
+
+
+def requested_fixtures(interface: Interface, body: Body) -> list[tuple[str, int]]:
+    """Each with the line that asks for it."""
+    pool = interface.expressions + body.expressions
+    return [
+        (use.name, line)
+        for use, line in body.sites()
+        if use.kind == "reference" and pool[use.target][0] == Op.ITEM
+    ]
 
 
 def _decorators(reader: Reader, draft: Draft, name: str) -> Iterator[dict[str, Node]]:

@@ -41,8 +41,13 @@ class Removals:
         assert edit.old
         if is_default_export(family, name):
             return f"{edit.old.path} no longer has the default export that is imported here"
-        text = f"`{name}` is still used, but {edit.old.path} no longer provides it"
-        return f"{text}; renamed to `{new}`?" if (new := _successor(edit, name)) else text
+        return still_used(edit, name)
+
+
+def still_used(edit: Edit, name: str) -> str:
+    assert edit.old
+    text = f"`{name}` is still used, but {edit.old.path} no longer provides it"
+    return f"{text}; renamed to `{new}`?" if (new := _successor(edit, name)) else text
 
 
 def _is_built_in(family: str, name: str) -> bool:

@@ -7,6 +7,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.bodies import lost_bodies
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
+from indexer.analysis.check.fixtures import lost_fixtures
 from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.places import wrong_places
 
@@ -18,6 +19,7 @@ def check_change(
     found = {
         *broken_names(tree, edits),
         *lost_bodies(tree, edits),
+        *lost_fixtures(tree, edits),
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
+from indexer.analysis.fixtures import fixture_scope
 from indexer.analysis.impact.readers import Name, Readers, name_of
-from indexer.analysis.impact.users import calls_of_counterparts, fixture_scope
+from indexer.analysis.impact.users import calls_of_counterparts
 from indexer.kinds import FUNCTION_KINDS
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol, symbol_id

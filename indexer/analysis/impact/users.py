@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope
 from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
@@ -17,7 +18,6 @@ from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
-_SHARED_FIXTURES = "conftest.py"
 _TEST_NAME = re.compile(r"test|Test|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(
     r"@(?!Before|After)(?:\w*Test(?:Factory|Template)?|test)\b"
@@ -48,15 +48,6 @@ def calls_of_counterparts(
     )
 
 
-def fixture_scope(tree: Tree, path: str) -> list[str]:
-    """The files whose tests can ask for a fixture that this one defines."""
-    if not path.endswith(_SHARED_FIXTURES):
-        return [path]
-    folder = path.removesuffix(_SHARED_FIXTURES)
-    inside = (one for one in tree.of_family("python") if one.startswith(folder))
-    return [one for one in inside if tree.files[one].role == "test"]
-
-
 def _name(symbol: StoredSymbol) -> Name:
     return name_of(symbol, symbol.file, symbol.family)
 
@@ -82,7 +73,7 @@ class Users:
     def is_test(self, symbol: StoredSymbol) -> bool:
         """Whether a test runner runs it: a test function, or a class or file as a whole."""
         if symbol.kind not in FUNCTION_KINDS:
-            is_whole = symbol.kind == "file" and not symbol.file.endswith(_SHARED_FIXTURES)
+            is_whole = symbol.kind == "file" and not symbol.file.endswith(SHARED_FIXTURES)
             return symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
         if symbol.role == "test" and _TEST_NAME.match(symbol.name):
             return "fixture" not in self._head(symbol)
@@ -146,7 +137,7 @@ class Users:
         if is_changed:
             importers = (self._graph.file_row(p) for p, _, _ in self._graph.imports_of(file.row))
             yield from (Use(row, "likely") for row in importers if row)
-        if file.file.endswith(_SHARED_FIXTURES) and is_changed:
+        if file.file.endswith(SHARED_FIXTURES) and is_changed:
             yield from (
                 Use(self.in_file(p)[0].row, "likely") for p in fixture_scope(self._tree, file.file)
             )
