@@ -2,10 +2,12 @@
 
 import json
 import re
+import shlex
 import tomllib
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 from indexer.integrations.json_text import rewrite
@@ -15,8 +17,7 @@ OWN_FILE_MARK = "Written by `mapgen install`."
 _BEGIN, _END = "<!-- mapgen:begin -->", "<!-- mapgen:end -->"
 _BLOCK = re.compile(rf"(?P<gap>(?:\r?\n){{2}})?^{_BEGIN}.*?{_END}", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@(\./)?AGENTS\.md\b")
-# Also as people adapt it, such as `uv run mapgen resume --budget 1000`; not as part of a pipeline.
-_RESUME_COMMAND = re.compile(r"[^;&|]*\bmapgen\b[^;&|]* resume\b[^;&|]*")
+_JOINERS = frozenset({";", "&", "&&", "|", "||"})
 
 
 class UneditableError(Exception):
@@ -178,7 +179,7 @@ class SessionHook(_Settings):
     def _put(self, settings: dict[str, Any]) -> None:
         events = _inside(settings, "hooks", {})
         groups = _inside(events, "SessionStart", [])
-        if not any(map(_own_hooks, groups)):
+        if not any(map(_resuming_hooks, groups)):
             settings["hooks"] = {**events, "SessionStart": [*groups, self.group]}
 
     def _take(self, settings: dict[str, Any]) -> bool:
@@ -197,9 +198,26 @@ class SessionHook(_Settings):
 
 
 def _own_hooks(group: Any) -> list[Any]:
+    """A hook that runs other commands too is the user's."""
+    return [one for one in _resuming_hooks(group) if _JOINERS.isdisjoint(_words(one))]
+
+
+def _resuming_hooks(group: Any) -> list[Any]:
     hooks = group.get("hooks") if isinstance(group, dict) else None
-    return [
-        one
-        for one in (hooks if isinstance(hooks, list) else ())
-        if isinstance(one, dict) and _RESUME_COMMAND.fullmatch(str(one.get("command")))
-    ]
+    return [one for one in (hooks if isinstance(hooks, list) else ()) if _resumes(_words(one))]
+
+
+def _resumes(words: list[str]) -> bool:
+    """Also as people adapt it, such as `uv run mapgen resume --budget 1000`."""
+    before = words[: words.index("resume")] if "resume" in words else []
+    return NAME in (PurePath(word).stem for word in before) and "echo" not in before
+
+
+def _words(hook: Any) -> list[str]:
+    command = str(hook.get("command")) if isinstance(hook, dict) else ""
+    lexer = shlex.shlex(command.replace("\n", ";"), posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.escape = True, ""  # a Windows path has backslashes
+    try:
+        return list(lexer)
+    except ValueError:
+        return []

@@ -158,6 +158,29 @@ def test_a_file_that_cannot_be_merged_is_left_alone(tmp_path, agent, path, text,
     assert (tmp_path / path).read_text() == text
 
 
+@pytest.mark.parametrize(
+    ("command", "after_install", "after_uninstall"),
+    [
+        ('echo "Use mapgen for look-ups, then resume the task"', 2, 1),
+        ("echo run mapgen resume", 2, 1),
+        ("echo 'mapgen resume", 2, 1),
+        ("cd app && mapgen resume", 1, 1),
+        ("mapgen resume\nmake", 1, 1),
+        ("mapgen resume 2>&1", 1, 0),
+        ('"$HOME"/.venv/bin/mapgen -C "my app" resume', 1, 0),
+    ],
+)
+def test_a_hook_is_known_by_its_shell_words(tmp_path, command, after_install, after_uninstall):
+    path = ".claude/settings.json"
+    hooks = {"SessionStart": [{"hooks": [{"command": command}]}]}
+    put(tmp_path, {path: json.dumps({"model": "m", "hooks": hooks})})
+    counts = []
+    for action in (Index(tmp_path).install, Index(tmp_path).uninstall):
+        action("claude")
+        counts.append(len(load(tmp_path / path).get("hooks", {}).get("SessionStart", [])))
+    assert counts == [after_install, after_uninstall]
+
+
 def test_adapted_entries_are_not_doubled_and_are_removed(tmp_path):
     ours, theirs = {"command": "uv run mapgen resume"}, {"command": "mapgen resume | tee log"}
     files = {
