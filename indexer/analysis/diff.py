@@ -8,8 +8,9 @@ import hashlib
 import os
 import re
 import stat
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
+
+import webencodings
 
 from indexer.errors import MapgenError
 from indexer.scan.git import SPARSE_TAG, Checkout, open_checkout, run_git
@@ -24,13 +25,6 @@ _INDEX_ENTRY = re.compile(
     r"  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n"
 )
 _LFS_POINTER = re.compile(rb"version \S+/spec/v1\noid sha256:(\w+)\n")
-
-
-def changed_paths(root: str, since: str | None) -> list[str]:
-    """The files added, edited or deleted since a commit (None: the last); [] without git."""
-    if since is None and open_checkout(root) is None:
-        return []
-    return list(old_contents(root, since))
 
 
 def old_contents(root: str, since: str | None) -> dict[str, bytes | None]:
@@ -105,11 +99,10 @@ def _is_same(stored: bytes, on_disk: bytes) -> bool:
     return _normalised(stored) == _normalised(on_disk)
 
 
-def _normalised(data: bytes) -> bytes:
-    """Without what an editor or git changes by itself: the line ends, and UTF-16 for UTF-8."""
-    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        data = data.decode("utf-16", "backslashreplace").encode()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def _normalised(data: bytes) -> str:
+    """Without what an editor or git changes by itself: line ends, a BOM, UTF-16 for UTF-8."""
+    text: str = webencodings.decode(data, "utf-8", "backslashreplace")[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _tree(folder: str, commit: str) -> tuple[dict[str, str], dict[str, str]]:

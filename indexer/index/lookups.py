@@ -38,7 +38,7 @@ class LookupQueries(IndexBase):
         settings, query = self._settings(), Query(pattern, regex, word, ignore_case)
         question = partial(
             search,
-            ripgrep=Ripgrep(self.root, query, settings.encoding, self._warn),
+            ripgrep=Ripgrep(self.root, query, settings, self._warn),
             places=[self._relative(place) for place in several(within) if place],
             languages=list(filter(None, several(languages))),
             limit=limit,

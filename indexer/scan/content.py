@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import stat
+from codecs import BOM_UTF8
 from typing import NamedTuple
 
 import webencodings
@@ -17,7 +18,6 @@ _REPLACEMENT = "\ufffd"
 _CONTROL_BYTES = bytes(code for code in range(0x20) if code not in b"\t\n\v\f\r\x1b")
 _LINE_END = re.compile(r"\r\r?\n")
 _TEXT_LIKE_BINARIES = ("%PDF-",)
-_UTF8_FORMATS = (".json", ".toml")
 _SAMPLE_CHARACTERS = 8000
 _MAX_CONTROL_SHARE = 0.05
 _DIGEST_LENGTH = 32
@@ -101,9 +101,7 @@ def _read_file(real: str, path: str, settings: Settings) -> Content:
 
 
 def _decode(data: bytes, path: str, settings: Settings) -> Content:
-    label = settings.encoding
-    if label != "utf-8" and path.lower().endswith(_UTF8_FORMATS):
-        label = _utf8_or_setting(data, settings)
+    label = _label(data, path, settings)
     text, encoding = webencodings.decode(data, label)
     if _is_binary(text[:_SAMPLE_CHARACTERS]):
         return Content(_digest(data), "", "binary")
@@ -113,11 +111,32 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     return Content(_digest(data), _with_line_feeds(text), None, warning)
 
 
-def past_text(data: bytes, settings: Settings) -> str:
+def past_text(data: bytes, path: str, settings: Settings) -> str:
     """A file's bytes from git's history as text; empty if the index would not read so many."""
     if len(data) > settings.max_file_bytes:
         return ""
-    return _with_line_feeds(webencodings.decode(data, settings.encoding)[0])
+    return _with_line_feeds(webencodings.decode(data, _label(data, path, settings))[0])
+
+
+def is_read_as_utf8(root: str, path: str, settings: Settings) -> bool:
+    """For a program that reads an indexed file by itself."""
+    try:
+        with open(disk_path(root, path), "rb") as file:
+            data = file.read(-1 if _may_be_utf8(path) else len(BOM_UTF8))
+    except OSError:
+        return False  # the program meets the same error, and reports it
+    return data.startswith(BOM_UTF8) or _label(data, path, settings) == "utf-8"
+
+
+def _label(data: bytes, path: str, settings: Settings) -> str:
+    """The encoding of a file that has no BOM."""
+    is_utf8 = settings.encoding == "utf-8" or (_may_be_utf8(path) and _decodes(data, "utf-8"))
+    return "utf-8" if is_utf8 else settings.encoding
+
+
+def _may_be_utf8(path: str) -> bool:
+    """Programs write these as UTF-8, whatever the sources are saved in."""
+    return path.lower().endswith((".json", ".toml"))
 
 
 def _with_line_feeds(text: str) -> str:
@@ -133,11 +152,6 @@ def program_text(data: bytes, settings: Settings) -> str:
         return data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError:
         return str(webencodings.decode(data, settings.encoding)[0])
-
-
-def _utf8_or_setting(data: bytes, settings: Settings) -> str:
-    """The encoding of a text that programs write as UTF-8, whatever the sources are saved in."""
-    return "utf-8" if _decodes(data, "utf-8") else settings.encoding
 
 
 def _decodes(data: bytes, encoding: str) -> bool:

@@ -31,6 +31,10 @@ DOMAIN_FOLDERS = "models controllers views pages routes"
 MAIN_SOURCE_SET = r"/src/(?:main|[a-z]\w*Main)/(?:java|kotlin|scala|groovy)/"
 
 PYTHON_TEST_FILE = r"/(?:test_[^/]*|[^/]*_tests?|tests|conftest)\.pyi?$"
+LOCK_FILE = (
+    r"\.(?:lock|lockb|lockfile)$|/go(?:\.work)?\.sum$|/(?:pnpm-lock\.yaml|Package\.resolved)$"
+    r"|/(?:package-lock|npm-shrinkwrap|packages\.lock)\.json$"
+)
 
 _SCRIPT = r"(?:[cm]?[jt]sx?|vue|svelte)"
 _NATIVE = r"(?:c|cc|cpp|cxx|h|hh|hpp|m|mm)"
@@ -47,9 +51,7 @@ PATHS: dict[Role, tuple[tuple[str, str], ...]] = {
         (r"/jquery(?:-ui)?(?:-[\d.]+)?(?:\.slim)?\.js$", "a copy of jQuery"),
     ),
     "generated": (
-        (r"\.(?:lock|lockb|lockfile)$|/go(?:\.work)?\.sum$", "a lock file"),
-        (r"/(?:package-lock|npm-shrinkwrap|packages\.lock)\.json$", "a lock file"),
-        (r"/(?:pnpm-lock\.yaml|Package\.resolved)$", "a lock file"),
+        (LOCK_FILE, "a lock file"),
         (r"^(?!.*/src/)/.*/dist/.*\.(?:[cm]?js|d\.[cm]?ts|css|map|html)$", "a built copy"),
         (r"^/build/(?:lib|lib\.[^/]+|bdist\.[^/]+)/.*\.pyi?$", "a built copy"),
         (r"/(?:_build/html|build/(?:classes|intermediates))/", "build output"),

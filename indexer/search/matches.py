@@ -115,8 +115,11 @@ def _is_in(path: str, place: str) -> bool:
     """A place is a file, a folder, or a pattern whose `*` also matches `/`."""
     if is_under(path, place):
         return True
-    pattern = place.replace("**/", "*")
-    return fnmatchcase(path, pattern) or ("*" in place and fnmatchcase(path, f"*/{pattern}"))
+    head, stars, tail = place.rpartition("**/")
+    if stars:  # it stands for some folders, or for none
+        return _is_in(path, head + tail) or _is_in(path, f"{head}*/{tail}")
+    patterns = (place, f"*/{place}") if "*" in place else (place,)
+    return any(fnmatchcase(path, one) or fnmatchcase(path, f"{one}/*") for one in patterns)
 
 
 def _language_names(file: FileRow) -> tuple[str | None, ...]:

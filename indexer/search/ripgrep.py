@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import tempfile
-from codecs import BOM_UTF8
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,7 +14,9 @@ from typing import NamedTuple
 from ripgrepy import RipGrepNotFound, Ripgrepy
 
 from indexer.errors import MapgenError
+from indexer.scan.content import is_read_as_utf8
 from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER, disk_path, index_path
+from indexer.settings import Settings
 
 # Characters of paths in one command: Windows allows 32,767 in all, and others 128 KB or more.
 _BATCH_CHARACTERS = 24_000 if os.name == "nt" else 100_000
@@ -71,15 +72,18 @@ def _index_path(raw: bytes) -> str:
 
 
 class Ripgrep:
-    def __init__(self, root: str, query: Query, encoding: str, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, root: str, query: Query, settings: Settings, warn: Callable[[str], None]
+    ) -> None:
         pattern = query.pattern
         if not pattern:
             raise MapgenError("the pattern is empty; give the text to find")
         if "\n" in pattern or "\0" in pattern or len(pattern) > _MAX_PATTERN:
             raise MapgenError("the pattern is not one short line of text; search for a part of it")
-        self._root, self._query, self._encoding, self._warn = root, query, encoding, warn
+        self._root, self._query, self._settings, self._warn = root, query, settings, warn
+        self._encoding = settings.encoding
         # An empty input shows whether ripgrep accepts the pattern; later errors are about files.
-        trial = [*self._command(encoding).command, "-"]
+        trial = [*self._command(self._encoding).command, "-"]
         done = subprocess.run(trial, input=b"", capture_output=True, check=False)
         if done.returncode not in (0, 1):
             raise self._failure(_text(done.stderr))
@@ -106,19 +110,12 @@ class Ripgrep:
         # Given an encoding, ripgrep lets UTF-16's BOM overrule it, but not UTF-8's.
         by_encoding: dict[str, list[str]] = {}
         for path in paths:
-            is_utf8 = self._encoding == _UTF8 or self._has_utf8_bom(path)
+            is_utf8 = self._encoding == _UTF8 or is_read_as_utf8(self._root, path, self._settings)
             by_encoding.setdefault(_UTF8 if is_utf8 else self._encoding, []).append(path)
         for encoding, group in by_encoding.items():
             command = [*self._command(encoding).text().command, *output, "--"]
             for batch in _batches(group):
                 yield from self._run([*command, *batch])
-
-    def _has_utf8_bom(self, path: str) -> bool:
-        try:
-            with open(disk_path(self._root, path), "rb") as file:
-                return file.read(len(BOM_UTF8)) == BOM_UTF8
-        except OSError:
-            return False  # ripgrep meets the same error, and reports it
 
     def looser_options(self, paths: Collection[str]) -> dict[str, int]:
         """Each change of one option that finds something, and how many lines."""
@@ -134,7 +131,7 @@ class Ripgrep:
         for told, other in changes.items():
             with suppress(MapgenError):  # plain text need not be a valid regex
                 if other != query:
-                    ripgrep = Ripgrep(self._root, other, self._encoding, self._warn)
+                    ripgrep = Ripgrep(self._root, other, self._settings, self._warn)
                     found[told] = sum(ripgrep.counts(paths).values())
         return {told: lines for told, lines in found.items() if lines}
 

@@ -14,7 +14,7 @@ from indexer.tasks.store import TaskStore, shown_path
 def resume_task(root: str, settings: Settings, store: TaskStore, name: str) -> Resume:
     state, everything = store.state(name), store.notes(name)
     changes = changes_since(root, state.base)
-    before = {path: past_text(data or b"", settings) for path, data in changes.items()}
+    before = {path: past_text(data or b"", path, settings) for path, data in changes.items()}
     read = cache(lambda path: read_text(root, path, settings) or "")
     kept = up_to_date(everything)
     checker = MentionChecker(root, kept, read, before)

@@ -56,7 +56,7 @@ def test_generated_and_vendored_files(change):
     def files(value):
         return (
             f"=== api.py\n{header}a = {value}\n=== vendor/lib.py\nb = {value}\n"
-            f"=== poetry.lock\n{value}\n"
+            f"=== poetry.lock\n{value}\n=== gradle.lockfile\n{value}\n"
             f"=== m_pb2.py\n{header}c = {value}\n=== m.proto\n// {value}\n"
         )
 

@@ -5,9 +5,13 @@ import os
 
 import pytest
 
-from indexer.analysis.diff import changed_paths, old_contents
+from indexer.analysis.diff import old_contents
 from indexer.errors import MapgenError
 from tests.support import git, write_tree
+
+
+def changed_paths(root, since):
+    return list(old_contents(root, since))
 
 
 @pytest.fixture
@@ -33,8 +37,9 @@ def test_edited_deleted_staged_and_untracked_files_count(root):
     }
 
 
-def test_new_line_ends_or_times_are_no_change(root):
-    (root / "a.py").write_bytes(b"a = 1\r\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_new_line_ends_a_bom_or_new_times_are_no_change(root, encoding):
+    (root / "a.py").write_bytes("a = 1\r\n".encode(encoding))
     os.utime(root / "b.py", (1, 1))
     assert changed_paths(str(root), None) == []
 
@@ -64,9 +69,8 @@ def test_no_configured_program_runs(root):
     assert not (root / "ran").exists()
 
 
-def test_without_a_commit_all_is_new_and_without_git_nothing(tmp_path):
+def test_without_a_commit_all_is_new_and_without_git_it_is_an_error(tmp_path):
     write_tree(tmp_path, "=== a.py\n")
-    assert changed_paths(str(tmp_path), None) == []
     with pytest.raises(MapgenError, match="git init"):
         old_contents(str(tmp_path), None)
     git(tmp_path, "init", "-q")

@@ -133,10 +133,27 @@ def test_the_users_ripgrep_config_is_ignored(root, monkeypatch, tmp_path):
 def test_files_as_people_save_them(tmp_path):
     (tmp_path / "mapgen.toml").write_text('encoding = "gbk"\n')
     saved = {"-": "gbk", "订单 a.txt": "utf-8-sig", "wide.txt": "utf-16"}
+    saved |= {"new.json": "utf-8", "old.json": "gbk"}
     for name, encoding in saved.items():
         (tmp_path / name).write_bytes("a\r\n\r\n订单 end\r\n".encode(encoding))
     found = Index(tmp_path).search("^订单 end$", regex=True).matches
     assert [(m.file, m.line, m.text) for m in found] == [(n, 3, "订单 end") for n in sorted(saved)]
+
+
+@pytest.mark.parametrize(
+    ("place", "found"),
+    [
+        ("**/index.ts", ["index.ts", "src/a/index.ts", "src/index.ts"]),
+        ("src/**/index.ts", ["src/a/index.ts", "src/index.ts"]),
+        ("**/a/**/*.ts", ["src/a/index.ts"]),
+        ("**/a", ["src/a/index.ts"]),
+        ("**/re*.ts", ["src/reindex.ts"]),
+    ],
+)
+def test_two_stars_stand_for_whole_folders(tmp_path, place, found):
+    paths = ["index.ts", "src/index.ts", "src/a/index.ts", "src/reindex.ts", "data/core.ts"]
+    write_tree(tmp_path, "".join(f"=== {path}\nneedle\n" for path in paths))
+    assert sorted(Index(tmp_path).search("needle", within=[place]).by_file) == found
 
 
 def test_a_long_line_is_clipped_around_the_match(tmp_path):

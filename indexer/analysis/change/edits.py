@@ -45,7 +45,7 @@ def read_edits(
     """The change, in the order of its paths. Files that the settings exclude are not part of it."""
     edits, deleted, added = [], [], []
     for path, data in old_contents(root, since).items():
-        old = None if data is None else Version(path, past_text(data, settings))
+        old = None if data is None else Version(path, past_text(data, path, settings))
         if path not in indexed:
             deleted += [old] if old and not os.path.isfile(disk_path(root, path)) else []
         elif old:

@@ -9,10 +9,11 @@ from indexer.analysis import confusables
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.findings import Finding
+from indexer.scan.conventions import LOCK_FILE
 
 # Generated files that a tool rewrites in the ordinary course of a change.
 _KEPT_BY_TOOLS = re.compile(
-    r"[.-]lock\b|shrinkwrap|\.egg-info/|PKG-INFO$|\.(?:lockb|sum|resolved|snap|mo)$"
+    rf"{LOCK_FILE}|[.-]lock\b|shrinkwrap|\.egg-info/|PKG-INFO$|\.(?:sum|resolved|snap|mo)$"
 )
 
 
