@@ -6,19 +6,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from indexer.analysis.logs import Digest, digest
+from indexer.analysis.logs import Digest, digest, displayed_lines
 from indexer.errors import MapgenError
-from indexer.scan.content import program_text
 from indexer.settings import Settings
 from indexer.store.cache import Cache
 
 KEPT_LOGS = 20
-_LINE_BYTES = 4096
 # As in a shell, a command that a signal ended exits with this plus the signal's number.
 _SIGNAL_BASE = 128
 _INTERRUPTED = 130
@@ -50,7 +48,7 @@ def run(
             os.remove(path)
         raise
     with open(path, "rb") as log:
-        found = digest(_lines(log, settings), tail)
+        found = digest(displayed_lines(log, settings), tail)
     _prune(logs)
     shown = path.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
     return Run(**vars(found), exit_code=code, log=shown)
@@ -80,15 +78,6 @@ def _execute(command: Sequence[str], folder: str, log: BinaryIO) -> int:
             mend = "give its words apart, or use `mapgen run -- sh -c '...'`"
         raise MapgenError(f"cannot run {command[0][:200]!r} ({error.strerror}); {mend}") from None
     return code if code >= 0 else _SIGNAL_BASE - code
-
-
-def _lines(log: BinaryIO, settings: Settings) -> Iterator[str]:
-    """The start of each line, so that a huge one costs no memory."""
-    while line := log.readline(_LINE_BYTES):
-        rest = line
-        while rest and not rest.endswith(b"\n"):
-            rest = log.readline(_LINE_BYTES)
-        yield program_text(line, settings)
 
 
 def _prune(logs: str) -> None:

@@ -76,3 +76,29 @@ def test_include_keeps_the_manifests_above_what_it_includes(tmp_path):
     (called,) = Index(write_tree(tmp_path, tree)).callers("Total").definitions
     assert [(one.file, one.confidence) for one in called.callers] == [("cmd/main.go", "exact")]
     assert "matches nothing" in mapgen(tmp_path, "status", "web/package.json").stdout
+
+
+def test_include_keeps_what_a_tsconfig_extends(tmp_path):
+    tree = """
+        === mapgen.toml
+        include = ["src/"]
+        === tsconfig.json
+        {}
+        === config/base.json
+        {"extends": "./aliases"}
+        === config/aliases.json
+        {"extends": "./base.json", "compilerOptions": {"paths": {"lib/*": ["../src/*"]}}}
+        === config/other.json
+        {}
+        === src/sums.ts
+        export function add() {}
+        === src/main.ts
+        import { add } from "lib/sums"
+        add()
+        """
+    index = Index(write_tree(tmp_path, tree))
+    assert "matches nothing" in mapgen(tmp_path, "status", "config/base.json").stdout
+    (tmp_path / "tsconfig.json").write_text('{"extends": "./config/base.json"}')
+    (called,) = index.callers("add").definitions
+    assert [(one.file, one.confidence) for one in called.callers] == [("src/main.ts", "exact")]
+    assert "matches nothing" in mapgen(tmp_path, "status", "config/other.json").stdout

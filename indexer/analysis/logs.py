@@ -2,10 +2,16 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import IO
+
+from indexer.scan.content import program_text
+from indexer.settings import Settings
 
 FIRST_ERRORS = 10
+_LINE_BYTES = 4096
+_LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z")
 ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 _HINT = re.compile(r"rror|ERR|FAIL|ail|xception|atal|FATAL|panic|not ok|undefined|^E  |[●✕✗]")
 _ERROR = re.compile(
@@ -33,20 +39,26 @@ class Digest:
     tail: list[LogLine]
 
 
+def displayed_lines(log: IO[bytes], settings: Settings) -> Iterator[str]:
+    """Without colours, and without what a progress bar wrote over. A huge line is cut short."""
+    while line := log.readline(_LINE_BYTES):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = log.readline(_LINE_BYTES)
+        if len(line) == _LINE_BYTES:  # half a character would make all of it invalid UTF-8
+            line = _LAST_CHARACTER.sub(b"", line)
+        yield ESCAPES.sub("", program_text(line, settings)).rstrip().rpartition("\r")[2]
+
+
 def digest(lines: Iterable[str], tail: int | None) -> Digest:
     last = deque[tuple[int, str]](maxlen=tail)
     errors: dict[str, int] = {}
     number = total = 0
-    for number, line in enumerate(lines, 1):
-        last.append((number, line))
-        if _HINT.search(text := _as_displayed(line)) and _ERROR.search(text):
+    for number, text in enumerate(lines, 1):
+        last.append((number, text))
+        if _HINT.search(text) and _ERROR.search(text):
             total += 1
             if len(errors) < FIRST_ERRORS:
                 errors.setdefault(text, number)
     first = [LogLine(line, text) for text, line in errors.items()]
-    return Digest(number, total, first, [LogLine(n, _as_displayed(line)) for n, line in last])
-
-
-def _as_displayed(line: str) -> str:
-    """Without colours, and without what a progress bar wrote over."""
-    return ESCAPES.sub("", line).rstrip().rpartition("\r")[2]
+    return Digest(number, total, first, [LogLine(*one) for one in last])

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import filterfalse
 
-from indexer.languages.registry import is_manifest, usual_spelling
+from indexer.languages.registry import usual_spelling
+from indexer.scan.manifests import can_redirect_imports
 
 
 class Layout:
@@ -22,7 +23,7 @@ class Layout:
 
     def read(self, path: str) -> str:
         """A manifest's text. Other files read as empty, since a change to them relinks nothing."""
-        is_watched = path in self.paths and is_manifest(path)
+        is_watched = path in self.paths and can_redirect_imports(path)
         return (self._read(self.real(path)) or "") if is_watched else ""
 
     @cached_property

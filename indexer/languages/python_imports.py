@@ -6,9 +6,9 @@ from collections import defaultdict
 from functools import cache, cached_property
 
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join
+from indexer.scan.manifests import PYTHON_PROJECT_FILES
 
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
@@ -99,7 +99,8 @@ class PythonFinder(ModuleFinder):
 
     @cached_property
     def _projects(self) -> set[str]:
-        return {join(path, "..") for name in _PROJECT_FILES for path in self.layout.named(name)}
+        named = map(self.layout.named, PYTHON_PROJECT_FILES)
+        return {join(path, "..") for paths in named for path in paths}
 
     @cached_property
     def _src_folders(self) -> set[str]:

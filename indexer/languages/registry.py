@@ -5,8 +5,6 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from indexer.scan.data import is_data
-
 if TYPE_CHECKING:
     from indexer.languages.base import Language
 
@@ -54,7 +52,6 @@ _C_LINE = (
     r'\n(?:#[ \t]*+(?:include[ \t]*+["<]|(?:define|ifn?def|undef) [A-Z_]{2})|[A-Z][A-Z\d_]*+\('
     r"|[ \t]*+case \w++:\s)"
 )
-_MANIFESTS = frozenset({"go.mod", "go.work", "Cargo.toml", "Package.swift"})
 
 
 def language_of(path: str, text: str) -> str | None:
@@ -77,14 +74,6 @@ def usual_spelling(path: str) -> str:
     stem, dot, extension = path.rpartition(".")
     usual = dot + extension.lower()
     return stem + usual if usual in _BY_EXTENSION else path
-
-
-def is_manifest(path: str) -> bool:
-    """Whether a change to this file can change what an import means."""
-    name = path.rpartition("/")[2]
-    # A tsconfig may extend a JSON file of any name.
-    fits = name in _MANIFESTS or name.endswith((".json", ".jsonc")) or name.startswith("tsconfig")
-    return fits and not is_data(path)
 
 
 @cache

@@ -10,6 +10,7 @@ from indexer.link.units import FileEntry
 from indexer.refresh import workers
 from indexer.refresh.changes import Changes, Progress
 from indexer.refresh.jobs import LinkJob, Reading, ReadJob, Suspect, layout_of
+from indexer.scan.manifests import can_redirect_imports
 from indexer.scan.survey import Survey
 from indexer.settings import Settings
 from indexer.store.cache import Cache
@@ -79,7 +80,7 @@ class Update:
             prelude(name)  # once, while the workers read, rather than in each one that links
         if self._writer.is_new:
             return
-        self._layout_changed |= before is None or registry.is_manifest(path)
+        self._layout_changed |= before is None or can_redirect_imports(path)
         old, new = _answers(facts, path, before), _answers(facts, path, after)
         if before and (before.role, before.language) == (after.role, after.language):
             self._changed_keys |= keys.changed_keys(old, new)

@@ -5,9 +5,9 @@ A folder's path ends in `/`, and the root's is empty.
 """
 
 import os
-import re
 from dataclasses import dataclass, field
 
+from indexer.scan import manifests
 from indexer.scan.content import read_text
 from indexer.scan.git import Checkout, open_checkout
 from indexer.scan.paths import (
@@ -32,7 +32,6 @@ _TOOL_FOLDERS = {
     ".jj/": "Jujutsu's own data",
 }
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta/")
-_MANIFEST = re.compile(r"go\.(?:mod|work)|(?:Cargo|pyproject)\.toml|package\.json|[tj]sconfig.*")
 
 # The ignore files that apply in a folder, innermost first, each with its own folder.
 _IgnoreFiles = tuple[tuple[str, IgnoreFile], ...]
@@ -60,18 +59,25 @@ def list_tree(root: str, settings: Settings) -> Listing:
     else:
         lister.walk("")
     if settings.include:
-        _add_manifests(lister.listing)
+        _add_manifests(root, lister.listing)
     return lister.listing
 
 
-def _add_manifests(listing: Listing) -> None:
+def _add_manifests(root: str, listing: Listing) -> None:
     """Imports cannot be followed without the manifests above the included files."""
     above = {"", *(folder for path in listing.files for folder in parent_folders(path))}
-    for path, reason in list(listing.left_out.items()):
-        folder = path[: path.rfind("/") + 1]
-        if reason == NOT_INCLUDED and folder in above and _MANIFEST.fullmatch(path, len(folder)):
-            listing.files.add(path)
-            del listing.left_out[path]
+    outside = {path for path, reason in listing.left_out.items() if reason == NOT_INCLUDED}
+    added = {p for p in outside if p[: p.rfind("/") + 1] in above and manifests.is_named(p)}
+    pending = list(filter(manifests.is_script_config, listing.files | added))
+    while pending:
+        listing.controls.add(config := pending.pop())
+        text = read_text(root, index_path(config), Settings()) or ""
+        more = manifests.configs_named_in(config, text) & outside - added
+        added |= more
+        pending += more
+    listing.files |= added
+    for path in added:
+        del listing.left_out[path]
 
 
 class _Lister:

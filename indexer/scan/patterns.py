@@ -7,12 +7,25 @@ from indexer.settings import SETTINGS_FILE, Settings
 
 # No file has this name.
 _END_MARK = "\0"
+# Git knows POSIX's classes, as in `my[[:space:]]file`, and pathspec does not.
+_CLASSES = {
+    "space": " \t",
+    "blank": " \t",
+    "digit": "0-9",
+    "xdigit": "0-9a-fA-F",
+    "lower": "a-z",
+    "upper": "A-Z",
+    "alpha": "a-zA-Z",
+    "alnum": "a-zA-Z0-9",
+}
 
 
 def pattern_regex(pattern: str) -> str | None:
     """A regex to search a path with; None for a pattern that is empty or malformed."""
     from pathspec import GitIgnoreSpec  # slow to import, and most trees need it for nothing
 
+    for name, characters in _CLASSES.items():
+        pattern = pattern.replace(f"[:{name}:]", characters)
     try:
         compiled = GitIgnoreSpec.from_lines([pattern], backend="simple").patterns
     except (ValueError, re.error):

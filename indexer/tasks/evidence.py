@@ -7,9 +7,8 @@ import tempfile
 from collections import deque
 
 from indexer.analysis.diff import old_contents
-from indexer.analysis.logs import ESCAPES
+from indexer.analysis.logs import displayed_lines
 from indexer.errors import MapgenError
-from indexer.scan.content import program_text
 from indexer.settings import Settings
 from indexer.tasks.notes import PASSED, Note, tidy
 from indexer.tasks.store import head_commit
@@ -56,12 +55,10 @@ def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[s
             check=False,
         )
         log.seek(0)
-        # A progress bar ends its lines with a carriage return.
-        lines = (line for piece in log for line in piece.splitlines() if line.strip())
-        last = [program_text(line, settings) for line in deque(lines, _OUTPUT_LINES)]
+        last = list(deque(filter(None, displayed_lines(log, settings)), _OUTPUT_LINES))
     result = f"failed (exit {process.returncode})" if process.returncode else PASSED
     kept = last[0 if process.returncode else -1 :]
-    output = "\n".join(ESCAPES.sub("", line).strip()[:_OUTPUT_WIDTH] for line in kept)
+    output = "\n".join(line.strip()[:_OUTPUT_WIDTH] for line in kept)
     return {"verify": [tidy(command)], "result": [result], "output": [tidy(output)]}
 
 

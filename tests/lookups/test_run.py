@@ -89,3 +89,10 @@ def test_what_counts_as_an_error():
 def test_a_command_may_remove_the_cache(tmp_path):
     done = Index(tmp_path).run(["sh", "-c", "echo before; rm -r .mapgen; echo after; exit 3"])
     assert (done.exit_code, (tmp_path / done.log).read_text()) == (3, "before\nafter\n")
+
+
+def test_a_line_is_not_cut_inside_a_character(tmp_path):
+    (tmp_path / "mapgen.toml").write_text('encoding = "windows-1252"\n')
+    program = "import sys; sys.stdout.buffer.write(b'a' + b'\\xc3\\xa9' * 3000)"
+    (line,) = Index(tmp_path).run([sys.executable, "-c", program]).tail
+    assert set(line.text) == {"a", "é"}

@@ -57,6 +57,7 @@ def test_attributes_override_conventions_and_settings_override_both(tree):
         {
             ".gitattributes": "api/** linguist-generated=true\r\nvendor/** -linguist-vendored\r\n",
             "api/.gitattributes": "own.py linguist-generated=false",
+            "ui/.gitattributes": "my[[:space:]]kit/** linguist-vendored",
             "mapgen.toml": '[roles]\ntest = ["qa/", "!qa/lib.py"]\nsource = ["api/mine.py"]',
         }
     )
@@ -64,4 +65,5 @@ def test_attributes_override_conventions_and_settings_override_both(tree):
     sources = ["api/own.py", "api/mine.py", "vendor/a.py", "qa/lib.py"]
     assert {roles.role(path, "") for path in sources} == {"source"}
     assert (roles.role("api/a.py", ""), roles.role("qa/a.py", "")) == ("generated", "test")
+    assert roles.role("ui/my kit/a.py", "") == "vendored"
     assert roles.explain("api/a.py", "") == "linguist-generated=true at .gitattributes:1"

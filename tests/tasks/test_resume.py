@@ -199,6 +199,17 @@ def test_a_task_is_current_again_on_its_own_branch(tmp_path):
         assert index.resume().task == task
 
 
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        (r"printf 'Error: boom\n10%%\r50%%\r90%%\r100%%'; exit 1", "Error: boom 100%"),
+        (r"printf '3 passed\n\033[0m\n'", "3 passed"),
+    ],
+)
+def test_a_check_keeps_what_a_terminal_would_show(index, command, output):
+    assert index.note("done", "A", verify=command).note.value("output").split() == output.split()
+
+
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 def test_a_check_may_be_written_for_bash(index, root):
     (root / "activate").write_text("READY=yes\n")
