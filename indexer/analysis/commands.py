@@ -6,9 +6,11 @@ import shlex
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from indexer.scan.paths import parent_folders
+from indexer.analysis.manifests import others
+from indexer.analysis.manifests.python import has_own_runner, uses_pytest
+from indexer.analysis.manifests.records import parsed, table, tables, text
+from indexer.analysis.manifests.tree import Tree, argument, in_folder
 
-_NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _NODE_RUNNERS = {
     "vitest": "vitest run",
     "jest": "jest",
@@ -26,33 +28,6 @@ _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
 _CTEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 
 
-@dataclass(frozen=True)
-class Tree:
-    paths: Collection[str]
-    read: Callable[[str], str]
-
-    def text(self, path: str) -> str:
-        """Empty for a file that the index does not know, such as an ignored one."""
-        return self.read(path) if path in self.paths else ""
-
-    def above(self, path: str, *names: str) -> list[str]:
-        """The folders around a file that hold one of these files, nearest first."""
-        folders = reversed(["", *parent_folders(path)])
-        return [one for one in folders if any(one + name in self.paths for name in names)]
-
-    def nearest(self, path: str, *names: str) -> str:
-        return next(iter(self.above(path, *names)), "")
-
-    def node_manager(self, path: str) -> str:
-        folder = self.nearest(path, *_NODE_LOCKS)
-        return next(
-            (tool for lock, tool in _NODE_LOCKS.items() if folder + lock in self.paths), "npm"
-        )
-
-    def wrapper(self, folder: str, script: str, tool: str) -> str:
-        return f"./{script}" if folder + script in self.paths else tool
-
-
 def command_for_tests(
     paths: list[str], all_paths: Collection[str], read: Callable[[str], str]
 ) -> str | None:
@@ -68,10 +43,6 @@ def command_for_tests(
         if runner and (run := runner(tree, path)):
             projects.setdefault((run.folder, *run.start), []).append(run)
     return " && ".join(map(_joined, projects.values())) or None
-
-
-def in_folder(folder: str, command: str) -> str:
-    return f"(cd {shlex.quote(argument(folder.rstrip('/')))} && {command})" if folder else command
 
 
 @dataclass(frozen=True)
@@ -92,11 +63,6 @@ def _joined(runs: list[_Run]) -> str:
     if first.separator:
         words = [first.prefix + first.separator.join(words)]
     return in_folder(first.folder, shlex.join([*first.start, *words]))
-
-
-def argument(path: str) -> str:
-    """A path that no program takes for an option, or for a file of options."""
-    return f"./{path}" if path.startswith(("-", "@")) else path
 
 
 def _below(folder: str, path: str) -> str:
@@ -128,7 +94,7 @@ def _python(tree: Tree, path: str) -> _Run:
         for folder in tree.above(path, "manage.py"):
             return _Run(folder, ["python", "manage.py", "test"], [_module(folder, path)])
         for folder in tree.above(path, "bin/test"):
-            if "python" in tree.text(folder + "bin/test").partition("\n")[0]:
+            if has_own_runner(tree, folder):
                 return _Run(folder, ["python", "bin/test"], [_below(folder, path)])
     folder = tree.nearest(path, "pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
     if _UNITTEST_CASE.search(tree.text(path)) and not _needs_pytest(tree, folder, path):
@@ -139,9 +105,9 @@ def _python(tree: Tree, path: str) -> _Run:
 
 def _needs_pytest(tree: Tree, folder: str, path: str) -> bool:
     """Unlike unittest, it also finds a helper that lies beside the test."""
-    own, text = path[: path.rfind("/") + 1], tree.text(path)
+    own = path[: path.rfind("/") + 1]
     has_helper = own != folder and _imports_from(tree, own, path)
-    return has_helper or bool(_PYTEST_STYLE.search(text)) or uses_pytest(tree, path)
+    return has_helper or bool(_PYTEST_STYLE.search(tree.text(path))) or uses_pytest(tree, path)
 
 
 def _imports_from(tree: Tree, folder: str, path: str) -> bool:
@@ -160,36 +126,34 @@ def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
     )
 
 
-def uses_pytest(tree: Tree, path: str) -> bool:
-    settings = ("pyproject.toml", "setup.cfg", "tox.ini")
-    return bool(tree.above(path, "conftest.py", "pytest.ini")) or any(
-        "pytest" in tree.text(folder + name)
-        for name in settings
-        for folder in tree.above(path, name)
-    )
-
-
 def _script(tree: Tree, path: str) -> _Run | None:
-    manifests = {one: tree.text(one + "package.json") for one in tree.above(path, "package.json")}
+    code = tree.text(path)
+    if re.search(r"""["']node:test["']""", code):
+        return _Run("", ["node", "--test"], [argument(path)])
+    if re.search(r"""["']bun:test["']""", code):
+        return _Run("", ["bun", "test"], [f"./{path}"])
+    folders = tree.above(path, "package.json")
+    packages = {one: table(parsed(tree.text(one + "package.json"))) for one in folders}
     manager = tree.node_manager(path)
     launcher = {"npm": ["npx"], "pnpm": ["pnpm", "exec"], "bun": ["bunx"]}.get(manager, [manager])
-    text = tree.text(path)
-    if re.search(r"""["']node:test["']""", text):
-        return _Run("", ["node", "--test"], [argument(path)])
-    if re.search(r"""["']bun:test["']""", text):
-        return _Run("", ["bun", "test"], [f"./{path}"])
-    # The runner that the file imports, or else the first that its project depends on.
-    runners = sorted(_NODE_RUNNERS, key=lambda one: not re.search(f"[\"']{one}[\"']", text))
-    for folder, manifest in manifests.items():
-        for runner in runners:
-            if re.search(rf'"{runner}"\s*:', manifest):
-                start = [*launcher, *_NODE_RUNNERS[runner].split()]
-                return _Run(folder, start, [_below(folder, path)])
-    for folder, manifest in manifests.items():
-        if re.search(r'"test"\s*:\s*"(?!echo )', manifest):
+    installed = {name for one in packages.values() for name in _dependencies(one)}
+    for folder, package in packages.items():
+        # In a workspace, a package may only configure a runner that the root depends on.
+        used = _dependencies(package) | installed & {*package, *table(package, "scripts")}
+        if runners := [one for one in _NODE_RUNNERS if one in used]:
+            script = others.node_script(package, "test").split()
+            imported = [one for one in runners if re.search(f"[\"']{one}[\"']", code)]
+            runner = (imported or [one for one in runners if one in script] or runners)[0]
+            return _Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [_below(folder, path)])
+    for folder, package in packages.items():
+        if others.node_script(package, "test"):
             start = ["npm", "test", "--"] if manager == "npm" else [manager, "run", "test"]
             return _Run(folder, start, [_below(folder, path)])
     return None
+
+
+def _dependencies(package: object) -> set[str]:
+    return {*table(package, "dependencies"), *table(package, "devDependencies")}
 
 
 def _go(tree: Tree, path: str) -> _Run:
@@ -201,10 +165,10 @@ def _rust(tree: Tree, path: str) -> _Run:
     folder = tree.nearest(path, "Cargo.toml")
     top, *rest = path[len(folder) : -len(".rs")].split("/")
     if top == "tests" and rest:
-        tables = re.findall(r"(?ms)^\[\[test\]\](.*?)(?=^\[|\Z)", tree.text(folder + "Cargo.toml"))
-        own = "".join(one for one in tables if re.search(rf"tests/{re.escape(rest[0])}[./]", one))
-        renamed = re.search(r"""(?m)^name\s*=\s*["']([\w-]+)""", own)
-        return _Run(folder, ["cargo", "test"], [f"--test={renamed[1] if renamed else rest[0]}"])
+        declared = tables(parsed(tree.text(folder + "Cargo.toml"), toml=True), "test")
+        own = re.compile(rf"tests/{re.escape(rest[0])}[./]")
+        names = (text(one, "name") for one in declared if own.search(text(one, "path")))
+        return _Run(folder, ["cargo", "test"], [f"--test={next(names, '') or rest[0]}"])
     module = "::".join(part for part in rest if part not in ("mod", "lib", "main")).lstrip("-")
     return (
         _Run(folder, ["cargo", "test", "--"], [module])
@@ -254,7 +218,8 @@ def _ruby(tree: Tree, path: str) -> _Run | None:
 
 def _php(tree: Tree, path: str) -> _Run:
     folder = tree.nearest(path, "composer.json")
-    tool = "pest" if '"pestphp/pest"' in tree.text(folder + "composer.json") else "phpunit"
+    tools = table(parsed(tree.text(folder + "composer.json")), "require-dev")
+    tool = "pest" if "pestphp/pest" in tools else "phpunit"
     return _Run(folder, [f"vendor/bin/{tool}", _below(folder, path)], [])
 
 
@@ -267,14 +232,14 @@ def _swift(tree: Tree, path: str) -> _Run | None:
 def _native(tree: Tree, path: str) -> _Run | None:
     """Test names are the build's own affair here; they usually hold the file's."""
     if builds := tree.above(path, "CMakeLists.txt"):
-        start, text = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
-        names = " ".join(_CTEST_NAME.findall(text))
-        if "_discover_tests" in text or (names and "$" not in names and _stem(path) not in names):
+        start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
+        names = " ".join(_CTEST_NAME.findall(script))
+        if "_discover_tests" in script or (names and "$" not in names and _stem(path) not in names):
             return _Run(builds[-1], start, [])
         return _Run(builds[-1], [*start, "--no-tests=error", "-R"], [_stem(path)], "|")
-    for folder in tree.above(path, "Makefile"):
-        if target := re.search(r"(?m)^(test|check)\s*:", tree.text(folder + "Makefile")):
-            return _Run(folder, ["make", target[1]], [])
+    for folder in tree.above(path, *others.MAKEFILES):
+        if command := others.read_make(tree, folder).test:
+            return _Run(folder, command.split(), [])
     return None
 
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from indexer.analysis.commands import Tree, command_for_tests
+from indexer.analysis.commands import command_for_tests
 from indexer.analysis.manifests import read_project
+from indexer.analysis.manifests.tree import Tree
 
 LANGUAGES = {"py": "python", "ts": "typescript", "go": "go", "c": "c"}
 
@@ -17,7 +18,11 @@ def said(files):
 
 PYPROJECT = '[project]\nname = "a"\nscripts = {a = "a.cli:main"}\n[tool.ruff]\n[tool.pytest]'
 PACKAGE = '{"name": "a", "main": "./dist/index.js", "scripts": {"test": "x", "lint": "y"}}'
-POM = "<parent><artifactId>p</artifactId></parent><artifactId>a</artifactId><mainClass>x.App<"
+POM = """<?xml version="1.0" encoding="ISO-8859-1"?><project xmlns="urn:pom">
+<parent><artifactId>p</artifactId></parent><artifactId>a</artifactId>
+<description><![CDATA[Café & <more>]]></description>
+<!-- <plugin><artifactId>maven-checkstyle-plugin</artifactId></plugin> -->
+<build><plugins><plugin><mainClass>x.App</mainClass></plugin></plugins></build></project>"""
 COMPOSER = '{"name": "v/a", "bin": ["bin/a"], "require-dev": {"phpunit/phpunit": "*"}}'
 PROJECTS = [
     ({"pyproject.toml": PYPROJECT, "src/a/cli.py": ""}, "a, pytest, ruff check, src/a/cli.py:main"),
@@ -41,6 +46,11 @@ PROJECTS = [
     (
         {"pom.xml": POM, "mvnw": "", "src/x/App.java": ""},
         "a, ./mvnw package, ./mvnw test, src/x/App.java",
+    ),
+    ({"pom.xml": "<project><artifactId>a"}, ", mvn package, mvn test"),
+    (
+        {"manage.py": "", "pyproject.toml": '[tool.x]\nskip = [".pytest_cache"] # no pytest'},
+        ", python manage.py test, manage.py",
     ),
     ({"settings.gradle.kts": 'rootProject.name = "a"'}, "a, gradle build, gradle test"),
     (
@@ -144,6 +154,29 @@ RUNS = [
         {"T/T.Net20.csproj": "", "T/T.csproj": ""},
         "dotnet test T/T.csproj --filter 'FullyQualifiedName~ATests'",
     ),
+    (
+        "a.test.js",
+        {"package.json": '{"devDependencies": {"mocha": "1"}, "env": {"jest": false}}'},
+        "npx mocha a.test.js",
+    ),
+    (
+        "a.test.js",
+        {"package.json": '{"dependencies": {"jest": "", "ava": ""}, "scripts": {"test": "ava"}}'},
+        "npx ava a.test.js",
+    ),
+    (
+        "a.test.js",
+        {"package.json": '{"jest": {}, "scripts": {"test": "echo go && react-scripts test"}}'},
+        "npm test -- a.test.js",
+    ),
+    (
+        "w/a.test.js",
+        {"package.json": '{"devDependencies": {"jest": "1"}}', "w/package.json": '{"jest": {}}'},
+        "(cd w && npx jest a.test.js)",
+    ),
+    ("a.test.js", {"package.json": '{"scripts": {"test": "echo none && exit 1"}}'}, None),
+    ("t/a_test.c", {"GNUmakefile": "all tests: x"}, "make tests"),
+    ("t/a_test.c", {"Makefile": "test := x"}, None),
     ("spec/support/shared.rb", {"Gemfile": ""}, None),
     ("t/data.json,t/a.test.js", {}, None),
 ]
@@ -158,3 +191,13 @@ def test_the_command_runs_just_the_given_tests(tests, files, expected):
 def test_a_composer_script_of_a_tools_name_runs_that_tool():
     manifest = '{"require-dev": {"phpstan/phpstan": "1"}, "scripts": {"phpstan": "phpstan -c a"}}'
     assert said({"composer.json": manifest}) == ["", "composer phpstan"]
+
+
+PROJECT_FILE = """<Project><PropertyGroup><!-- <Description>TODO</Description> -->
+<Description>Caf&#233; &amp; &lt;more></Description></PropertyGroup></Project>"""
+
+
+@pytest.mark.parametrize("files", [{"pom.xml": POM}, {"A.csproj": PROJECT_FILE}])
+def test_a_description_is_read_as_xml(files):
+    project = read_project(Tree(files, files.__getitem__), "", dict.fromkeys(files))
+    assert project.description == "Café & <more>"

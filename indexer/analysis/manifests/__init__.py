@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from indexer.analysis.areas import is_aside
-from indexer.analysis.commands import Tree, in_folder
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import read_python
 from indexer.analysis.manifests.records import Manifest, parsed
+from indexer.analysis.manifests.tree import Tree, in_folder
 
 _MAX_PROJECTS = 3
 _MAX_LINTERS = 3
@@ -42,7 +42,6 @@ _ECOSYSTEMS = (
     _Ecosystem(r"composer\.json", "php", others.read_composer),
     _Ecosystem(r"Package\.swift", "swift", others.read_swift),
 )
-_MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
 _DATA_FILES = ("Cargo.toml", "composer.json", "package.json", "pyproject.toml")
 
 
@@ -62,7 +61,7 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
     found = [(folder, one.read(tree, folder)) for folder, one in _main_projects(top, sources)]
     own = [manifest for folder, manifest in found if folder == top]
     made = Manifest()
-    if any(top + name in tree.paths for name in _MAKEFILES):
+    if any(top + name in tree.paths for name in others.MAKEFILES):
         made = others.read_make(tree, top)
 
     def commands(of: Callable[[Manifest], list[str]]) -> list[str]:

@@ -5,16 +5,22 @@ import re
 import shlex
 from collections.abc import Iterable
 
-from indexer.analysis.commands import Tree, argument
-from indexer.analysis.manifests.records import Manifest, at, parsed, table, text, texts
-
-_BUILT_FOLDER = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm?\d*|types)/)?")
-_SCRIPT_EXTENSION = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_POM_SECTIONS = re.compile(
-    r"<!--.*?-->|<(parent|dependencies|dependencyManagement|build|profiles|licenses|developers"
-    r"|organization|contributors|repositories|distributionManagement)>.*?</\1>",
-    re.DOTALL,
+from indexer.analysis.manifests.records import (
+    Manifest,
+    at,
+    parsed,
+    parsed_xml,
+    table,
+    tables,
+    text,
+    texts,
 )
+from indexer.analysis.manifests.tree import Tree, argument
+
+MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
+_BUILT_FOLDER = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm?\d*|types)/)?")
+_PLACEHOLDER = re.compile(r"echo [^&;|]*(?:(?:&&|;) *exit \d)?")
+_SCRIPT_EXTENSION = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 
 
 def _first(pattern: str, content: str) -> str:
@@ -41,8 +47,7 @@ def read_node(tree: Tree, folder: str) -> Manifest:
 
     def run(*names: str) -> str:
         for name in names:
-            script = text(package, "scripts", name)
-            if script and "no test specified" not in script:
+            if node_script(package, name):
                 is_built_in = name == "test" and manager != "bun"
                 return f"{manager} test" if is_built_in else f"{manager} run {name}"
         return ""
@@ -59,6 +64,12 @@ def read_node(tree: Tree, folder: str) -> Manifest:
         list(filter(None, [run("lint"), run("typecheck", "type-check")])),
         _entries(filter(None, [*programs, main])),
     )
+
+
+def node_script(package: object, name: str) -> str:
+    """Empty for a placeholder, such as the one that `npm init` writes."""
+    script = text(package, "scripts", name)
+    return "" if _PLACEHOLDER.fullmatch(script) else script
 
 
 def _script_source(tree: Tree, folder: str, path: str) -> str:
@@ -84,8 +95,7 @@ def read_go(tree: Tree, folder: str) -> Manifest:
 def read_cargo(tree: Tree, folder: str) -> Manifest:
     cargo = parsed(tree.text(folder + "Cargo.toml"), toml=True)
     scope = " --workspace" if table(cargo, "workspace") else ""
-    programs = at(cargo, "bin")
-    named = [text(one, "path") for one in programs] if isinstance(programs, list) else []
+    named = [text(one, "path") for one in tables(cargo, "bin")]
     paths = _present(
         tree, folder, *named, "src/main.rs", text(cargo, "lib", "path") or "src/lib.rs"
     )
@@ -100,18 +110,16 @@ def read_cargo(tree: Tree, folder: str) -> Manifest:
 
 
 def read_maven(tree: Tree, folder: str) -> Manifest:
-    from html import unescape
-
-    pom = tree.text(folder + "pom.xml")
-    own, tool = _POM_SECTIONS.sub("", pom), tree.wrapper(folder, "mvnw", "mvn")
-    linters = [name for name in ("spotless", "checkstyle") if name in pom]
+    pom, tool = parsed_xml(tree.text(folder + "pom.xml")), tree.wrapper(folder, "mvnw", "mvn")
+    plugins = " ".join(one.text or "" for one in pom.iterfind(".//{*}plugin/{*}artifactId"))
+    main = pom.findtext(".//{*}start-class") or pom.findtext(".//{*}mainClass", "")
     return Manifest(
-        _first(r"<artifactId>([^<]+)", own),
-        unescape(_first(r"<description>([^<]+)", own)),
+        pom.findtext("{*}artifactId", "").strip(),
+        pom.findtext("{*}description", ""),
         f"{tool} package",
         f"{tool} test",
-        [f"{tool} {name}:check" for name in linters],
-        _main_class(tree, folder, _first(r"<(?:mainClass|start-class)>\s*([\w.]+)", pom)),
+        [f"{tool} {name}:check" for name in ("spotless", "checkstyle") if name in plugins],
+        _main_class(tree, folder, main.strip()),
     )
 
 
@@ -149,7 +157,7 @@ def read_cmake(tree: Tree, folder: str) -> Manifest:
 
 
 def read_make(tree: Tree, folder: str) -> Manifest:
-    names = _present(tree, folder, "GNUmakefile", "Makefile", "makefile")
+    names = _present(tree, folder, *MAKEFILES)
     rules = re.findall(r"(?m)^(\w[\w -]*):(?!:?=)", tree.text(folder + names[0]))
     targets = " ".join(rules).split()
 
@@ -171,7 +179,7 @@ def read_dotnet(tree: Tree, folder: str) -> Manifest:
     target = shlex.quote(argument(files[0]))
     return Manifest(
         posixpath.splitext(files[0])[0],
-        _first(r"<Description>([^<]+)", tree.text(folder + files[0])),
+        parsed_xml(tree.text(folder + files[0])).findtext(".//{*}Description", ""),
         f"dotnet build {target}",
         f"dotnet test {target}",
         [f"dotnet format {target} --verify-no-changes"],

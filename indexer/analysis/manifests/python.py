@@ -6,8 +6,8 @@ import re
 import warnings
 from contextlib import suppress
 
-from indexer.analysis.commands import Tree, uses_pytest
 from indexer.analysis.manifests.records import Manifest, parsed, table, text, texts
+from indexer.analysis.manifests.tree import Tree
 
 # A tool: its command, and the files of its own that configure it.
 _LINTERS = {
@@ -17,6 +17,8 @@ _LINTERS = {
     "mypy": ("mypy .", "mypy.ini .mypy.ini"),
     "pyright": ("pyright", "pyrightconfig.json"),
 }
+# A section, a requirement or a command; not `.pytest_cache`, a linter's rule or a comment.
+_NAMES_PYTEST = re.compile(r"(?m)^[^#\n]*(?<![\w-])pytest\b")
 _SCRIPT = re.compile(r"([\w.]+)\s*:\s*([\w.]+)")
 
 
@@ -76,11 +78,23 @@ def _setup_arguments(source: str) -> dict[str, object]:
     return arguments
 
 
+def uses_pytest(tree: Tree, path: str) -> bool:
+    return bool(tree.above(path, "conftest.py", "pytest.ini")) or any(
+        _NAMES_PYTEST.search(tree.text(folder + name))
+        for name in ("pyproject.toml", "setup.cfg", "tox.ini")
+        for folder in tree.above(path, name)
+    )
+
+
+def has_own_runner(tree: Tree, folder: str) -> bool:
+    return "python" in tree.text(folder + "bin/test").partition("\n")[0]
+
+
 def _test_command(tree: Tree, folder: str, ini: dict[str, dict[str, str]]) -> str:
     for script in ("runtests.py", "tests/runtests.py"):
         if folder + script in tree.paths:
             return f"python {script}"
-    if "python" in tree.text(folder + "bin/test").partition("\n")[0]:
+    if has_own_runner(tree, folder):
         return "python bin/test"
     if uses_pytest(tree, folder + "tests/test.py"):
         return "pytest"

@@ -4,6 +4,7 @@ import json
 import tomllib
 from dataclasses import dataclass, field
 from typing import Any
+from xml.etree import ElementTree
 
 
 @dataclass
@@ -26,6 +27,14 @@ def parsed(text: str, *, toml: bool = False) -> object:
         return None
 
 
+def parsed_xml(text: str) -> ElementTree.Element:
+    """An empty element for a broken manifest."""
+    try:
+        return ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError:
+        return ElementTree.Element("")
+
+
 def at(value: object, *keys: str) -> object:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
@@ -35,6 +44,11 @@ def at(value: object, *keys: str) -> object:
 def table(value: object, *keys: str) -> dict[str, Any]:
     found = at(value, *keys)
     return found if isinstance(found, dict) else {}
+
+
+def tables(value: object, *keys: str) -> list[dict[str, Any]]:
+    found = at(value, *keys)
+    return list(map(table, found)) if isinstance(found, list) else []
 
 
 def text(value: object, *keys: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from indexer.analysis.commands import Tree
 from indexer.analysis.manifests import description_in
+from indexer.analysis.manifests.tree import Tree
 from indexer.store.structure import TreeFile
 
 MAX_PURPOSE = 120

@@ -16,6 +16,7 @@ import networkx as nx
 from indexer.analysis.map.parts import is_utility
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
 from indexer.languages.c_library import BUILTINS
+from indexer.languages.registry import language_of
 from indexer.scan.paths import parent_folders
 from indexer.store.structure import UsedSymbol
 
@@ -64,7 +65,7 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
 
 
 def _is_ruby(path: str | None) -> bool:
-    return bool(path and path.lower().endswith((".rb", ".rake")))
+    return language_of(path or "", "") == "ruby"
 
 
 def _without_variants(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[UsedSymbol]:

@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any
 
 from indexer.analysis.areas import is_aside, is_test_kit
-from indexer.analysis.commands import Tree
 from indexer.analysis.manifests import read_project
+from indexer.analysis.manifests.tree import Tree
 from indexer.analysis.map import purposes
 from indexer.analysis.map.parts import folder_of, is_utility
 from indexer.analysis.map.places import places_of
