@@ -78,15 +78,27 @@ def call_trees(
 
     trees = []
     for symbol in symbols:
-        if direction == "callers":
-            unresolved = graph.possible_calls(symbol.name, symbol.family)
-        else:
-            unresolved = [call for call in calls_between(graph, symbol) if not call.target]
+        unresolved = _unresolved(graph, symbol, direction)
         names = list(dict.fromkeys(c.name for c in unresolved)) if direction == "callees" else []
         total = len(edges(symbol, True))
         trees.append(CallTree(symbol.public(), total, [], len(unresolved), names))
     _grow(list(zip(symbols, trees, strict=True)), edges, depth, limit)
     return trees
+
+
+def _unresolved(graph: Graph, symbol: StoredSymbol, direction: Direction) -> list[StoredCall]:
+    """Without the likely calls that the tree has, which are also possible ones for a namesake."""
+    if direction == "callers":
+        calls = [call for call, _ in calls_reaching(graph, symbol)]
+        calls += graph.possible_calls(symbol.name, symbol.family)
+    else:
+        calls = calls_between(graph, symbol)
+    resolved = {(call.file, call.site, call.name) for call in calls if call.target}
+    return [
+        call
+        for call in calls
+        if not call.target and (call.file, call.site, call.name) not in resolved
+    ]
 
 
 def _grow(

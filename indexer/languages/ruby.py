@@ -88,7 +88,7 @@ _SYNTAX = Syntax(
         "simple_symbol": forms.Literal("Symbol"),
         "rescue_modifier": forms.either("body", "handler"),
         "assignment": forms.either("right"),
-        "operator_assignment": forms.either("right"),
+        "operator_assignment": expressions.updated,
         **dict.fromkeys(("nil", "return", "false"), forms.nothing),
         **dict.fromkeys(("argument_list", "right_assignment_list"), expressions.returned),
         **dict.fromkeys(("instance_variable", "class_variable"), expressions.field),

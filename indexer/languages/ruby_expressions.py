@@ -213,6 +213,14 @@ def binary(reader: Reader, node: Node) -> int:
     return reader.value(right) if sign and sign.type in ("&&", "and") else Op.UNKNOWN
 
 
+def updated(reader: Reader, node: Node) -> int:
+    """`options[:key] ||= default` may keep a caller's value. An object's own cache has no other."""
+    left, right = map(node.child_by_field_name, ("left", "right"))
+    whole = left.named_child(0) if left and left.type == "element_reference" else None
+    is_lent = whole is not None and whole.type == "identifier"
+    return reader.union(map(reader.value, (left, right) if is_lent else (right,)))
+
+
 def returned(reader: Reader, node: Node) -> int:
     values = parts(node)
     return reader.value(values[0]) if len(values) == 1 else forms.tuple_of_values(reader, node)

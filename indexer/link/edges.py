@@ -146,11 +146,23 @@ class _CallLinker:
             usual, is_certain = self._build.among(use, value, kept)
             has_others |= len(usual) < len(kept)  # which keeps the call among their callers
             kept, is_sure = usual, is_sure and is_certain
+        has_others = has_others or (not is_sure and self._may_mean_namesake(use, value, kept))
         confidence = EXACT if is_sure else LIKELY
         is_made = len(kept) == 1 and kept[0].kind in TYPE_KINDS
         receiver = self._constructor(use, kept[0]) if is_made else self._receiver(use)
         edges = tuple([(one.id, confidence, receiver) for one in kept])
         return edges + _POSSIBLE if has_others else edges
+
+    def _may_mean_namesake(self, use: Use, value: Value, targets: list[Symbol]) -> bool:
+        """A guess at the receiver does not rule out the other methods of the name."""
+        op, name, _, _ = self._frame.expressions[use.target]
+        if op != Op.MEMBER or use.kind == "reference" or not any(map(is_vague, options_of(value))):
+            return False
+        project, language = self._resolver.project, self._unit.language
+        homes = {one.unit.path for one in targets}
+        if not homes.issuperset(project.declaring(language, keys.CALLABLES, name)):
+            return True
+        return any(one not in targets for one in project.declared(language, keys.CALLABLES, name))
 
     def _unlabelled(self, use: Use) -> _Outcome:
         """A method named without its labels, unless an outside supertype has such a property."""

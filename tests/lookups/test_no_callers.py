@@ -84,3 +84,29 @@ def test_a_call_through_a_linked_folder_is_possible(tmp_path):
     assert callers(tmp_path, "work") == []
     (tmp_path / "app/lib").symlink_to("../shared")
     assert callers(tmp_path, "work") == [("app/main.py", 2, "possible")]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "=== a.py\nclass Fast:\n  def serve(self): ...\nclass Thin:\n  def serve(self): ...\n"
+        "=== use.py\nfrom a import Fast\ndef go(one): (one or Fast()).serve()\n",
+        "=== a.js\nexport class Fast { serve() {} }\n=== b.js\nclass Thin { serve() {} }\n"
+        "=== use.js\nimport { Fast } from './a'\nfunction go(fast) { fast.serve() }\n",
+        *(
+            "=== a.rb\nclass Fast; def serve; end; end\nclass Thin; def serve; end; end\n"
+            f"=== use.rb\ndef pick(given) = {picked}\ndef go(given) = pick(given).serve\n"
+            for picked in (
+                "given ? Object.const_get(given) : Fast.new",
+                "{}.fetch(given) || Fast.new",
+                "(given[:server] ||= Fast.new)",
+            )
+        ),
+    ],
+)
+def test_a_guess_leaves_the_call_possible_for_the_other_methods(tmp_path, tree):
+    write_tree(tmp_path, tree)
+    assert [one[1:] for one in callers(tmp_path, "Fast.serve")] == [(2, "likely")]
+    assert [one[1:] for one in callers(tmp_path, "Thin.serve")] == [(2, "possible")]
+    assert "unresolved" not in mapgen(tmp_path, "callees", "go").stdout.lower()
+    assert "possible" not in mapgen(tmp_path, "callers", "Fast.serve", "--depth", "2").stdout
