@@ -10,8 +10,8 @@ from typing import NamedTuple
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
-from indexer.kinds import TYPE_KINDS
-from indexer.model import CONFIDENCES, POSSIBLE, ROLES, Confidence, Role, Symbol
+from indexer.kinds import SLOT_BITS, TYPE_KINDS
+from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
 from indexer.store.lookups import calls_between
 
@@ -93,9 +93,20 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
 
 def _through_alias(graph: Graph, alias: StoredSymbol) -> list[StoredCall]:
     """After `Old = New`, `Old()` targets `New`, but keeps the name that it is written with."""
-    named = (call for call in calls_between(graph, alias) if call.kind == "reference")
+    named = [call for call in calls_between(graph, alias) if call.kind == "reference"]
     calls = graph.calls_to({call.target for call in named if call.name != alias.name})
-    return [call for call in calls if call.name == alias.name]
+    found = [call for call in calls if call.name == alias.name]
+    # After `dump = registry.dump` the name tells nothing, but a file must import the alias.
+    if bound := {call.target for call in named if call.name == alias.name}:
+        importers = graph.imports_of(alias.row >> SLOT_BITS << SLOT_BITS)
+        files = {alias.file, *(path for path, _, _ in importers)}
+        found += [
+            call._replace(rank=max(call.rank, LIKELY))
+            for call in graph.calls_to(bound)
+            if call.file in files and call.name == alias.name and not call.receiver
+            if call.caller != alias.row
+        ]
+    return found
 
 
 def _constructed_by(

@@ -110,3 +110,21 @@ def test_a_guess_leaves_the_call_possible_for_the_other_methods(tmp_path, tree):
     assert [one[1:] for one in callers(tmp_path, "Thin.serve")] == [(2, "possible")]
     assert "unresolved" not in mapgen(tmp_path, "callees", "go").stdout.lower()
     assert "possible" not in mapgen(tmp_path, "callers", "Fast.serve", "--depth", "2").stdout
+
+
+def test_a_bound_method_under_its_own_name_lists_the_calls_of_its_importers(tmp_path):
+    write_tree(
+        tmp_path,
+        """
+        === codecs.py
+        class Registry:
+            def dump(self): ...
+        registry = Registry()
+        dump = registry.dump
+        === use.py
+        from codecs import dump, registry
+        dump()
+        registry.dump()
+        """,
+    )
+    assert callers(tmp_path, "codecs.py:4") == [("use.py", 2, "likely")]

@@ -1,5 +1,6 @@
 """The places where one file uses a name that the resolver does not find."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Literal, NamedTuple
 from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
-from indexer.kinds import TYPE_KINDS
+from indexer.kinds import MODULE_KINDS, TYPE_KINDS
 from indexer.link import keys
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
@@ -32,6 +33,8 @@ _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
 # Next to one of these, a name may be declared or be a label, rather than be used.
 _BINDS_BEFORE = frozenset({"as", "for", "var", "let", "const", "val", "mut", "global", "goto"})
 _BINDS_AFTER = frozenset({"=", ":=", "=>", "->"})
+# Every type has these.
+_SPECIAL_METHOD = re.compile(r"__\w+|initialize\w*|init|constructor|to_?[sS]tring|equals|hashCode")
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label")
 
 
@@ -50,6 +53,7 @@ class Absence(NamedTuple):
     space: int = Space.ANY
     is_static: bool = False
     is_open: bool = False  # a supertype outside the tree may have it
+    is_super: bool = False  # `owner` is the parent of the type that asks
 
     @property
     def is_module(self) -> bool:
@@ -104,6 +108,12 @@ class FileAbsences:
             return found if path is None and use == "import" else None
         if op == Op.MEMBER and use == "import" and (outer := self._absence(operands[0], line, use)):
             return outer
+        if op == Op.MEMBER:
+            holder = resolver.value(frame, operands[0])
+            if isinstance(holder, Super):
+                return self._of_parent(found._replace(space=space), holder)
+            if is_left_to_glob(resolver, holder, name):
+                return found._replace(owner=holder, is_open=True)
         is_shared = use == "mention" and self._unit.language.shared_namespaces
         if op == Op.MEMBER and (use == "import" or is_shared) and isinstance(value, Outside):
             package = resolver.value(frame, operands[0])
@@ -128,6 +138,29 @@ class FileAbsences:
             space=space,
             is_static=isinstance(receiver, Static),
             is_open=value.is_open,
+        )
+
+    def _of_parent(self, found: Absence, call: Super) -> Absence | None:
+        """Only a removal is sure: a mixin's `super` may be any type."""
+        is_static = isinstance(call.receiver, Static)
+        own = upper_bound(call.receiver.of if isinstance(call.receiver, Static) else call.receiver)
+        if not isinstance(own, Instance) or _SPECIAL_METHOD.fullmatch(found.name):
+            return None
+        lineage = self._resolver.hierarchy.lineage(own.symbol)
+        above = [one.symbol for one in lineage.types[1:]]
+        if not above or any(self._resolver.members.has(one, found.name) for one in above):
+            return None
+        if (
+            lineage.is_dynamic
+            or lineage.outside != self._resolver.hierarchy.lineage(above[0]).outside
+        ):
+            return None
+        return found._replace(
+            owner=Instance(above[0]),
+            use="mention",
+            is_static=is_static,
+            is_open=bool(lineage.outside) or any(one.unit.is_prelude for one in above),
+            is_super=True,
         )
 
     def _is_property_itself(self, position: int) -> bool:
@@ -238,6 +271,15 @@ def is_stand_in(owner: Value, member: Value) -> bool:
     return isinstance(owner, Module) and member == owner
 
 
+def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:
+    """Whether a Rust module has the name only if a library's `use ...::*` brings it."""
+    if not (isinstance(owner, Module) and owner.symbol.unit.language.closed_modules):
+        return False
+    own = resolver.names.exported(owner.symbol, name, Space.ANY)
+    found = resolver.names.in_module(owner.symbol, name, Space.ANY)
+    return isinstance(own, Missing) and own.is_open and isinstance(found, Outside)
+
+
 def types_around(resolver: Resolver, scope: Symbol | None) -> Iterator[Symbol]:
     """The types whose members a bare name in this scope may mean, from the inside out."""
     while scope and scope.unit.language.implicit_self:
@@ -263,6 +305,8 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
         # An extension needs its type, but for C++'s `TEST(Suite, name)`, which makes one.
         is_defined = any(o.kind != "extension" or language.includes for o in scope.unit.named(name))
         return name not in language.builtins and not is_defined
+    if scope.kind in MODULE_KINDS and not trust and is_left_to_glob(resolver, Module(scope), name):
+        return name not in language.builtins
     if isinstance(found, Outside):  # the resolver's guess for any unknown type, but for no call
         found = resolver.names.lookup(scope, name, Space.CALL)
     return isinstance(found, Missing) and not found.is_open

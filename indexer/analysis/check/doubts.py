@@ -5,10 +5,12 @@ import posixpath
 import re
 from functools import cache, cached_property
 
+from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
+from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS, Flag
@@ -84,12 +86,13 @@ _ASSET = re.compile(r"[?!]|\.(?![cm]?[jt]sx?$|vue$|svelte$)\w+$|/\.\w+/|/\$\w+$"
 
 
 class Doubts:
-    def __init__(self, tree: Tree, resolver: Resolver) -> None:
+    def __init__(self, tree: Tree, edits: list[Edit], resolver: Resolver) -> None:
         self._tree = tree
+        self._edits = edits
         self._resolver = resolver
         self._is_constant = cache(self._find_constant)
         self._is_filled = cache(self._find_filled)
-        self._is_set: dict[tuple[str, str], bool] = {}
+        self._patches = Patches(tree)
 
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
         """Whether there is reason to stay silent. It takes more if the change removed the name."""
@@ -116,7 +119,7 @@ class Doubts:
         is_member = absence.owner is not None and family in OPEN_AT_RUN_TIME
         if family == "javascript" and isinstance(owner, Module):  # no one can add to an ES module
             is_member = self._may_be_its_own_default(owner.symbol.unit)
-        return is_member and self._is_set_from_outside(family, absence.name)
+        return is_member and self._patches.may_set(absence, was_there=was_there)
 
     def parts(self, symbol: Symbol) -> list[Symbol]:
         """The definitions that give a type its members."""
@@ -174,6 +177,10 @@ class Doubts:
         if absence.is_on_self and not (was_there or below) and _MIXIN.search(symbol.name):
             return True
         members, lineage = self._resolver.members, self._resolver.hierarchy.lineage
+        if absence.is_super:  # only another parent of some subtype can answer
+            line = {symbol, *below, *(one.symbol for one in lineage(symbol).types)}
+            others = {one.symbol for sub in below for one in lineage(sub).types} - line
+            return any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
         return any(
             members.has(one, name)
@@ -222,18 +229,6 @@ class Doubts:
         units = ((self._resolver.project.unit(one.file), one) for one in stored)
         return [s for unit, one in units if unit for s in unit.named(one.name) if s.id == one.row]
 
-    def _is_set_from_outside(self, family: str, name: str) -> bool:
-        """Whether any code gives some other object a member of this name."""
-        if (family, name) not in self._is_set:
-            word = re.escape(name)
-            setting = re.compile(
-                rf"(?<!\bself)(?<!\bthis)(?<!\bexports)(?:\.|::){word}\s*=[^=>]"
-                rf"|(?:setattr|defineProperty|add_to_class)\([^()\n]*['\"]{word}['\"]"
-            )
-            texts = map(self._tree.read, self._tree.of_family(family))
-            self._is_set[family, name] = any(name in t and setting.search(t) for t in texts)
-        return self._is_set[family, name]
-
     # Modules and scopes.
 
     def _module_may_have(
@@ -245,6 +240,8 @@ class Doubts:
         if isinstance(owner, Module):
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self._may_be_its_own_default(owner.symbol.unit):
+                return True
+            if absence.is_open and self._has_new_glob(owner.symbol.unit.path):
                 return True
             if self._is_declared_beside(owner.symbol.unit, name):
                 return True
@@ -266,6 +263,12 @@ class Doubts:
         if is_package and (is_spread or self._is_built(join(folder, name))):
             return True
         return not was_there and any(map(self._is_filled, units))
+
+    def _has_new_glob(self, path: str) -> bool:
+        edit = next((one for one in self._edits if one.path == path), None)
+        return bool(
+            edit and edit.new and any("::*" in edit.new.lines[n - 1] for n in edit.new_lines)
+        )
 
     def _is_declared_beside(self, script: Unit, name: str) -> bool:
         """A script's types may be in its declaration file."""
@@ -303,7 +306,7 @@ class Doubts:
             return False
         if name in _PYTHON_2_NAMES or self._is_filled(user):
             return True
-        return self._is_set_from_outside("python", name)  # as in `builtins.name = value`
+        return self._patches.may_set(absence, was_there=False)  # as in `builtins.name = value`
 
     def _java_scope_may_have(self, absence: Absence) -> bool:
         """A bare call is one of a method of the types around it, or of a static import."""

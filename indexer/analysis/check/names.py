@@ -14,6 +14,8 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence, FileAbsences, is_undefined
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.orphans import orphans
+from indexer.analysis.check.overloads import lost_overloads
 from indexer.analysis.check.overrides import may_be_inherited
 from indexer.analysis.check.past import Past, inherited_names
 from indexer.analysis.check.removals import Removals, is_default_export
@@ -46,7 +48,7 @@ class _NameCheck:
         self._facts = facts
         self._layout = layout_of(tree.root, tree.settings, tree.files)
         self._resolver = Resolver(facts, self._layout)
-        self._doubts = Doubts(tree, self._resolver)
+        self._doubts = Doubts(tree, edits, self._resolver)
         self._removals = Removals(edits)
 
     @cached_property
@@ -63,7 +65,12 @@ class _NameCheck:
             mentions.update(tree.holding(words, tree.of_family(family)))
         for path in sorted({*edited, *mentions}):
             if path in self._facts.files and tree.files[path].role in _OWN_ROLES:
-                yield from self._in_file(path, edited.get(path), mentions.get(path, set()))
+                removed = mentions.get(path, set()) | self._removals.locals_of(path)
+                yield from self._in_file(path, edited.get(path), removed)
+        yield from orphans(tree, self._edits, self._resolver)
+        yield from lost_overloads(
+            tree, self._edits, self._resolver, self._facts, lambda: self._past
+        )
 
     def _add_disinherited(self, edit: Edit) -> None:
         """A type that loses a supertype loses its members."""
@@ -106,6 +113,8 @@ class _NameCheck:
         if not self._removals.has(user.language.family, name):
             return False
         past, resolver = self._past, self._resolver
+        if absence.scope and absence.use == "call" and name in self._removals.locals_of(user.path):
+            return True
         if scope := absence.scope:
             # That a file has a name is a loose test, so it must fail now to mean anything.
             is_lost = past.has_member_in(scope, name) or (

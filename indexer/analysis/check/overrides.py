@@ -1,5 +1,7 @@
 """Whether a member that a change takes away may still come from a supertype outside the tree."""
 
+import re
+
 from indexer.analysis.change.version import WORD
 from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.past import Past
@@ -10,7 +12,25 @@ from indexer.link.values import Instance
 
 # Here an override says that it is one: by rule or, in Java, by custom.
 _MARKED = ("kotlin", "swift", "csharp", "java")
+EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess"})
 _PLAIN_ENUMS = frozenset({"Enum", "Flag"})
+# Two of Ruby's standard mixins, and those of their methods that are not in the prelude.
+_COMMON_MIXINS = frozenset({"Comparable", "Enumerable"})
+_OF_COMMON_MIXINS = re.compile(
+    r"\W+|(?:each|find|filter|grep|chunk|slice|min|max|take|drop|tally|collect|to|reverse)\w*"
+    r"|between\?|clamp|one\?|cycle|entries|lazy|chain"
+)
+# Rust's traits with only a few methods, and the names that these and blanket impls give a type.
+_SMALL_TRAITS = re.compile(
+    r"Debug|Display|Clone|Copy|Default|(?:Partial)?(?:Eq|Ord)|Hash|Drop|Send|Sync|Extend|Deref(?:Mut)?"
+    r"|(?:Try)?(?:From|Into)|From(?:Str|Iterator)|IntoIterator|As(?:Ref|Mut)|Index(?:Mut)?"
+    r"|Borrow(?:Mut)?|Serialize|Deserialize"
+)
+_OF_SMALL_TRAITS = re.compile(
+    r"fmt|clone\w*|default|eq|ne|(?:partial_)?cmp|min|max|clamp|hash|extend|deref(?:_mut)?"
+    r"|(?:try_)?(?:from|into)|from_(?:str|iter)|into_iter|as_(?:ref|mut)|index(?:_mut)?"
+    r"|borrow(?:_mut)?|to_(?:string|owned)|(?:de)?serialize"
+)
 
 
 def may_be_inherited(resolver: Resolver, past: Past, absence: Absence) -> bool:
@@ -31,10 +51,19 @@ def _may_inherit(resolver: Resolver, past: Past, symbol: Symbol, absence: Absenc
     outside = set(resolver.hierarchy.lineage(symbol).outside)
     if not outside <= set(past.outside_supertypes(symbol)):
         return True  # it may have moved to the new supertype
-    if "private" in modifiers:
+    if "private" in modifiers or (language.name == "go" and not member.name[0].isupper()):
         return False
     if member.name in resolver.project.common_names(language):
-        return True
+        if language.impl_blocks and all(map(_SMALL_TRAITS.fullmatch, outside - {""})):
+            return bool(_OF_SMALL_TRAITS.fullmatch(member.name))
+        # Java has no extensions, so only a file that marks no override leaves a doubt.
+        is_plain = "@Override" in past.text(member.unit) or (
+            outside and outside <= EMPTY_INTERFACES
+        )
+        if not (language.name == "java" and is_plain):
+            return True
+    if language.class_objects and outside and _COMMON_MIXINS.issuperset(outside):
+        return bool(_OF_COMMON_MIXINS.fullmatch(member.name))
     if language.assigned_enums and outside and _PLAIN_ENUMS.issuperset(outside):
         return member.name.startswith("_") or member.name in ("name", "value")
     if language.impl_blocks:

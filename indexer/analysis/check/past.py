@@ -5,7 +5,13 @@ from functools import cache
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import Absence, is_member_in, is_stand_in, is_undefined
+from indexer.analysis.check.absences import (
+    Absence,
+    is_left_to_glob,
+    is_member_in,
+    is_stand_in,
+    is_undefined,
+)
 from indexer.facts import Interface, Space
 from indexer.languages.layout import Layout
 from indexer.link.keys import declared_keys
@@ -68,6 +74,10 @@ class Past:
             _OldFacts(now, edits), Layout(paths, lambda path: texts.get(path) or layout.read(path))
         )
 
+    def text(self, unit: Unit) -> str:
+        """Of an old file; empty if the change left it alone."""
+        return self._old[unit.path].text if unit.path in self._old else ""
+
     def module(self, user: Unit, specifier: str) -> str | None:
         """The file or folder that an import led to."""
         path = self._moved.get(user.path, user.path)
@@ -94,6 +104,11 @@ class Past:
                 return member, old.modifiers(member.definition.slot) if old else ""
         return None
 
+    def overloads(self, symbol: Symbol, name: str) -> list[Symbol]:
+        """A type's own methods of a name."""
+        then = self._same(symbol)
+        return then.unit.children(then, name, Space.CALL) if then else []
+
     def has_member(self, absence: Absence) -> bool:
         owner = absence.owner
         if isinstance(owner, (Module, Instance)):
@@ -106,6 +121,7 @@ class Past:
         receiver = Static(owner) if absence.is_static else owner
         found = self._resolver.members.get(absence.user, receiver, absence.name, absence.space)
         is_guessed = isinstance(owner, Namespace) and isinstance(found, Outside)
+        is_guessed |= is_left_to_glob(self._resolver, owner, absence.name)
         is_guessed |= is_stand_in(owner, found)
         return not (is_guessed or found is NOTHING or isinstance(found, Missing))
 

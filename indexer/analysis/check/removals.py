@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version
-from indexer.facts import DEFAULT_EXPORT, Definition
+from indexer.facts import DEFAULT_EXPORT, Definition, Op
 from indexer.kinds import Flag
 from indexer.languages.ruby_library import CORE_TYPES
 
@@ -15,6 +15,7 @@ class Removals:
         # By family: what to search the tree for. A module goes by its file's or folder's name.
         self.words: dict[str, set[str]] = defaultdict(set)
         self._edits: dict[tuple[str, str], list[Edit]] = defaultdict(list)
+        self._locals: dict[str, set[str]] = {}
         for edit in edits:
             if not (edit.old and edit.old.language):
                 continue
@@ -23,6 +24,7 @@ class Removals:
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
             names = {name for _, name, _ in lost}
             self.add(edit, family, names - _harmless(edit, family, names))
+            self._add_locals(edit, family)
             # An import of the default export need not spell its name.
             if is_gone or any(is_default_export(family, name) for _, name, _ in lost):
                 self.words[family].update(module_words(edit.old.path))
@@ -31,6 +33,19 @@ class Removals:
         for name in names:
             self._edits[family, name].append(edit)
             self.words[family].add(name)
+
+    def _add_locals(self, edit: Edit, family: str) -> None:
+        """Nested functions. A name that the file also took from outside may still mean that."""
+        if edit.old and edit.new and edit.new.language:
+            pool = edit.old.facts.interface.expressions + edit.old.facts.body.expressions
+            free = {name for op, name, _, _ in pool if op == Op.NAME}
+            lost = _nested_functions(edit.old) - _nested_functions(edit.new) - free
+            self._locals[edit.path] = lost
+            for name in lost:
+                self._edits[family, name].append(edit)
+
+    def locals_of(self, path: str) -> set[str]:
+        return self._locals.get(path, set())
 
     def has(self, family: str, name: str) -> bool:
         return (family, name) in self._edits
@@ -90,8 +105,17 @@ def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
             yield holder.namespace or holder.qualified.partition("#")[0], one
 
 
-def _offered(version: Version | None) -> set[tuple[str, str, int]]:
-    return {(holder, one.name, one.flags & Flag.PRIVATE) for holder, one in _definitions(version)}
+def _nested_functions(version: Version) -> set[str]:
+    local = (one for one in version.facts.interface.definitions if one.flags & Flag.LOCAL)
+    return {one.name for one in local if one.name and one.kind == "function"}
+
+
+def _offered(version: Version | None) -> set[tuple[str, str, tuple[int, int]]]:
+    """With who can use each name, and as what: a field does not stand in for a method."""
+    return {
+        (holder, one.name, (one.flags & Flag.PRIVATE, one.spaces))
+        for holder, one in _definitions(version)
+    }
 
 
 def _successor(edit: Edit, name: str) -> str | None:

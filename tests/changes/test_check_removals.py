@@ -1,0 +1,154 @@
+"""`check` on removals that a namesake, a mock or an outside supertype could hide."""
+
+import re
+
+import pytest
+
+SUPER = """
+=== a.py
+class Base:
+    def <close|shut>(self): return <1|2>
+class Sub(Base):
+    def close(self): super().close()  # HERE
+"""
+ORPHAN = """
+=== a.py
+class Base:
+    def <put|store>(self, item): ...
+=== b.py
+from a import Base
+class Sub(Base):
+    def put(self, item): ...  # HERE
+"""
+OVERLOAD = """
+=== T.java
+class T { void eat() {} <void eat(String s) {}|> }
+=== U.java
+class U { void f(T t) { t.eat();
+  t.eat("x"); } } // HERE
+"""
+MOCKED = """
+=== a.py
+class A:
+    def <wake|rouse>(self): ...
+    def run(self): self.wake()  # HERE
+=== test_a.py
+def test(a): a.wake = None
+"""
+GLOB = """
+=== Cargo.toml
+[package]
+name = "a"
+=== src/lib.rs
+mod a;
+use crate::a::helper; // HERE
+=== src/a.rs
+use std::io::prelude::*;
+<pub fn helper() {}|>
+fn f() { helper() } // HERE
+"""
+INHERENT = """
+=== lib.rs
+struct T;
+impl std::fmt::Debug for T {}
+impl T { <fn get(&self) {}|> }
+fn f(t: T) { t.get(); } // HERE
+"""
+JAVA_LIST = """
+=== T.java
+class T extends Lists { <public T first() {}|> @Override public void clear() {} }
+=== U.java
+class U { void f(T t) { t.first(); } } // HERE
+"""
+NESTED = """
+=== a.ts
+export function f() {
+  <function helper() {}|>
+  helper() // HERE
+}
+"""
+RUBY_MIXIN = (
+    "=== a.rb\nclass A\n include Enumerable\n <def warm; end|>\n def f = warm # HERE\nend\n"
+)
+FOUND = {
+    "a call through super": SUPER,
+    "an override after a rename": ORPHAN,
+    "an override that says so": """
+        === T.java
+        abstract class T { <abstract void put();|> }
+        === U.java
+        class U extends T { @Override void put() {} } // HERE
+        """,
+    "an overload": OVERLOAD,
+    "a parameter more": """
+        === T.cs
+        class T { void Eat(<|int n>) {}
+          void F() { Eat(); } } // HERE
+        """,
+    "a field of the same name": """
+        === T.java
+        class T { String name; <String name() { return name; }|> }
+        === U.java
+        class U { void f(T t) { t.name(); } } // HERE
+        """,
+    "a mock": MOCKED,
+    "an attribute of another object": """
+        === p/a.py
+        <def old(): ...|>
+        === p/b.py
+        from .a import old  # HERE
+        === p/c.py
+        def f(thing): thing.old = 1
+        """,
+    "an old glob": GLOB,
+    "a trait that has no such method": INHERENT,
+    "a file that marks its overrides": JAVA_LIST,
+    "a nested function": NESTED,
+    "a nested Python function": "=== a.py\ndef f():\n  <def g(): ...|pass>\n  g()  # HERE\n",
+    "an unexported method": """
+        === a.go
+        package a
+        import "io"
+        type E struct{ io.Writer }
+        <func (e *E) flush() {}|>
+        func (e *E) Run() { e.flush() } // HERE
+        """,
+    "a standard mixin": RUBY_MIXIN,
+}
+SILENT = {
+    "another parent may answer super": SUPER
+    + "class Other:\n    def close(self): ...\nclass Both(Sub, Other): ...\n",
+    "a library may answer super": SUPER.replace("class Base", "import lib\nclass Base(lib.A)"),
+    "the override follows the rename": ORPHAN + "<|    store = put>\n",
+    "the new method is another": ORPHAN.replace("store>(self, item", "store>(self, <item|key>"),
+    "a library may have the overload": OVERLOAD.replace("class T", "class T extends Lib"),
+    "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
+    "source code sets the member": MOCKED.replace("test_a.py", "b.py"),
+    "a new glob": GLOB.replace("{}|>", "{}|pub use lib::*;>"),
+    "a trait that may have the method": INHERENT.replace("std::fmt::Debug", "lib::Map"),
+    "a file that marks no override": JAVA_LIST.replace("@Override", ""),
+    "the nested function moves up": NESTED + "<|function helper() {}>\n",
+    "the mixin has the method": RUBY_MIXIN.replace("warm", "each_slice"),
+}
+
+
+def findings(change, tree):
+    """`<a|b>` is `a` before the change and `b` after it."""
+    before, after = (re.sub(r"<([^<>|]*)\|([^<>|]*)>", side, tree) for side in (r"\1", r"\2"))
+    return [(one.file, one.line, one.rule) for one in change(before, after).check().findings]
+
+
+@pytest.mark.parametrize("case", FOUND)
+def test_the_removal_is_found(change, tmp_path, case):
+    found = findings(change, FOUND[case])
+    assert found == [
+        (path, number, "removed")
+        for path in sorted(re.findall(r"=== (.+)", FOUND[case]))
+        for number, line in enumerate((tmp_path / path).read_text().split("\n"), 1)
+        if line.endswith("HERE")
+    ]
+
+
+@pytest.mark.parametrize("case", SILENT)
+def test_what_may_still_work_is_no_finding(change, case):
+    assert findings(change, SILENT[case]) == []
