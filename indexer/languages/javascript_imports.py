@@ -13,6 +13,7 @@ from indexer.languages.layout import Layout, ModuleFinder, ancestors, join, near
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
 _WRITTEN_FOR = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _BUILD_FOLDERS = ("dist", "lib", "build", "out", "esm", "cjs")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
@@ -73,7 +74,7 @@ class JavaScriptFinder(ModuleFinder):
             stem,
             *(stem + ending for ending in _EXTENSIONS),
             *(join(stem, "index" + ending) for ending in _EXTENSIONS),
-            *([f"{base}.d.ts"] if extension == ".js" else ()),
+            *([base + _DECLARED_IN[extension]] if extension in _DECLARED_IN else ()),
             *(stem + ending.upper() for ending in _EXTENSIONS),
         ]
         return next((path for path in candidates if path in self.layout.paths), None)

@@ -125,6 +125,13 @@ SILENT = {
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
     "source code sets the member": MOCKED.replace("test_a.py", "b.py"),
     "a new glob": GLOB.replace("{}|>", "{}|pub use lib::*;>"),
+    "a macro makes it now": GLOB.replace("{}|>", "{}|getters!(helper);>"),
+    "a declaration file of a CommonJS module": """
+        === a.d.cts
+        export declare function f(): void
+        === b.d.cts
+        <|export { f } from "./a.cjs">
+        """,
     "a trait that may have the method": INHERENT.replace("std::fmt::Debug", "lib::Map"),
     "a file that marks no override": JAVA_LIST.replace("@Override", ""),
     "the nested function moves up": NESTED + "<|function helper() {}>\n",

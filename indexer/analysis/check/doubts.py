@@ -92,6 +92,7 @@ class Doubts:
         self._resolver = resolver
         self._is_constant = cache(self._find_constant)
         self._is_filled = cache(self._find_filled)
+        self._macro_text = cache(self._find_macro_text)
         self._patches = Patches(tree)
 
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
@@ -138,9 +139,17 @@ class Doubts:
         return {name for path in paths for name in re.split(r"[./]", path)}
 
     def _hides(self, unit: Unit, name: str) -> bool:
-        """Whether a syntax error may hide the name's definition."""
+        """Whether a syntax error, or a Rust macro among the items, may hide the definition."""
         file = self._tree.files.get(unit.path)
+        if file and unit.language.name == "rust" and _has_word(self._macro_text(unit.path), name):
+            return True
         return bool(file and file.error_line) and _has_word(self._tree.read(unit.path), name)
+
+    def _find_macro_text(self, path: str) -> str:
+        items = self._tree.version(path).root.children
+        calls = [one for one in items if one.type in ("macro_invocation", "expression_statement")]
+        rules = [one for one in items if one.type == "macro_definition"] if calls else []
+        return b"\n".join(one.text or b"" for one in calls + rules).decode(errors="replace")
 
     def _find_constant(self, name: str) -> bool:
         """In C and C++, neither an enumerator nor a `#define` with no parameters is a symbol."""
@@ -296,7 +305,8 @@ class Doubts:
         user, name = absence.user, absence.name
         if was_there:
             around = types_around(self._resolver, absence.scope)
-            units = (part.unit for one in around for part in self.parts(one))
+            units = [part.unit for one in around for part in self.parts(one)]
+            units += [user] if user.language.name == "rust" else []
             return any(self._hides(one, name) for one in units) or self._is_hidden_anywhere(absence)
         if user.language.name == "java":
             return self._java_scope_may_have(absence)
