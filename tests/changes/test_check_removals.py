@@ -101,6 +101,7 @@ FOUND = {
         def f(thing): thing.old = 1
         """,
     "an old glob": GLOB,
+    "a macro that only calls it": GLOB + "rules! { || 1 + helper(1) } // HERE\n",
     "a trait that has no such method": INHERENT,
     "a file that marks its overrides": JAVA_LIST,
     "a nested function": NESTED,

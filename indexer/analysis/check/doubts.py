@@ -141,8 +141,10 @@ class Doubts:
     def _hides(self, unit: Unit, name: str) -> bool:
         """Whether a syntax error, or a Rust macro among the items, may hide the definition."""
         file = self._tree.files.get(unit.path)
-        if file and unit.language.name == "rust" and _has_word(self._macro_text(unit.path), name):
-            return True
+        if file and unit.language.name == "rust":
+            uncalled = rf"(?:fn|struct) {name_pattern(name)}|{name_pattern(name)}(?!\()"
+            if re.search(uncalled, self._macro_text(unit.path)):
+                return True
         return bool(file and file.error_line) and _has_word(self._tree.read(unit.path), name)
 
     def _find_macro_text(self, path: str) -> str:
