@@ -7,12 +7,13 @@ from indexer.scan.data import is_data
 
 PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")  # only their place counts
 _READ = ("go.mod", "go.work", "Cargo.toml", "Package.swift", "package.json")
+PROJECT_FILES = frozenset(_READ + PYTHON_PROJECT_FILES)
 _RELATIVE_PATH = re.compile(r'"(\.\.?/[^"\n]+)"')
 
 
 def is_named(path: str) -> bool:
     """Whether its name alone makes it a manifest."""
-    return posixpath.basename(path) in _READ + PYTHON_PROJECT_FILES or is_script_config(path)
+    return posixpath.basename(path) in PROJECT_FILES or is_script_config(path)
 
 
 def is_script_config(path: str) -> bool:

@@ -179,3 +179,28 @@ def test_translated_messages_are_left_out_but_the_english_ones_are_not(tmp_path)
         write_tree(tmp_path, f"=== {path}\nzeppelin {len(path)}\n")
     card = Index(tmp_path).card("zeppelin", files=20, save=False)
     assert sorted(one.path for one in card.files) == sorted(kept)
+
+
+def test_another_projects_tests_count_only_if_they_use_the_code(tmp_path):
+    test = "def test_invoice_rounding_loses_pennies(): ...\n"
+    write_tree(
+        tmp_path,
+        f"""
+=== billing/pyproject.toml
+=== billing/invoice.py
+def invoice_rounding(pennies): ...
+=== billing/tests/test_sums.py
+{test}=== reports/pyproject.toml
+=== reports/chart.py
+def draw(): ...
+=== reports/tests/test_invoice.py
+{test}""",
+    )
+
+    def tests():
+        card = Index(tmp_path).card("invoice rounding loses pennies", save=False)
+        return [one.path for one in card.tests]
+
+    assert tests() == ["billing/tests/test_sums.py"]
+    write_tree(tmp_path, f"=== reports/tests/test_invoice.py\nimport billing.invoice\n{test}")
+    assert "reports/tests/test_invoice.py" in tests()

@@ -327,3 +327,15 @@ def test_what_a_sparse_checkout_leaves_out_is_not_stale(index, root):
     git(root, "sparse-checkout", "set", "--cone", "docs")
     assert not (root / "shop").exists()
     assert flags(index) == []
+
+
+def test_a_task_older_than_the_first_commit_counts_changes_from_its_first_step(root):
+    shutil.rmtree(root / ".git")
+    index = Index(root)
+    index.note("goal", "Round once")
+    git(root, "init", "-q")
+    commit(root)
+    index.note("done", "Import the code")
+    edit(root / "shop/tax.py", "1", "2")
+    commit(root)
+    assert index.resume().changed == ["shop/tax.py"]
