@@ -4,7 +4,7 @@ import math
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import islice
 
 from indexer.analysis.relevance import weights
@@ -14,7 +14,6 @@ from indexer.analysis.relevance.scores import Scores, Signals, best_by_file, mix
 from indexer.analysis.relevance.task import Task
 from indexer.analysis.surroundings import CardFile
 from indexer.extract.terms import count_terms, path_words
-from indexer.languages.registry import language_of
 from indexer.scan.manifests import PROJECT_FILES
 from indexer.scan.paths import parent_folders
 from indexer.store import relevance
@@ -59,7 +58,7 @@ def related_tests(
         and not ranking.steering.avoids(tests[file])
     ]
     tied = called.keys() | imported.keys() | {f for f, one in signals["named"].items() if one == 1}
-    others = _other_projects({one.path: one.role for one in corpus.documents.values()}, paths)
+    others = _other_projects(corpus.documents.values(), paths)
     matching = [f for f in matching if f in tied or not tests[f].startswith(others)] or matching
     signals["path"] = _named_alike({file: tests[file] for file in matching}, paths, task)
     scores = scaled(mix(signals, weights.TESTS, matching))
@@ -77,14 +76,14 @@ def related_tests(
     return [CardFile(tests[file], why(file)) for file in best if scores[file] >= _TEST_SHARE]
 
 
-def _other_projects(roles: Mapping[str, str], paths: list[str]) -> tuple[str, ...]:
+def _other_projects(files: Collection[relevance.Document], paths: list[str]) -> tuple[str, ...]:
     """The folders of a monorepo's projects that have none of the files, but source of their own."""
-    named = (path for path in roles if path.rpartition("/")[2] in PROJECT_FILES)
+    named = (one.path for one in files if one.path.rpartition("/")[2] in PROJECT_FILES)
     folders = {path[: path.rfind("/") + 1] for path in named} - {""}
     folders -= {folder for path in paths for folder in parent_folders(path)}
     if not (folders and paths):
         return ()
-    code = (p for p, role in roles.items() if role == "source" and language_of(p, ""))
+    code = (one.path for one in files if one.role == "source" and one.language)
     holders = {path[: path.rfind("/") + 1] for path in code}
     return tuple(folders & holders.union(*map(parent_folders, holders)))
 
