@@ -138,10 +138,13 @@ def _script(tree: Tree, path: str) -> _Run | None:
     launcher = {"npm": ["npx"], "pnpm": ["pnpm", "exec"], "bun": ["bunx"]}.get(manager, [manager])
     installed = {name for one in packages.values() for name in _dependencies(one)}
     for folder, package in packages.items():
-        # In a workspace, a package may only configure a runner that the root depends on.
-        used = _dependencies(package) | installed & {*package, *table(package, "scripts")}
+        script = others.node_script(package, "test").split()
+        # A runner that is only configured may be the workspace's, or lie behind another program.
+        configured = {*package, *table(package, "scripts")}
+        used = _dependencies(package) | (
+            configured & {*installed, *script} if script else configured
+        )
         if runners := [one for one in _NODE_RUNNERS if one in used]:
-            script = others.node_script(package, "test").split()
             imported = [one for one in runners if re.search(f"[\"']{one}[\"']", code)]
             runner = (imported or [one for one in runners if one in script] or runners)[0]
             return _Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [_below(folder, path)])
@@ -153,7 +156,8 @@ def _script(tree: Tree, path: str) -> _Run | None:
 
 
 def _dependencies(package: object) -> set[str]:
-    return {*table(package, "dependencies"), *table(package, "devDependencies")}
+    kinds = ("dependencies", "devDependencies", "peerDependencies")
+    return {name for kind in kinds for name in table(package, kind)}
 
 
 def _go(tree: Tree, path: str) -> _Run:
@@ -218,7 +222,8 @@ def _ruby(tree: Tree, path: str) -> _Run | None:
 
 def _php(tree: Tree, path: str) -> _Run:
     folder = tree.nearest(path, "composer.json")
-    tools = table(parsed(tree.text(folder + "composer.json")), "require-dev")
+    package = parsed(tree.text(folder + "composer.json"))
+    tools = table(package, "require") | table(package, "require-dev")
     tool = "pest" if "pestphp/pest" in tools else "phpunit"
     return _Run(folder, [f"vendor/bin/{tool}", _below(folder, path)], [])
 

@@ -45,6 +45,8 @@ def displayed_lines(log: IO[bytes], settings: Settings) -> Iterator[str]:
         rest = line
         while rest and not rest.endswith(b"\n"):
             rest = log.readline(_LINE_BYTES)
+            line += rest
+            line = line[line.rstrip().rfind(b"\r") + 1 :][:_LINE_BYTES]
         if len(line) == _LINE_BYTES:  # half a character would make all of it invalid UTF-8
             line = _LAST_CHARACTER.sub(b"", line)
         yield ESCAPES.sub("", program_text(line, settings)).rstrip().rpartition("\r")[2]

@@ -2,12 +2,10 @@
 
 import json
 import re
-import shlex
 import tomllib
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import Any
 
 from indexer.integrations.json_text import rewrite
@@ -17,7 +15,11 @@ OWN_FILE_MARK = "Written by `mapgen install`."
 _BEGIN, _END = "<!-- mapgen:begin -->", "<!-- mapgen:end -->"
 _BLOCK = re.compile(rf"(?P<gap>(?:\r?\n){{2}})?^{_BEGIN}.*?{_END}", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@(\./)?AGENTS\.md\b")
-_JOINERS = frozenset({";", "&", "&&", "|", "||"})
+_JOINER = re.compile(r"[;|\n]|(?<!>)&(?!>)")
+# Also as people adapt it, such as `uvx mapgen@latest -C app resume --budget 1000`.
+_RESUME_COMMAND = re.compile(
+    r"""(?!echo |printf ).*\bmapgen\b\S*(?: +-\S+(?: +(?:"[^"]*"|'[^']*'|[^\s-]\S*))?)* +resume\b"""
+)
 
 
 class UneditableError(Exception):
@@ -199,25 +201,15 @@ class SessionHook(_Settings):
 
 def _own_hooks(group: Any) -> list[Any]:
     """A hook that runs other commands too is the user's."""
-    return [one for one in _resuming_hooks(group) if _JOINERS.isdisjoint(_words(one))]
+    return [one for one in _resuming_hooks(group) if len(_commands(one)) == 1]
 
 
 def _resuming_hooks(group: Any) -> list[Any]:
     hooks = group.get("hooks") if isinstance(group, dict) else None
-    return [one for one in (hooks if isinstance(hooks, list) else ()) if _resumes(_words(one))]
+    listed = hooks if isinstance(hooks, list) else ()
+    return [one for one in listed if any(map(_RESUME_COMMAND.match, _commands(one)))]
 
 
-def _resumes(words: list[str]) -> bool:
-    """Also as people adapt it, such as `uv run mapgen resume --budget 1000`."""
-    before = words[: words.index("resume")] if "resume" in words else []
-    return NAME in (PurePath(word).stem for word in before) and "echo" not in before
-
-
-def _words(hook: Any) -> list[str]:
-    command = str(hook.get("command")) if isinstance(hook, dict) else ""
-    lexer = shlex.shlex(command.replace("\n", ";"), posix=True, punctuation_chars=True)
-    lexer.whitespace_split, lexer.escape = True, ""  # a Windows path has backslashes
-    try:
-        return list(lexer)
-    except ValueError:
-        return []
+def _commands(hook: Any) -> list[str]:
+    pieces = _JOINER.split(str(hook.get("command")) if isinstance(hook, dict) else "")
+    return [one for one in map(str.strip, pieces) if one and not one.startswith("#")]

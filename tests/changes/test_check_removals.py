@@ -15,6 +15,7 @@ ORPHAN = """
 === a.py
 class Base:
     def <put|store>(self, item): ...
+    def send(self): self.<put|store>(1)
 === b.py
 from a import Base
 class Sub(Base):
@@ -122,6 +123,32 @@ SILENT = {
     "a library may answer super": SUPER.replace("class Base", "import lib\nclass Base(lib.A)"),
     "the override follows the rename": ORPHAN + "<|    store = put>\n",
     "the new method is another": ORPHAN.replace("store>(self, item", "store>(self, <item|key>"),
+    "an unrelated stub is added": ORPHAN.replace("self.<put|store>(1)", "..."),
+    "a library has the overridden method": ORPHAN.replace("class Base", "class Base(lib.A)"),
+    "the top type has the overridden method": """
+        === T.java
+        class T { <public String toString() { return ""; }|> }
+        class U extends T { @Override public String toString() { return super.toString(); } }
+        """,
+    "the subtype's method is an overload": """
+        === T.java
+        class T { void <log|note>() {}
+          void f() { <log|note>(); } }
+        class U extends T { void log(String s) {} }
+        """,
+    "a use that a glob covers": GLOB.replace("pub fn helper() {}", "pub use std::io::helper;"),
+    "a use that moves into its function": """
+        === lib.rs
+        <use std::fs::File;|>
+        fn f() { <|use std::fs::File;> let a: File; }
+        """,
+    "a module is filled under an alias": """
+        === state.py
+        <link = None|>
+        === boot.py
+        import state as shared
+        shared.link = 1
+        """,
     "a library may have the overload": OVERLOAD.replace("class T", "class T extends Lib"),
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
     "source code sets the member": MOCKED.replace("test_a.py", "b.py"),

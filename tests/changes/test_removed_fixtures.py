@@ -33,12 +33,11 @@ def found(index):
     [
         (EMPTIED, (), ""),
         ("", ["tests/conftest.py"], ""),
-        ("=== tests/conftest.py\ndef cart():\n    return []\n", (), ""),
         (f"{EMPTIED}=== tests/slow/conftest.py\n{CART}", (), ""),
         (f"=== tests/slow/conftest.py\n{CART}", ["tests/conftest.py"], ""),
         ("=== tests/conftest.py\n" + CART.replace("cart", "bag"), (), "; renamed to `bag`?"),
     ],
-    ids=["removed", "file deleted", "undecorated", "moved aside", "file moved aside", "renamed"],
+    ids=["removed", "file deleted", "moved aside", "file moved aside", "renamed"],
 )
 def test_each_request_of_a_lost_fixture_is_found(change, after, delete, hint):
     message = f"`cart` is still used, but tests/conftest.py no longer provides it{hint}"
@@ -57,8 +56,12 @@ def test_each_request_of_a_lost_fixture_is_found(change, after, delete, hint):
         f"{EMPTIED}@pytest.fixture(name='cart')\ndef make_cart():\n    return []\n",
         f"{EMPTIED}=== tests/unit/test_cart.py\nfrom other.test_own import cart\n"
         "def test_empty(cart):\n    pass\n",
+        f"{EMPTIED}from kit import cart\n",
+        f"{EMPTIED}cart = pytest.fixture(list)\n",
+        f"{EMPTIED}=== tests/unit/test_cart.py\nfrom unittest import mock\n"
+        "@mock.patch('a.b')\ndef test_a(cart):\n    pass\n",
+        f"{EMPTIED}=== requirements.txt\npytest-shop\n",
     ],
-    ids=["moved up", "moved down", "plugin", "generated", "named", "imported"],
 )
 def test_a_fixture_that_is_still_within_reach_is_no_finding(change, after):
     assert found(change(BEFORE, after)) == []

@@ -175,7 +175,9 @@ RUNS = [
         "(cd w && npx jest a.test.js)",
     ),
     ("a.test.js", {"package.json": '{"scripts": {"test": "echo none && exit 1"}}'}, None),
-    ("t/a_test.c", {"GNUmakefile": "all tests: x"}, "make tests"),
+    ("a.test.js", {"package.json": '{"jest": {"preset": "ts-jest"}}'}, "npx jest a.test.js"),
+    ("A.php", {"composer.json": '{"require": {"pestphp/pest": "1"}}'}, "vendor/bin/pest A.php"),
+    ("t/a_test.c", {"GNUmakefile": "all tests\t: x"}, "make tests"),
     ("t/a_test.c", {"Makefile": "test := x"}, None),
     ("spec/support/shared.rb", {"Gemfile": ""}, None),
     ("t/data.json,t/a.test.js", {}, None),
@@ -194,7 +196,7 @@ def test_a_composer_script_of_a_tools_name_runs_that_tool():
 
 
 PROJECT_FILE = """<Project><PropertyGroup><!-- <Description>TODO</Description> -->
-<Description>Caf&#233; &amp; &lt;more></Description></PropertyGroup></Project>"""
+<Description>Caf&eacute; &amp; &lt;more></Description></PropertyGroup></Project>"""
 
 
 @pytest.mark.parametrize("files", [{"pom.xml": POM}, {"A.csproj": PROJECT_FILE}])

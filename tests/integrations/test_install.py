@@ -166,11 +166,18 @@ def test_a_file_that_cannot_be_merged_is_left_alone(tmp_path, agent, path, text,
         ("echo 'mapgen resume", 2, 1),
         ("cd app && mapgen resume", 1, 1),
         ("mapgen resume\nmake", 1, 1),
+        ("(cd app);mapgen resume", 1, 1),
+        ("mapgen resume |& tee log", 1, 1),
+        ('cat "how mapgen can resume"', 2, 1),
+        ("# context\nuvx mapgen@latest resume", 1, 0),
+        ('bash -c "mapgen resume"', 1, 0),
         ("mapgen resume 2>&1", 1, 0),
         ('"$HOME"/.venv/bin/mapgen -C "my app" resume', 1, 0),
     ],
 )
-def test_a_hook_is_known_by_its_shell_words(tmp_path, command, after_install, after_uninstall):
+def test_a_hook_is_known_by_the_commands_that_it_runs(
+    tmp_path, command, after_install, after_uninstall
+):
     path = ".claude/settings.json"
     hooks = {"SessionStart": [{"hooks": [{"command": command}]}]}
     put(tmp_path, {path: json.dumps({"model": "m", "hooks": hooks})})

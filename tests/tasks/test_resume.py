@@ -203,6 +203,7 @@ def test_a_task_is_current_again_on_its_own_branch(tmp_path):
     ("command", "output"),
     [
         (r"printf 'Error: boom\n10%%\r50%%\r90%%\r100%%'; exit 1", "Error: boom 100%"),
+        (r"printf 'step %s\r' $(seq 2000); echo Error: full; exit 1", "Error: full"),
         (r"printf '3 passed\n\033[0m\n'", "3 passed"),
     ],
 )

@@ -34,6 +34,10 @@ class Edit:
         added = Counter(after) - before
         return [number for number, line in enumerate(after, 1) if line and line in added]
 
+    @cached_property
+    def new_text(self) -> str:
+        return "\n".join(self.new.lines[line - 1] for line in self.new_lines) if self.new else ""
+
 
 def read_edits(
     root: str,

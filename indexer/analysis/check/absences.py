@@ -33,8 +33,11 @@ _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
 # Next to one of these, a name may be declared or be a label, rather than be used.
 _BINDS_BEFORE = frozenset({"as", "for", "var", "let", "const", "val", "mut", "global", "goto"})
 _BINDS_AFTER = frozenset({"=", ":=", "=>", "->"})
-# Every type has these.
-_SPECIAL_METHOD = re.compile(r"__\w+|initialize\w*|init|constructor|to_?[sS]tring|equals|hashCode")
+# The top type has these, in one language or another.
+_UNIVERSAL = re.compile(
+    r"(?i)__\w+|initialize\w*|init|constructor|to(?:Locale)?String|equals|(?:get)?HashCode|clone"
+    r"|finalize|valueOf|hasOwnProperty|to_s|inspect|hash|eql\?|\W+|respond_to\w*\?|method_missing"
+)
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label")
 
 
@@ -144,7 +147,7 @@ class FileAbsences:
         """Only a removal is sure: a mixin's `super` may be any type."""
         is_static = isinstance(call.receiver, Static)
         own = upper_bound(call.receiver.of if isinstance(call.receiver, Static) else call.receiver)
-        if not isinstance(own, Instance) or _SPECIAL_METHOD.fullmatch(found.name):
+        if not isinstance(own, Instance) or is_universal(self._resolver, self._unit, found.name):
             return None
         lineage = self._resolver.hierarchy.lineage(own.symbol)
         above = [one.symbol for one in lineage.types[1:]]
@@ -255,6 +258,7 @@ class FileAbsences:
                     is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
                 bare.append(token.line)
                 continue
+            is_bound |= token.is_in_import  # of an inner scope
             before = tokens[number - 2].text
             member = by_spelling.get(f"{before} {name}")
             if not member and tokens[number - 3].text not in MEMBER_MARKS:
@@ -269,6 +273,13 @@ class FileAbsences:
 def is_stand_in(owner: Value, member: Value) -> bool:
     """The resolver takes a module with no default export for its own, as CommonJS does."""
     return isinstance(owner, Module) and member == owner
+
+
+def is_universal(resolver: Resolver, user: Unit, name: str) -> bool:
+    """Whether every type has a method of this name."""
+    top = resolver.builtin(user.language, user.language.top_type)
+    is_listed = isinstance(top, Instance) and resolver.members.has(top.symbol, name)
+    return is_listed or bool(_UNIVERSAL.fullmatch(name))
 
 
 def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:

@@ -5,7 +5,6 @@ import posixpath
 import re
 from functools import cache, cached_property
 
-from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.check.absences import Absence, types_around
@@ -74,6 +73,7 @@ _GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<]")
 # The family, what shows in the type's file, and the names.
 _GENERATED_MEMBERS = (
     ("jvm", "lombok.", re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder")),
+    ("jvm", "@Accessors", re.compile(r"\w+")),
     ("jvm", "data class ", re.compile(r"copy|component\d+")),
     ("swift", "struct ", re.compile(r"init")),
     ("swift", "CaseIterable", re.compile(r"allCases")),
@@ -86,9 +86,8 @@ _ASSET = re.compile(r"[?!]|\.(?![cm]?[jt]sx?$|vue$|svelte$)\w+$|/\.\w+/|/\$\w+$"
 
 
 class Doubts:
-    def __init__(self, tree: Tree, edits: list[Edit], resolver: Resolver) -> None:
+    def __init__(self, tree: Tree, resolver: Resolver) -> None:
         self._tree = tree
-        self._edits = edits
         self._resolver = resolver
         self._is_constant = cache(self._find_constant)
         self._is_filled = cache(self._find_filled)
@@ -191,7 +190,9 @@ class Doubts:
         if absence.is_super:  # only another parent of some subtype can answer
             line = {symbol, *below, *(one.symbol for one in lineage(symbol).types)}
             others = {one.symbol for sub in below for one in lineage(sub).types} - line
-            return any(members.has(one, name) for one in others)
+            outside = {base for sub in below for base in lineage(sub).outside}
+            is_open = not outside.issubset(lineage(symbol).outside)
+            return is_open or any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
         return any(
             members.has(one, name)
@@ -252,8 +253,6 @@ class Doubts:
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self._may_be_its_own_default(owner.symbol.unit):
                 return True
-            if absence.is_open and self._has_new_glob(owner.symbol.unit.path):
-                return True
             if self._is_declared_beside(owner.symbol.unit, name):
                 return True
             units, folder = [owner.symbol.unit], posixpath.dirname(owner.symbol.unit.path)
@@ -274,12 +273,6 @@ class Doubts:
         if is_package and (is_spread or self._is_built(join(folder, name))):
             return True
         return not was_there and any(map(self._is_filled, units))
-
-    def _has_new_glob(self, path: str) -> bool:
-        edit = next((one for one in self._edits if one.path == path), None)
-        return bool(
-            edit and edit.new and any("::*" in edit.new.lines[n - 1] for n in edit.new_lines)
-        )
 
     def _is_declared_beside(self, script: Unit, name: str) -> bool:
         """A script's types may be in its declaration file."""

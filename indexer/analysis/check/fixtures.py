@@ -9,15 +9,21 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.removals import still_used
-from indexer.analysis.fixtures import fixture_scope, is_plugin
+from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope, is_plugin
+from indexer.kinds import Flag
 from indexer.languages.python_fixtures import offered_fixtures, requested_fixtures
 
 # Those of pytest and its common plugins that projects override. Theirs remains.
 _FROM_OUTSIDE = re.compile(
     r"tmp(?:_path|dir)(?:_factory)?|cap(?:sys|fd|log)|monkeypatch|mocker|faker|worker_id"
+    r"|cache|recwarn|pytestconfig|record_\w+|doctest_namespace|pytester|\w+_mock|freezer"
     r"|event_loop(?:_policy)?|anyio_backend|aiohttp_\w+|celery_\w+|vcr_\w+|base_url"
     r"|django_\w+|(?:transactional_)?db|(?:async_|admin_)?client|admin_user|rf|settings|live_server"
     r"|browser\w*|page"
+)
+# These give a test's parameter a value too.
+_SUPPLIES = re.compile(
+    r"\b(?:patch|given|parametrize|pytest_generate_tests|pytest_plugins)\b|import \*"
 )
 
 
@@ -28,7 +34,7 @@ def lost_fixtures(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
             continue
         kept = _offered(edit.new) if edit.path == edit.old.path else set()
         for name in sorted(_offered(edit.old) - kept):
-            if _FROM_OUTSIDE.fullmatch(name):
+            if _FROM_OUTSIDE.fullmatch(name) or _may_be_replaced(name, edit, edits):
                 continue
             holders = [version(path) for path, _ in tree.holding({name}, tree.of_family("python"))]
             left = {*fixture_scope(tree, edit.old.path), edit.path} - _served(tree, holders, name)
@@ -36,6 +42,21 @@ def lost_fixtures(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
                 for asked, line in requested_fixtures(asker.facts.interface, asker.facts.body):
                     if asked == name:
                         yield Finding(asker.path, line, "removed", still_used(edit, name))
+
+
+def _may_be_replaced(name: str, loser: Edit, edits: list[Edit]) -> bool:
+    """By a new plugin, a mark, or a form of definition that is not read as a fixture."""
+    stays = loser.new and loser.old and loser.path == loser.old.path
+    bound = loser.new.facts.interface.definitions if loser.new and stays else []
+    is_bound = any(one.name == name and not one.flags & Flag.LOCAL for one in bound)
+    return is_bound or any(_may_supply(edit, name) for edit in edits)
+
+
+def _may_supply(edit: Edit, name: str) -> bool:
+    if edit.new is None or edit.new.language is None:  # such as a list of requirements
+        return "pytest" in edit.new_text
+    is_near = edit.path.endswith(SHARED_FIXTURES) or name in edit.new.text
+    return is_near and bool(_SUPPLIES.search(edit.new_text))
 
 
 def _offered(version: Version | None) -> set[str]:

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.check.absences import Absence, FileAbsences, is_undefined
+from indexer.analysis.check.absences import Absence, FileAbsences, is_left_to_glob, is_undefined
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.orphans import orphans
@@ -48,7 +48,7 @@ class _NameCheck:
         self._facts = facts
         self._layout = layout_of(tree.root, tree.settings, tree.files)
         self._resolver = Resolver(facts, self._layout)
-        self._doubts = Doubts(tree, edits, self._resolver)
+        self._doubts = Doubts(tree, self._resolver)
         self._removals = Removals(edits)
 
     @cached_property
@@ -113,6 +113,13 @@ class _NameCheck:
         if not self._removals.has(user.language.family, name):
             return False
         past, resolver = self._past, self._resolver
+        holder = Module(absence.scope) if absence.scope else absence.owner
+        if (
+            holder
+            and is_left_to_glob(resolver, holder, name)
+            and self._removals.may_be_globbed(name)
+        ):
+            return False
         if absence.scope and absence.use == "call" and name in self._removals.locals_of(user.path):
             return True
         if scope := absence.scope:

@@ -1,17 +1,23 @@
 """Overrides that are left behind when the method that they override goes."""
 
+import re
 from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import WORD, Version
+from indexer.analysis.change.version import WORD, Version, whole_name
+from indexer.analysis.check.absences import is_universal
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.signatures import parameter_types
 from indexer.kinds import Flag
+from indexer.languages import registry
 from indexer.link.resolver import Resolver
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol
+
+_STRING = re.compile(r""" "[^"]*" | '[^']*' """, re.VERBOSE)
 
 
 def orphans(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Finding]:
@@ -21,16 +27,19 @@ def orphans(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Findi
         if not (old and old.language and new and new.language) or tree.files[edit.path].error_line:
             continue
         before, after = _methods(old), _methods(new)
-        for key in sorted(before.keys() - after.keys()):
-            (owner, name), method = key, before[key]
+        for owner, name in sorted(before.keys() - after.keys()):
+            method = before[owner, name]
             if method.flags & Flag.DIRECT or _says_override(old, method):
                 continue
+            left = list(_overrides(tree, edit.path, owner, method))
             added = (after[one] for one in after.keys() - before.keys() if one[0] == owner)
-            renamed = [one.name for one in added if _code(new, one) == _code(old, method)]
-            successor = renamed[0] if len(renamed) == 1 else ""
-            for heir, override in _overrides(tree, edit.path, owner, name):
+            alike = [one.name for one in added if left and _code(new, one) == _code(old, method)]
+            successor = next((one for one in sorted(alike) if _is_followed(edits, name, one)), "")
+            for heir, override in left:
                 version = tree.version(override.file)
                 is_marked = _says_override(version, _methods(version).get((heir.qualified, name)))
+                # A Java record's accessor may say so with nothing to override.
+                is_marked &= f"record {heir.name}" not in version.text
                 if (is_marked or successor) and _is_alone(resolver, heir, name, successor):
                     message = f"`{name}` is still overridden, but {old.path} no longer has it"
                     message += f"; renamed to `{successor}`?" if successor else ""
@@ -46,7 +55,22 @@ def _methods(version: Version) -> dict[tuple[str, str], Outline]:
 
 
 def _says_override(version: Version, method: Outline | None) -> bool:
-    return method is not None and "override" in WORD.findall(version.modifiers(method.slot).lower())
+    modifiers = _STRING.sub("", version.modifiers(method.slot)) if method else ""
+    return "override" in WORD.findall(modifiers.lower())
+
+
+def _is_followed(edits: list[Edit], name: str, successor: str) -> bool:
+    """Stubs are all alike, so a rename must show on one line more than the definition's."""
+    word, renamed = whole_name(successor), 0
+    for edit in edits:
+        if edit.old and successor in edit.new_text:
+            lines = (
+                word.sub(lambda _: name, one)
+                for one in edit.new_text.split("\n")
+                if word.search(one)
+            )
+            renamed += sum(one in edit.old.lines for one in lines)
+    return renamed > 1
 
 
 def _code(version: Version, method: Outline) -> list[str]:
@@ -55,11 +79,18 @@ def _code(version: Version, method: Outline) -> list[str]:
 
 
 def _overrides(
-    tree: Tree, path: str, owner: str, name: str
+    tree: Tree, path: str, owner: str, gone: Outline
 ) -> Iterator[tuple[StoredSymbol, StoredSymbol]]:
-    """Each subtype that has a method of the name, with that method."""
-    graph = tree.graph
-    named = [one for one in graph.named(name) if one.kind == "method"]
+    """Each subtype that has such a method, with that method."""
+    graph, language = tree.graph, tree.files[path].language
+    named = [one for one in graph.named(gone.name) if one.kind == "method"]
+    if language and registry.load(language).overloads:
+        named = [
+            one
+            for one in named
+            if tree.files[one.file].language == language
+            and parameter_types(one) == parameter_types(one._replace(signature=gone.signature))
+        ]
     types = (one.row for one in graph.in_file(path) if one.qualified == owner) if named else ()
     below = {row for one in types for row in Inheritance(graph).subtypes(one)}
     for method in named:
@@ -70,13 +101,12 @@ def _overrides(
 def _is_alone(resolver: Resolver, heir: StoredSymbol, name: str, successor: str) -> bool:
     """Whether no supertype can have the method, and the type has not followed the rename."""
     unit = resolver.project.unit(heir.file)
-    for symbol in unit.named(heir.name) if unit else ():
+    if unit is None or is_universal(resolver, unit, name):
+        return False
+    for symbol in unit.named(heir.name):
         if symbol.id == heir.row and successor not in symbol.inside:
             lineage = resolver.hierarchy.lineage(symbol)
-            above = [one.symbol for one in lineage.types[1:]]
-            outside = {base for one in above for base in resolver.hierarchy.lineage(one).outside}
-            # A library's method is seldom renamed, but an override of it may well be dropped.
-            trusted = EMPTY_INTERFACES | (outside if successor else set())
-            is_open = lineage.is_dynamic or not trusted.issuperset(lineage.outside)
+            is_open = lineage.is_dynamic or not EMPTY_INTERFACES.issuperset(lineage.outside)
+            above = (one.symbol for one in lineage.types[1:])
             return not (is_open or any(resolver.members.has(one, name) for one in above))
     return False

@@ -1,5 +1,6 @@
 """Calls whose method stays, while the overload with their number of arguments is gone."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -20,6 +21,8 @@ from indexer.store.facts import FactReader
 
 # Here the tree shows every overload of a type that has no supertype outside it.
 _LANGUAGES = ("java", "csharp")
+_STATIC_GLOB = re.compile(r"import static [\w.]+\*|using static ")
+_UNSEEN_OVERLOADS = re.compile(r"lombok\.|\[Optional\b")
 
 
 def lost_overloads(
@@ -30,6 +33,8 @@ def lost_overloads(
     for path in sorted({call.file for call in tree.graph.calls_to(left)}):
         unit = resolver.project.unit(path)
         if unit is None or unit.language.name not in _LANGUAGES or tree.files[path].error_line:
+            continue
+        if _STATIC_GLOB.search(tree.read(path)):  # a bare call may mean another class's overload
             continue
         body = facts.body(path)
         frame = Frame(unit, unit.interface.expressions + body.expressions)
@@ -76,7 +81,9 @@ def _is_unfit(tree: Tree, resolver: Resolver, method: Function, arguments: Argum
     if outside or any(one.is_dynamic or one.is_partial for one in lineages):
         return False
     return all(
-        path in tree.files and not tree.files[path].error_line and "lombok." not in tree.read(path)
+        path in tree.files
+        and not tree.files[path].error_line
+        and not _UNSEEN_OVERLOADS.search(tree.read(path))
         for path in paths
     )
 

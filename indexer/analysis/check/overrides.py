@@ -19,6 +19,8 @@ _COMMON_MIXINS = frozenset({"Comparable", "Enumerable"})
 _OF_COMMON_MIXINS = re.compile(
     r"\W+|(?:each|find|filter|grep|chunk|slice|min|max|take|drop|tally|collect|to|reverse)\w*"
     r"|between\?|clamp|one\?|cycle|entries|lazy|chain"
+    # ActiveSupport's
+    r"|(?:index|exclud|includ|in_order|compact)\w*\??|pluck|pick|many\?|without|sole"
 )
 # Rust's traits with only a few methods, and the names that these and blanket impls give a type.
 _SMALL_TRAITS = re.compile(

@@ -5,7 +5,8 @@ from functools import cache
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.removals import module_words
+from indexer.analysis.fixtures import SHARED_FIXTURES
+from indexer.analysis.impact.leftovers import module_name
 from indexer.link.values import Module
 
 
@@ -15,25 +16,28 @@ class Patches:
         self._setting = cache(self._files_setting)
 
     def may_set(self, absence: Absence, *, was_there: bool) -> bool:
-        """A mock of what the tree defined does not stand in for it, except in its own file."""
+        """A mock of what the tree defined does not stand in for it, except among the tests."""
         user, owner = absence.user, absence.owner
         if not was_there:
-            return bool(self._setting(user.language.family, absence.name, ""))
-        names = []
+            return bool(self._setting(user.language.family, absence.name))
+        paths = self._setting(user.language.family, absence.name)
         if isinstance(owner, Module) and user.language.name == "python":
-            names = module_words(owner.symbol.unit.path)
-        paths = self._setting(user.language.family, absence.name, "|".join(map(re.escape, names)))
-        is_own = absence.use != "import" and not absence.is_on_self
-        return any(
-            self._tree.files[path].role != "test" or (is_own and path == user.path)
-            for path in paths
-        )
+            word = re.escape(module_name(owner.symbol.unit.path))
+            reaches = re.compile(rf"\b{word}(?: as |[,'\"]|\.{re.escape(absence.name)}\b)")
+            paths = [path for path in paths if reaches.search(self._tree.read(path))]
+        return any(self._holds_for(absence, path) for path in paths)
 
-    def _files_setting(self, family: str, name: str, holder: str) -> list[str]:
-        """`holder` is a regex for how the object's name ends."""
+    def _holds_for(self, absence: Absence, setter: str) -> bool:
+        if self._tree.files[setter].role != "test":
+            return True
+        if absence.use == "import" or absence.user.entry.role != "test":
+            return False
+        return setter == absence.user.path or setter.endswith(SHARED_FIXTURES)
+
+    def _files_setting(self, family: str, name: str) -> list[str]:
         word = re.escape(name)
         setting = re.compile(
-            rf"(?:{holder})(?<!\bself)(?<!\bthis)(?<!\bexports)(?:\.|::){word}\s*=[^=>]"
+            rf"(?<!\bself)(?<!\bthis)(?<!\bexports)(?:\.|::){word}\s*=[^=>]"
             rf"|(?:setattr|defineProperty|add_to_class)\([^()\n]*['\"]{word}['\"]"
         )
         read = self._tree.read

@@ -1,5 +1,6 @@
 """The names that a change takes away."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +10,11 @@ from indexer.facts import DEFAULT_EXPORT, Definition, Op
 from indexer.kinds import Flag
 from indexer.languages.ruby_library import CORE_TYPES
 
+_GLOB = re.compile(r"(?:::|[{,] ?)\*[;,}]")
+_PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
+# Elsewhere a bare name can mean a library's function with no import of that name.
+_IMPORTING_BY_NAME = ("python", "javascript")
+
 
 class Removals:
     def __init__(self, edits: list[Edit]) -> None:
@@ -16,6 +22,7 @@ class Removals:
         self.words: dict[str, set[str]] = defaultdict(set)
         self._edits: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self._locals: dict[str, set[str]] = {}
+        self._has_new_glob = any(_GLOB.search(edit.new_text) for edit in edits)
         for edit in edits:
             if not (edit.old and edit.old.language):
                 continue
@@ -36,13 +43,23 @@ class Removals:
 
     def _add_locals(self, edit: Edit, family: str) -> None:
         """Nested functions. A name that the file also took from outside may still mean that."""
-        if edit.old and edit.new and edit.new.language:
+        if edit.old and edit.new and edit.new.language and family in _IMPORTING_BY_NAME:
             pool = edit.old.facts.interface.expressions + edit.old.facts.body.expressions
             free = {name for op, name, _, _ in pool if op == Op.NAME}
             lost = _nested_functions(edit.old) - _nested_functions(edit.new) - free
             self._locals[edit.path] = lost
             for name in lost:
                 self._edits[family, name].append(edit)
+
+    def may_be_globbed(self, name: str) -> bool:
+        """Whether a Rust glob may stand in for the name: a new one, or a public one beside it.
+
+        An old one also does for a `use` that is dropped.
+        """
+        losers = [edit.old for edit in self._edits["rust", name] if edit.old]
+        kinds = {one.kind for old in losers for _, one in _definitions(old) if one.name == name}
+        is_public = any(_PUBLIC_GLOB.search(old.text) for old in losers)
+        return "import" in kinds or is_public or self._has_new_glob
 
     def locals_of(self, path: str) -> set[str]:
         return self._locals.get(path, set())

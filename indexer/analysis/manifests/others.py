@@ -158,7 +158,7 @@ def read_cmake(tree: Tree, folder: str) -> Manifest:
 
 def read_make(tree: Tree, folder: str) -> Manifest:
     names = _present(tree, folder, *MAKEFILES)
-    rules = re.findall(r"(?m)^(\w[\w -]*):(?!:?=)", tree.text(folder + names[0]))
+    rules = re.findall(r"(?m)^(\w[\w \t-]*):(?!:?=)", tree.text(folder + names[0]))
     targets = " ".join(rules).split()
 
     def make(*wanted: str) -> str:

@@ -18,7 +18,7 @@ _LINTERS = {
     "pyright": ("pyright", "pyrightconfig.json"),
 }
 # A section, a requirement or a command; not `.pytest_cache`, a linter's rule or a comment.
-_NAMES_PYTEST = re.compile(r"(?m)^[^#\n]*(?<![\w-])pytest\b")
+_NAMES_PYTEST = re.compile(r"(?m)^[^#\n]*(?<![\w-])pytest(?!_cache)")
 _SCRIPT = re.compile(r"([\w.]+)\s*:\s*([\w.]+)")
 
 

@@ -1,10 +1,15 @@
 """What a manifest says of its project, and safe ways into the formats that manifests use."""
 
 import json
+import re
 import tomllib
 from dataclasses import dataclass, field
+from html import unescape
 from typing import Any
 from xml.etree import ElementTree
+
+# Maven takes these too.
+_HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;")
 
 
 @dataclass
@@ -30,7 +35,7 @@ def parsed(text: str, *, toml: bool = False) -> object:
 def parsed_xml(text: str) -> ElementTree.Element:
     """An empty element for a broken manifest."""
     try:
-        return ElementTree.fromstring(text.lstrip())
+        return ElementTree.fromstring(_HTML_ENTITY.sub(lambda one: unescape(one[0]), text.lstrip()))
     except ElementTree.ParseError:
         return ElementTree.Element("")
 
