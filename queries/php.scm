@@ -103,6 +103,10 @@
 (array_creation_expression
   . (array_element_initializer . [(variable_name) (class_constant_access_expression) (object_creation_expression)] @owner .)
   . (array_element_initializer . (string . (string_content) @hook.callable .) .) .)
+(array_creation_expression
+  . (array_element_initializer . [(name) (function_call_expression)] @_class .)
+  . (array_element_initializer . (string . (string_content) @hook.own_callable .) .) .
+  (#match? @_class "^(__CLASS__|get_called_class\\(|get_class\\( *(\\$this *)?\\))"))
 (argument (string) @hook.handler (#match? @hook.handler "[a-z\\d](::?|@)[a-z]\\w*.$"))
 (function_call_expression
   function: (name) @_taker arguments: (arguments (argument (string . (string_content) @hook.function .)))

@@ -239,7 +239,10 @@ def _native(tree: Tree, path: str) -> _Run | None:
     if builds := tree.above(path, "CMakeLists.txt"):
         start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
         names = " ".join(_CTEST_NAME.findall(script))
-        if "_discover_tests" in script or (names and "$" not in names and _stem(path) not in names):
+        # A name in a variable is the file's only if the script lists it or derives it from files.
+        is_own = re.search(rf"\b{re.escape(_stem(path))}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script)
+        is_named = is_own if "$" in names else _stem(path) in names
+        if "_discover_tests" in script or (names and not is_named):
             return _Run(builds[-1], start, [])
         return _Run(builds[-1], [*start, "--no-tests=error", "-R"], [_stem(path)], "|")
     for folder in tree.above(path, *others.MAKEFILES):

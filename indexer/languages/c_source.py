@@ -80,8 +80,13 @@ _ALONE = re.compile(
 _LEADING = re.compile(
     rf"""\n[ \t]*+({_MACRO})[ \t]++
     (?=(?:if|for|while|return|explicit|template|virtual|static|inline|constexpr)\b
-    |\w++(?:->|\.))""",
+    |\w++(?:->|\.)|(?P<type>\w++)(?:{_ANGLES})?+::~?(?P=type)\()""",
     re.VERBOSE,
+)
+# What a library writes for `try` and `catch`, so that it also builds without exceptions.
+_HANDLER = re.compile(
+    rf"[\n}}][ \t]++((?:[A-Z\d_]*_)?(?:TRY|CATCH(?:_[A-Z]++)*+|FINALLY)\b(?: ?{_PARENTHESES})?+)"
+    r"(?=\s*+\{)"
 )
 # As in `container_of(pointer, struct item, member)`.
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
@@ -239,6 +244,8 @@ def _macro_edits(code: str) -> Iterator[Edit]:
     for match in _CLASS_HEAD.finditer(code):
         yield _removal(code, *match.span(1))
     for match in chain(_LEADING.finditer(code), _TYPE_ARGUMENT.finditer(code)):
+        yield _removal(code, *match.span(1))
+    for match in _HANDLER.finditer(code) if "TRY" in code else ():
         yield _removal(code, *match.span(1))
     yield from _grammar_gaps(code)
     for match in _DEFINING.finditer(code):

@@ -179,6 +179,15 @@ def _callable(reader: Reader, node: Node, captures: Captures) -> None:
         reader.add_site("reference", name, node, target)
 
 
+def _own_callable(reader: Reader, node: Node, captures: Captures) -> None:
+    """`[__CLASS__, 'name']`, also with `get_class($this)`."""
+    if (name := reader.text(node)).isidentifier():
+        owner = partial(php_names.this, reader, node)
+        reader.add_site(
+            "reference", name, node, lambda: forms.member(reader, owner(), name, Space.CALL)
+        )
+
+
 def _handler(reader: Reader, node: Node, captures: Captures) -> None:
     """Routers take a method as `'App\\Pages:show'`, also with `::` or `@`."""
     if written := _HANDLER.fullmatch(reader.text(node).replace("\\\\", "\\")):
@@ -278,6 +287,7 @@ _SYNTAX = Syntax(
         "tested": php_flow.note_test,
         "promoted": _promoted,
         "callable": _callable,
+        "own_callable": _own_callable,
         "function": _function,
         "handler": _handler,
     },

@@ -28,6 +28,7 @@ from indexer.link.values import (
     Special,
     Static,
     Super,
+    TypeVariable,
     Union,
     Value,
     Variable,
@@ -266,7 +267,9 @@ class _CallLinker:
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
             # So is passing a method on. A name of one word more likely means a field.
-            if op == Op.MEMBER and value is UNKNOWN and _SEVERAL_WORDS.search(name):
+            is_passed = value is UNKNOWN and _SEVERAL_WORDS.search(name)
+            # An object's methods may be mixed into another, which has more members.
+            if op == Op.MEMBER and (is_passed or _is_absent_from_object(value)):
                 is_possible = is_possible or self._is_declared(keys.CALLABLES, name)
         elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
             is_possible = self._is_declared(keys.CALLABLES, name)
@@ -297,3 +300,9 @@ def _is_patch(symbol: Symbol) -> bool:
     """Whether a test puts it in the place of a type's method."""
     is_added = symbol.parent is not None and symbol.parent.kind == "extension"
     return is_added and symbol.unit.entry.role == "test"
+
+
+def _is_absent_from_object(value: Value) -> bool:
+    owner = value.owner if type(value) is Missing else None
+    bound = owner.bound if type(owner) is TypeVariable else None
+    return type(bound) is Instance and bound.symbol.kind == "object"

@@ -71,6 +71,12 @@ export function f() {
 RUBY_MIXIN = (
     "=== a.rb\nclass A\n include Enumerable\n <def warm; end|>\n def f = warm # HERE\nend\n"
 )
+METHOD = """
+=== n.hpp
+struct Node { virtual bool stat(); };
+=== n.cc
+BODY
+bool use(Node* n) { return n->stat(); }"""
 FOUND = {
     "a call through super": SUPER,
     "an override after a rename": ORPHAN,
@@ -116,6 +122,32 @@ FOUND = {
         func (e *E) Run() { e.flush() } // HERE
         """,
     "a standard mixin": RUBY_MIXIN,
+    "a trait": """
+        === T.php
+        <?php <trait T {}|>
+        === A.php
+        <?php class A {
+          use T; } // HERE
+        """,
+    "a method's body": METHOD.replace("BODY", "<bool Node::stat() { return 1; }|>") + " // HERE\n",
+    "a method's declaration": """
+        === n.hpp
+        namespace a { class Node { <bool stat();|> }; }
+        === n.cc
+        using namespace a;
+        bool Node::stat() { return 1; } // HERE
+        """,
+    "a method of a class with a body in a broken file": """
+        === n.hpp
+        struct Node { <bool known() { return 1; }|> void g(); };
+        === n.cc
+        bool use(Node* n) { return n->known(); } // HERE
+        === other.cc
+        void Node::g() {
+          known(); // HERE
+          LOG("a %" PRId64 " b %" PRId64 ")", +);
+        }
+        """,
 }
 SILENT = {
     "another parent may answer super": SUPER
@@ -149,6 +181,9 @@ SILENT = {
         import state as shared
         shared.link = 1
         """,
+    "the method is pure now": METHOD.replace("BODY", "<bool Node::stat() {}|>").replace(
+        "stat(); };", "stat()<| = 0>; };"
+    ),
     "a library may have the overload": OVERLOAD.replace("class T", "class T extends Lib"),
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
     "source code sets the member": MOCKED.replace("test_a.py", "b.py"),
@@ -187,3 +222,22 @@ def test_the_removal_is_found(change, tmp_path, case):
 @pytest.mark.parametrize("case", SILENT)
 def test_what_may_still_work_is_no_finding(change, case):
     assert findings(change, SILENT[case]) == []
+
+
+@pytest.mark.parametrize(
+    ("tree", "gone", "message"),
+    [
+        (
+            "=== p/__init__.py\n=== p/forms.py\n=== use.py\nfrom p import forms\n",
+            "p/forms.py",
+            "`forms` is still imported, but p/forms.py is removed",
+        ),
+        (
+            "=== m.js\n=== m.spec.js\n=== m.css\n=== use.js\nimport M from './m'\n",
+            "m.js",
+            "`./m` is still imported, but m.js is removed",
+        ),
+    ],
+)
+def test_a_deleted_module(change, tree, gone, message):
+    assert [one.message for one in change(tree, delete=[gone]).check().findings] == [message]

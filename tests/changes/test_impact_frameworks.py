@@ -90,3 +90,19 @@ def test_a_renamed_fixture_reaches_the_tests_that_still_ask_for_it(change):
     tests = "=== tests/test_a.py\ndef test_a(client): ...\n=== tests/test_b.py\ndef test_b(): ...\n"
     answer = change(fixture.format("client") + tests, fixture.format("http")).impact()
     assert answer.test_files == ["tests/test_a.py"]
+
+
+COMPONENTS = {
+    "a handler": ("vue", '<template><a @click="go"/></template><script setup>', "</script>"),
+    "a hook": ("vue", "<script>", "export default { mounted() { go() } }</script>"),
+    "a Svelte handler": ("svelte", "<script>", "</script><a on:click={go}>x</a>"),
+}
+
+
+@pytest.mark.parametrize("case", COMPONENTS)
+def test_a_test_that_mounts_a_component_reaches_its_code(tmp_path, case):
+    extension, start, end = COMPONENTS[case]
+    tree = f"=== Tab.{extension}\n{start}\nfunction go() {{}}\n{end}\n"
+    tree += f"=== Tab.spec.js\nimport Tab from './Tab.{extension}'\nit('a', () => mount(Tab))\n"
+    tree += "=== other.spec.js\nit('b', () => {})\n"
+    assert Index(write_tree(tmp_path, tree)).impact("go").test_files == ["Tab.spec.js"]

@@ -137,6 +137,16 @@ RUNS = [
     ("Tests/ATests.swift", {"Package.swift": ""}, "swift test --filter ATests"),
     ("t/a_test.cc", {"CMakeLists.txt": ""}, "ctest --test-dir build --no-tests=error -R a_test"),
     ("t/a_test.cc", {"CMakeLists.txt": "add_test(NAME unit COMMAND a)"}, "ctest --test-dir build"),
+    (
+        "t/a_test.cc",
+        {"CMakeLists.txt": "add_executable(${t} t/a_test.cc)\nadd_test(NAME ${t} COMMAND ${t})"},
+        "ctest --test-dir build",
+    ),
+    (
+        "t/a_test.cc",
+        {"CMakeLists.txt": "foreach(t a_test)\nadd_test(NAME ${t} COMMAND ${t})"},
+        "ctest --test-dir build --no-tests=error -R a_test",
+    ),
     ("t/a_test.cc", {"CMakeLists.txt": "gtest_discover_tests(a)"}, "ctest --test-dir build"),
     (
         "Tests/ATests.swift",

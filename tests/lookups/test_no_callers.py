@@ -128,3 +128,9 @@ def test_a_bound_method_under_its_own_name_lists_the_calls_of_its_importers(tmp_
         """,
     )
     assert callers(tmp_path, "codecs.py:4") == [("use.py", 2, "likely")]
+
+
+def test_a_mixin_may_read_what_its_other_section_computes(tmp_path):
+    sections = "computed: { size() {} },\nmethods: { show() { return this.size } }"
+    write_tree(tmp_path, f"=== mixin.js\nexport default {{ {sections} }}\n")
+    assert callers(tmp_path, "size") == [("mixin.js", 2, "possible")]

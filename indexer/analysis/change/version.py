@@ -53,7 +53,11 @@ class Token(Struct, frozen=True, gc=False):
         node: Node | None = self.node
         while node and not any(word in node.type for word in _IMPORT_WORDS):
             node = node.parent
-        return node is not None
+        # In a PHP class, `use` takes a trait.
+        is_trait = (
+            node and node.type == "use_declaration" and not node.child_by_field_name("argument")
+        )
+        return node is not None and not is_trait
 
 
 class Version:

@@ -82,6 +82,8 @@ _GENERATED_MEMBERS = (
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 _BUILD_FILE = re.compile(r"(?:^|/)(?:setup\w*\.(?:py|cfg)|meson\.build|CMakeLists\.txt|\w+\.toml)$")
+# These share a module's stem, and no import of that stem means them.
+_COMPANION = re.compile(r"\.(?:test|spec|stories|cy|bench)\.|\.(?:s?css|less|mdx?|rst|txt|html)$")
 _ASSET = re.compile(r"[?!]|\.(?![cm]?[jt]sx?$|vue$|svelte$)\w+$|/\.\w+/|/\$\w+$")
 
 
@@ -146,6 +148,13 @@ class Doubts:
                 return True
         return bool(file and file.error_line) and _has_word(self._tree.read(unit.path), name)
 
+    def _is_hidden_in(self, parts: list[Symbol], name: str) -> bool:
+        """C++ declares every member in its class, whatever other files hold the bodies."""
+        whole = (
+            one for one in parts if not (one.kind == "extension" and one.unit.language.includes)
+        )
+        return any(self._hides(one.unit, name) for one in whole)
+
     def _find_macro_text(self, path: str) -> str:
         items = self._tree.version(path).root.children
         calls = [one for one in items if one.type in ("macro_invocation", "expression_statement")]
@@ -162,7 +171,7 @@ class Doubts:
 
     def _type_may_have(self, absence: Absence, symbol: Symbol, was_there: bool) -> bool:
         name, parts = absence.name, self.parts(symbol)
-        if any(self._hides(part.unit, name) or self._has_unknown_base(part) for part in parts):
+        if self._is_hidden_in(parts, name) or any(map(self._has_unknown_base, parts)):
             return True
         family = symbol.unit.language.family
         if family == "ruby" and symbol.name in CORE_TYPES:
@@ -300,9 +309,9 @@ class Doubts:
         user, name = absence.user, absence.name
         if was_there:
             around = types_around(self._resolver, absence.scope)
-            units = [part.unit for one in around for part in self.parts(one)]
-            units += [user] if user.language.name == "rust" else []
-            return any(self._hides(one, name) for one in units) or self._is_hidden_anywhere(absence)
+            parts = [part for one in around for part in self.parts(one)]
+            parts += [user.file] if user.language.name == "rust" else []
+            return self._is_hidden_in(parts, name) or self._is_hidden_anywhere(absence)
         if user.language.name == "java":
             return self._java_scope_may_have(absence)
         if user.language.family not in _CLOSED_SCOPES or self._is_hidden_anywhere(absence):
@@ -372,7 +381,8 @@ class Doubts:
         ):
             return True
         entries = os.listdir(place) if os.path.isdir(place) else []
-        kept = (one for one in entries if one == name or one.startswith(f"{name}."))
+        named = (one for one in entries if one == name or one.startswith(f"{name}."))
+        kept = (one for one in named if not _COMPANION.search(one, len(name)))
         # A deleted package leaves its folder of bytecode behind.
         if any(_has_content(os.path.join(place, one)) for one in kept):
             return True

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version
+from indexer.analysis.impact.leftovers import module_name
 from indexer.facts import DEFAULT_EXPORT, Definition, Op
 from indexer.kinds import Flag
 from indexer.languages.ruby_library import CORE_TYPES
@@ -32,6 +33,8 @@ class Removals:
             names = {name for _, name, _ in lost}
             self.add(edit, family, names - _harmless(edit, family, names))
             self._add_locals(edit, family)
+            if is_gone and family == "python":  # `from package import module`
+                self.add(edit, family, {module_name(edit.old.path)})
             # An import of the default export need not spell its name.
             if is_gone or any(is_default_export(family, name) for _, name, _ in lost):
                 self.words[family].update(module_words(edit.old.path))
@@ -73,6 +76,9 @@ class Removals:
         assert edit.old
         if is_default_export(family, name):
             return f"{edit.old.path} no longer has the default export that is imported here"
+        if family == "python" and name == module_name(edit.old.path) and not _defines(edit, name):
+            fate = f"is now {edit.path}" if edit.new else "is removed"
+            return f"`{name}` is still imported, but {edit.old.path} {fate}"
         return still_used(edit, name)
 
 
@@ -120,6 +126,10 @@ def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
         if one.name and one.kind != "extension" and not one.flags & Flag.LOCAL:
             holder = definitions[one.parent]
             yield holder.namespace or holder.qualified.partition("#")[0], one
+
+
+def _defines(edit: Edit, name: str) -> bool:
+    return any(one.name == name for _, one in _definitions(edit.old))
 
 
 def _nested_functions(version: Version) -> set[str]:

@@ -18,6 +18,7 @@ from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
+_COMPONENT_LANGUAGES = ("vue", "svelte")
 _TEST_NAME = re.compile(r"test|Test|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(
     r"@(?!Before|After)(?:\w*Test(?:Factory|Template)?|test)\b"
@@ -108,6 +109,7 @@ class Users:
     def of(self, symbol: StoredSymbol, *, is_changed: bool) -> Iterator[Use]:
         if symbol.kind == "file":
             yield from self._of_file(symbol, is_changed)
+            yield from self._component(symbol)
             return
         calls = [call for call, _ in calls_reaching(self._graph, symbol)]
         yield from (Use(call.caller, call.confidence) for call in calls)
@@ -131,6 +133,14 @@ class Users:
         if symbol.role == "test":
             yield from (Use(one.row, "likely") for one in self._tests_around(symbol, bool(calls)))
         yield from self._holders(symbol, bool(calls))
+        if not calls:
+            yield from self._component(symbol)
+
+    def _component(self, symbol: StoredSymbol) -> Iterator[Use]:
+        """Whoever uses a component runs its template, its script and its hooks."""
+        if self._tree.files[symbol.file].language in _COMPONENT_LANGUAGES:
+            whole = (one for one in self.in_file(symbol.file) if one.flags & Flag.EXPORT_ONLY)
+            yield from (Use(one.row, "likely") for one in whole if one.kind == "class")
 
     def _of_file(self, file: StoredSymbol, is_changed: bool) -> Iterator[Use]:
         """Top-level code runs on import, so following it in general would select everything."""
