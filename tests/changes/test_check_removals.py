@@ -184,6 +184,12 @@ SILENT = {
     "the method is pure now": METHOD.replace("BODY", "<bool Node::stat() {}|>").replace(
         "stat(); };", "stat()<| = 0>; };"
     ),
+    "a destructor becomes the default one": """
+        === n.hpp
+        class Node { virtual ~Node(); };
+        === n.cc
+        Node::~Node()<{}|= default;>
+        """,
     "a library may have the overload": OVERLOAD.replace("class T", "class T extends Lib"),
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
     "source code sets the member": MOCKED.replace("test_a.py", "b.py"),

@@ -39,6 +39,10 @@ def whole_name(name: str) -> re.Pattern[str]:
     return re.compile(name_pattern(name))
 
 
+def module_name(path: str) -> str:
+    return path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
+
+
 class Token(Struct, frozen=True, gc=False):
     line: int
     text: str

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.removals import is_built_in
 from indexer.kinds import Flag
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol
@@ -20,6 +21,8 @@ def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
             continue
         for was in old.facts.outlines:
             if was.kind not in ("function", "method") or was.flags & Flag.PRIVATE:
+                continue
+            if is_built_in("c", was.name):
                 continue
             left = [one for one in tree.graph.named(was.name) if one.family == "c"]
             if was.kind == "method":

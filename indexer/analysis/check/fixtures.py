@@ -72,5 +72,5 @@ def _served(tree: Tree, holders: list[Version], name: str) -> set[str]:
         if "def pytest_generate_tests" in one.text or name in _offered(one):
             row = tree.graph.file_row(one.path)
             served.update(path for path, _, _ in (tree.graph.imports_of(row) if row else ()))
-            served.update(fixture_scope(tree, "conftest.py" if is_plugin(one.path) else one.path))
+            served.update(fixture_scope(tree, SHARED_FIXTURES if is_plugin(one.path) else one.path))
     return served

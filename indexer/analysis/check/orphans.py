@@ -49,7 +49,8 @@ def orphans(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Findi
 def _methods(version: Version) -> dict[tuple[str, str], Outline]:
     """By their type and name."""
     definitions = version.facts.interface.definitions
-    owners = {one.slot: definitions[one.parent].qualified for one in definitions if one.slot}
+    symbols = (one for one in definitions if not one.flags & Flag.HIDDEN)
+    owners = {one.slot: definitions[one.parent].qualified for one in symbols}
     methods = (one for one in version.facts.outlines if one.kind == "method")
     return {(owners[one.slot], one.name): one for one in methods}
 

@@ -44,11 +44,10 @@ def lost_overloads(
             arguments = Arguments(resolver, frame, use.arguments)
             with suppress(TooDeepError, RecursionError):
                 method = resolver.reference(frame, use.target)
-                if not (
-                    isinstance(method, Function) and _is_unfit(tree, resolver, method, arguments)
-                ):
+                if not isinstance(method, Function):
                     continue
-                if gone := _once_fit(past(), method, arguments):
+                is_unfit = _is_unfit(tree, resolver, method, arguments)
+                if is_unfit and (gone := _once_fit(past(), method, arguments)):
                     lost = f"{gone.unit.path} no longer takes them"
                     message = f"`{use.name}` is still called with these arguments, but {lost}"
                     yield Finding(path, line, "removed", message)

@@ -58,11 +58,7 @@ def _may_inherit(resolver: Resolver, past: Past, symbol: Symbol, absence: Absenc
     if member.name in resolver.project.common_names(language):
         if language.impl_blocks and all(map(_SMALL_TRAITS.fullmatch, outside - {""})):
             return bool(_OF_SMALL_TRAITS.fullmatch(member.name))
-        # Java has no extensions, so only a file that marks no override leaves a doubt.
-        is_plain = "@Override" in past.text(member.unit) or (
-            outside and outside <= EMPTY_INTERFACES
-        )
-        if not (language.name == "java" and is_plain):
+        if not _shows_its_overrides(past, member, outside):
             return True
     if language.class_objects and outside and _COMMON_MIXINS.issuperset(outside):
         return bool(_OF_COMMON_MIXINS.fullmatch(member.name))
@@ -74,3 +70,11 @@ def _may_inherit(resolver: Resolver, past: Past, symbol: Symbol, absence: Absenc
         return "override" in modifiers
     # A field seldom hides a supertype's where it has to be declared.
     return member.kind in FUNCTION_KINDS or not language.implicit_self
+
+
+def _shows_its_overrides(past: Past, member: Symbol, outside: set[str]) -> bool:
+    """Java has no extensions, so only a file that marks no override leaves a doubt."""
+    has_none = bool(outside) and outside <= EMPTY_INTERFACES
+    return member.unit.language.name == "java" and (
+        has_none or "@Override" in past.text(member.unit)
+    )

@@ -4,9 +4,9 @@ import re
 from functools import cache
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import module_name
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.fixtures import SHARED_FIXTURES
-from indexer.analysis.impact.leftovers import module_name
 from indexer.link.values import Module
 
 
@@ -18,9 +18,9 @@ class Patches:
     def may_set(self, absence: Absence, *, was_there: bool) -> bool:
         """A mock of what the tree defined does not stand in for it, except among the tests."""
         user, owner = absence.user, absence.owner
-        if not was_there:
-            return bool(self._setting(user.language.family, absence.name))
         paths = self._setting(user.language.family, absence.name)
+        if not was_there:
+            return bool(paths)
         if isinstance(owner, Module) and user.language.name == "python":
             word = re.escape(module_name(owner.symbol.unit.path))
             reaches = re.compile(rf"\b{word}(?: as |[,'\"]|\.{re.escape(absence.name)}\b)")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import Version
+from indexer.analysis.change.version import Version, module_name
 from indexer.analysis.fixtures import fixture_scope
 from indexer.analysis.impact.readers import Name, Readers, name_of
 from indexer.analysis.impact.users import calls_of_counterparts
@@ -34,10 +34,6 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
                 spelled[gone] = name
     anywhere = readers.anywhere(set(spelled.values()))
     return found | {gone: found[gone] + anywhere[name] for gone, name in spelled.items()}
-
-
-def module_name(path: str) -> str:
-    return path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
 
 
 def _lost(old: Version, new: Version | None) -> list[Outline]:

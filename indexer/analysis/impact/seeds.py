@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import WORD, Version
+from indexer.analysis.change.version import WORD, Version, module_name
 from indexer.analysis.impact import shifts
-from indexer.analysis.impact.leftovers import leftovers, module_name
+from indexer.analysis.impact.leftovers import leftovers
 from indexer.analysis.impact.readers import Name, Readers
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import find_symbols
