@@ -84,9 +84,9 @@ _LEADING = re.compile(
     re.VERBOSE,
 )
 # What a library writes for `try` and `catch`, so that it also builds without exceptions.
-_HANDLER = re.compile(
-    rf"[\n}}][ \t]++((?:[A-Z\d_]*_)?(?:TRY|CATCH(?:_[A-Z]++)*+|FINALLY)\b(?: ?{_PARENTHESES})?+)"
-    r"(?=\s*+\{)"
+_TRY = re.compile(r"\n[ \t]++((?:[A-Z\d_]*_)?TRY)(?=\s*+\{)")
+_CATCH = re.compile(
+    rf"\}}\s*+((?:[A-Z\d_]*_)?(?:CATCH(?:_[A-Z]++)*+|FINALLY)\b(?: ?{_PARENTHESES})?+)(?=\s*+\{{)"
 )
 # As in `container_of(pointer, struct item, member)`.
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
@@ -245,7 +245,8 @@ def _macro_edits(code: str) -> Iterator[Edit]:
         yield _removal(code, *match.span(1))
     for match in chain(_LEADING.finditer(code), _TYPE_ARGUMENT.finditer(code)):
         yield _removal(code, *match.span(1))
-    for match in _HANDLER.finditer(code) if "TRY" in code else ():
+    tries = list(_TRY.finditer(code)) if "TRY" in code else []
+    for match in chain(tries, _CATCH.finditer(code) if tries else ()):
         yield _removal(code, *match.span(1))
     yield from _grammar_gaps(code)
     for match in _DEFINING.finditer(code):

@@ -190,6 +190,30 @@ SILENT = {
         === n.cc
         Node::~Node()<{}|= default;>
         """,
+    "a body moves to a file with no parser": METHOD.replace("BODY", "<bool Node::stat() {}|>")
+    + "\n=== n.tpp\n<|bool Node::stat() {}>\n",
+    "a body is written with an alias": METHOD.replace("BODY", "bool <Node|Alias>::stat() {}"),
+    "a method becomes a signal": METHOD.replace("BODY", "<bool Node::stat() {}|>").replace(
+        "virtual", "<|signals:>"
+    ),
+    "a macro declares the method": """
+        === n.hpp
+        class Node { <bool stat();|NODE_MEMBERS> };
+        === n.cc
+        bool Node::stat() { return 1; }
+        """,
+    "a trait is used by its full name": """
+        === T.php
+        <?php <|namespace Kit;> trait T {}
+        === A.php
+        <?php class A { use <|Kit\\>T; }
+        """,
+    "a package keeps an old name alive": """
+        === p/__init__.py
+        <def old(): ...|globals()[str(1)] = 1>
+        === use.py
+        from p import old
+        """,
     "a library may have the overload": OVERLOAD.replace("class T", "class T extends Lib"),
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
     "source code sets the member": MOCKED.replace("test_a.py", "b.py"),

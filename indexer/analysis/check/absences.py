@@ -251,7 +251,7 @@ class FileAbsences:
             for one in self._unit.definitions
         )
         for number, token in enumerate(tokens[1:-1], 1):
-            if token.text != name or not token.is_name:
+            if token.text != name or not token.is_name or tokens[number - 1].text == "\\":
                 continue
             if tokens[number - 1].text not in MEMBER_MARKS:
                 if not (needs_declaration and _starts_assignment(token)):

@@ -2,46 +2,53 @@
 
 import re
 from collections.abc import Iterator
+from operator import eq
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.findings import Finding
-from indexer.analysis.check.removals import is_built_in
 from indexer.kinds import Flag
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol
 
-_UNPARSED = (".s", ".asm", ".m", ".mm", ".cu")
-_NEEDS_NO_BODY = re.compile(r"=\s*(?:0|default)\s*;")
+_UNPARSED = re.compile(r"(?i)\.(?:s|asm|mm?|cuh?|ino|tpp|txx|icc|inc|def|ixx|cppm|in)$")
+_NEEDS_NO_BODY = re.compile(r"(?:= *0|= *default|\b[A-Z_]{3,})\s*;")
+_QT_SIGNALS = re.compile(r"\b(?:signals|Q_SIGNALS?)\b")
+_MAY_DECLARE = re.compile(r"#\s*include|\b[A-Z][A-Z\d_]{2,}\b")
 
 
 def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
-    for old in (edit.old for edit in edits):
-        if not (old and old.language and old.language.family == "c"):
+    for edit in edits:
+        if not (edit.old and edit.old.language and edit.old.language.family == "c"):
             continue
-        for was in old.facts.outlines:
-            if was.kind not in ("function", "method") or was.flags & Flag.PRIVATE:
-                continue
-            if is_built_in("c", was.name):
-                continue
+        for was in filter(_is_shared, edit.old.facts.outlines):
             left = [one for one in tree.graph.named(was.name) if one.family == "c"]
             if was.kind == "method":
-                left = [one for one in left if _member(one.qualified) == _member(was.qualified)]
+                left = [one for one in left if _is_same_method(one, was)]
             if not was.flags & Flag.DECLARATION:
-                yield from _without_body(tree, old.path, was, left)
-            elif was.kind == "method" and left:
-                yield from _undeclared(tree, old.path, was, left)
+                yield from _without_body(tree, edit.old.path, was, left)
+            elif was.kind == "method" and left and not _MAY_DECLARE.search(edit.new_text):
+                yield from _undeclared(tree, edit.old.path, was, left)
 
 
-def _member(qualified: str) -> list[str]:
-    """A method's class and name. A body's file may leave out the namespace."""
-    return re.split(r"[(#]", qualified)[0].split(".")[-2:]
+def _is_shared(function: Outline) -> bool:
+    """Destructors and operators are left out: they have several spellings, or a default."""
+    is_plain = function.name.isidentifier() and not function.flags & Flag.PRIVATE
+    return is_plain and function.kind in ("function", "method")
+
+
+def _scopes(method: StoredSymbol | Outline) -> list[str]:
+    """From the class outwards."""
+    return re.split(r"[(#]", method.qualified)[0].split(".")[-2::-1]
+
+
+def _is_same_method(one: StoredSymbol, other: Outline) -> bool:
+    """A body's file may leave out the namespace."""
+    return one.kind == "method" and all(map(eq, _scopes(one), _scopes(other)))
 
 
 def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:
-    if any(
-        not one.flags & Flag.DECLARATION or _NEEDS_NO_BODY.search(_text(tree, one)) for one in left
-    ):
+    if any(not one.flags & Flag.DECLARATION or _needs_no_body(tree, one) for one in left):
         return []
     calls = tree.graph.calls_to([one.row for one in left])
     if not calls or _may_be_unseen(tree, was):
@@ -52,8 +59,8 @@ def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol])
 
 def _undeclared(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:
     """The bodies of a method that its class no longer names."""
-    owner = _member(was.qualified)[0]
-    homes = {one.file for one in tree.graph.named(owner) if one.kind in ("class", "struct")}
+    owners = (one for name in _scopes(was)[:1] for one in tree.graph.named(name))
+    homes = {one.file for one in owners if one.kind in ("class", "struct")}
     if not homes or any(tree.holding({was.name}, homes)):
         return []
     if any(one.flags & Flag.DECLARATION for one in left):
@@ -62,23 +69,24 @@ def _undeclared(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -
     return [Finding(one.file, one.line, "removed", message) for one in left]
 
 
-def _text(tree: Tree, symbol: StoredSymbol) -> str:
-    return "\n".join(tree.read(symbol.file).split("\n")[symbol.line - 1 : symbol.end_line])
+def _needs_no_body(tree: Tree, declaration: StoredSymbol) -> bool:
+    """A pure or a defaulted method, or a signal, whose body Qt writes."""
+    if declaration.kind != "method":
+        return False
+    text = tree.read(declaration.file)
+    own = "\n".join(text.split("\n")[declaration.line - 1 : declaration.end_line])
+    return bool(_NEEDS_NO_BODY.search(own) or _QT_SIGNALS.search(text))
 
 
 def _may_be_unseen(tree: Tree, function: Outline) -> bool:
-    """In a language with no parser, behind a syntax error, or made by a macro at the top level."""
-    word = re.escape(function.name)
-    top_level = re.compile(rf"(?m)^(?:#\s*define\s+|\w+\(.*)\b{word}\b")
-    start = f"::{function.name}" if function.kind == "method" else ""
-    paths = [p for p, file in tree.files.items() if file.family == "c" or _is_unparsed(p)]
+    """In a file with no parser, behind a syntax error or an alias, or made by a macro."""
+    word, is_method = re.escape(function.name), function.kind == "method"
+    made = rf"(?m)^(?:#\s*define\s+|\w+\(.*)\b{word}\b"
+    defining = re.compile(made + (rf"|::{word}\b|\b[A-Z_]{{3,}}\(.*\b{word} *[,)]" * is_method))
+    paths = [p for p, file in tree.files.items() if file.family == "c" or _UNPARSED.search(p)]
     return any(
-        _is_unparsed(path)
-        or (tree.files[path].error_line and start in tree.read(path))
-        or top_level.search(tree.read(path))
+        tree.files[path].family != "c"
+        or (tree.files[path].error_line and not is_method)
+        or defining.search(tree.read(path))
         for path, _ in tree.holding({function.name}, paths)
     )
-
-
-def _is_unparsed(path: str) -> bool:
-    return path.lower().endswith(_UNPARSED)

@@ -83,7 +83,7 @@ _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 _BUILD_FILE = re.compile(r"(?:^|/)(?:setup\w*\.(?:py|cfg)|meson\.build|CMakeLists\.txt|\w+\.toml)$")
 # These share a module's stem, and no import of that stem means them.
-_COMPANION = re.compile(r"\.(?:test|spec|stories|cy|bench)\.|\.(?:s?css|less|mdx?|rst|txt|html)$")
+_COMPANION = re.compile(r"\.(?:test|spec|stories|cy|bench)\.|\.(?:s?css|md|rst|txt|html)$")
 _ASSET = re.compile(r"[?!]|\.(?![cm]?[jt]sx?$|vue$|svelte$)\w+$|/\.\w+/|/\$\w+$")
 
 
@@ -281,7 +281,8 @@ class Doubts:
         is_package &= absence.user.language.family == "python"
         if is_package and (is_spread or self._is_built(join(folder, name))):
             return True
-        return not was_there and any(map(self._is_filled, units))
+        # A package often fills itself to keep an old name alive.
+        return (is_package or not was_there) and any(map(self._is_filled, units))
 
     def _is_declared_beside(self, script: Unit, name: str) -> bool:
         """A script's types may be in its declaration file."""

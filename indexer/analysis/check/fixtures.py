@@ -23,8 +23,9 @@ _FROM_OUTSIDE = re.compile(
 )
 # These give a test's parameter a value too.
 _SUPPLIES = re.compile(
-    r"\b(?:patch|given|parametrize|pytest_generate_tests|pytest_plugins)\b|import \*"
+    r"\b(?:patch|given|register|parametrize|pytest_generate_tests|pytest_plugins)\b|import \*"
 )
+_FOR_ALL_TESTS = re.compile(r"def pytest_generate_tests|pytestmark\b[^)]*parametrize")
 
 
 def lost_fixtures(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
@@ -69,7 +70,7 @@ def _served(tree: Tree, holders: list[Version], name: str) -> set[str]:
     """The files that may still get a value of this name."""
     served: set[str] = set()
     for one in holders:
-        if "def pytest_generate_tests" in one.text or name in _offered(one):
+        if _FOR_ALL_TESTS.search(one.text) or name in _offered(one):
             row = tree.graph.file_row(one.path)
             served.update(path for path, _, _ in (tree.graph.imports_of(row) if row else ()))
             served.update(fixture_scope(tree, SHARED_FIXTURES if is_plugin(one.path) else one.path))

@@ -87,7 +87,7 @@ def still_used(edit: Edit, name: str) -> str:
     return f"{text}; renamed to `{new}`?" if (new := _successor(edit, name)) else text
 
 
-def is_built_in(family: str, name: str) -> bool:
+def _is_built_in(family: str, name: str) -> bool:
     """Whether the language has it even where the tree does not write it."""
     if family == "c":
         return name.startswith(("~", "operator="))
@@ -100,7 +100,7 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
     return {
         name
         for name, kind in kinds
-        if is_built_in(family, name)
+        if _is_built_in(family, name)
         # Unless it is renamed, a namespace that a file no longer opens may be a library's.
         or (kind == "namespace" and not _successor(edit, name))
         # A Ruby script's variables are symbols, but no other file sees them.
