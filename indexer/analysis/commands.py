@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import has_own_runner, uses_pytest
-from indexer.analysis.manifests.records import parsed, table, tables, text
+from indexer.analysis.manifests.records import parsed, table, tables, text, texts
 from indexer.analysis.manifests.tree import Tree, argument, in_folder
 
 _NODE_RUNNERS = {
@@ -25,6 +25,11 @@ _OUTER_TYPE = re.compile(r"(?m)^[ ]{0,4}(?:[@\w]+ )*(?:class|struct|object) ([A-
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
+# Without its tag or its feature, a file's tests are left out and the run passes.
+_GO_TEST_TAG = re.compile(
+    r"(?m)^//go:build (\w*(?:integration|e2e|test|unit|acceptance|functional|smoke|slow)\w*)$"
+)
+_RUST_FILE_FEATURE = re.compile(r'(?m)^#!\[cfg\(feature *= *"([\w-]+)"\)\]')
 _CTEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 
 
@@ -162,23 +167,31 @@ def _dependencies(package: object) -> set[str]:
 
 def _go(tree: Tree, path: str) -> _Run:
     folder = tree.nearest(path, "go.mod")
-    return _Run(folder, ["go", "test"], [f"./{posixpath.dirname(path[len(folder) :])}"])
+    tags = [f"-tags={tag}" for tag in _GO_TEST_TAG.findall(tree.text(path))[:1]]
+    return _Run(folder, ["go", "test", *tags], [f"./{posixpath.dirname(path[len(folder) :])}"])
 
 
 def _rust(tree: Tree, path: str) -> _Run:
     folder = tree.nearest(path, "Cargo.toml")
     top, *rest = path[len(folder) : -len(".rs")].split("/")
+    features = _RUST_FILE_FEATURE.findall(tree.text(path))
+    start: list[str] = []
     if top == "tests" and rest:
         declared = tables(parsed(tree.text(folder + "Cargo.toml"), toml=True), "test")
         own = re.compile(rf"tests/{re.escape(rest[0])}[./]")
-        names = (text(one, "name") for one in declared if own.search(text(one, "path")))
-        return _Run(folder, ["cargo", "test"], [f"--test={next(names, '') or rest[0]}"])
-    module = "::".join(part for part in rest if part not in ("mod", "lib", "main")).lstrip("-")
-    return (
-        _Run(folder, ["cargo", "test", "--"], [module])
-        if module
-        else _Run(folder, ["cargo", "test"], [])
-    )
+        fitting = (
+            t for t in declared if own.search(text(t, "path") or f"tests/{text(t, 'name')}.")
+        )
+        target = next(fitting, {})
+        features += texts(target, "required-features")
+        selection = [f"--test={text(target, 'name') or rest[0]}"]
+    elif rest[:1] == ["bin"] and rest[1:]:
+        selection = [f"--bin={rest[1]}"]
+    else:
+        module = "::".join(part for part in rest if part not in ("mod", "lib", "main")).lstrip("-")
+        start, selection = (["--"], [module]) if module else ([], [])
+    options = [f"--features={','.join(features)}"] if features else []
+    return _Run(folder, ["cargo", "test", *options, *start], selection)
 
 
 def _jvm(tree: Tree, path: str) -> _Run | None:
@@ -186,7 +199,9 @@ def _jvm(tree: Tree, path: str) -> _Run | None:
         top = poms[-1]
         start = [tree.wrapper(top, "mvnw", "mvn"), "test"]
         if poms[0] != top:
-            start += ["-pl", _below(top, poms[0]).rstrip("/")]
+            # The modules that it needs are built too, and have none of these tests.
+            start += ["-pl", _below(top, poms[0]).rstrip("/"), "-am"]
+            start.append("-Dsurefire.failIfNoSpecifiedTests=false")
         return _Run(top, start, _suites(tree, path), ",", "-Dtest=")
     if builds := tree.above(path, *_GRADLE_FILES):
         top = builds[-1]

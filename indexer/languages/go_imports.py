@@ -28,6 +28,15 @@ class GoFinder(ModuleFinder):
                 candidates += self._without_modules(importer, specifier)
         return next((f"{folder}/" for folder in candidates if folder in self._packages), None)
 
+    def own_places(self, importer: str, specifier: str) -> list[str]:
+        """A module that is required on its own may have a path below that of the tree's."""
+        for path in (specifier, *ancestors(specifier)):
+            if path and path in self._modules:
+                return self._in_modules(importer, specifier)[:1]
+            if any(f"{path} v" in self.layout.read(one) for one in self.layout.named("go.mod")):
+                break
+        return []
+
     def _in_modules(self, importer: str, specifier: str) -> list[str]:
         """Where each module that the path starts with would keep it, the longest first."""
         return [

@@ -60,6 +60,12 @@ class JavaScriptFinder(ModuleFinder):
         name = _split_package(specifier)[0]
         return None if ":" in name or name in _NODE_MODULES else _UNDECLARED + name
 
+    def own_places(self, importer: str, specifier: str) -> list[str]:
+        """Only an alias that no package can be named like is surely the tree's own."""
+        is_alias = specifier.startswith(("@/", "~/"))
+        places = list(self._configured(importer, specifier)) if is_alias else []
+        return [one for one in places if not one.endswith(specifier)]  # that is `baseUrl`'s
+
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that Vue's and Svelte's tools set up outside any tsconfig of the tree."""
         alias, _, rest = specifier.partition("/")

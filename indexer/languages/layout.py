@@ -78,6 +78,10 @@ class ModuleFinder:
         """Whether the specifier can only mean a file of this tree."""
         return specifier.startswith(".")
 
+    def own_places(self, importer: str, specifier: str) -> list[str]:
+        """Where the module would be, if a manifest gives the start of its name to this tree."""
+        return []
+
 
 def ancestors(path: str) -> Iterator[str]:
     """The folders around a path, from the nearest to the root, which is the empty string."""

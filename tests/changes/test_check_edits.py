@@ -27,7 +27,11 @@ int f(void) { return cap(); } %s
 EDITS = {
     "Java constant": (JAVA % (USE % "int n = Conf.LIMIT; // !\n"), "LIMIT = 5", "MAX = 5"),
     "Java supertype": (JAVA % (USE % "c.save(); // !\n"), " extends Base", ""),
-    "Java package": (JAVA % "import a.Conf; // !\nclass Use {}", "package a;", "package z;"),
+    "Java package": (
+        JAVA.replace("Base {\n", "Base { // !\n") % "import a.Conf; // !\nclass Use {}",
+        "package a;",
+        "package z;",
+    ),
     "Lombok takes over": (
         JAVA % (USE % "c.getSize();"),
         "public int getSize() { return 1; }",

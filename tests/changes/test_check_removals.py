@@ -232,10 +232,13 @@ SILENT = {
 }
 
 
-def findings(change, tree):
+def versions(tree):
     """`<a|b>` is `a` before the change and `b` after it."""
-    before, after = (re.sub(r"<([^<>|]*)\|([^<>|]*)>", side, tree) for side in (r"\1", r"\2"))
-    return [(one.file, one.line, one.rule) for one in change(before, after).check().findings]
+    return [re.sub(r"<([^<>|]*)\|([^<>|]*)>", side, tree) for side in (r"\1", r"\2")]
+
+
+def findings(change, tree):
+    return [(one.file, one.line, one.rule) for one in change(*versions(tree)).check().findings]
 
 
 @pytest.mark.parametrize("case", FOUND)
@@ -263,6 +266,12 @@ def test_what_may_still_work_is_no_finding(change, case):
             "`forms` is still imported, but p/forms.py is removed",
         ),
         (
+            "=== p/__init__.py\ndef own(): ...\n=== p/forms.py\n"
+            "=== use.py\nfrom p import own, forms\n",
+            "p/__init__.py",
+            "`own` is still used, but p/__init__.py no longer provides it",
+        ),
+        (
             "=== m.js\n=== m.spec.js\n=== m.css\n=== use.js\nimport M from './m'\n",
             "m.js",
             "`./m` is still imported, but m.js is removed",
@@ -271,3 +280,52 @@ def test_what_may_still_work_is_no_finding(change, case):
 )
 def test_a_deleted_module(change, tree, gone, message):
     assert [one.message for one in change(tree, delete=[gone]).check().findings] == [message]
+
+
+@pytest.mark.parametrize(
+    ("tree", "moved", "lost"),
+    [
+        (
+            "=== a/a.go\npackage a\ntype T int\nfunc help() {}\n"
+            "=== a/b.go\npackage <a|b>\nfunc B(t T) {\n help()\n print(1)\n}\n",
+            "b/b.go",
+            ["T", "help"],
+        ),
+        (
+            "=== a/C.java\npackage a;\npublic class C {}\n"
+            "=== a/D.java\npackage a;\npublic class D {}\n"
+            "=== a/B.java\npackage <a|b>;<| import a.D;>\nclass B {\n C c;\n D d;\n String s;\n}\n",
+            "b/B.java",
+            ["C"],
+        ),
+    ],
+)
+def test_a_file_that_leaves_its_package_loses_its_neighbours(change, tree, moved, lost):
+    before, after = versions(tree)
+    old, text = after.rpartition("=== ")[2].split("\n", 1)
+    found = change(before, f"=== {moved}\n{text}", [old]).check().findings
+    assert [one.message for one in found] == [
+        f"`{name}` is still used, but this file has left its package" for name in lost
+    ]
+
+
+GO_IMPORT = "=== go.mod\nmodule x.test/m\nrequire x.test/m/api v1.0.0\n"
+GO_IMPORT += '=== a.go\npackage m\n<|import _ "%s">\n'
+ALIAS = '=== tsconfig.json\n{"compilerOptions": {"baseUrl": ".", "paths": {"@/*": ["src/*"]}}}\n'
+ALIAS += '=== .gitignore\ngen\n=== src/a.ts\n<|import { b } from "%s">\n'
+
+
+@pytest.mark.parametrize(
+    ("tree", "count"),
+    [
+        (GO_IMPORT % "x.test/m/util", 1),
+        (GO_IMPORT % "x.test/m/api/client", 0),
+        (GO_IMPORT % "x.test/other", 0),
+        (ALIAS % "@/util", 1),
+        (ALIAS % "@/logo.svg", 0),
+        (ALIAS % "@/gen/client", 0),
+        (ALIAS % "~/util", 0),
+    ],
+)
+def test_an_invented_module_under_the_trees_own_prefix(change, tree, count):
+    assert [rule for _, _, rule in findings(change, tree)] == ["missing"] * count

@@ -106,3 +106,18 @@ def test_a_test_that_mounts_a_component_reaches_its_code(tmp_path, case):
     tree += f"=== Tab.spec.js\nimport Tab from './Tab.{extension}'\nit('a', () => mount(Tab))\n"
     tree += "=== other.spec.js\nit('b', () => {})\n"
     assert Index(write_tree(tmp_path, tree)).impact("go").test_files == ["Tab.spec.js"]
+
+
+def test_a_method_that_a_callback_installs_is_reached_through_that_callback(tmp_path):
+    tree = "=== a.ts\nexport const Even = define((it) => {\n  it.rules.check = () => 1\n})\n"
+    tree += "=== a.test.ts\nimport { Even } from './a'\ntest('a', () => Even())\n"
+    assert Index(write_tree(tmp_path, tree)).impact("check").test_files == ["a.test.ts"]
+
+
+def test_a_moved_go_package_reaches_the_tests_of_its_old_importers(change):
+    code = "package diff\nfunc Do() {}\n"
+    tree = f"=== go.mod\nmodule shop\n=== diff/d.go\n{code}"
+    tree += '=== a.go\npackage shop\nimport "shop/diff"\nfunc A() { diff.Do() }\n'
+    tree += "=== a_test.go\npackage shop\nfunc TestA() { A() }\n"
+    index = change(tree, f"=== other/d.go\n{code}", ["diff/d.go"])
+    assert index.impact().test_files == ["a_test.go"]

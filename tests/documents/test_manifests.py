@@ -116,11 +116,20 @@ RUNS = [
         "(cd w && pnpm exec vitest run a.test.ts)",
     ),
     ("p/a_test.go,p/b_test.go,test_c.py", {"go.mod": ""}, "go test ./p && pytest test_c.py"),
+    ("a_test.go", {"a_test.go": "//go:build integration\n"}, "go test -tags=integration ./"),
+    ("a_test.go", {"a_test.go": "//go:build linux\n"}, "go test ./"),
+    ("src/bin/tool.rs", {"Cargo.toml": ""}, "cargo test --bin=tool"),
+    ("tests/a.rs", {"tests/a.rs": '#![cfg(feature = "x")]'}, "cargo test --features=x --test=a"),
+    (
+        "tests/a.rs",
+        {"Cargo.toml": '[[test]]\nname = "a"\nrequired-features = ["x", "y"]'},
+        "cargo test --features=x,y --test=a",
+    ),
     ("tests/io/main.rs", {"Cargo.toml": ""}, "cargo test --test=io"),
     (
         "m/ATest.java,m/BTest.java",
         {"pom.xml": "", "m/pom.xml": ""},
-        "mvn test -pl m -Dtest=ATest,BTest",
+        "mvn test -pl m -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=ATest,BTest",
     ),
     (
         "m/ATest.kt",

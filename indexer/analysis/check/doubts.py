@@ -355,6 +355,10 @@ class Doubts:
             unit = project.unit(package)
             is_filled = not was_there and (unit is None or self._is_filled(unit))
             return is_filled or self._is_built(join(package, "..", name))
+        places = [] if was_there else project.finder(user.language).own_places(user.path, specifier)
+        if places:
+            is_asset = family == "javascript" and _ASSET.search(specifier)
+            return bool(is_asset) or any(map(self._is_built, places))
         if not was_there and (
             family not in _CLOSED_MODULES or not project.finder(user.language).is_local(specifier)
         ):

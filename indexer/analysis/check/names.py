@@ -66,6 +66,7 @@ class _NameCheck:
         for path in sorted({*edited, *mentions}):
             if path in self._facts.files and tree.files[path].role in _OWN_ROLES:
                 removed = mentions.get(path, set()) | self._removals.locals_of(path)
+                removed |= self._removals.neighbours_of(path)
                 yield from self._in_file(path, edited.get(path), removed)
         yield from orphans(tree, self._edits, self._resolver)
         yield from lost_overloads(
@@ -110,7 +111,8 @@ class _NameCheck:
             place = self._past.module(user, name)
             is_relative = name.startswith(".")
             return place is not None and (is_relative or not self._exists(place))
-        if not self._removals.has(user.language.family, name):
+        is_neighbour = absence.scope and name in self._removals.neighbours_of(user.path)
+        if not (is_neighbour or self._removals.has(user.language.family, name)):
             return False
         past, resolver = self._past, self._resolver
         holder = Module(absence.scope) if absence.scope else absence.owner
@@ -151,6 +153,8 @@ class _NameCheck:
             if place and self._exists(place):
                 return f"`{absence.name}` no longer leads to {place} from this folder"
             return f"`{absence.name}` is still imported, but {place} is removed"
+        if not self._removals.has(absence.user.language.family, absence.name):
+            return f"`{absence.name}` is still used, but this file has left its package"
         owner = absence.owner
         home = owner.symbol.unit.path if isinstance(owner, (Module, Instance)) else None
         return self._removals.describe(

@@ -118,6 +118,8 @@ class Past:
             owner = type(owner)(then)
         elif not isinstance(owner, Namespace):
             return False
+        elif package := self._resolver.project.unit(f"{owner.name}__init__.py"):
+            owner = Module(package.file)
         receiver = Static(owner) if absence.is_static else owner
         found = self._resolver.members.get(absence.user, receiver, absence.name, absence.space)
         is_guessed = isinstance(owner, Namespace) and isinstance(found, Outside)

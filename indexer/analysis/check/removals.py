@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version, module_name
@@ -14,6 +15,7 @@ _GLOB = re.compile(r"(?:::|[{,] ?)\*[;,}]")
 _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
+_BY_PACKAGE = ("go", "java")
 
 
 class Removals:
@@ -22,6 +24,7 @@ class Removals:
         self.words: dict[str, set[str]] = defaultdict(set)
         self._edits: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self._locals: dict[str, set[str]] = {}
+        self._neighbours: dict[str, set[str]] = {}
         self._has_new_glob = any(_GLOB.search(edit.new_text) for edit in edits)
         for edit in edits:
             if not (edit.old and edit.old.language):
@@ -32,6 +35,7 @@ class Removals:
             names = {name for _, name, _ in lost}
             self.add(edit, family, names - _harmless(edit, family, names))
             self._add_locals(edit, family)
+            self._add_neighbours(edit)
             if is_gone and family == "python":  # `from package import module`
                 self.add(edit, family, {module_name(edit.old.path)})
             # An import of the default export need not spell its name.
@@ -46,12 +50,19 @@ class Removals:
     def _add_locals(self, edit: Edit, family: str) -> None:
         """Nested functions. A name that the file also took from outside may still mean that."""
         if edit.old and edit.new and edit.new.language and family in _IMPORTING_BY_NAME:
-            pool = edit.old.facts.interface.expressions + edit.old.facts.body.expressions
-            free = {name for op, name, _, _ in pool if op == Op.NAME}
-            lost = _nested_functions(edit.old) - _nested_functions(edit.new) - free
+            lost = _nested_functions(edit.old) - _nested_functions(edit.new) - _free_names(edit.old)
             self._locals[edit.path] = lost
             for name in lost:
                 self._edits[family, name].append(edit)
+
+    def _add_neighbours(self, edit: Edit) -> None:
+        """A file that leaves its package loses the names that it took from there unasked."""
+        old, new = edit.old, edit.new
+        if not (old and old.language and new and old.language.name in _BY_PACKAGE and new.language):
+            return
+        is_go_move = old.language.name == "go" and dirname(old.path) != dirname(new.path)
+        if is_go_move or not old.namespaces <= new.namespaces:
+            self._neighbours[edit.path] = _free_names(new)
 
     def may_be_globbed(self, name: str) -> bool:
         """Whether a Rust glob may stand in for the name: a new one, or a public one beside it.
@@ -65,6 +76,9 @@ class Removals:
 
     def locals_of(self, path: str) -> set[str]:
         return self._locals.get(path, set())
+
+    def neighbours_of(self, path: str) -> set[str]:
+        return self._neighbours.get(path, set())
 
     def has(self, family: str, name: str) -> bool:
         return (family, name) in self._edits
@@ -129,6 +143,11 @@ def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
 
 def _defines(edit: Edit, name: str) -> bool:
     return any(one.name == name for _, one in _definitions(edit.old))
+
+
+def _free_names(version: Version) -> set[str]:
+    pool = version.facts.interface.expressions + version.facts.body.expressions
+    return {name for op, name, _, _ in pool if op == Op.NAME}
 
 
 def _nested_functions(version: Version) -> set[str]:

@@ -11,6 +11,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope
 from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
 from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.lookup import innermost
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.model import Confidence, Outline
 from indexer.store.changes import users_of_package
@@ -135,6 +136,15 @@ class Users:
         yield from self._holders(symbol, bool(calls))
         if not calls:
             yield from self._component(symbol)
+            yield from self._installer(symbol)
+
+    def _installer(self, symbol: StoredSymbol) -> Iterator[Use]:
+        """`thing.check = () => {}` belongs to `thing`, but comes to be by the code around it."""
+        if symbol.family == "javascript" and symbol.kind == "method":
+            others = [one for one in self.in_file(symbol.file) if one.row != symbol.row]
+            around = innermost(others, symbol.line)
+            if around and (around.kind in FUNCTION_KINDS or around.kind in DATA_KINDS):
+                yield Use(around.row, "likely")
 
     def _component(self, symbol: StoredSymbol) -> Iterator[Use]:
         """Whoever uses a component runs its template, its script and its hooks."""
