@@ -10,7 +10,7 @@ from typing import NamedTuple
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
-from indexer.kinds import SLOT_BITS, TYPE_KINDS
+from indexer.kinds import TYPE_KINDS
 from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
 from indexer.store.lookups import calls_between
@@ -98,7 +98,7 @@ def _through_alias(graph: Graph, alias: StoredSymbol) -> list[StoredCall]:
     found = [call for call in calls if call.name == alias.name]
     # After `dump = registry.dump` the name tells nothing, but a file must import the alias.
     if bound := {call.target for call in named if call.name == alias.name}:
-        importers = graph.imports_of(alias.row >> SLOT_BITS << SLOT_BITS)
+        importers = graph.imports_of(row) if (row := graph.file_row(alias.file)) else []
         files = {alias.file, *(path for path, _, _ in importers)}
         found += [
             call._replace(rank=max(call.rank, LIKELY))

@@ -11,7 +11,7 @@ from indexer.languages import forms, php_docs, php_flow, php_names, php_types
 from indexer.languages.base import Language, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.layout import ModuleFinder, join
-from indexer.languages.reader import Captures, Draft, Reader
+from indexer.languages.reader import Captures, Draft, Later, Reader
 
 _METHOD_CALLS = ("member_call_expression", "nullsafe_member_call_expression")
 _PROPERTIES = ("member_access_expression", "nullsafe_member_access_expression")
@@ -170,32 +170,29 @@ def _promoted(reader: Reader, node: Node, captures: Captures) -> None:
         reader.add_member(owner, reader.text(name), name, value)
 
 
+def _add_method_reference(reader: Reader, at: Node, owner: Later, name: str) -> None:
+    reader.add_site("reference", name, at, lambda: forms.member(reader, owner(), name, Space.CALL))
+
+
 def _callable(reader: Reader, node: Node, captures: Captures) -> None:
     """`[$object, 'name']` and `[Type::class, 'name']` stand for a method."""
     name, owner = reader.text(node), captures["owner"][0]
     is_constant = owner.type == "class_constant_access_expression"
     if name.isidentifier() and (not is_constant or reader.text(owner).endswith("::class")):
-        target = lambda: forms.member(reader, reader.value(owner), name, Space.CALL)  # noqa: E731
-        reader.add_site("reference", name, node, target)
+        _add_method_reference(reader, node, partial(reader.value, owner), name)
 
 
 def _own_callable(reader: Reader, node: Node, captures: Captures) -> None:
     """`[__CLASS__, 'name']`, also with `get_class($this)`."""
     if (name := reader.text(node)).isidentifier():
-        owner = partial(php_names.this, reader, node)
-        reader.add_site(
-            "reference", name, node, lambda: forms.member(reader, owner(), name, Space.CALL)
-        )
+        _add_method_reference(reader, node, partial(php_names.this, reader, node), name)
 
 
 def _handler(reader: Reader, node: Node, captures: Captures) -> None:
     """Routers take a method as `'App\\Pages:show'`, also with `::` or `@`."""
     if written := _HANDLER.fullmatch(reader.text(node).replace("\\\\", "\\")):
         owner = partial(php_names.named, reader, f"\\{written[1]}", node)
-        method = written[2]
-        reader.add_site(
-            "reference", method, node, lambda: forms.member(reader, owner(), method, Space.CALL)
-        )
+        _add_method_reference(reader, node, owner, written[2])
 
 
 def _function(reader: Reader, node: Node, captures: Captures) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from posixpath import dirname
 from typing import ClassVar
 
 from indexer.analysis.change.version import Version
@@ -25,6 +26,14 @@ class Edit:
     path: str  # the new one, unless the file is deleted
     old: Version | None
     new: Version | None
+
+    @property
+    def leaves_go_package(self) -> bool:
+        """Go names a package by its folder."""
+        old = self.old
+        if not (old and old.language and old.language.name == "go"):
+            return False
+        return dirname(old.path) != dirname(self.path)
 
     @cached_property
     def new_lines(self) -> list[int]:

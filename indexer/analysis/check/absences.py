@@ -109,35 +109,36 @@ class FileAbsences:
         if op == Op.MODULE:
             path = resolver.project.probe(self._unit.language, self._unit.path, name)
             return found if path is None and use == "import" else None
-        if op == Op.MEMBER and use == "import" and (outer := self._absence(operands[0], line, use)):
-            return outer
         if op == Op.MEMBER:
-            holder = resolver.value(frame, operands[0])
-            if isinstance(holder, Super):
-                return self._of_parent(found._replace(space=space), holder)
-            if is_left_to_glob(resolver, holder, name):
-                return found._replace(owner=holder, is_open=True)
-        is_shared = use == "mention" and self._unit.language.shared_namespaces
-        if op == Op.MEMBER and (use == "import" or is_shared) and isinstance(value, Outside):
-            package = resolver.value(frame, operands[0])
-            return found._replace(owner=package) if isinstance(package, Namespace) else None
-        is_default = op == Op.MEMBER and use == "import" and name == DEFAULT_EXPORT
-        if is_default and is_stand_in(resolver.value(frame, operands[0]), value):
-            return found._replace(owner=value)
-        if not isinstance(value, Missing) or (value.is_open and op != Op.MEMBER):
-            return None
-        if op == Op.NAME:
+            outer = self._absence(operands[0], line, use) if use == "import" else None
+            return outer or self._of_member(found, value, operands[0], space)
+        if op == Op.NAME and isinstance(value, Missing) and not value.is_open:
             return found._replace(scope=self._unit.symbol(frame.expressions[operands[0]][2]))
-        if op != Op.MEMBER or len(options_of(receiver := resolver.value(frame, operands[0]))) > 1:
+        return None
+
+    def _of_member(self, found: Absence, value: Value, holder: int, space: int) -> Absence | None:
+        """`value` is what the member resolves to, and `holder` the expression that has it."""
+        resolver, frame, use = self._resolver, self._frame, found.use
+        receiver = resolver.value(frame, holder)
+        if isinstance(receiver, Super):
+            return self._of_parent(found._replace(space=space), receiver)
+        if is_left_to_glob(resolver, receiver, found.name):
+            return found._replace(owner=receiver, is_open=True)
+        is_shared = use == "mention" and self._unit.language.shared_namespaces
+        if (use == "import" or is_shared) and isinstance(value, Outside):
+            return found._replace(owner=receiver) if isinstance(receiver, Namespace) else None
+        if use == "import" and found.name == DEFAULT_EXPORT and is_stand_in(receiver, value):
+            return found._replace(owner=value)
+        if not isinstance(value, Missing) or len(options_of(receiver)) > 1:
             return None
         owner = _plain(receiver)
         if owner is None or (value.is_open and not isinstance(owner, Instance)):
             return None
-        if self._unit.language.explicit_self and self._is_property_itself(operands[0]):
+        if self._unit.language.explicit_self and self._is_property_itself(holder):
             return None
         return found._replace(
             owner=owner,
-            is_on_self=frame.expressions[operands[0]][0] in (Op.SELF, Op.STATIC),
+            is_on_self=frame.expressions[holder][0] in (Op.SELF, Op.STATIC),
             space=space,
             is_static=isinstance(receiver, Static),
             is_open=value.is_open,
@@ -145,8 +146,7 @@ class FileAbsences:
 
     def _of_parent(self, found: Absence, call: Super) -> Absence | None:
         """Only a removal is sure: a mixin's `super` may be any type."""
-        is_static = isinstance(call.receiver, Static)
-        own = upper_bound(call.receiver.of if isinstance(call.receiver, Static) else call.receiver)
+        own = _plain(call.receiver)
         if not isinstance(own, Instance) or is_universal(self._resolver, self._unit, found.name):
             return None
         lineage = self._resolver.hierarchy.lineage(own.symbol)
@@ -161,7 +161,7 @@ class FileAbsences:
         return found._replace(
             owner=Instance(above[0]),
             use="mention",
-            is_static=is_static,
+            is_static=isinstance(call.receiver, Static),
             is_open=bool(lineage.outside) or any(one.unit.is_prelude for one in above),
             is_super=True,
         )
@@ -353,7 +353,5 @@ def _spelling(pool: list[Expression], position: int) -> str:
 
 def _plain(receiver: Value) -> Value | None:
     """The module or the type whose members a receiver has."""
-    if isinstance(receiver, Super):
-        return None
     bound = upper_bound(receiver.of if isinstance(receiver, Static) else receiver)
     return bound if isinstance(bound, (Instance, Module, Namespace)) else None

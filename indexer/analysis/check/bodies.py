@@ -21,13 +21,14 @@ def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
     for edit in edits:
         if not (edit.old and edit.old.language and edit.old.language.family == "c"):
             continue
+        may_declare = _MAY_DECLARE.search(edit.new_text)
         for was in filter(_is_shared, edit.old.facts.outlines):
             left = [one for one in tree.graph.named(was.name) if one.family == "c"]
             if was.kind == "method":
                 left = [one for one in left if _is_same_method(one, was)]
             if not was.flags & Flag.DECLARATION:
                 yield from _without_body(tree, edit.old.path, was, left)
-            elif was.kind == "method" and left and not _MAY_DECLARE.search(edit.new_text):
+            elif was.kind == "method" and left and not may_declare:
                 yield from _undeclared(tree, edit.old.path, was, left)
 
 
@@ -59,11 +60,11 @@ def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol])
 
 def _undeclared(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:
     """The bodies of a method that its class no longer names."""
+    if any(one.flags & Flag.DECLARATION for one in left):
+        return []
     owners = (one for name in _scopes(was)[:1] for one in tree.graph.named(name))
     homes = {one.file for one in owners if one.kind in ("class", "struct")}
     if not homes or any(tree.holding({was.name}, homes)):
-        return []
-    if any(one.flags & Flag.DECLARATION for one in left):
         return []
     message = f"`{was.name}` is still defined, but {path} no longer declares it"
     return [Finding(one.file, one.line, "removed", message) for one in left]

@@ -33,9 +33,9 @@ def lost_fixtures(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
     for edit in edits:
         if not edit.old or tree.new_error_line(edit):
             continue
-        kept = _offered(edit.new) if edit.path == edit.old.path else set()
-        for name in sorted(_offered(edit.old) - kept):
-            if _FROM_OUTSIDE.fullmatch(name) or _may_be_replaced(name, edit, edits):
+        stayed = edit.new if edit.path == edit.old.path else None
+        for name in sorted(_offered(edit.old) - _offered(stayed)):
+            if _FROM_OUTSIDE.fullmatch(name) or _may_be_replaced(name, stayed, edits):
                 continue
             holders = [version(path) for path, _ in tree.holding({name}, tree.of_family("python"))]
             left = {*fixture_scope(tree, edit.old.path), edit.path} - _served(tree, holders, name)
@@ -45,10 +45,9 @@ def lost_fixtures(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
                         yield Finding(asker.path, line, "removed", still_used(edit, name))
 
 
-def _may_be_replaced(name: str, loser: Edit, edits: list[Edit]) -> bool:
+def _may_be_replaced(name: str, loser: Version | None, edits: list[Edit]) -> bool:
     """By a new plugin, a mark, or a form of definition that is not read as a fixture."""
-    stays = loser.new and loser.old and loser.path == loser.old.path
-    bound = loser.new.facts.interface.definitions if loser.new and stays else []
+    bound = loser.facts.interface.definitions if loser else []
     is_bound = any(one.name == name and not one.flags & Flag.LOCAL for one in bound)
     return is_bound or any(_may_supply(edit, name) for edit in edits)
 

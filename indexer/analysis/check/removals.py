@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version, module_name
@@ -60,8 +59,7 @@ class Removals:
         old, new = edit.old, edit.new
         if not (old and old.language and new and old.language.name in _BY_PACKAGE and new.language):
             return
-        is_go_move = old.language.name == "go" and dirname(old.path) != dirname(new.path)
-        if is_go_move or not old.namespaces <= new.namespaces:
+        if edit.leaves_go_package or not old.namespaces <= new.namespaces:
             self._neighbours[edit.path] = _free_names(new)
 
     def may_be_globbed(self, name: str) -> bool:

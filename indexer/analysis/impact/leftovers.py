@@ -1,7 +1,6 @@
 """The code that still names what a change removed."""
 
 from collections.abc import Iterator
-from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
@@ -26,9 +25,8 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
         stranded = tree.failing_to_import(module_name(path)) if is_gone else []
         if is_gone:
             found[path] = _with_importers(tree, stranded)
-        # Go names a package by its folder, and an import that leads nowhere reads as a library's.
-        has_left = language.name == "go" and dirname(path) != dirname(edit.path)
-        for outline in _lost(edit.old, None if has_left else edit.new):
+        # In Go, an import that leads nowhere reads as a library's.
+        for outline in _lost(edit.old, None if edit.leaves_go_package else edit.new):
             name, gone = name_of(outline, path, language.family), symbol_id(path, outline.qualified)
             found[gone] = list(_users(tree, readers, outline, name, stranded))
             # Where files share names, a function that is gone reads as a library's, with no call.
