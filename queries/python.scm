@@ -14,6 +14,7 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base))
 (class_definition superclasses: (argument_list (keyword_argument) @flag.dynamic)
   (#not-match? @flag.dynamic "ABCMeta$"))
+(class_definition superclasses: (argument_list (list_splat) @flag.dynamic))
 (function_definition "async" @flag.async)
 
 (class_definition type_parameters: (type_parameter

@@ -1,8 +1,8 @@
 """`check` on removals that a namesake, a mock or an outside supertype could hide."""
 
-import re
-
 import pytest
+
+from tests.changes.marked import marked_lines, versions
 
 SUPER = """
 === a.py
@@ -20,13 +20,6 @@ class Base:
 from a import Base
 class Sub(Base):
     def put(self, item): ...  # HERE
-"""
-OVERLOAD = """
-=== T.java
-class T { void eat() {} <void eat(String s) {}|> }
-=== U.java
-class U { void f(T t) { t.eat();
-  t.eat("x"); } } // HERE
 """
 MOCKED = """
 === a.py
@@ -85,12 +78,6 @@ FOUND = {
         abstract class T { <abstract void put();|> }
         === U.java
         class U extends T { @Override void put() {} } // HERE
-        """,
-    "an overload": OVERLOAD,
-    "a parameter more": """
-        === T.cs
-        class T { void Eat(<|int n>) {}
-          void F() { Eat(); } } // HERE
         """,
     "a field of the same name": """
         === T.java
@@ -214,7 +201,6 @@ SILENT = {
         === use.py
         from p import old
         """,
-    "a library may have the overload": OVERLOAD.replace("class T", "class T extends Lib"),
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
     "source code sets the member": MOCKED.replace("test_a.py", "b.py"),
     "a new glob": GLOB.replace("{}|>", "{}|pub use lib::*;>"),
@@ -232,11 +218,6 @@ SILENT = {
 }
 
 
-def versions(tree):
-    """`<a|b>` is `a` before the change and `b` after it."""
-    return [re.sub(r"<([^<>|]*)\|([^<>|]*)>", side, tree) for side in (r"\1", r"\2")]
-
-
 def findings(change, tree):
     return [(one.file, one.line, one.rule) for one in change(*versions(tree)).check().findings]
 
@@ -244,12 +225,7 @@ def findings(change, tree):
 @pytest.mark.parametrize("case", FOUND)
 def test_the_removal_is_found(change, tmp_path, case):
     found = findings(change, FOUND[case])
-    assert found == [
-        (path, number, "removed")
-        for path in sorted(re.findall(r"=== (.+)", FOUND[case]))
-        for number, line in enumerate((tmp_path / path).read_text().split("\n"), 1)
-        if line.endswith("HERE")
-    ]
+    assert found == [(*place, "removed") for place in marked_lines(tmp_path, FOUND[case])]
 
 
 @pytest.mark.parametrize("case", SILENT)

@@ -89,6 +89,11 @@ class Version:
         return prepare(self.text) if prepare else self.text
 
     @cached_property
+    def parsed_lines(self) -> list[str]:
+        """The lines as `root` has them."""
+        return self._prepared.split("\n")
+
+    @cached_property
     def _source(self) -> bytes:
         return self._prepared.encode(errors="replace")
 
@@ -108,7 +113,7 @@ class Version:
     @cached_property
     def _rewritten(self) -> dict[int, list[str]]:
         """The words and signs of each line that was rewritten for the parser, like a `#define`."""
-        pairs = enumerate(zip(self.lines, self._prepared.split("\n"), strict=False), 1)
+        pairs = enumerate(zip(self.lines, self.parsed_lines, strict=False), 1)
         found = {line: _WORD_OR_SIGN.findall(own) for line, (own, parsed) in pairs if own != parsed}
         return {line: words for line, words in found.items() if words}
 

@@ -129,6 +129,20 @@ class Doubts:
         types = hierarchy.lineage(symbol).types
         return [part for one in types for part in hierarchy.parts(one.symbol)]
 
+    def relatives(self, symbol: Symbol, *, is_super: bool) -> tuple[set[Symbol], bool]:
+        """The types that may answer in place of this one, and whether an outside one may.
+
+        They are its subtypes and their other parents; for a call through `super`, only the latter.
+        """
+        below, lineage = self._subtypes(symbol), self._resolver.hierarchy.lineage
+        line = {symbol, *(below if is_super else ()), *(o.symbol for o in lineage(symbol).types)}
+        others = {one.symbol for sub in below for one in lineage(sub).types} - line
+        outside = {base for sub in below for base in lineage(sub).outside}
+        return others, not outside.issubset(lineage(symbol).outside)
+
+    def is_patched(self, family: str, name: str) -> bool:
+        return bool(self._patches.setting(family, name))
+
     def _may_be_left_out(self, absence: Absence) -> bool:
         name = re.sub(r"\.[cm]?[jt]sx?$", "", absence.name)
         return re.split(r"[./:]", name)[-1] in self._names_left_out
@@ -197,10 +211,7 @@ class Doubts:
             return True
         members, lineage = self._resolver.members, self._resolver.hierarchy.lineage
         if absence.is_super:  # only another parent of some subtype can answer
-            line = {symbol, *below, *(one.symbol for one in lineage(symbol).types)}
-            others = {one.symbol for sub in below for one in lineage(sub).types} - line
-            outside = {base for sub in below for base in lineage(sub).outside}
-            is_open = not outside.issubset(lineage(symbol).outside)
+            others, is_open = self.relatives(symbol, is_super=True)
             return is_open or any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
         return any(

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 # The gravest first.
-Rule = Literal["missing", "removed", "look-alike", "avoid", "generated", "vendored", "duplicate"]
+Rule = Literal[
+    "missing", "removed", "arguments", "look-alike", "avoid", "generated", "vendored", "duplicate"
+]
 RULES: tuple[Rule, ...] = get_args(Rule)
 
 

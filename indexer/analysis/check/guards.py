@@ -1,16 +1,37 @@
-"""Code that shows its author to expect a missing name."""
+"""Code that shows its author to expect a missing name, or wrong arguments."""
 
 import re
 from functools import lru_cache
 
+from tree_sitter import Node
+
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
+from indexer.languages.call_forms import ancestors
 
 # The families in which names come and go while the program runs.
 OPEN_AT_RUN_TIME = ("python", "javascript", "ruby", "php")
 _EXPECTS_FAILURE = re.compile(r"(?:Import|ModuleNotFound|Attribute|Name)Error")
 _CATCHES_ALL = re.compile(r"except(?: (?:Base)?Exception\b|:)|catch\b")
 _WAIVER = re.compile(r"type: *ignore|noqa|@ts-|pylint: *disable|pyright: *ignore|\bas any\b")
+_EXPECTS_MISFIT = re.compile(
+    r"(?<!raise )(?<!new )\b(?:Type|Argument|ArgumentCount)Error\b|[rR]aises\w*\((?:Base)?Exception"
+)
+_HANDLERS = ("except_clause", "rescue", "catch_clause")
+
+
+def expects_wrong_arguments(call: Node, user: Version) -> bool:
+    first, last = call.start_point[0], call.end_point[0]
+    if any(map(_WAIVER.search, user.lines[first : last + 1])) or "@ts-" in user.lines[first - 1]:
+        return True
+    for node in ancestors(call):
+        handlers = (one for one in node.children if one.type in _HANDLERS)
+        rows = [one.start_point[0] for one in (node, *handlers) if node.parent]
+        if node.type == "call":  # `expect { … }.to raise_error(ArgumentError)`
+            rows.append(node.end_point[0])
+        if any(_EXPECTS_MISFIT.search(user.lines[row]) for row in rows):
+            return True
+    return False
 
 
 def is_guarded(absence: Absence, user: Version) -> bool:

@@ -12,10 +12,11 @@ from functools import cached_property
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence, FileAbsences, is_left_to_glob, is_undefined
+from indexer.analysis.check.arguments.calls import UnfitCalls
+from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.orphans import orphans
-from indexer.analysis.check.overloads import lost_overloads
 from indexer.analysis.check.overrides import may_be_inherited
 from indexer.analysis.check.past import Past, inherited_names
 from indexer.analysis.check.removals import Removals, is_default_export
@@ -69,9 +70,9 @@ class _NameCheck:
                 removed |= self._removals.neighbours_of(path)
                 yield from self._in_file(path, edited.get(path), removed)
         yield from orphans(tree, self._edits, self._resolver)
-        yield from lost_overloads(
-            tree, self._edits, self._resolver, self._facts, lambda: self._past
-        )
+        change = tree, self._edits, self._resolver, self._facts
+        yield from UnfitCalls(*change, self._doubts).findings()
+        yield from UnfitOverloads(*change, lambda: self._past).findings()
 
     def _add_disinherited(self, edit: Edit) -> None:
         """A type that loses a supertype loses its members."""

@@ -13,12 +13,12 @@ from indexer.link.values import Module
 class Patches:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._setting = cache(self._files_setting)
+        self.setting = cache(self._files_setting)
 
     def may_set(self, absence: Absence, *, was_there: bool) -> bool:
         """A mock of what the tree defined does not stand in for it, except among the tests."""
         user, owner = absence.user, absence.owner
-        paths = self._setting(user.language.family, absence.name)
+        paths = self.setting(user.language.family, absence.name)
         if not was_there:
             return bool(paths)
         if isinstance(owner, Module) and user.language.name == "python":

@@ -1,0 +1,1 @@
+"""Calls whose arguments do not fit what they call."""

@@ -1,0 +1,187 @@
+"""Calls that a change writes, or whose callee it changes, in the languages with no overloads."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+
+from tree_sitter import Node
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
+from indexer.analysis.check.arguments.callees import Callee, Callees, type_of
+from indexer.analysis.check.arguments.fit import misfit
+from indexer.analysis.check.arguments.nodes import calls_at, forms_of, takes_at
+from indexer.analysis.check.doubts import Doubts
+from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, expects_wrong_arguments
+from indexer.analysis.inheritance import Inheritance
+from indexer.facts import Use
+from indexer.languages.call_forms import CallForms, Passes, Takes
+from indexer.link.memo import TooDeepError
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.values import Instance, Static, Super
+from indexer.model import EXACT, Outline
+from indexer.store.facts import FactReader
+from indexer.store.graph import StoredSymbol
+
+_KINDS = ("function", "method", "constructor", "class")
+_BLANKS = re.compile(r"[\s,]+")
+
+
+class UnfitCalls:
+    def __init__(
+        self, tree: Tree, edits: list[Edit], resolver: Resolver, facts: FactReader, doubts: Doubts
+    ) -> None:
+        self._tree = tree
+        self._resolver = resolver
+        self._facts = facts
+        self._doubts = doubts
+        self._callees = Callees(tree, resolver)
+        self._edits = {edit.path: edit for edit in edits if forms_of(edit.new or edit.old)}
+        self._before: dict[int, Takes] = {}  # by row, of the definitions that changed
+        self._changed: set[int] = set()  # the rows whose callers may have to change
+        self._untouched: dict[str, set[str]] = {}  # by file, the definitions whose text is the same
+        for edit in self._edits.values():
+            self._compare(edit)
+
+    def findings(self) -> Iterator[Finding]:
+        graph, lines = self._tree.graph, defaultdict[str, set[int]](set)
+        written = (
+            call
+            for path, untouched in self._untouched.items()
+            for call in graph.calls_in(path)
+            if call.caller_name not in untouched
+        )
+        for call in chain(graph.calls_to(self._changed), written):
+            if call.rank == EXACT and call.kind != "reference":
+                lines[call.file].add(call.line)
+        for path in sorted(lines):
+            if self._tree.files[path].role in ("source", "test"):
+                yield from self._in_file(path, lines[path])
+
+    def _compare(self, edit: Edit) -> None:
+        graph, same = self._tree.graph, _texts(edit.old) & _texts(edit.new)
+        self._untouched[edit.path] = untouched = {qualified for qualified, _ in same}
+        old, new = _signatures(edit.old, untouched), _signatures(edit.new, untouched)
+        stored = {one.qualified: one for one in graph.in_file(edit.path)}
+        for qualified, name in {key for key, _ in old.items() ^ new.items()}:
+            if symbol := stored.get(qualified):
+                self._add_changed(symbol)
+                if takes := old.get((qualified, name)):
+                    self._before[symbol.row] = takes
+            # Its calls now go to another definition: that of a supertype, say.
+            elif name in ("__init__", "initialize", "constructor", "__construct"):
+                if owner := stored.get(qualified.rpartition(".")[0]):
+                    self._add_changed(owner)
+            else:
+                self._changed.update(one.row for one in graph.named(name))
+
+    def _add_changed(self, symbol: StoredSymbol) -> None:
+        self._changed.add(symbol.row)
+        if symbol.kind in ("constructor", "class"):
+            inheritance = Inheritance(self._tree.graph)
+            made = symbol.row if symbol.kind == "class" else inheritance.owner(symbol)
+            self._changed.update((made, *inheritance.subtypes(made)))
+
+    def _in_file(self, path: str, lines: set[int]) -> Iterator[Finding]:
+        edit, unit = self._edits.get(path), self._resolver.project.unit(path)
+        version = self._tree.version(path)
+        forms = forms_of(version)
+        if not (unit and forms) or (edit and self._tree.new_error_line(edit)):
+            return
+        body, uses = self._facts.body(path), defaultdict[tuple[int, str], list[Use]](list)
+        frame = Frame(unit, unit.interface.expressions + body.expressions)
+        for use, line in body.sites():
+            if line in lines and use.kind in ("call", "construct"):
+                uses[line, use.name].append(use)
+        for (line, name), named in uses.items():
+            calls = calls_at(version, line, name, forms)
+            for use, call in zip(named, calls, strict=True) if len(named) == len(calls) else ():
+                with suppress(TooDeepError, RecursionError):
+                    callee = self._callees.of(frame, use)
+                    if callee and (fault := self._fault(callee, call, forms, version)):
+                        where = callee.sources[-1].unit.path
+                        message = f"`{callee.named.name}` ({where}) {fault}"
+                        yield Finding(path, line, "arguments", message)
+
+    def _fault(self, callee: Callee, call: Node, forms: CallForms, user: Version) -> str | None:
+        passes = None if call.has_error else forms.passes(call)
+        if passes is None:
+            return None
+
+        def faults(each: Iterable[Takes]) -> list[str | None]:
+            readings = (one for takes in each for one in callee.readings(takes, passes))
+            return [misfit(one, passes, forms) for one in readings]
+
+        now = faults(callee.takes)
+        if not all(now) or expects_wrong_arguments(call, user):
+            return None
+        before = [self._before[one.id] for one in callee.sources if one.id in self._before]
+        if not all(faults(before)):
+            return now[-1]
+        # A call that did not fit before either is not the change's fault.
+        is_news = callee.named.id in self._changed and not (before and len(callee.sources) == 1)
+        if not (is_news or self._is_new(call, user)) or self._is_replaced(callee, user):
+            return None
+        return None if self._may_mean_relative(callee, passes, forms) else now[-1]
+
+    def _is_new(self, call: Node, user: Version) -> bool:
+        edit = self._edits.get(user.path)
+        if not (edit and edit.old):
+            return edit is not None
+        text = (call.text or b"").decode(errors="replace")
+        return _BLANKS.sub("", text) not in _BLANKS.sub("", edit.old.text)
+
+    def _is_replaced(self, callee: Callee, user: Version) -> bool:
+        """Whether some code sets the callee's name, or this file may mock it."""
+        family = callee.named.unit.language.family
+        if family not in OPEN_AT_RUN_TIME:
+            return False
+        names = "|".join(re.escape(one.name) for one in (callee.named, *callee.sources))
+        is_test = self._tree.files[user.path].role == "test"
+        is_mocked = is_test and re.search(
+            rf"""patch\b[^()]*\([^()]*["'.](?:{names})["']""", user.text
+        )
+        return bool(is_mocked) or self._doubts.is_patched(family, callee.named.name)
+
+    def _may_mean_relative(self, callee: Callee, passes: Passes, forms: CallForms) -> bool:
+        """An override, or the method of a subtype's other parent."""
+        receiver = type_of(callee.receiver)
+        if callee.named.unit.language.family not in OPEN_AT_RUN_TIME:
+            return False
+        is_fixed = isinstance(callee.receiver, Static) and isinstance(callee.receiver.of, Instance)
+        if callee.named.kind == "class":
+            return receiver is not None
+        if receiver is None or is_fixed:
+            return False
+        is_super = isinstance(callee.receiver, Super)
+        others, is_open = self._doubts.relatives(receiver, is_super=is_super)
+        namesakes = (one for other in others for one in self._callees.namesakes_in(other, callee))
+        each = map(self._callees.takes, namesakes)
+        return is_open or any(one is None or not misfit(one, passes, forms) for one in each)
+
+
+def _definitions(version: Version | None) -> list[Outline]:
+    outlines = version.facts.outlines if version and forms_of(version) else []
+    return [one for one in outlines if one.kind in _KINDS and one.name]
+
+
+def _texts(version: Version | None) -> set[tuple[str, str]]:
+    lines = version.lines if version else []
+    return {
+        (one.qualified, "\n".join(lines[one.start_line - 1 : one.end_line]))
+        for one in _definitions(version)
+    }
+
+
+def _signatures(version: Version | None, without: set[str]) -> dict[tuple[str, str], Takes | None]:
+    # An edit would keep its own version's syntax tree, and a large change has thousands.
+    parsed = version and Version(version.path, version.text)
+    return {
+        (one.qualified, one.name): takes_at(parsed, one.line, one.name)
+        for one in _definitions(version)
+        if parsed and one.qualified not in without
+    }

@@ -1,0 +1,61 @@
+"""From a name on a line to the syntax of the call or the definition that it belongs to."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from indexer.analysis.change.version import Version, whole_name
+from indexer.languages.call_forms import CALL_FORMS, CallForms, Takes
+
+_CALLEE_FIELDS = ("function", "method", "name", "constructor")
+_NAME_FIELDS = ("name", "declarator")
+
+
+def forms_of(version: Version | None) -> CallForms | None:
+    return CALL_FORMS.get(version.language.name) if version and version.language else None
+
+
+def takes_at(version: Version, line: int, name: str) -> Takes | None:
+    """What the one definition of a name on a line takes."""
+    forms = forms_of(version)
+    holders = [
+        token.parent
+        for token in _tokens(version, line, name)
+        if token.parent and _is_field(token, _NAME_FIELDS)
+        if forms and token.parent.type not in forms.calls and "parameter" not in token.parent.type
+    ]
+    return forms.takes(holders[0]) if forms and len(holders) == 1 else None
+
+
+def calls_at(version: Version, line: int, name: str, forms: CallForms) -> list[Node]:
+    """In the order of their names."""
+    return list(filter(None, (_call_of(token, forms) for token in _tokens(version, line, name))))
+
+
+def _tokens(version: Version, line: int, name: str) -> Iterator[Node]:
+    text = version.parsed_lines[line - 1] if line <= len(version.parsed_lines) else ""
+    for found in whole_name(name).finditer(text):
+        start, end = (len(text[:at].encode(errors="replace")) for at in found.span())
+        node = version.root.descendant_for_point_range((line - 1, start), (line - 1, end))
+        if node and node.end_byte - node.start_byte == end - start:
+            yield node
+
+
+def _is_field(node: Node, fields: tuple[str, ...]) -> bool:
+    return any(node.parent and node.parent.child_by_field_name(one) == node for one in fields)
+
+
+def _call_of(token: Node, forms: CallForms) -> Node | None:
+    node = token
+    while parent := node.parent:
+        if parent.type in forms.calls:
+            is_made = parent.type == "object_creation_expression"
+            if is_made or _is_field(node, _CALLEE_FIELDS):
+                return parent
+            break
+        if parent.end_byte != node.end_byte and parent.type != "generic_function":
+            break
+        node = parent
+    # A bare word is a call in Ruby.
+    is_bare = forms.gathers_names and token.type == "identifier"
+    return token if is_bare and not _is_field(token, _NAME_FIELDS) else None

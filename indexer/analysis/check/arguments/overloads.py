@@ -1,0 +1,177 @@
+"""Calls that fit none of their callee's overloads, in the languages that have overloads."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
+from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.overrides import EMPTY_INTERFACES
+from indexer.analysis.check.past import Past
+from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
+from indexer.link.arguments import Arguments
+from indexer.link.memo import TooDeepError
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.units import Symbol
+from indexer.link.values import Function, Instance, Option, Static
+from indexer.store.facts import FactReader
+
+_LANGUAGES = ("java", "csharp", "kotlin", "swift", "cpp")
+_KINDS = ("function", "method", "constructor")
+_STATIC_GLOB = re.compile(r"import static [\w.]+\*|using static ")
+_UNSEEN_OVERLOADS = re.compile(r"lombok\.|\[Optional\b|@JvmOverloads|\b(?:actual|expect) ")
+_NO_NAMES = ("", SPREAD, TRAILING, TYPE_ARGUMENTS)
+
+
+class UnfitOverloads:
+    def __init__(
+        self,
+        tree: Tree,
+        edits: list[Edit],
+        resolver: Resolver,
+        facts: FactReader,
+        past: Callable[[], Past],
+    ) -> None:
+        self._tree = tree
+        self._resolver = resolver
+        self._facts = facts
+        self._past = past
+        lost = [one for edit in edits for one in _shapes(edit.old) - _shapes(edit.new)]
+        self._names = {name for _, name, _ in lost}
+        # Only in Java does the tree show every overload, as no extension can add one.
+        self._written = {
+            edit.path: set(edit.new_lines)
+            for edit in edits
+            if edit.new and edit.new.language and edit.new.language.name == "java"
+        }
+
+    def findings(self) -> Iterator[Finding]:
+        tree, graph = self._tree, self._tree.graph
+        left = [one for name in self._names for one in graph.named(name)]
+        paths = {call.file for call in graph.calls_to(one.row for one in left)}
+        # Where extensions can add overloads, a call that fits none has no target.
+        for name, family in {(one.name, one.family) for one in left}:
+            paths.update(call.file for call in graph.possible_calls(name, family))
+        for path in sorted(paths | self._written.keys()):
+            if tree.files[path].role in ("source", "test") and not tree.files[path].error_line:
+                yield from self._in_file(path)
+
+    def _in_file(self, path: str) -> Iterator[Finding]:
+        unit = self._resolver.project.unit(path)
+        if unit is None or unit.language.name not in _LANGUAGES:
+            return
+        if _STATIC_GLOB.search(self._tree.read(path)):  # a bare call may mean another class's
+            return
+        body = self._facts.body(path)
+        frame = Frame(unit, unit.interface.expressions + body.expressions)
+        for use, line in body.sites():
+            is_new = line in self._written.get(path, ())
+            if use.kind in ("call", "construct") and (is_new or use.name in self._names):
+                with suppress(TooDeepError, RecursionError):
+                    if message := self._fault(frame, use, is_new=is_new):
+                        yield Finding(path, line, "arguments", message)
+
+    def _fault(self, frame: Frame, use: Use, *, is_new: bool) -> str | None:
+        callee = self._callee(frame, use)
+        if callee is None or use.arguments is None:
+            return None
+        arguments = Arguments(self._resolver, frame, use.arguments)
+        if any(_fits(arguments, one) for one in callee.options) or not self._is_whole(callee):
+            return None
+        first = callee.options[0].symbol
+        if gone := use.name in self._names and self._once_fit(callee, arguments):
+            if self._may_mean_namesake(callee, arguments):
+                return None
+            return f"`{use.name}` ({gone.unit.path}) no longer takes these arguments"
+        if is_new and first.unit.language.name == "java":
+            count = len([one for one in arguments.listed() if one.keyword != TYPE_ARGUMENTS])
+            return f"no `{use.name}` ({first.unit.path}) takes {count} argument{'s' * (count != 1)}"
+        return None
+
+    def _callee(self, frame: Frame, use: Use) -> Function | None:
+        value = self._resolver.reference(frame, use.target)
+        if isinstance(value, Static) and isinstance(value.of, Instance):
+            made = value.of.symbol
+            found = self._resolver.calls.constructor(frame.unit, Instance(made))
+            is_own = found and any(one.symbol.parent is made for one in found.options)
+            return found if is_own and made.kind == "class" else None
+        op, name, space, operands = frame.expressions[use.target]
+        if op == Op.MEMBER and not isinstance(value, Function):
+            owner = self._resolver.value(frame, operands[0])
+            if isinstance(owner, Instance):
+                value = self._resolver.members.of_instance(owner, owner, name, space) or value
+        return value if isinstance(value, Function) else None
+
+    def _is_whole(self, callee: Function) -> bool:
+        """Whether the tree shows all the overloads that stand beside these."""
+        tree, first = self._tree, callee.options[0].symbol
+        if first.name in first.unit.language.builtins:
+            return False  # the top type has it too
+        owners = (one.owner for one in callee.options if one.owner)
+        lineages = [self._resolver.hierarchy.lineage(one) for one in owners]
+        outside = {name for one in lineages for name in one.outside} - EMPTY_INTERFACES
+        if outside or any(one.is_dynamic or one.is_partial for one in lineages):
+            return False
+        paths = {part.unit.path for one in lineages for _, part in one.parts}
+        return all(
+            path in tree.files
+            and not tree.files[path].error_line
+            and not _UNSEEN_OVERLOADS.search(tree.read(path))
+            and not (first.kind == "constructor" and "record " in tree.read(path))
+            for path in paths | {one.symbol.unit.path for one in callee.options}
+        )
+
+    def _once_fit(self, callee: Function, arguments: Arguments) -> Symbol | None:
+        for option in callee.options:
+            holder = option.symbol.parent
+            for old in self._past().overloads(holder, option.symbol.name) if holder else ():
+                if _fits(arguments, replace(option, symbol=old)):
+                    return old
+        return None
+
+    def _may_mean_namesake(self, callee: Function, arguments: Arguments) -> bool:
+        """An extension or a free function, which the overload may have become."""
+        first = callee.options[0].symbol
+        if first.unit.language.name == "java":
+            return False
+        paths = {one.file for one in self._tree.graph.named(first.name)}
+        units = filter(None, map(self._resolver.project.unit, paths))
+        named = [one for unit in units for one in unit.named(first.name) if one.kind in _KINDS]
+        free = (
+            one
+            for one in named
+            if one.kind == "function" or one.definition.bases or _is_in_extension(one)
+        )
+        return any(_fits(arguments, Option(one, skipped=n)) for one in free for n in (0, -1))
+
+
+def _is_in_extension(member: Symbol) -> bool:
+    is_added = member.parent is not None and member.parent.kind == "extension"
+    return is_added and not member.unit.language.includes  # there it is only a body
+
+
+def _fits(arguments: Arguments, option: Option) -> bool:
+    known = {*_NO_NAMES, *(one.name for one in option.symbol.definition.parameters)}
+    is_named = all(one.keyword in known for one in arguments.listed())
+    return is_named and arguments.passed_to(option) is not None
+
+
+def _shapes(version: Version | None) -> set[tuple[str, str, tuple[tuple[str, bool, bool], ...]]]:
+    """Each function's holder, the name that calls it, and its parameters without their types."""
+    if not (version and version.language and version.language.name in _LANGUAGES):
+        return set()
+    definitions = version.facts.interface.definitions
+    return {
+        (
+            holder,
+            holder if one.kind == "constructor" else one.name,
+            tuple((p.name, p.optional, p.variadic) for p in one.parameters),
+        )
+        for one in definitions
+        if one.kind in _KINDS
+        for holder in [definitions[one.parent].name]
+    }

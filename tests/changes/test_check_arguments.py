@@ -1,0 +1,270 @@
+"""`check` on calls whose arguments do not fit."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+
+DATACLASS = """
+=== a.py
+from dataclasses import dataclass, field
+from typing import ClassVar
+@dataclass(frozen=True)
+class Base:
+    kinds: ClassVar[int]
+    name: str
+    <|size: int = field(repr=False)>
+@dataclass
+class Box(Base):
+    tags: list = field(default_factory=list)
+=== b.py
+from a import Box
+Box("a")  # HERE
+Box("a", 1)
+"""
+OVERRIDE = """
+=== a.py
+class Base:
+    def put(self, a): ...
+    def run(self): <pass|self.put(1, 2)>  # HERE
+class Sub(Base):
+    def put(self, a): ...
+"""
+EXTENSION = """
+=== a.kt
+class T {
+    fun eat(<s: String|>) {}
+}
+=== b.kt
+fun f(t: T) { t.eat("x") } // HERE
+"""
+FOUND = {
+    "a parameter more": """
+        === a.py
+        def f(a<|, b>): ...
+        === b.py
+        from a import f as g
+        g(1, 2); g(1)  # HERE
+        g(*[1, 2])
+        """,
+    "a parameter that is only taken by name": "=== a.py\ndef f(a, <|*, >b): ...\nf(1, 2)  # HERE",
+    "an argument dropped from a long call": """
+        === a.py
+        def f(a, b): ...
+        f(  # HERE
+            a=1,
+        <    b=2,|>
+        )
+        """,
+    "a constructor": """
+        === a.py
+        class A:
+            def __init__(self, a<|, b>): ...
+            @classmethod
+            def make(cls): return cls(1)  # HERE
+        class B(A): ...
+        class C(A):
+            def __init__(self):
+                super().__init__(1)  # HERE
+                A.__init__(self, 1)  # HERE
+        === b.py
+        from a import B
+        B(1)  # HERE
+        """,
+    "a constructor that is gone": """
+        === a.py
+        class A:
+            <def __init__(self, a): ...|pass>
+        === b.py
+        from a import A
+        A(1)  # HERE
+        """,
+    "an override that is gone": """
+        === a.py
+        class A:
+            def put(self): ...
+        === b.py
+        from a import A
+        class B(A):
+            <def put(self, a): ...|pass>
+        B().put(1)  # HERE
+        """,
+    "a dataclass's field": DATACLASS,
+    "an override that does not fit either": OVERRIDE,
+    "Ruby": """
+        === a.rb
+        class A
+          def initialize(a<|, b>); end
+          def put(a = 1<|, size:>); end
+          def run
+            put # HERE
+            put(1, size: 2)
+          end
+        end
+        A.new(1) # HERE
+        A.new(1, key: 2)
+        """,
+    "PHP": """
+        === a.php
+        <?php class A { function __construct($a<|, $b>) {} static function f($<old|new>) {} }
+        new A(1); // HERE
+        new A(1, 2, 3);
+        A::f(old: 1); // HERE
+        """,
+    "TypeScript": """
+        === a.ts
+        export const f = (a: number<|, b: string>, c?: number) => a
+        export class A { constructor(<a: number|>) {} }
+        === b.tsx
+        import { f, A } from "./a"
+        f(1) // HERE
+        class B extends A { constructor() { super(1) } } // HERE
+        """,
+    "Go": """
+        === a.go
+        package a
+        type T struct{}
+        func (t T) M(a<|, b> int, rest ...int) {}
+        func f(t T) {
+            t.M(1) // HERE
+            T.M(t, 1, 2)
+            t.M(pair())
+        }
+        """,
+    "Rust": """
+        === src/lib.rs
+        struct T;
+        impl T { fn m(&self<|, a: u8>) {} }
+        fn f(t: T) {
+            t.m(); // HERE
+            T::m(&t); // HERE
+            T::m(&t, 1);
+            T.m(1);
+        }
+        """,
+    "C": """
+        === a.h
+        int f(int a<|, int b>);
+        === a.c
+        #include "a.h"
+        int f(int a<|, int b>) { return a; }
+        === b.c
+        #include "a.h"
+        int g(void) { return f(1); } // HERE
+        """,
+    "C++": """
+        === a.hpp
+        struct T { int f(int a<|, int b>, int c = 0); };
+        === a.cpp
+        #include "a.hpp"
+        int T::f(int a<|, int b>, int c) { return a; }
+        === b.cpp
+        #include "a.hpp"
+        int g(T t) { return t.f(1); } // HERE
+        """,
+    "a Java overload": """
+        === T.java
+        class T { void eat() {} <void eat(String s) {}|> }
+        === U.java
+        class U { void f(T t) { t.eat();
+          t.eat("x"); } } // HERE
+        """,
+    "a Java constructor": """
+        === T.java
+        class T { T(<|int n>) {} }
+        === U.java
+        class U { T t = new T(); } // HERE
+        """,
+    "a new Java call": """
+        === T.java
+        class T { void eat() {}
+          void f() { <|eat(1);> } } // HERE
+        """,
+    "C#": """
+        === T.cs
+        class T { void Eat(<|int n>) {} void Put(int <old|fresh>) {}
+          void F() { Eat(); // HERE
+          Put(old: 1); } } // HERE
+        === U.cs
+        class U { void F(T t) { t.Eat(); } } // HERE
+        """,
+    "Kotlin": EXTENSION,
+    "a Kotlin constructor": """
+        === a.kt
+        class T(val a: Int<|, val b: Int>)
+        === b.kt
+        val t = T(1) // HERE
+        """,
+    "a Swift label": """
+        === a.swift
+        class T { func eat(<food|meal>: Int) {} }
+        === b.swift
+        func f(t: T) { t.eat(food: 1) } // HERE
+        """,
+}
+NEW_CALL = "=== a.py\n{}\n<|{}>\n".format
+SILENT = {
+    "a default": "=== a.py\ndef f(a<|, b=1>): ...\nf(1)\n",
+    "it did not fit before": "=== a.py\ndef f(a<|, b=1>): ...\nf()\n",
+    "an old fault in an edited file": "=== a.py\ndef f(a): ...\nf()\n<|x = 1>\n",
+    "a decorator": NEW_CALL("import lib\n@lib.inject\ndef f(a): ...", "f()"),
+    "an expected error": NEW_CALL("def f(a): ...", "with f.raises(TypeError): f()"),
+    "a handler": NEW_CALL("def f(a): ...", "try: f()\nexcept TypeError: pass"),
+    "a waiver": NEW_CALL("def f(a): ...", "f()  # type: ignore"),
+    "one of two definitions": NEW_CALL("if X:\n def f(a): ...\nelse:\n def f(): ...", "f()"),
+    "an override that fits": OVERRIDE.removesuffix("a): ...\n") + "a, b): ...\n",
+    "an outside parent comes first": NEW_CALL(
+        "import lib\nclass M:\n def f(self): ...\nclass A(lib.Base, M): ...", "A().f(1); A(1)"
+    ),
+    "unknown parents": NEW_CALL("class A(*bases): ...", "A(1)"),
+    "a maker of its own": NEW_CALL("class A:\n def __new__(cls, a): ...", "A(1); A.__new__(A, 1)"),
+    "a static method in the old style": NEW_CALL(
+        "class A:\n def f(a): ...\n f = staticmethod(f)", "A().f(1)"
+    ),
+    "a class that becomes an instance": NEW_CALL(
+        "class W:\n def f(self, a): ...\nclass F:\n widget = W", "F().widget.f(1)"
+    ),
+    "a function kept in a class": NEW_CALL("def f(self): ...\nclass A:\n g = f", "A().g()"),
+    "a field that is no parameter": DATACLASS.replace("repr=", "init="),
+    "Ruby's bare super": """
+        === a.rb
+        class A; def f(a); end; end
+        class B < A
+          <|def f(a); super do end; end>
+        end
+        """,
+    "a void parameter": "=== a.ts\nclass S<T> { next(a: T) {} }\n<|new S().next()>\n",
+    "JavaScript": "=== a.js\nfunction f(a<|, b>) {}\nf(1)\n",
+    "an old-style prototype": "=== a.c\nint f();\n<|int g(void) { return f(1); }>\n",
+    "a library may have the overload": FOUND["a Java overload"].replace("T {", "T extends Lib {"),
+    "the overload becomes an extension": EXTENSION + "<|fun T.eat(s: String) {}>\n",
+}
+
+
+def findings(change, tree):
+    return change(*versions(tree)).check().findings
+
+
+@pytest.mark.parametrize("case", FOUND)
+def test_the_call_is_found(change, tmp_path, case):
+    found = [(one.file, one.line, one.rule) for one in findings(change, FOUND[case])]
+    assert found == [(*place, "arguments") for place in marked_lines(tmp_path, FOUND[case])]
+
+
+@pytest.mark.parametrize("case", SILENT)
+def test_what_may_work_is_no_finding(change, case):
+    assert findings(change, SILENT[case]) == []
+
+
+@pytest.mark.parametrize(
+    ("call", "fault"),
+    [
+        ("f(1, time_out=2)", "takes no argument named `time_out`; did you mean `timeout`?"),
+        ("f(a=1)", "takes no argument named `a`"),
+        ("f(1, 2, b=2)", "gets `b` both by position and by name"),
+        ("f(1, 2, 3)", "takes 2 arguments by position, not 3"),
+        ("f(timeout=1)", "also needs `a`, `b`"),
+    ],
+)
+def test_the_message_says_what_is_wrong(change, call, fault):
+    (found,) = findings(change, NEW_CALL("def f(a, /, b, *, timeout=0): ...", f"é = {call}"))
+    assert found.message == f"`f` (a.py) {fault}"
