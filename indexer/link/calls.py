@@ -183,7 +183,10 @@ class Calls:
         own = own_instance(instance.symbol)
         for name in (instance.symbol.name, *_CONSTRUCTOR_NAMES):
             found = self._resolver.members.of_instance(own, own, name, Space.CALL | Space.APART)
-            if type(found) is Function:
+            # Outside Swift, `init` is a name like any other.
+            if type(found) is Function and (
+                name != "init" or instance.symbol.unit.language.labelled
+            ):
                 return Function(tuple(Option(one.symbol) for one in found.options))
         return None
 

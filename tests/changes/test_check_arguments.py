@@ -233,6 +233,7 @@ SILENT = {
         end
         """,
     "a void parameter": "=== a.ts\nclass S<T> { next(a: T) {} }\n<|new S().next()>\n",
+    "a method named init": "=== T.java\nclass T { void init(int a) {}\n<|T t = new T();> }\n",
     "JavaScript": "=== a.js\nfunction f(a<|, b>) {}\nf(1)\n",
     "an old-style prototype": "=== a.c\nint f();\n<|int g(void) { return f(1); }>\n",
     "a library may have the overload": FOUND["a Java overload"].replace("T {", "T extends Lib {"),
