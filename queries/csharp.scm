@@ -63,7 +63,7 @@
 ; Uses
 
 (invocation_expression function: (_) @call) @arguments
-(constructor_initializer "base" @call)
+(constructor_initializer "base" @call (argument_list) @arguments)
 (object_creation_expression type: (_) @construct) @arguments
 (variable_declaration type: (_) @construct (variable_declarator (implicit_object_creation_expression)))
 (property_declaration type: (_) @construct value: (implicit_object_creation_expression))
@@ -71,8 +71,8 @@
 (arrow_expression_clause (implicit_object_creation_expression) @hook.new_result)
 (expression_statement
   (assignment_expression left: (_) @target ["=" "??="] right: (implicit_object_creation_expression) @hook.new_value))
-(base_list (_) @construct . (argument_list))
-(primary_constructor_base_type type: (_) @construct)
+(base_list (_) @construct . (argument_list) @arguments)
+(primary_constructor_base_type type: (_) @construct (argument_list) @arguments)
 (attribute name: (_) @hook.attribute)
 
 [(member_access_expression) (member_binding_expression)] @reference

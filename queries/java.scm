@@ -62,9 +62,9 @@
 ; Uses
 
 (method_invocation) @call @arguments
-(explicit_constructor_invocation constructor: (super) @call)
+(explicit_constructor_invocation constructor: (super) @call arguments: (_) @arguments)
 (object_creation_expression type: (_) @construct arguments: (_) @arguments)
-(enum_constant name: (_) @hook.constant arguments: (_))
+(enum_constant name: (_) @hook.constant arguments: (_) @arguments)
 (annotation name: (_) @decorator)
 (marker_annotation name: (_) @decorator (#not-eq? @decorator "Override"))
 (method_reference) @reference

@@ -74,7 +74,7 @@
   (elvis_expression (_) @call .) (additive_expression (_) @call .)
   (multiplicative_expression (_) @call .) (infix_expression (_) @call .)]) @arguments
 (infix_expression) @call @arguments
-(constructor_invocation (user_type) @construct)
+(constructor_invocation (user_type) @construct (value_arguments) @arguments)
 (annotation (user_type) @decorator)
 [(navigation_expression) (callable_reference)] @reference
 (navigation_expression . (simple_identifier) @reference)

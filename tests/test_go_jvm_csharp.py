@@ -129,6 +129,22 @@ def test_go_method_is_called_through_the_interfaces_that_its_type_satisfies(tmp_
     assert caller_lines(write_tree(tmp_path, tree), "File.Save") == [("a.go", 6)]
 
 
+def test_go_promotes_the_shallowest_method(tmp_path):
+    tree = """
+        === a.go
+        package a
+        type Deep struct{}
+        func (Deep) M() {}
+        type A struct{ Deep }
+        type B struct{}
+        func (B) M() {} // [def B]
+        type T struct{ A; B }
+        type U struct{ T }
+        func f(u U) { u.M() } // [call M B]
+        """
+    assert unmet_expectations(write_tree(tmp_path, tree)) == []
+
+
 def test_java_anonymous_class_is_called_through_its_interface(tmp_path):
     tree = """
         === A.java

@@ -32,7 +32,7 @@ class BindingReader(DefinitionReader):
         self.wildcards: list[tuple[Draft, Later, int]] = []
         self.wildcard_names: list[str] | None = None
         self.exported: list[tuple[int, int]] = []
-        self.pending_sites: list[tuple[str, str, Node, Later]] = []
+        self.pending_sites: list[tuple[str, str, Node, Later, Node | None]] = []
         self.mentions: list[tuple[int, str, str]] = []
         # The bindings behind each variable, field and import that is a definition.
         self.assignments: dict[Draft, list[Binding]] = {}
@@ -282,8 +282,10 @@ class BindingReader(DefinitionReader):
             scope = scope.parent
         self.wildcards.append((scope.draft, source, flags))
 
-    def add_site(self, kind: str, name: str, at: Node, target: Later) -> None:
-        self.pending_sites.append((kind, name, at, target))
+    def add_site(
+        self, kind: str, name: str, at: Node, target: Later, arguments: Node | None = None
+    ) -> None:
+        self.pending_sites.append((kind, name, at, target, arguments))
 
     def add_mention(self, kind: str, name: str, position: int) -> None:
         self.mentions.append((position, kind, name))

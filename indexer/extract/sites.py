@@ -43,8 +43,8 @@ class SiteReader:
             self._seen.update(node.end_byte for kind, node, _ in special if kind == "ignore")
             self._add_methods([node for kind, node, _ in special if kind == "method"])
         self._add_references(references)
-        for kind, name, at, target in self.reader.pending_sites:
-            self._found.append((at.start_byte, (kind, name, target(), None)))
+        for kind, name, at, target, listed in self.reader.pending_sites:
+            self._found.append((at.start_byte, (kind, name, target(), self._values_in(listed))))
         if self.reader.mentions:
             self._add_mentions()
         return self._body(shared)
@@ -90,7 +90,8 @@ class SiteReader:
         access = reader.accessed(node, space)
         if access is None:
             if (target := reader.value(node)) and reader.pool[target][0] == Op.SUPER:
-                self._found.append((node.start_byte, (kind, reader.text(node), target, None)))
+                passed = self._values_in(captures.get("arguments", [None])[0])
+                self._found.append((node.start_byte, (kind, reader.text(node), target, passed)))
             return
         _, name, token = access
         if token.end_byte in self._seen:
@@ -111,8 +112,11 @@ class SiteReader:
         call = node if node.type in reader.syntax.calls else node.parent
         op, _, _, operands = reader.pool[reader.value(call)]
         if op != Op.CALL and kind == "construct" and call != node:  # its type alone is its value
-            return tuple(map(reader.value, parts(node)))
+            return self._values_in(node)
         return operands[1:] if op == Op.CALL else None
+
+    def _values_in(self, listed: Node | None) -> tuple[int, ...] | None:
+        return tuple(map(self.reader.value, parts(listed))) if listed else None
 
     def _add_methods(self, nodes: list[Node]) -> None:
         """Bare names in places where a method is a value too."""

@@ -127,6 +127,7 @@ class Language:
     infers_results: bool = False  # an undeclared result is that of the return statements
     extends_outside: bool = False  # what is added to an outside class, its subclasses have too
     implicit_interfaces: bool = False  # a type has an interface without naming it
+    nearest_base_first: bool = False  # of all supertypes, not only along one base
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "read" (a
     # descriptor) and "entry" (what an undeclared field holds): the members to call, one on the

@@ -143,6 +143,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     elif node.type == "method_declaration":
         definition.flags |= Flag.RECEIVER
         draft.on_ready = partial(_bind_receiver_types, reader, draft.captures["owner"][0])
+    elif node.type == "method_elem":
+        definition.flags |= Flag.RECEIVER
     elif definition.kind == "class":
         underlying = node.child_by_field_name("type")
         if underlying and underlying.type != "function_type":
@@ -270,6 +272,7 @@ GO = Language(
     package=_package,
     builtins=frozenset(_BUILTINS.split()),
     implicit_interfaces=True,
+    nearest_base_first=True,
     static_outside=True,
     operators={"key": ("range_key",), "index": ("range_value",), "call": (_CALL,)},
     variadic="slice_",

@@ -185,7 +185,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
 def _constant(reader: Reader, name: Node, captures: Captures) -> None:
     """An enum's constants are the only callers of its constructor."""
     enum = partial(reader.emit, Op.DEFINITION, "", reader.enclosing(name).index)
-    reader.add_site("construct", reader.text(name), name, enum)
+    reader.add_site("construct", reader.text(name), name, enum, captures["arguments"][0])
 
 
 _INTEGERS = [f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")]

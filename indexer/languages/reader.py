@@ -91,7 +91,9 @@ class Reader(Protocol):
 
     def add_wildcard(self, at: Node, source: Later, *, flags: int = 0) -> None: ...
 
-    def add_site(self, kind: str, name: str, at: Node, target: Later) -> None: ...
+    def add_site(
+        self, kind: str, name: str, at: Node, target: Later, arguments: Node | None = None
+    ) -> None: ...
 
     def add_mention(self, kind: str, name: str, position: int) -> None:
         """A "call" or "reference" of a bare name at a byte for which the grammar has no node.

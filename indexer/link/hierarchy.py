@@ -177,11 +177,24 @@ class Hierarchy:
                 elif base is not NOTHING:
                     is_dynamic = True
         types = [one for one in _merge(orders) if one.symbol is not symbol]
+        if len(orders) > 1 and symbol.unit.language.nearest_base_first:
+            nearest = self._by_distance(symbol)
+            types.sort(key=lambda one: nearest.get(one.symbol, len(nearest)))
         parts = tuple((one, part) for one in (own, *types) for part in self._searched(one.symbol))
         if without:
             parts = tuple(pair for pair in parts if pair[1] not in without)
         is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
         return Lineage((own, *types), tuple(dict.fromkeys(outside)), is_dynamic, parts, is_partial)
+
+    def _by_distance(self, symbol: Symbol) -> dict[Symbol, int]:
+        """A type and its supertypes, numbered breadth first."""
+        found, waiting = {symbol: 0}, [symbol]
+        for one in waiting:
+            for base in self.bases(one):
+                if type(base) is Instance and base.symbol not in found:
+                    found[base.symbol] = len(found)
+                    waiting.append(base.symbol)
+        return found
 
     def bindings(self, instance: Instance) -> dict[str, Value]:
         """What an instance says of its type's variables; those that it leaves out are unknown."""

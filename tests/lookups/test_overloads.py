@@ -92,10 +92,35 @@ def test_another_constructor_is_only_possible(tmp_path, path, first, second):
     assert callers(index, f"{path}:3") == [(4, "exact")]
 
 
+@pytest.mark.parametrize(
+    ("path", "last"),
+    [
+        ("W.java", "class X extends W { X() { super(); } }"),
+        ("W.cs", "class X : W { X() : base() {} }"),
+        ("W.cs", "class X() : W();"),
+        ("W.cs", "record X() : W();"),
+        ("W.java", "=== X.kt\n\n\n\nclass X : W()"),
+    ],
+)
+def test_a_subtype_calls_the_constructor_that_its_arguments_choose(tmp_path, path, last):
+    tree = f"=== {path}\nclass W {{\nW(int a) {{}}\nW() {{}} }}\n{last}\n"
+    index = Index(write_tree(tmp_path, tree))
+    assert callers(index, f"{path}:2") == [(4, "possible")]
+    assert callers(index, f"{path}:3") == [(4, "exact")]
+
+
 def test_an_enums_constants_call_its_constructor(tmp_path):
-    source = "=== Op.java\nenum Op {\nADD(1),\nSUB(2) { };\nOp(int code) {} }\n"
+    source = """
+        === Op.java
+        enum Op {
+          ADD(1),
+          SUB(2) { },
+          NOP(1, 2);
+          Op(int code) {}
+          Op(int a, int b) {} }
+        """
     index = Index(write_tree(tmp_path, source))
-    assert callers(index, "Op.java:4") == [(2, "exact"), (3, "exact")]
+    assert callers(index, "Op.java:5") == [(2, "exact"), (3, "exact"), (4, "possible")]
 
 
 def test_a_field_that_holds_either_class_calls_both_constructors(tmp_path):
