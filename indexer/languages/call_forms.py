@@ -26,6 +26,7 @@ class Takes(NamedTuple):
     slots: tuple[Slot, ...] = ()  # without the receiver
     more_positions: bool = False
     more_names: bool = False
+    has_receiver: bool = False  # only read where a path can call a method, as in Rust
 
 
 class Passes(NamedTuple):
@@ -59,8 +60,10 @@ def _arguments(call: Node) -> list[Node]:
 
 _KEEPS_PARAMETERS = re.compile(
     r"(?:static|class|abstract)method|overload|override|final|deprecated"
-    r"|(?:async)?contextmanager|(?:lru_)?cache|total_ordering|dataclass"
+    r"|(?:async)?contextmanager|total_ordering"
 )
+# Other libraries use these names for decorators that do change the parameters.
+_STANDARD_HOMES = {"cache": "functools", "lru_cache": "functools", "dataclass": "dataclasses"}
 _FIELD_OPTION = re.compile(r"\b(?:init|kw_only) *=|\bKW_ONLY\b|\*\*")
 _WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?field\((?!(?s:.*)\bdefault(?:_factory)? *=)")
 
@@ -69,8 +72,19 @@ def python_decorators(definition: Node) -> list[str] | None:
     """Their last names. None if one of them may change what the definition takes."""
     around = definition.parent
     nodes = parts(around)[:-1] if around and around.type == "decorated_definition" else []
-    names = [re.split(r"[(#]", _text(one))[0].strip("@ ").rpartition(".")[2] for one in nodes]
-    return names if all(map(_KEEPS_PARAMETERS.fullmatch, names)) else None
+    dotted = [re.split(r"[(#]", _text(one))[0].strip("@ ").rpartition(".") for one in nodes]
+    is_kept = all(_keeps_parameters(owner, name, definition) for owner, _, name in dotted)
+    return [name for _, _, name in dotted] if is_kept else None
+
+
+def _keeps_parameters(owner: str, name: str, definition: Node) -> bool:
+    if not (home := _STANDARD_HOMES.get(name)):
+        return bool(_KEEPS_PARAMETERS.fullmatch(name))
+    if owner:
+        return owner == home
+    *_, module = ancestors(definition)
+    imports = (one for one in module.children if _field(one, "module_name") == home)
+    return any(name in map(_text, one.children_by_field_name("name")) for one in imports)
 
 
 def _python_takes(node: Node) -> Takes | None:
@@ -146,6 +160,9 @@ def _python_passes(call: Node) -> Passes:
 
 # Ruby.
 
+_RUBY_TARGETS = ("left_assignment_list", "destructured_left_assignment", "rest_assignment")
+_RUBY_EVALS = re.compile(r"(?:instance|class|module)_(?:eval|exec)")
+
 
 def _ruby_takes(node: Node) -> Takes | None:
     if node.type not in ("method", "singleton_method"):
@@ -165,8 +182,19 @@ def _ruby_takes(node: Node) -> Takes | None:
     return Takes(tuple(slots), more_positions, "hash_splat_parameter" in kinds)
 
 
+def _hides_ruby_call(node: Node) -> bool:
+    """What is inside is not run, or is run by another object."""
+    if node.type in ("block", "do_block") and node.parent:
+        return bool(_RUBY_EVALS.fullmatch(_field(node.parent, "method")))
+    return node.type == "unary" and _field(node, "operator") == "defined?"
+
+
 def _ruby_passes(call: Node) -> Passes | None:
-    if call.parent and "assignment" in call.parent.type and parts(call.parent)[0] == call:
+    around = call.parent or call
+    is_target = "assignment" in around.type and call == around.child_by_field_name("left")
+    if is_target or around.type in _RUBY_TARGETS:
+        return None
+    if any(map(_hides_ruby_call, (call, *ancestors(call)))):
         return None
     if _field(call, "method") == "super" and not _field(call, "arguments"):
         return None  # it passes on what its method was given
@@ -247,7 +275,8 @@ def _go_takes(node: Node) -> Takes | None:
 
 def _go_passes(call: Node) -> Passes:
     """A sole call may give several values."""
-    arguments = _arguments(call)
+    operand = call.child_by_field_name("operand")  # `f[T](x)` reads as a conversion
+    arguments = [operand] if operand else _arguments(call)
     is_open = [one.type for one in arguments] == ["call_expression"]
     return Passes(len(arguments), (), is_open)
 
@@ -256,8 +285,9 @@ def _rust_takes(node: Node) -> Takes | None:
     listed = node.child_by_field_name("parameters")
     if not listed or any(one.type not in ("parameter", "self_parameter") for one in parts(listed)):
         return None
-    names = (_field(one, "pattern") for one in parts(listed) if one.type == "parameter")
-    return Takes(tuple(Slot(n if n.isidentifier() else "") for n in names if n != "self"))
+    names = [_field(one, "pattern") or "self" for one in parts(listed)]
+    slots = (Slot(name if name.isidentifier() else "") for name in names if name != "self")
+    return Takes(tuple(slots), has_receiver="self" in names)
 
 
 def _rust_passes(call: Node) -> Passes | None:
@@ -306,7 +336,7 @@ CALL_FORMS = {
     ),
     "typescript": _TYPESCRIPT,
     "tsx": _TYPESCRIPT,
-    "go": CallForms(("call_expression",), _go_takes, _go_passes),
+    "go": CallForms(("call_expression", "type_conversion_expression"), _go_takes, _go_passes),
     "rust": CallForms(("call_expression",), _rust_takes, _rust_passes),
     "c": CallForms(("call_expression",), _c_takes, _c_passes),
 }

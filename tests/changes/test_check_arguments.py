@@ -200,8 +200,106 @@ FOUND = {
         === b.swift
         func f(t: T) { t.eat(food: 1) } // HERE
         """,
+    "a Go call with type arguments": """
+        === a.go
+        package a
+        func save[T any, U any](a<|, b> T) {}
+        func one[T any](a<|, b> T) {}
+        func f() {
+            save[int, int](1) // HERE
+            one[int](1) // HERE
+        }
+        """,
+    "a call whose text is part of an old one": """
+        === a.py
+        def load(a): ...
+        def reload(a, b): ...
+        reload(1, 2)
+        <|load(1, 2)>  # HERE
+        """,
+    "arguments that were one": "=== a.py\ndef f(a): ...\nf(1<|, >2)  # HERE",
+    "an import that now leads elsewhere": """
+        === a.py
+        def f(a): ...
+        === b.py
+        def f(a, b): ...
+        === c.py
+        from <a|b> import f
+        def g():
+            f(1)  # HERE
+        """,
+    "a long Java call": """
+        === T.java
+        class T { void eat(int a) {}
+          void f() { eat( // HERE
+            1<|, 2>); } }
+        """,
+    "Java beside a static glob": """
+        === T.java
+        class T { void eat(<|int a>) {} }
+        === U.java
+        import static lib.Assert.*;
+        class U { void f(T t) { t.eat(); } } // HERE
+        """,
+    "Java with keywords of other languages in its comments": """
+        === T.java
+        /** We expect the actual record here. */
+        class T { T(<|int a>) {} }
+        === U.java
+        class U { T t = new T(); } // HERE
+        """,
+    "Java under a well-known interface": """
+        === T.java
+        class T implements Runnable { void eat(<|int a>) {} public void run() {} }
+        === U.java
+        class U { void f(T t) { t.eat(); } } // HERE
+        """,
+    "Java's super": """
+        === T.java
+        class T { T(int a<|, int b>) {} }
+        === U.java
+        class U extends T { U() { super(1); } } // HERE
+        """,
+    "a Java enum's constant": """
+        === T.java
+        enum T {
+          A(1), // HERE
+          B(1<|, 2>);
+          T(int a<|, int b>) {} }
+        """,
+    "a C# constructor": """
+        === T.cs
+        class T { public T(int a<|, int b>) {} }
+        === U.cs
+        class U : T { T t = new T(1); // HERE
+          U() : base(1) {} } // HERE
+        """,
+    "a Swift initialiser": """
+        === a.swift
+        struct T { init(a: Int<|, b: Int>) {} }
+        === b.swift
+        func f() { _ = T(a: 1) } // HERE
+        """,
+    "a C++ constructor and free function": """
+        === a.hpp
+        struct T { T(int a<|, int b>, int c); };
+        int f(int a<|, int b>);
+        === b.cpp
+        #include "a.hpp"
+        void g() {
+          T t(1, 2); // HERE
+          f(1); } // HERE
+        """,
+    "a Kotlin function outside any class": """
+        === a.kt
+        fun f(a: Int<|, b: Int>) {}
+        === b.kt
+        fun g() { f(1) } // HERE
+        """,
 }
 NEW_CALL = "=== a.py\n{}\n<|{}>\n".format
+NEW_TS_CALL = "=== a.ts\n{}\n<|{}>\n".format
+NEW_RUBY_CALL = "=== a.rb\nclass A\n{}\ndef f(o)\n<|{}>\nend\nend\n".format
 SILENT = {
     "a default": "=== a.py\ndef f(a<|, b=1>): ...\nf(1)\n",
     "it did not fit before": "=== a.py\ndef f(a<|, b=1>): ...\nf()\n",
@@ -238,6 +336,108 @@ SILENT = {
     "an old-style prototype": "=== a.c\nint f();\n<|int g(void) { return f(1); }>\n",
     "a library may have the overload": FOUND["a Java overload"].replace("T {", "T extends Lib {"),
     "the overload becomes an extension": EXTENSION + "<|fun T.eat(s: String) {}>\n",
+    "a bound function": "=== a.ts\nfunction f(a: 1) {}\nconst g = f.bind(null, 1)\n<|g()>\n",
+    "a local that is a bound function": """
+        === a.ts
+        function f(a: 1) {}
+        function h() { const g = f.bind(null, 1); <|g()> }
+        """,
+    "a cast": NEW_TS_CALL("const s = { put() {} } as Store", "s.put(1)"),
+    "a variable of any type": NEW_TS_CALL(
+        "class A { put() {} }\nconst s: any = new A()", "s.put(1)"
+    ),
+    "a spread object": NEW_TS_CALL("const s = { put() {}, ...more }", "s.put(1)"),
+    "a Ruby setter among several targets": NEW_RUBY_CALL("def b=(v); end", "a, self.b = 1, 2"),
+    "a Ruby test for a method": NEW_RUBY_CALL("def g(a); end", "defined?(g)"),
+    "a block with another self": NEW_RUBY_CALL("def g(a); end", "o.instance_eval { g }"),
+    "a prepended module": """
+        === a.rb
+        module M; def g(a); end; end
+        class A; prepend M; def g; end; end
+        <|A.new.g(1)>
+        """,
+    "a Ruby method that an alias replaces": NEW_RUBY_CALL(
+        "def g; end; def h(a); end; alias_method :g, :h", "g(1)"
+    ),
+    "a mixin's own class method": """
+        === a.rb
+        module M; def self.create; end; end
+        class B; def self.create(a); end; end
+        class A < B; include M; end
+        <|A.create(1)>
+        """,
+    "a function of another script": "=== a.rb\ndef task; end\n=== b.rb\nrequire 'x'\n<|task 1>\n",
+    "an anonymous class under an outside type": """
+        === T.java
+        class T { void eat() {}
+          Object o = new Lib() { void f() { <|eat(1);> } }; }
+        """,
+    "a second bound": """
+        === T.java
+        class A { void eat() {} }
+        class T { <X extends A & Lib> void f(X x) { <|x.eat(1);> } }
+        """,
+    "a bare call beside a static glob": """
+        === T.java
+        import static lib.Assert.*;
+        import static p.A.eat;
+        class T { void f() { <|eat(1);> } }
+        === p/A.java
+        package p; class A { static void eat() {} }
+        """,
+    "a macro that is several arguments": """
+        === a.c
+        #define AT __FILE__, __LINE__
+        #define SIZED(s) s, sizeof(s)
+        int f(char *a, int b) { return b; }
+        <|int g(void) { return f(AT) + f(SIZED("a")); }>
+        """,
+    "parameters that depend on the build": """
+        === a.c
+        int f(int a
+        #ifdef WIDE
+          , int b
+        #endif
+        ) { return a; }
+        <|int g(void) { return f(1) + f(1, 2); }>
+        """,
+    "a receiver with a type": """
+        === src/lib.rs
+        struct T;
+        impl T { fn m(self: Arc<Self>) {} }
+        <|fn f() { T::m(make()); }>
+        """,
+    "another library's dataclass": NEW_CALL(
+        "from lib import dataclass\n@dataclass\nclass A:\n a: int = Field(alias='b')", "A(b=1)"
+    ),
+    "a decorator with a standard name": NEW_CALL(
+        "def cache(f): ...\n@cache\ndef f(store): ...", "f()"
+    ),
+    "a method that its instance replaces": NEW_CALL(
+        "class A:\n def __init__(self, g): self.f = g\n def f(self): ...", "A(1).f(1)"
+    ),
+    "a default from a plain parent": NEW_CALL(
+        "from dataclasses import dataclass\nclass B:\n a = 1\n@dataclass\nclass A(B):\n a: int",
+        "A()",
+    ),
+    "the shallowest embedded method": """
+        === a.go
+        package a
+        type Deep struct{}
+        func (Deep) M() {}
+        type A struct{ Deep }
+        type B struct{}
+        func (B) M(a int) {}
+        type T struct{ A; B }
+        type U struct{ A; lib.C }
+        <|func f(t T, u U) { t.M(1); u.M(1) }>
+        """,
+    "an interface's method expression": """
+        === a.go
+        package a
+        type I interface{ M() }
+        <|func f(i I) { I.M(i) }>
+        """,
 }
 
 
@@ -268,4 +468,16 @@ def test_what_may_work_is_no_finding(change, case):
 )
 def test_the_message_says_what_is_wrong(change, call, fault):
     (found,) = findings(change, NEW_CALL("def f(a, /, b, *, timeout=0): ...", f"é = {call}"))
+    assert found.message == f"`f` (a.py) {fault}"
+
+
+@pytest.mark.parametrize(
+    ("tree", "fault"),
+    [
+        ("def f(<|ctx, >id): ...\nf(1)", "also needs `ctx`"),
+        ("class A:\n def f(self, a<|, b>): ...\nA().f(1)", "also needs `b`"),
+    ],
+)
+def test_the_message_names_what_changed(change, tree, fault):
+    (found,) = findings(change, f"=== a.py\n{tree}\n")
     assert found.message == f"`f` (a.py) {fault}"

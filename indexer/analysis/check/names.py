@@ -70,9 +70,9 @@ class _NameCheck:
                 removed |= self._removals.neighbours_of(path)
                 yield from self._in_file(path, edited.get(path), removed)
         yield from orphans(tree, self._edits, self._resolver)
-        change = tree, self._edits, self._resolver, self._facts
+        change = tree, self._edits, self._resolver, self._facts, lambda: self._past
         yield from UnfitCalls(*change, self._doubts).findings()
-        yield from UnfitOverloads(*change, lambda: self._past).findings()
+        yield from UnfitOverloads(*change).findings()
 
     def _add_disinherited(self, edit: Edit) -> None:
         """A type that loses a supertype loses its members."""

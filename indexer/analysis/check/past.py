@@ -25,6 +25,7 @@ from indexer.link.values import (
     Namespace,
     Outside,
     Static,
+    symbol_of,
 )
 
 
@@ -107,7 +108,13 @@ class Past:
     def overloads(self, symbol: Symbol, name: str) -> list[Symbol]:
         """A type's own methods of a name."""
         then = self._same(symbol)
-        return then.unit.children(then, name, Space.CALL) if then else []
+        return then.unit.children(then, name, Space.CALL | Space.APART) if then else []
+
+    def home_of(self, user: Unit, name: str) -> str | None:
+        """The file that defined what a name meant at the top of another."""
+        then = self._same(user.file)
+        found = then and symbol_of(self._resolver.names.lookup(then, name, Space.ANY))
+        return found.unit.path if found else None
 
     def has_member(self, absence: Absence) -> bool:
         owner = absence.owner

@@ -3,11 +3,13 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
 from indexer.analysis.check.arguments.nodes import takes_at
 from indexer.facts import Op, Space, Use
-from indexer.kinds import Flag
-from indexer.languages.call_forms import Passes, Slot, Takes
+from indexer.languages.call_forms import CallForms, Passes, Slot, Takes
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
@@ -20,6 +22,7 @@ from indexer.link.values import (
     Value,
     upper_bound,
 )
+from indexer.store.graph import StoredSymbol
 
 # These make the instance, and need not pass their arguments on.
 _OWN_MAKERS = {"python": "__new__", "ruby": "new"}
@@ -41,12 +44,19 @@ class Callee(NamedTuple):
         own = Slot("self", by_name=language.explicit_self)
         unbound = takes._replace(slots=(own, *takes.slots))
         if language.impl_blocks:
-            is_passed = passes.first_is_receiver and self.named.flags & Flag.RECEIVER
-            return [unbound if is_passed else takes]
+            return [unbound if passes.first_is_receiver and takes.has_receiver else takes]
         if not self.skipped or self.named.name == "__new__":
             return [takes]
         # What looks like a class is often replaced by its instance, as with a form's widget.
         return [unbound] if passes.first_is_receiver and self.is_named else [unbound, takes]
+
+
+class Call(NamedTuple):
+    callee: Callee
+    node: Node
+    passes: Passes
+    forms: CallForms
+    user: Version
 
 
 class Callees:
@@ -95,10 +105,13 @@ class Callees:
 
     def _find_takes(self, symbol: Symbol) -> Takes | None:
         for stored in self._tree.graph.symbols([symbol.id]):
-            version = self._version(stored.file)
-            if not self._tree.files[stored.file].error_line or symbol.unit.language.includes:
-                return takes_at(version, stored.line, stored.name)
+            return self.takes_of(stored)
         return None
+
+    def takes_of(self, stored: StoredSymbol) -> Takes | None:
+        if self._tree.files[stored.file].error_line and stored.family != "c":
+            return None
+        return takes_at(self._version(stored.file), stored.line, stored.name)
 
     def _find_constructor(self, made: Symbol) -> Callee | None:
         hierarchy, language = self._resolver.hierarchy, made.unit.language
@@ -136,11 +149,17 @@ class Callees:
         slots = {slot.name: slot for takes in each.takes for slot in takes.slots}
         if len(slots) < sum(len(takes.slots) for takes in each.takes):
             return None  # a field that is declared again keeps its default
+        # Any supertype's attribute serves as a default.
+        for base in (one.symbol for one in lineage.types[1:] if one.symbol not in sources):
+            for name in slots.keys() & base.inside.keys():
+                slots[name] = slots[name]._replace(is_required=False)
         return each._replace(takes=(Takes(tuple(slots.values())),))
 
     def _is_behind_outside(self, symbol: Symbol | None, holder: Symbol | None) -> bool:
         """Whether a supertype outside the tree is asked for a member before `holder` is."""
         hierarchy = self._resolver.hierarchy
+        if symbol and symbol.unit.language.nearest_base_first:
+            return holder is not symbol and bool(hierarchy.lineage(symbol).outside)
         if not (symbol and holder and symbol.unit.language.dynamic):
             return False
         for one in hierarchy.lineage(symbol).types:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -11,35 +11,44 @@ from tree_sitter import Node
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.arguments.callees import Callee, Callees, type_of
+from indexer.analysis.check.arguments.callees import Call, Callees
 from indexer.analysis.check.arguments.fit import misfit
 from indexer.analysis.check.arguments.nodes import calls_at, forms_of, takes_at
+from indexer.analysis.check.arguments.stand_ins import StandIns
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
-from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, expects_wrong_arguments
+from indexer.analysis.check.guards import expects_wrong_arguments
+from indexer.analysis.check.past import Past
 from indexer.analysis.inheritance import Inheritance
 from indexer.facts import Use
-from indexer.languages.call_forms import CallForms, Passes, Takes
+from indexer.languages.call_forms import Takes
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
-from indexer.link.values import Instance, Static, Super
+from indexer.link.values import UNKNOWN
 from indexer.model import EXACT, Outline
 from indexer.store.facts import FactReader
 from indexer.store.graph import StoredSymbol
 
 _KINDS = ("function", "method", "constructor", "class")
-_BLANKS = re.compile(r"[\s,]+")
+_LAYOUT = re.compile(rb"\s+|,(?=\s*[)\]}])")
 
 
 class UnfitCalls:
     def __init__(
-        self, tree: Tree, edits: list[Edit], resolver: Resolver, facts: FactReader, doubts: Doubts
+        self,
+        tree: Tree,
+        edits: list[Edit],
+        resolver: Resolver,
+        facts: FactReader,
+        past: Callable[[], Past],
+        doubts: Doubts,
     ) -> None:
         self._tree = tree
         self._resolver = resolver
         self._facts = facts
-        self._doubts = doubts
+        self._past = past
         self._callees = Callees(tree, resolver)
+        self._stand_ins = StandIns(tree, resolver, self._callees, doubts)
         self._edits = {edit.path: edit for edit in edits if forms_of(edit.new or edit.old)}
         self._before: dict[int, Takes] = {}  # by row, of the definitions that changed
         self._changed: set[int] = set()  # the rows whose callers may have to change
@@ -53,7 +62,7 @@ class UnfitCalls:
             call
             for path, untouched in self._untouched.items()
             for call in graph.calls_in(path)
-            if call.caller_name not in untouched
+            if call.caller_name not in untouched or call.name in self._edits[path].new_text
         )
         for call in chain(graph.calls_to(self._changed), written):
             if call.rank == EXACT and call.kind != "reference":
@@ -99,69 +108,57 @@ class UnfitCalls:
                 uses[line, use.name].append(use)
         for (line, name), named in uses.items():
             calls = calls_at(version, line, name, forms)
-            for use, call in zip(named, calls, strict=True) if len(named) == len(calls) else ():
+            for use, node in zip(named, calls, strict=True) if len(named) == len(calls) else ():
                 with suppress(TooDeepError, RecursionError):
                     callee = self._callees.of(frame, use)
-                    if callee and (fault := self._fault(callee, call, forms, version)):
+                    passes = forms.passes(node) if callee and not node.has_error else None
+                    if not (callee and passes):
+                        continue
+                    if fault := self._fault(Call(callee, node, passes, forms, version), name):
                         where = callee.sources[-1].unit.path
                         message = f"`{callee.named.name}` ({where}) {fault}"
                         yield Finding(path, line, "arguments", message)
 
-    def _fault(self, callee: Callee, call: Node, forms: CallForms, user: Version) -> str | None:
-        passes = None if call.has_error else forms.passes(call)
-        if passes is None:
-            return None
+    def _fault(self, call: Call, name: str) -> str | None:
+        callee, user = call.callee, call.user
 
-        def faults(each: Iterable[Takes]) -> list[str | None]:
-            readings = (one for takes in each for one in callee.readings(takes, passes))
-            return [misfit(one, passes, forms) for one in readings]
+        def faults(each: Iterable[Takes], old: Takes | None = None) -> list[str | None]:
+            readings = (one for takes in each for one in callee.readings(takes, call.passes))
+            return [misfit(one, call.passes, call.forms, old) for one in readings]
 
-        now = faults(callee.takes)
-        if not all(now) or expects_wrong_arguments(call, user):
-            return None
         before = [self._before[one.id] for one in callee.sources if one.id in self._before]
+        now = faults(callee.takes, before[-1] if before else None)
+        if not all(now) or expects_wrong_arguments(call.node, user):
+            return None
+        if self._stand_ins.may_be_misread(call):
+            return None
         if not all(faults(before)):
             return now[-1]
         # A call that did not fit before either is not the change's fault.
         is_news = callee.named.id in self._changed and not (before and len(callee.sources) == 1)
-        if not (is_news or self._is_new(call, user)) or self._is_replaced(callee, user):
-            return None
-        return None if self._may_mean_relative(callee, passes, forms) else now[-1]
+        is_news = is_news or self._is_new(call, name) or self._leads_elsewhere(call, name)
+        return now[-1] if is_news and not self._stand_ins.may_answer(call) else None
 
-    def _is_new(self, call: Node, user: Version) -> bool:
-        edit = self._edits.get(user.path)
-        if not (edit and edit.old):
+    def _is_new(self, call: Call, name: str) -> bool:
+        edit = self._edits.get(call.user.path)
+        if not (edit and edit.old and edit.old.language):
             return edit is not None
-        text = (call.text or b"").decode(errors="replace")
-        return _BLANKS.sub("", text) not in _BLANKS.sub("", edit.old.text)
+        lines = [number for number, line in enumerate(edit.old.lines, 1) if name in line]
+        old = (one for line in lines for one in calls_at(edit.old, line, name, call.forms))
+        return _spelling(call.node) not in map(_spelling, old)
 
-    def _is_replaced(self, callee: Callee, user: Version) -> bool:
-        """Whether some code sets the callee's name, or this file may mock it."""
-        family = callee.named.unit.language.family
-        if family not in OPEN_AT_RUN_TIME:
+    def _leads_elsewhere(self, call: Call, name: str) -> bool:
+        """Whether the change imports the name from another module."""
+        unit, home = self._resolver.project.unit(call.user.path), call.callee.named.unit.path
+        if not (unit and unit.path in self._edits) or call.callee.receiver is not UNKNOWN:
             return False
-        names = "|".join(re.escape(one.name) for one in (callee.named, *callee.sources))
-        is_test = self._tree.files[user.path].role == "test"
-        is_mocked = is_test and re.search(
-            rf"""patch\b[^()]*\([^()]*["'.](?:{names})["']""", user.text
-        )
-        return bool(is_mocked) or self._doubts.is_patched(family, callee.named.name)
+        was = self._past().home_of(unit, name)
+        moved = self._edits[home].old if home in self._edits else None
+        return was not in (None, home, moved and moved.path)
 
-    def _may_mean_relative(self, callee: Callee, passes: Passes, forms: CallForms) -> bool:
-        """An override, or the method of a subtype's other parent."""
-        receiver = type_of(callee.receiver)
-        if callee.named.unit.language.family not in OPEN_AT_RUN_TIME:
-            return False
-        is_fixed = isinstance(callee.receiver, Static) and isinstance(callee.receiver.of, Instance)
-        if callee.named.kind == "class":
-            return receiver is not None
-        if receiver is None or is_fixed:
-            return False
-        is_super = isinstance(callee.receiver, Super)
-        others, is_open = self._doubts.relatives(receiver, is_super=is_super)
-        namesakes = (one for other in others for one in self._callees.namesakes_in(other, callee))
-        each = map(self._callees.takes, namesakes)
-        return is_open or any(one is None or not misfit(one, passes, forms) for one in each)
+
+def _spelling(call: Node) -> bytes:
+    return _LAYOUT.sub(b"", call.text or b"")
 
 
 def _definitions(version: Version | None) -> list[Outline]:

@@ -7,7 +7,7 @@ from indexer.languages.call_forms import CallForms, Passes, Takes
 _MIN_LIKENESS = 0.6
 
 
-def misfit(takes: Takes, passes: Passes, forms: CallForms) -> str | None:
+def misfit(takes: Takes, passes: Passes, forms: CallForms, old: Takes | None = None) -> str | None:
     """The rest of a sentence that starts with the function, or None if they fit."""
     positional = [slot for slot in takes.slots if slot.by_position]
     named = [slot.name for slot in takes.slots if slot.by_name]
@@ -35,6 +35,10 @@ def misfit(takes: Takes, passes: Passes, forms: CallForms) -> str | None:
     ]
     if not lacking or passes.is_spread:
         return None
+    # A parameter that is put in front leaves the last one empty, but is the one that lacks.
+    known = {*passes.names, *(slot.name for slot in (old or takes).slots)}
+    added = [slot.name for slot in takes.slots if slot.is_required and slot.name not in known]
+    lacking = added if len(added) == len(lacking) else lacking
     if all(lacking):
         return "also needs " + ", ".join(f"`{name}`" for name in lacking)
     return f"needs {_count(passes.positions + len(lacking))}, not {passes.positions}"

@@ -7,7 +7,8 @@ from tree_sitter import Node
 from indexer.analysis.change.version import Version, whole_name
 from indexer.languages.call_forms import CALL_FORMS, CallForms, Takes
 
-_CALLEE_FIELDS = ("function", "method", "name", "constructor")
+_CALLEE_FIELDS = ("function", "method", "name", "constructor", "type")
+_WITH_TYPE_ARGUMENTS = ("generic_function", "generic_type", "index_expression")
 _NAME_FIELDS = ("name", "declarator")
 
 
@@ -24,7 +25,15 @@ def takes_at(version: Version, line: int, name: str) -> Takes | None:
         if token.parent and _is_field(token, _NAME_FIELDS)
         if forms and token.parent.type not in forms.calls and "parameter" not in token.parent.type
     ]
-    return forms.takes(holders[0]) if forms and len(holders) == 1 else None
+    is_plain = len(holders) == 1 and not spans_directive(version, holders[0])
+    return forms.takes(holders[0]) if forms and is_plain else None
+
+
+def spans_directive(version: Version, node: Node) -> bool:
+    """Whether an `#if` may decide what a C list holds."""
+    lines = version.lines[node.start_point[0] : node.end_point[0]]
+    is_c = version.language is not None and version.language.includes
+    return is_c and any(line.lstrip().startswith("#") for line in lines)
 
 
 def calls_at(version: Version, line: int, name: str, forms: CallForms) -> list[Node]:
@@ -53,7 +62,8 @@ def _call_of(token: Node, forms: CallForms) -> Node | None:
             if is_made or _is_field(node, _CALLEE_FIELDS):
                 return parent
             break
-        if parent.end_byte != node.end_byte and parent.type != "generic_function":
+        is_head = parent.type in _WITH_TYPE_ARGUMENTS and parent.start_byte == node.start_byte
+        if parent.end_byte != node.end_byte and not is_head:
             break
         node = parent
     # A bare word is a call in Ruby.

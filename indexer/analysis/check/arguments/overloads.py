@@ -9,21 +9,48 @@ from msgspec.structs import replace
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
+from indexer.analysis.check.absences import types_around
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.check.past import Past
 from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
 from indexer.link.arguments import Arguments
+from indexer.link.hierarchy import Lineage
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
-from indexer.link.values import Function, Instance, Option, Static
+from indexer.link.values import (
+    SELF,
+    UNKNOWN,
+    Function,
+    Instance,
+    Option,
+    Static,
+    Super,
+    TypeVariable,
+    upper_bound,
+)
 from indexer.store.facts import FactReader
 
 _LANGUAGES = ("java", "csharp", "kotlin", "swift", "cpp")
 _KINDS = ("function", "method", "constructor")
+_MADE_KINDS = ("class", "struct", "enum")
 _STATIC_GLOB = re.compile(r"import static [\w.]+\*|using static ")
-_UNSEEN_OVERLOADS = re.compile(r"lombok\.|\[Optional\b|@JvmOverloads|\b(?:actual|expect) ")
+_UNSEEN_OVERLOADS = re.compile(
+    r"lombok\.|\[Optional\b|@JvmOverloads"
+    r"|\b(?:actual|expect) (?:\w+ )*?(?:fun|class|object|interface|constructor)\b"
+)
+# Common supertypes from outside the tree, and all the methods that they bring.
+_KNOWN_METHODS = dict.fromkeys(EMPTY_INTERFACES, "") | {
+    "AutoCloseable": "close",
+    "Callable": "call",
+    "Closeable": "close",
+    "Comparable": "compareTo",
+    "Enum": "compareTo describeConstable getDeclaringClass name ordinal valueOf values",
+    "IDisposable": "Dispose",
+    "Iterable": "forEach iterator spliterator",
+    "Runnable": "run",
+}
 _NO_NAMES = ("", SPREAD, TRAILING, TYPE_ARGUMENTS)
 
 
@@ -44,7 +71,7 @@ class UnfitOverloads:
         self._names = {name for _, name, _ in lost}
         # Only in Java does the tree show every overload, as no extension can add one.
         self._written = {
-            edit.path: set(edit.new_lines)
+            edit.path: edit
             for edit in edits
             if edit.new and edit.new.language and edit.new.language.name == "java"
         }
@@ -56,6 +83,9 @@ class UnfitOverloads:
         # Where extensions can add overloads, a call that fits none has no target.
         for name, family in {(one.name, one.family) for one in left}:
             paths.update(call.file for call in graph.possible_calls(name, family))
+        free = {one.name for one in left if one.kind == "function" and one.family != "c"}
+        for family in {one.family for one in left if one.name in free}:
+            paths.update(path for path, _ in tree.holding(free, tree.of_family(family)))
         for path in sorted(paths | self._written.keys()):
             if tree.files[path].role in ("source", "test") and not tree.files[path].error_line:
                 yield from self._in_file(path)
@@ -64,41 +94,49 @@ class UnfitOverloads:
         unit = self._resolver.project.unit(path)
         if unit is None or unit.language.name not in _LANGUAGES:
             return
-        if _STATIC_GLOB.search(self._tree.read(path)):  # a bare call may mean another class's
-            return
-        body = self._facts.body(path)
+        body, edit = self._facts.body(path), self._written.get(path)
         frame = Frame(unit, unit.interface.expressions + body.expressions)
+        new_lines = set(edit.new_lines if edit else ())
+        # A long call can change on a later line than that of its name.
+        old = edit.old.facts.body.uses if edit and edit.old and edit.old.language else body.uses
+        known = set(map(_call_shape, old))
         for use, line in body.sites():
-            is_new = line in self._written.get(path, ())
-            if use.kind in ("call", "construct") and (is_new or use.name in self._names):
+            is_new = line in new_lines or _call_shape(use) not in known
+            is_made = use.kind == "construct" or frame.expressions[use.target][0] == Op.SUPER
+            if is_made or (use.kind == "call" and (is_new or use.name in self._names)):
                 with suppress(TooDeepError, RecursionError):
                     if message := self._fault(frame, use, is_new=is_new):
                         yield Finding(path, line, "arguments", message)
 
     def _fault(self, frame: Frame, use: Use, *, is_new: bool) -> str | None:
-        callee = self._callee(frame, use)
-        if callee is None or use.arguments is None:
+        if use.arguments is None or (callee := self._callee(frame, use)) is None:
             return None
-        arguments = Arguments(self._resolver, frame, use.arguments)
+        arguments, first = Arguments(self._resolver, frame, use.arguments), callee.options[0].symbol
+        name = first.parent.name if first.kind == "constructor" and first.parent else use.name
+        if not (is_new or name in self._names):
+            return None
         if any(_fits(arguments, one) for one in callee.options) or not self._is_whole(callee):
             return None
-        first = callee.options[0].symbol
-        if gone := use.name in self._names and self._once_fit(callee, arguments):
+        count = len([one for one in arguments.listed() if one.keyword != TYPE_ARGUMENTS])
+        if _may_be_implicit(first, count) or self._may_look_elsewhere(frame, use):
+            return None
+        if gone := name in self._names and self._once_fit(callee, arguments):
             if self._may_mean_namesake(callee, arguments):
                 return None
-            return f"`{use.name}` ({gone.unit.path}) no longer takes these arguments"
+            return f"`{name}` ({gone.unit.path}) no longer takes these arguments"
         if is_new and first.unit.language.name == "java":
-            count = len([one for one in arguments.listed() if one.keyword != TYPE_ARGUMENTS])
-            return f"no `{use.name}` ({first.unit.path}) takes {count} argument{'s' * (count != 1)}"
+            return f"no `{name}` ({first.unit.path}) takes {count} argument{'s' * (count != 1)}"
         return None
 
     def _callee(self, frame: Frame, use: Use) -> Function | None:
         value = self._resolver.reference(frame, use.target)
+        if isinstance(value, Super) and isinstance(own := upper_bound(value.receiver), Instance):
+            value = Static(next(iter(self._resolver.hierarchy.bases(own.symbol)), UNKNOWN))
         if isinstance(value, Static) and isinstance(value.of, Instance):
             made = value.of.symbol
             found = self._resolver.calls.constructor(frame.unit, Instance(made))
             is_own = found and any(one.symbol.parent is made for one in found.options)
-            return found if is_own and made.kind == "class" else None
+            return found if is_own and made.kind in _MADE_KINDS else None
         op, name, space, operands = frame.expressions[use.target]
         if op == Op.MEMBER and not isinstance(value, Function):
             owner = self._resolver.value(frame, operands[0])
@@ -113,17 +151,33 @@ class UnfitOverloads:
             return False  # the top type has it too
         owners = (one.owner for one in callee.options if one.owner)
         lineages = [self._resolver.hierarchy.lineage(one) for one in owners]
-        outside = {name for one in lineages for name in one.outside} - EMPTY_INTERFACES
-        if outside or any(one.is_dynamic or one.is_partial for one in lineages):
+        if any(_may_have_unseen(one, first.name) for one in lineages):
             return False
-        paths = {part.unit.path for one in lineages for _, part in one.parts}
+        units = {part.unit for one in lineages for _, part in one.parts}
+        paths = {unit.path for unit in units if not unit.is_prelude}
         return all(
             path in tree.files
             and not tree.files[path].error_line
             and not _UNSEEN_OVERLOADS.search(tree.read(path))
-            and not (first.kind == "constructor" and "record " in tree.read(path))
+            and not (first.kind == "constructor" and f"record {first.name}" in tree.read(path))
             for path in paths | {one.symbol.unit.path for one in callee.options}
         )
+
+    def _may_look_elsewhere(self, frame: Frame, use: Use) -> bool:
+        """Whether the name may be found in a type that the linker did not ask."""
+        op, name, _, operands = frame.expressions[use.target]
+        if op == Op.MEMBER:  # a type variable may have a second bound
+            receiver = self._resolver.value(frame, operands[0])
+            return isinstance(receiver, TypeVariable) and receiver.name != SELF
+        if op != Op.NAME or use.kind != "call":
+            return False
+        scope = frame.unit.symbol(frame.expressions[operands[0]][2])
+        for around in types_around(self._resolver, scope):
+            if self._resolver.members.has(around, name):
+                return False
+            if _may_have_unseen(self._resolver.hierarchy.lineage(around), name):
+                return True
+        return bool(_STATIC_GLOB.search(self._tree.read(frame.unit.path)))
 
     def _once_fit(self, callee: Function, arguments: Arguments) -> Symbol | None:
         for option in callee.options:
@@ -146,7 +200,27 @@ class UnfitOverloads:
             for one in named
             if one.kind == "function" or one.definition.bases or _is_in_extension(one)
         )
-        return any(_fits(arguments, Option(one, skipped=n)) for one in free for n in (0, -1))
+        skips = (0,) if first.kind == "function" else (0, -1)  # -1: it takes the receiver first
+        return any(_fits(arguments, Option(one, skipped=n)) for one in free for n in skips)
+
+
+def _may_have_unseen(lineage: Lineage, name: str) -> bool:
+    standard = (one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude)
+    outside = (_KNOWN_METHODS.get(base, name).split() for base in (*lineage.outside, *standard))
+    return lineage.is_dynamic or lineage.is_partial or any(name in names for names in outside)
+
+
+def _may_be_implicit(constructor: Symbol, count: int) -> bool:
+    """The constructors that the compiler writes: C++'s copy, and that of an empty C# struct."""
+    if constructor.kind != "constructor" or constructor.parent is None:
+        return False
+    language = constructor.unit.language
+    is_struct = constructor.parent.kind == "struct" and language.name == "csharp"
+    return (language.includes and count == 1) or (is_struct and not count)
+
+
+def _call_shape(use: Use) -> tuple[str, int]:
+    return use.name, len(use.arguments or ())
 
 
 def _is_in_extension(member: Symbol) -> bool:
