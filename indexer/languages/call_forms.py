@@ -240,7 +240,7 @@ def _typescript_takes(node: Node) -> Takes | None:
         function = value
     if not (listed := function.child_by_field_name("parameters")):
         return None
-    generic = " ".join(_field(one, "type_parameters") for one in (function, *ancestors(function)))
+    generic = " ".join(_field(one, "type_parameters") for one in ancestors(function))
     may_be_void = {"void", *re.findall(r"[<,]\s*(\w+)", generic)}
     slots: list[Slot] = []
     for one in parts(listed):
@@ -248,7 +248,9 @@ def _typescript_takes(node: Node) -> Takes | None:
         if name.startswith("..."):
             return Takes(tuple(slots), more_positions=True)
         if name != "this":
-            is_void = not may_be_void.isdisjoint(re.split(r"[:|\s]+", _field(one, "type")))
+            written = _field(one, "type").lstrip(":")
+            options = [] if "=>" in written else written.split("|")
+            is_void = any(option.strip() in may_be_void for option in options)
             is_required = one.type == "required_parameter" and not _field(one, "value")
             slots.append(Slot(name if name.isidentifier() else "", is_required and not is_void))
     return Takes(tuple(slots))

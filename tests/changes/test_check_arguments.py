@@ -37,7 +37,33 @@ class T {
 === b.kt
 fun f(t: T) { t.eat("x") } // HERE
 """
+UNDER_LIBRARY = """
+=== T.java
+class T extends Lib { void eat() {}
+  <void eat(String s) {}|> }
+=== U.java
+class U { void f(T t) { t.eat("x"); } } // HERE
+"""
+HIDING = """
+=== a.cpp
+struct T : Lib { void f(int a<|, int b>) {} };
+void g(T t) { t.f(1); } // HERE
+"""
 FOUND = {
+    "an overload that overrode nothing": UNDER_LIBRARY,
+    "a C++ method that hides a library's": HIDING,
+    "a callback": """
+        === a.ts
+        function f<T>(<|n: number, >run: () => void, last: T) {}
+        f(() => {}, 1) // HERE
+        function g(<|n: number, >run: () => void) {}
+        g(() => {}) // HERE
+        """,
+    "a partial class": """
+        === T.cs
+        partial class T : Lib { void Eat(<|int n>) {}
+          void F() { Eat(); } } // HERE
+        """,
     "a parameter more": """
         === a.py
         def f(a<|, b>): ...
@@ -334,7 +360,11 @@ SILENT = {
     "a method named init": "=== T.java\nclass T { void init(int a) {}\n<|T t = new T();> }\n",
     "JavaScript": "=== a.js\nfunction f(a<|, b>) {}\nf(1)\n",
     "an old-style prototype": "=== a.c\nint f();\n<|int g(void) { return f(1); }>\n",
-    "a library may have the overload": FOUND["a Java overload"].replace("T {", "T extends Lib {"),
+    "a library may have the overload": UNDER_LIBRARY.replace("<void", "<@Override void"),
+    "a new call of what a library may have": FOUND["a new Java call"].replace(
+        "T {", "T extends Lib {"
+    ),
+    "an overload that C++ takes from a supertype": HIDING.replace("Lib {", "Lib { using Lib::f;"),
     "the overload becomes an extension": EXTENSION + "<|fun T.eat(s: String) {}>\n",
     "a bound function": "=== a.ts\nfunction f(a: 1) {}\nconst g = f.bind(null, 1)\n<|g()>\n",
     "a local that is a bound function": """

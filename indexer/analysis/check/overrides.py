@@ -41,15 +41,16 @@ def may_be_inherited(resolver: Resolver, past: Past, absence: Absence) -> bool:
     else:
         around = types_around(resolver, absence.scope)
         types = [one for one in around if resolver.hierarchy.lineage(one).outside]
-    return any(_may_inherit(resolver, past, one, absence) for one in types)
+    lost = ((one, past.member(one, absence.name)) for one in types)
+    return any(
+        may_inherit(resolver, past, one, member) if member else absence.is_open
+        for one, member in lost
+    )
 
 
-def _may_inherit(resolver: Resolver, past: Past, symbol: Symbol, absence: Absence) -> bool:
-    found = past.member(symbol, absence.name)
-    if found is None:
-        return absence.is_open
-    member, modifiers = found[0], WORD.findall(found[1].lower())
-    language = member.unit.language
+def may_inherit(resolver: Resolver, past: Past, symbol: Symbol, member: Symbol) -> bool:
+    """For one of today's types, and a member that it had."""
+    language, modifiers = member.unit.language, WORD.findall(past.modifiers(member).lower())
     outside = set(resolver.hierarchy.lineage(symbol).outside)
     if not outside <= set(past.outside_supertypes(symbol)):
         return True  # it may have moved to the new supertype

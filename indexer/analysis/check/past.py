@@ -96,14 +96,18 @@ class Past:
         then = self._same(symbol)
         return self._resolver.hierarchy.lineage(then).outside if then else ()
 
-    def member(self, symbol: Symbol, name: str) -> tuple[Symbol, str] | None:
-        """What a type had under a name, with the text that stood before that name."""
+    def member(self, symbol: Symbol, name: str) -> Symbol | None:
+        """What a type had under a name."""
         then = self._same(symbol)
         for _, part in self._resolver.hierarchy.lineage(then).parts if then else ():
             for member in part.unit.children(part, name, Space.ANY):
-                old = self._old.get(part.unit.path)
-                return member, old.modifiers(member.definition.slot) if old else ""
+                return member
         return None
+
+    def modifiers(self, member: Symbol) -> str:
+        """The text that stood before the name of an old member."""
+        old = self._old.get(member.unit.path)
+        return old.modifiers(member.definition.slot) if old else ""
 
     def overloads(self, symbol: Symbol, name: str) -> list[Symbol]:
         """A type's own methods of a name."""

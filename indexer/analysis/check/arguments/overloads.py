@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import Version
+from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import types_around
 from indexer.analysis.check.findings import Finding
-from indexer.analysis.check.overrides import EMPTY_INTERFACES
+from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
 from indexer.analysis.check.past import Past
 from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
 from indexer.link.arguments import Arguments
@@ -118,15 +118,17 @@ class UnfitOverloads:
         if any(_fits(arguments, one) for one in callee.options) or not self._is_whole(callee):
             return None
         count = len([one for one in arguments.listed() if one.keyword != TYPE_ARGUMENTS])
-        if _may_be_implicit(first, count) or self._may_look_elsewhere(frame, use):
+        if _may_be_implicit(first, count):
             return None
         if gone := name in self._names and self._once_fit(callee, arguments):
-            if self._may_mean_namesake(callee, arguments):
+            if self._may_be_inherited(callee, gone) or self._may_mean_namesake(callee, arguments):
                 return None
             return f"`{name}` ({gone.unit.path}) no longer takes these arguments"
-        if is_new and first.unit.language.name == "java":
-            return f"no `{name}` ({first.unit.path}) takes {count} argument{'s' * (count != 1)}"
-        return None
+        if not is_new or first.unit.language.name != "java":
+            return None
+        if self._with_unseen(callee) or self._may_look_elsewhere(frame, use):
+            return None
+        return f"no `{name}` ({first.unit.path}) takes {count} argument{'s' * (count != 1)}"
 
     def _callee(self, frame: Frame, use: Use) -> Function | None:
         value = self._resolver.reference(frame, use.target)
@@ -145,14 +147,12 @@ class UnfitOverloads:
         return value if isinstance(value, Function) else None
 
     def _is_whole(self, callee: Function) -> bool:
-        """Whether the tree shows all the overloads that stand beside these."""
+        """Whether the facts show all the overloads that the tree gives these."""
         tree, first = self._tree, callee.options[0].symbol
         if first.name in first.unit.language.builtins:
             return False  # the top type has it too
         owners = (one.owner for one in callee.options if one.owner)
         lineages = [self._resolver.hierarchy.lineage(one) for one in owners]
-        if any(_may_have_unseen(one, first.name) for one in lineages):
-            return False
         units = {part.unit for one in lineages for _, part in one.parts}
         paths = {unit.path for unit in units if not unit.is_prelude}
         return all(
@@ -162,6 +162,19 @@ class UnfitOverloads:
             and not (first.kind == "constructor" and f"record {first.name}" in tree.read(path))
             for path in paths | {one.symbol.unit.path for one in callee.options}
         )
+
+    def _with_unseen(self, callee: Function) -> list[Symbol]:
+        """The owners to which a supertype outside the tree may add an overload."""
+        lineage, name = self._resolver.hierarchy.lineage, callee.options[0].symbol.name
+        owners = (one.owner for one in callee.options if one.owner)
+        return [one for one in owners if _may_have_unseen(lineage(one), name)]
+
+    def _may_be_inherited(self, callee: Function, gone: Symbol) -> bool:
+        owners = self._with_unseen(callee)
+        if gone.unit.language.includes:  # a C++ method hides its namesakes in the supertypes
+            using = re.compile(rf"\busing [^;=]*::{name_pattern(gone.name)}")
+            return any(using.search(self._tree.read(one.unit.path)) for one in owners)
+        return any(may_inherit(self._resolver, self._past(), one, gone) for one in owners)
 
     def _may_look_elsewhere(self, frame: Frame, use: Use) -> bool:
         """Whether the name may be found in a type that the linker did not ask."""
