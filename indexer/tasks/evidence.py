@@ -1,8 +1,5 @@
 """What stands behind a "done": the commit, the changed files and the result of a check."""
 
-import os
-import shutil
-import subprocess
 import tempfile
 from collections import deque
 
@@ -11,6 +8,7 @@ from indexer.analysis.logs import displayed_lines
 from indexer.errors import MapgenError
 from indexer.settings import Settings
 from indexer.tasks.notes import PASSED, Note, tidy
+from indexer.tasks.shell import exit_code
 from indexer.tasks.store import head_commit
 
 MAX_CHANGED = 20
@@ -40,24 +38,13 @@ def work_done(root: str, earlier: list[Note], base: str) -> dict[str, list[str]]
 
 def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[str]]:
     """Run the user's own command, and give the fields for its result."""
-    # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
-    shell = shutil.which("bash") if os.name == "posix" else None
     # A pipe would stay open for as long as a server that the command leaves running.
     with tempfile.TemporaryFile("a+b") as log:
-        process = subprocess.run(
-            command,
-            shell=True,
-            executable=shell,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            check=False,
-        )
+        code = exit_code(command, folder, log)
         log.seek(0)
         last = list(deque(filter(None, displayed_lines(log, settings)), _OUTPUT_LINES))
-    result = f"failed (exit {process.returncode})" if process.returncode else PASSED
-    kept = last[0 if process.returncode else -1 :]
+    result = f"failed (exit {code})" if code else PASSED
+    kept = last[0 if code else -1 :]
     output = "\n".join(line.strip()[:_OUTPUT_WIDTH] for line in kept)
     return {"verify": [tidy(command)], "result": [result], "output": [tidy(output)]}
 

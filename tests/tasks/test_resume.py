@@ -218,6 +218,38 @@ def test_a_check_may_be_written_for_bash(index, root):
     assert noted.note.value("result") == "passed"
 
 
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    ("command", "result"),
+    [
+        ("(exit 3) | tail", "failed (exit 3)"),
+        ("(echo a; exit 3) 2>&1 | grep -v noise | tee log 2>&1", "failed (exit 3)"),
+        ("(exit 3) |& cat && echo fine", "failed (exit 3)"),
+        ("(seq 200000; exit 3) | head -1", "failed (exit 3)"),
+        ("(seq 200000; exit 3) | head -9 | tail -1", "failed (exit 3)"),
+        ("yes | head -1 && false", "failed (exit 141)"),
+        ("seq 200000 | head -1", "passed"),
+        (f"{PYTHON} \"print('.' * 10**6)\" | head -c 9", "passed"),
+        ("yes | head -1", "passed"),
+        ("yes | true | tail", "passed"),
+        ("(echo refused; exit 3) | tee log | grep -q refused", "passed"),
+        ("(echo '| tail;'; exit 3) | grep -qF '| tail;' || cat absent", "passed"),
+    ],
+)
+def test_a_filter_does_not_decide_a_checks_result(index, command, result):
+    note = index.note("done", "A", verify=command).note
+    assert (note.value("verify"), note.value("result")) == (command, result)
+
+
+def test_without_bash_a_filter_never_hides_a_failure(index, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    if subprocess.run("set -o pipefail", shell=True, capture_output=True, check=False).returncode:
+        with pytest.raises(MapgenError, match="no pipefail"):
+            index.note("done", "A", verify="exit 3 | tail")
+    else:
+        assert index.note("done", "A", verify="exit 3 | tail").note.has_failed
+
+
 def test_the_api_takes_one_text_for_a_list_and_a_path_object_for_a_path(index, root):
     noted = index.note("decision", "Round once", rejected="cents")
     assert noted.note.fields["rejected"] == ["cents"]
