@@ -17,7 +17,7 @@ DEFAULT_BUDGET, MIN_BUDGET = 1500, 500
 _CHARACTERS_A_TOKEN = 6
 # A longer goal is cut until every constraint has its place.
 _GOAL_CHARACTERS = 240
-_FIRST_FILES = 3
+_FIRST_FILES, _FIRST_STEPS = 3, 3
 _LAST_TO_GO = ("goal", "constraint", "next")
 
 POINTER = """\
@@ -43,11 +43,14 @@ class _Section:
     items: list[_Item]
     rest: str  # where to find what is left out
     is_inline: bool = False  # paths, the best first; otherwise notes, the newest last
+    is_plan: bool = False  # steps, which are shown from the first on, with none skipped
     never_listed: int = 0
     shown: set[int] = field(default_factory=set)
 
     def by_priority(self) -> list[tuple["_Section", int]]:
         places = range(len(self.items))
+        if self.is_plan:
+            return [(self, one) for one in places]
         order = places if self.is_inline else reversed(places)
         return [(self, one) for one in sorted(order, key=lambda n: not self.items[n].is_flagged)]
 
@@ -78,11 +81,15 @@ def render_resume(resume: Resume | None, budget: int = DEFAULT_BUDGET) -> str:
     goal = sections["goal"]
     whole_goals = goal.items
     goal.items = [one._replace(text=_cut(one.text, goal.rest)) for one in whole_goals]
+    plan = sections["next"]
+    # However long it is, the first step must fit, and leave room for the constraints.
+    plan.items[:1] = [o._replace(text=_cut(o.text, plan.rest, budget // 2)) for o in plan.items[:1]]
     for section in sections.values():
         section.shown.clear()
     left = budget - _cost(_page(resume, sections)) - 1
     for section, place in _by_priority(sections):
-        if (cost := _cost(section.line(place))) <= left:
+        is_in_turn = not section.is_plan or place == len(section.shown)
+        if is_in_turn and (cost := _cost(section.line(place))) <= left:
             section.shown.add(place)
             left -= cost
     if sum(_cost(whole_goals[n].text) - _cost(goal.items[n].text) for n in goal.shown) <= left:
@@ -91,14 +98,16 @@ def render_resume(resume: Resume | None, budget: int = DEFAULT_BUDGET) -> str:
 
 
 def resume_json(resume: Resume | None, budget: int = DEFAULT_BUDGET) -> str:
-    """Over the cap, the oldest notes go first, and the goal, constraints and next step last."""
+    """Over the cap, the oldest notes go first, then the plan from its end, then constraints."""
     if resume is None:
         return fitted_json({"task": None, "notes": []})
     notes = resume.notes
+    first_step = next((place for place, one in enumerate(notes) if one.kind == "next"), None)
 
     def need(place: int) -> tuple[int, int]:
-        kind = notes[place].kind
-        return _LAST_TO_GO.index(kind) if kind in _LAST_TO_GO else len(_LAST_TO_GO), -place
+        kind = "goal" if place == first_step else notes[place].kind
+        rank = _LAST_TO_GO.index(kind) if kind in _LAST_TO_GO else len(_LAST_TO_GO)
+        return rank, place if kind == "next" else -place
 
     places = sorted(range(len(notes)), key=need)
     by_need = replace(resume, notes=[notes[place] for place in places])
@@ -111,9 +120,8 @@ def _cost(text: str) -> int:
     return max(estimate_tokens(text), -(-len(text) // _CHARACTERS_A_TOKEN))
 
 
-def _cut(goal: str, rest: str) -> str:
-    is_long = len(goal) > _GOAL_CHARACTERS
-    return f"{one_line(goal, _GOAL_CHARACTERS)} (the rest is {rest})" if is_long else goal
+def _cut(text: str, rest: str, most: int = _GOAL_CHARACTERS) -> str:
+    return f"{one_line(text, most)} (the rest is {rest})" if len(text) > most else text
 
 
 def _page(resume: Resume, sections: dict[str, _Section]) -> str:
@@ -126,15 +134,16 @@ def _page(resume: Resume, sections: dict[str, _Section]) -> str:
 
 
 def _by_priority(sections: dict[str, _Section]) -> Iterator[tuple[_Section, int]]:
-    """A goal and all constraints; a little of every part; all decisions; then the rest in turn."""
+    """A goal, the next step, all constraints; a little of every part; all decisions; the rest."""
     queues = {name: section.by_priority() for name, section in sections.items()}
 
     def take(name: str, most: int = sys.maxsize) -> list[tuple[_Section, int]]:
         taken, queues[name] = queues[name][:most], queues[name][most:]
         return taken
 
-    yield from take("goal", 1) + take("constraint") + take("goal")
-    yield from chain.from_iterable(take(one, 1) for one in ("next", "decision", "done", "gotcha"))
+    yield from take("goal", 1) + take("next", 1) + take("constraint") + take("goal")
+    yield from chain.from_iterable(take(one, 1) for one in ("decision", "done", "gotcha"))
+    yield from take("next", _FIRST_STEPS - 1)
     yield from chain.from_iterable(take(one, _FIRST_FILES) for one in ("avoid", "read", "changed"))
     yield from take("decision") + take("next")
     yield from filter(None, chain.from_iterable(zip_longest(*queues.values())))
@@ -163,6 +172,7 @@ def _sections(resume: Resume) -> dict[str, _Section]:
     if not sections["goal"].items and resume.card_goal:
         sections["goal"] = _Section("Goal", [_Item(_flat(resume.card_goal))], "in CARD.md")
     sections["constraint"].rest = "CONSTRAINTS did not fit: read GOAL.md before any edit"
+    sections["next"].is_plan = True
     sections["next"].never_listed = resume.earlier_next
     return sections
 

@@ -217,11 +217,18 @@ def separate_ids(notes: list[Note]) -> None:
 
 def in_force(notes: list[Note]) -> list[Note]:
     """Without the superseded entries, and without the next steps that were done since."""
-    gone = {one for note in notes for one in note.superseded}
     last_done = {
         note.text: place
         for place, note in enumerate(notes)
         if note.kind == "done" and not note.has_failed
+    }
+    attempts = {note.id for note in notes if note.kind == "done"}
+    # Until a failed step is noted again and passes, it replaces only an earlier attempt.
+    gone = {
+        one
+        for place, note in enumerate(notes)
+        for one in note.superseded
+        if not note.has_failed or one in attempts or last_done.get(note.text, 0) > place
     }
     kept = {
         (note.id, note.text): note

@@ -1,6 +1,7 @@
 """`note`, `resume` and `tasks`, as an agent uses them."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import sys
 import pytest
 
 from indexer.index import Index, MapgenError
-from indexer.render.resume import POINTER, render_resume
+from indexer.render.resume import POINTER, render_resume, resume_json
 from indexer.render.text import estimate_tokens
 from tests.support import COMMAND, ENVIRONMENT, git, mapgen, write_tree
 
@@ -176,6 +177,18 @@ def test_rewording_a_step_keeps_the_rest_of_the_plan(index):
     assert next_steps(index) == ["B, with tests", "C", "D"]
 
 
+@pytest.mark.parametrize("kind", ["next", "gotcha"])
+def test_a_step_whose_check_failed_retires_nothing_until_it_passes(index, kind):
+    def texts():
+        return [one.text for one in index.resume().notes if one.kind != "goal"]
+
+    index.note("done", "Did A", verify="exit 1", supersedes=index.note(kind, "A").note.id)
+    index.note("done", "Did A", verify="exit 2")
+    assert sorted(texts()) == ["A", "Did A"]
+    index.note("done", "Did A", verify="exit 0")
+    assert texts() == ["Did A"]
+
+
 def test_a_checklist_may_be_ticked_out_of_order(index, root):
     write_tree(root, "=== .mapgen/tasks/job/PROGRESS.md\n- [ ] A\n- [x] B\n- [ ] C\n")
     index.switch_task("job")
@@ -290,6 +303,20 @@ def test_the_budget_holds_and_what_is_left_out_is_counted(index, root, budget, c
         assert constraints > 2
         assert f"({missing} more CONSTRAINTS did not fit: read GOAL.md" in text
     assert render_resume(index.resume(), 0).count("Item ") == 300
+
+
+@pytest.mark.parametrize("constraints", [0, 300])
+@pytest.mark.parametrize("first", ["is short", "is long " * 2000])
+def test_a_plan_over_the_budget_keeps_its_start(index, root, constraints, first):
+    append(root, "GOAL.md", "".join(f"- constraint: Rule {n} holds\n" for n in range(constraints)))
+    steps = [first, *(f"goes {'on and ' * (n % 9)}on" for n in range(300))]
+    append(root, "PROGRESS.md", "".join(f"- [ ] Step {n} {one}\n" for n, one in enumerate(steps)))
+    index.note("next", "Step 301 needs round_line")
+    edit(root / "shop/cart.py", "round_line", "rounded")
+    resume = index.resume()
+    for text in (render_resume(resume, 500), render_resume(resume), resume_json(resume)):
+        shown = list(map(int, re.findall(r"Step (\d+)", text)))
+        assert shown == list(range(len(shown) or 1))
 
 
 def test_parallel_writers_lose_nothing(root):
