@@ -20,6 +20,7 @@ _SET_ASIDE = (
     "this card's task is now the current one, so `resume` hides the notes of {0}; "
     "`mapgen tasks switch {0}` goes back, and --no-save asks a side question"
 )
+_NOT_AVOIDED = "unlike its earlier card, the task no longer avoids {0}; --avoid PATH keeps one"
 
 
 class CardQueries(IndexBase):
@@ -44,6 +45,7 @@ class CardQueries(IndexBase):
         at most `budget` tokens, and its task becomes the current one.
         """
         from indexer.analysis.card import Request, make_card
+        from indexer.analysis.lookup import is_under
         from indexer.analysis.relevance.task import read_task
         from indexer.render.card import render_card
         from indexer.tasks.store import TaskStore, task_name
@@ -65,10 +67,13 @@ class CardQueries(IndexBase):
         if save:
             paths = [one.path for one in card.files]
             try:
-                before = store.current()
+                before, once_avoided = store.current(), store.state(chosen).avoid
                 store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
                 if before and before not in (store.current(), after) and store.notes(before):
                     self._warn(_SET_ASIDE.format(before))
+                places = [one.rstrip("/") for one in avoided]
+                if dropped := [o for o in once_avoided if not any(is_under(o, p) for p in places)]:
+                    self._warn(_NOT_AVOIDED.format(", ".join(dropped)))
             except OSError as error:
                 self._warn(f"the card is not saved, nor its task made current: {error.strerror}")
         return card

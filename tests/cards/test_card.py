@@ -117,6 +117,24 @@ def test_avoid_verify_and_after(shop):
     assert "## Previous step\nSend the receipt twice." in text
 
 
+@pytest.mark.parametrize(
+    ("options", "dropped"),
+    [
+        ([], "shop/cart.py, tests/"),
+        (["--avoid", "tests"], "shop/cart.py"),
+        (["--avoid", "tests", "--avoid", "shop"], ""),
+        (["--no-save"], ""),
+        (["--name", "other"], ""),
+    ],
+)
+def test_a_new_card_says_what_it_no_longer_avoids(shop, options, dropped):
+    Index(shop).card(TASK, avoid=["shop/cart.py", "tests"])
+    said = mapgen(shop, "card", TASK, *options).stderr
+    assert (
+        (f"no longer avoids {dropped};" in said and said.count("\n") == 1) if dropped else not said
+    )
+
+
 def test_look_alikes_are_told_apart(shop):
     write_tree(shop, "=== shop/mail_old.py\ndef send_fax(number):\n    return number\n")
     card = Index(shop).card("send_receipt times out", files=1)
