@@ -20,6 +20,9 @@ _BUILT_ENDING = re.compile(
     r"(?:[._](?:d|min|bundle|umd|esm|pb|pb2|grpc|gen|g|generated|designer|tab))+$", re.IGNORECASE
 )
 _BUILT_FROM = {"js": "ts tsx jsx coffee", "css": "scss sass less", "c": "pyx y l"}
+# A build fills in `x.in.cc` to make `x.cc`. In other languages, `sign.in.js` is a name of its own.
+_TEMPLATE_MARK = ".in"
+_C_HEADERS = word_set("h hh hpp hxx h++")
 _SAME_TONGUE = {"jsx": "js", "mjs": "js", "cjs": "js", "ts": "js", "tsx": "js", "yml": "yaml"}
 _NOT_CODE = word_set(
     "po pot mo txt md rst map svg png jpg gif ico lock json xml csv license in pyi sum"
@@ -46,6 +49,7 @@ class _Name(NamedTuple):
     words: tuple[str, ...]
     core: str  # its words without version marks, case, separators and a plural's s
     extension: str
+    is_template: bool
 
 
 def core_word(path: str) -> str:
@@ -59,7 +63,7 @@ def by_name(files: Iterable[File], evidence: Evidence) -> Iterator[Suspect]:
     names = [name for name in map(_parse, sorted(files, key=lambda file: file.path)) if name]
     for family in _buckets(names, lambda name: name.core):
         yield from _built_copies(family, evidence)
-        for alike in _buckets(_written(family), _tongue):
+        for alike in _buckets(_written(family), lambda name: (_tongue(name), name.is_template)):
             yield from _versions(alike)
             yield from _same_names(alike, evidence)
     yield from _extended_names([name for name in _written(names) if name.file.family])
@@ -88,11 +92,13 @@ def _parse(file: File) -> _Name | None:
     folder, stem, extension = _split(file.path)
     if not extension or extension in _NOT_CODE or file.skipped not in (None, "minified"):
         return None
+    is_template = file.family == "c" and stem.endswith(_TEMPLATE_MARK)
+    stem = stem.removesuffix(_TEMPLATE_MARK) if is_template else stem
     words = _words(_BUILT_ENDING.sub("", stem) if file.role == "generated" else stem)
     # In `new.html.erb`, the mark is the whole name.
     is_name = len(words) == 2 and stem.lower().endswith(_TEMPLATE_FORMATS)
     core = "".join(words if is_name else _unversioned(words)).removesuffix("s")
-    return _Name(file, folder, words, core, extension) if core else None
+    return _Name(file, folder, words, core, extension, is_template) if core else None
 
 
 def _buckets(names: Iterable[_Name], key: Callable[[_Name], Hashable]) -> list[list[_Name]]:
@@ -127,7 +133,8 @@ def _built_copies(family: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
             nearest = next(filter(None, found), [])[: MAX_GROUP + 1]
             sources = [one for one in nearest if _can_make(one, name, evidence)]
             if sources and len(nearest) <= MAX_GROUP:
-                copies.setdefault(min(sources, key=lambda one: len(one.folder)), []).append(name)
+                source = min(sources, key=lambda one: (not one.is_template, len(one.folder)))
+                copies.setdefault(source, []).append(name)
     for source, built in copies.items():
         yield _suspect("built", [source, *built[: MAX_GROUP - 1]])
     for beside in _buckets(_written(family), lambda name: (name.folder, name.words)):
@@ -135,6 +142,9 @@ def _built_copies(family: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
         for name in beside:
             if made_from := extensions.intersection(_BUILT_FROM.get(name.extension, "").split()):
                 yield _suspect("built", [name, *(n for n in beside if n.extension in made_from)])
+        for pair in _buckets(beside, _tongue):
+            if any(name.is_template for name in pair):
+                yield _suspect("built", pair)
 
 
 def _endings(folder: str) -> list[str]:
@@ -143,6 +153,9 @@ def _endings(folder: str) -> list[str]:
 
 
 def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
+    is_c = source.file.family == built.file.family == "c"
+    if is_c and (source.extension in _C_HEADERS) != (built.extension in _C_HEADERS):
+        return False
     if source.folder == built.folder or source.extension == "proto":
         return True
     if _tongue(source) != _tongue(built):
