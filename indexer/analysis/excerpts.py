@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from indexer.analysis import confusables
-from indexer.analysis.lookup import files_ending, find_symbols, innermost, most_called_first
+from indexer.analysis.lookup import PLACE, files_ending, find_symbols, innermost, most_called_first
+from indexer.analysis.prototypes import bodies_of
 from indexer.errors import MapgenError, NotFoundError
 from indexer.kinds import FUNCTION_KINDS
 from indexer.model import Symbol
@@ -14,7 +15,7 @@ from indexer.store.lookups import file_at
 
 # Shown on each side of a line that no symbol encloses.
 CONTEXT_LINES = 15
-_RANGE = re.compile(r"(.+?):(\d{1,9})(-(\d{0,99}))?")
+_RANGE = re.compile(r"(.+?):(\d{1,9})-(\d{0,99})")
 
 
 @dataclass(frozen=True)
@@ -45,21 +46,22 @@ class Span:
 
 
 def find_spans(graph: Graph, target: str) -> list[Span]:
-    ranged = _RANGE.fullmatch(target)
-    path = ranged[1] if ranged else target
+    ranged, place = _RANGE.fullmatch(target), PLACE.fullmatch(target)
+    path = lines[1] if (lines := ranged or place) else target
     if (file := file_at(graph, path)) and file.skipped:
         raise MapgenError(f"{path} is not indexed ({file.skipped}); open it with another tool")
     if ranged and (files := [one for one in files_ending(graph, path) if graph.in_file(one)]):
-        first = int(ranged[2])
-        if ranged[3]:
-            return [
-                _range(graph, one, first, int(ranged[4]) if ranged[4] else None) for one in files
-            ]
-        return [_around(graph, symbol, first) for symbol in find_symbols(graph, target)]
-    symbols = find_symbols(graph, path if ranged and ranged[3] else target)
-    if ranged and ranged[3]:
+        last = int(ranged[3]) if ranged[3] else None
+        return [_range(graph, one, int(ranged[2]), last) for one in files]
+    symbols = find_symbols(graph, path if ranged else target)
+    if ranged:
         raise MapgenError(f"{path} is not a file; a range is written FILE:FROM-TO")
-    return [_whole(one) for one in most_called_first(graph, symbols)]
+    if place:
+        spans = [_around(graph, one, int(place[2])) for one in symbols]
+    else:
+        spans = list(map(_whole, most_called_first(graph, symbols)))
+    bodies = (body for one in symbols if one.is_prototype for body in bodies_of(graph, one))
+    return list(dict.fromkeys([*spans, *map(_whole, bodies)]))
 
 
 def _whole(symbol: StoredSymbol) -> Span:

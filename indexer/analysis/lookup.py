@@ -13,7 +13,7 @@ from indexer.model import ROLES
 from indexer.store.graph import Graph, StoredSymbol
 
 MAX_ECHO = 400
-_PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
+PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 _WITH_PARAMETERS = re.compile(r"([^(]+)\((.*)\)")
 
 
@@ -27,14 +27,14 @@ def find_symbols(graph: Graph, text: str) -> list[StoredSymbol]:
     if not found:
         raise _not_found(graph, text)
     bodies = {(one.name, plain_name(one)) for one in found if not one.flags & Flag.DECLARATION}
-    kept = (o for o in found if not o.flags & Flag.DECLARATION or not _has_body(o, bodies))
+    kept = (o for o in found if not o.is_prototype or (o.name, plain_name(o)) not in bodies)
     return sorted(kept, key=lambda one: (ROLES.index(one.role), one.file, one.line))
 
 
 def _not_found(graph: Graph, text: str) -> NotFoundError:
     from indexer.analysis.suggestions import nearest_names, nearest_paths
 
-    place = _PLACE.fullmatch(text)
+    place = PLACE.fullmatch(text)
     if place and (files := files_ending(graph, place[1])) and (known := graph.in_file(files[0])):
         return NotFoundError(f"{text}: the file's lines are 1-{known[0].end_line}")
     nearest = nearest_paths(graph, text) or nearest_names(graph, text, _owners(graph, text))
@@ -95,10 +95,6 @@ def paths_under(graph: Graph, place: str) -> list[str]:
     return paths
 
 
-def _has_body(prototype: StoredSymbol, bodies: set[tuple[str, str]]) -> bool:
-    return prototype.family == "c" and (prototype.name, plain_name(prototype)) in bodies
-
-
 def files_ending(graph: Graph, tail: str) -> list[str]:
     """The file at this path, or else those whose path ends with it."""
     if graph.file_row(tail) or graph.file_row(tail := tail.replace("\\", "/")):
@@ -149,7 +145,7 @@ def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
 def _by_place(graph: Graph, text: str) -> list[StoredSymbol]:
     path, is_id, qualified = text.partition("::")
     line = 0
-    if not is_id and (place := _PLACE.fullmatch(text)):
+    if not is_id and (place := PLACE.fullmatch(text)):
         path, line = place[1], int(place[2])
         if not line:
             return []

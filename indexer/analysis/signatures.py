@@ -9,6 +9,9 @@ _BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)")
 _TYPE_WORD = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*(?:\[\]|\?)*|[*&]|\.\.\.")
 _NO_PART_OF_TYPE = re.compile(r"@[\w.]+|^\[[^\]]*\]|\bfinal\b|\w+(?:\.(?!\.)|::)")
 _NAME_FIRST = re.compile(r"[^:]*:(?!:)")
+# A prototype may leave a name out, as in `unsigned int` or `const Item`.
+_NO_NAMES = ("int", "long", "short", "char", "double", "const")
+_NO_TYPES = frozenset({"const", "volatile", "struct", "enum", "union"})
 
 
 def listed(text: str) -> list[str]:
@@ -54,4 +57,6 @@ def _type(parameter: str) -> str:
     if name := _NAME_FIRST.match(declared):
         return " ".join(_TYPE_WORD.findall(declared, name.end()))
     words = _TYPE_WORD.findall(declared)
-    return " ".join(words[:-1] if len(words) > 1 and words[-1].isidentifier() else words)
+    has_type = not _NO_TYPES.issuperset(words[:-1])
+    is_named = has_type and words[-1].isidentifier() and words[-1] not in _NO_NAMES
+    return " ".join(words[:-1] if is_named else words)

@@ -137,14 +137,19 @@ class CallQueries(IndexBase):
         if unseen := [path for path in unparsed if name in read(path)]:
             self._warn(f"{name} is also in code that could not be parsed: {', '.join(unseen)}")
         try:
-            return most_called_first(graph, find_symbols(graph, self._from_root(text)))
+            symbols = find_symbols(graph, self._from_root(text))
         except NotFoundError as error:
             if not (field := find_assigned_field(graph, text, read)):
                 raise self._explained(error, text) from None
-        raise NotFoundError(
-            f"{text} is a field, set at {field[0].file}:{field[1]}, and its uses are not tracked; "
-            "`mapgen search -w NAME` finds them"
-        )
+            raise NotFoundError(
+                f"{text} is a field, set at {field[0].file}:{field[1]}, and its uses are not "
+                "tracked; `mapgen search -w NAME` finds them"
+            ) from None
+        if any(one.is_prototype for one in symbols):
+            from indexer.analysis.prototypes import in_place_of_prototypes
+
+            symbols = in_place_of_prototypes(graph, symbols)
+        return most_called_first(graph, symbols)
 
     def _place(self, graph: Graph, within: str) -> str:
         from indexer.analysis.lookup import paths_under

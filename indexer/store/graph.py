@@ -57,6 +57,10 @@ class StoredSymbol(NamedTuple):
     def id(self) -> str:
         return symbol_id(self.file, self.qualified)
 
+    @property
+    def is_prototype(self) -> bool:
+        return self.family == "c" and bool(self.flags & Flag.DECLARATION)
+
     def public(self) -> Symbol:
         place = self.file, self.line, self.end_line
         return Symbol(self.id, self.name, self.kind, *place, self.signature, self.doc, self.role)

@@ -134,3 +134,75 @@ def test_a_mixin_may_read_what_its_other_section_computes(tmp_path):
     sections = "computed: { size() {} },\nmethods: { show() { return this.size } }"
     write_tree(tmp_path, f"=== mixin.js\nexport default {{ {sections} }}\n")
     assert callers(tmp_path, "size") == [("mixin.js", 2, "possible")]
+
+
+PROTOTYPES = """
+=== t.h
+namespace db {
+struct Table {
+  void put(int key);
+  void put(const char* name, int n = 3);
+  int get() const;
+  int get();
+  struct Row { void clear(); };
+  Table(const Table&) = delete;
+  Table(int size) {}
+  virtual void put(double) = 0; };
+int helper(unsigned int);
+int helper(Size);
+void apart(); }
+=== t.cc
+#include "t.h"
+namespace other { int helper(unsigned int n) { return 0; } void apart() {} }
+namespace db {
+void Table::put(const char* text, int n) {}
+void Table::put(int k) { helper(1u); }
+int Table::get() { return 1; }
+int Table::get() const { return 2; }
+void Table::Row::clear() {}
+int helper(const unsigned int n) { return 0; }
+int helper(Count n) { return 0; } }
+void db::apart() {}
+void use(db::Table& table) { table.put(1); }
+=== c.h
+int work();
+=== c.c
+#include "c.h"
+int work(int n) { return work(n - 1); }
+=== own.c
+static int work(void) { return 0; }
+"""
+
+
+@pytest.fixture(scope="module")
+def prototypes(tmp_path_factory):
+    return write_tree(tmp_path_factory.mktemp("prototypes"), PROTOTYPES)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "body"),
+    [
+        ("t.h::Table.put", "t.cc:5"),
+        ("t.h:4", "t.cc:4"),
+        ("t.h:5", "t.cc:7"),
+        ("t.h:6", "t.cc:6"),
+        ("Table::Row::clear", "t.cc:8"),
+        ("t.h:8", "t.h:8"),
+        ("t.h:10", "t.h:10"),
+        ("t.h:11", "t.cc:9"),
+        ("t.h:12", "t.cc:10"),
+        ("t.h::apart", "t.cc:11"),
+        ("c.h::work", "c.c:2"),
+    ],
+)
+def test_a_prototype_stands_for_its_body(prototypes, symbol, body):
+    index = Index(prototypes)
+    assert [f"{one.file}:{one.line}" for one in index.callers(symbol).definitions] == [body]
+    shown = [f"{one.symbol.file}:{one.first}" for one in index.show(symbol).definitions]
+    assert shown[0].partition(":")[0].endswith(".h")
+    assert shown[1:] == ([] if shown[0] == body else [body])
+
+
+def test_a_prototype_has_the_callers_and_callees_of_its_body(prototypes):
+    assert callers(prototypes, "t.h:3") == [("t.cc", 12, "exact")]
+    assert "  5  helper" in mapgen(prototypes, "callees", "t.h:3").stdout

@@ -22,6 +22,12 @@ def test_a_symbol_a_line_and_a_range(shop):
     assert show(shop, "shop/text.py:3-3") == "shop/text.py:3-3  in slug\n3      return clean(value)"
 
 
+@pytest.mark.parametrize("ending", [":", ":5", ":5:"])
+@pytest.mark.parametrize("place", ["shop/text.py:7", "shop/cart.py:1", "./shop/cart.py:12"])
+def test_a_line_may_be_written_as_compilers_and_grep_print_it(shop, place, ending):
+    assert Index(shop).show(place + ending) == Index(shop).show(place)
+
+
 def test_every_definition_of_a_name_is_shown_or_named(shop):
     assert show(shop, "total").count("def total") == 3
     short = show(shop, "total", limit=3)
