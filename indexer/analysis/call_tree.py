@@ -48,6 +48,7 @@ class CallTrees:
     direction: Direction
     total: int  # of definitions
     definitions: list[CallTree]
+    others: list[Symbol] = field(default_factory=list)  # the first of those that got no tree
 
 
 class _Edge(NamedTuple):
@@ -71,7 +72,8 @@ def call_trees(
     @cache
     def edges(symbol: StoredSymbol, is_root: bool) -> list[_Edge]:
         if direction == "callees" and symbol.kind in TYPE_KINDS and not is_root:
-            found = [edge for one in _constructors(graph, symbol) for edge in find(graph, one)]
+            constructors = Inheritance(graph).constructors(symbol.row)
+            found = [edge for one in constructors for edge in find(graph, one)]
         else:
             found = find(graph, symbol)
         return [edge for edge in found if is_under(edge.symbol.file, within)]
@@ -146,12 +148,3 @@ def _callees(graph: Graph, symbol: StoredSymbol) -> list[_Edge]:
     first = {call.target: call for call in reversed(calls_between(graph, symbol)) if call.target}
     found = [_Edge(one, first[one.row], None) for one in graph.symbols(first)]
     return sorted(found, key=lambda edge: (edge.call.line, edge.call.site, edge.symbol.id))
-
-
-def _constructors(graph: Graph, made: StoredSymbol) -> list[StoredSymbol]:
-    """What runs when a type is called: its constructors, or the nearest inherited ones."""
-    inheritance = Inheritance(graph)
-    for row in (made.row, *inheritance.supertypes(made.row)):
-        if found := [one for one in inheritance.members(row) if one.kind == "constructor"]:
-            return found
-    return []

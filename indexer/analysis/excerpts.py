@@ -45,7 +45,7 @@ class Span:
     is_whole: bool
 
 
-def find_spans(graph: Graph, target: str) -> list[Span]:
+def find_spans(graph: Graph, target: str, read: Callable[[str], str]) -> list[Span]:
     ranged, place = _RANGE.fullmatch(target), PLACE.fullmatch(target)
     path = lines[1] if (lines := ranged or place) else target
     if (file := file_at(graph, path)) and file.skipped:
@@ -53,7 +53,7 @@ def find_spans(graph: Graph, target: str) -> list[Span]:
     if ranged and (files := [one for one in files_ending(graph, path) if graph.in_file(one)]):
         last = int(ranged[3]) if ranged[3] else None
         return [_range(graph, one, int(ranged[2]), last) for one in files]
-    symbols = find_symbols(graph, path if ranged else target)
+    symbols = find_symbols(graph, path if ranged else target, read)
     if ranged:
         raise MapgenError(f"{path} is not a file; a range is written FILE:FROM-TO")
     if place:
@@ -62,6 +62,10 @@ def find_spans(graph: Graph, target: str) -> list[Span]:
         spans = list(map(_whole, most_called_first(graph, symbols)))
     bodies = (body for one in symbols if one.is_prototype for body in bodies_of(graph, one))
     return list(dict.fromkeys([*spans, *map(_whole, bodies)]))
+
+
+def line_span(graph: Graph, path: str, line: int) -> Span:
+    return _range(graph, path, line, line)
 
 
 def _whole(symbol: StoredSymbol) -> Span:

@@ -29,6 +29,10 @@ class Inheritance:
         """Nearest first."""
         return self._closure(row, backwards=False)
 
+    def lineage(self, row: int) -> list[int]:
+        """A type, and then its supertypes."""
+        return [row, *self.supertypes(row)]
+
     def subtypes(self, row: int) -> list[int]:
         return self._closure(row, backwards=True)
 
@@ -50,6 +54,13 @@ class Inheritance:
         apart = self._graph.related("member", [row], backwards=True)
         return self._graph.children(row) + self._graph.symbols(apart)
 
+    def constructors(self, row: int) -> list[StoredSymbol]:
+        """What runs when a type is called: its constructors, or the nearest inherited ones."""
+        for each in self.lineage(row):
+            if found := [one for one in self.members(each) if one.kind == "constructor"]:
+                return found
+        return []
+
     def _members_of(self, types: list[int], named: list[StoredSymbol]) -> list[StoredSymbol]:
         """Those of the symbols that belong to one of the types, in the order of the types."""
         order = {row: position for position, row in enumerate(types)}
@@ -59,7 +70,7 @@ class Inheritance:
 
     def inherited(self, row: int, named: list[StoredSymbol]) -> list[StoredSymbol]:
         """Of same-named symbols, the one that a type has."""
-        return self._members_of([row, *self.supertypes(row)], named)[:1]
+        return self._members_of(self.lineage(row), named)[:1]
 
     def overridden(self, method: StoredSymbol) -> list[StoredSymbol]:
         """The methods of supertypes and interfaces through which a call can reach this one."""
@@ -94,7 +105,7 @@ class Inheritance:
         if method.family != "c":
             return False
         owner = self.owner(method)
-        relatives = self._members_of([owner, *self.supertypes(owner)], self._namesakes(method))
+        relatives = self._members_of(self.lineage(owner), self._namesakes(method))
         return not any(one.flags & Flag.VIRTUAL for one in relatives)
 
     def _same_overload(
@@ -128,5 +139,5 @@ class Inheritance:
         return [one for one in sorted(asking) if self._method_names(one) <= own]
 
     def _find_method_names(self, row: int) -> set[str]:
-        members = (one for each in (row, *self.supertypes(row)) for one in self.members(each))
+        members = (one for each in self.lineage(row) for one in self.members(each))
         return {member.name for member in members if member.kind == "method"}

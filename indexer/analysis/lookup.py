@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from indexer.analysis import signatures
 from indexer.analysis.inheritance import Inheritance
-from indexer.analysis.limits import NEAREST
 from indexer.analysis.spelling import module_segments, name_segments, plain_name
 from indexer.errors import MapgenError, NotFoundError
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
@@ -17,18 +16,30 @@ PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 _WITH_PARAMETERS = re.compile(r"([^(]+)\((.*)\)")
 
 
-def find_symbols(graph: Graph, text: str) -> list[StoredSymbol]:
-    """The definitions that an id, a name, a dotted path, `path:line` or a path means."""
+def find_symbols(
+    graph: Graph, text: str, read: Callable[[str], str] = lambda path: ""
+) -> list[StoredSymbol]:
+    """The definitions that an id, a name, a dotted path, `path:line` or a path means.
+
+    With `read`, it also knows the names that only a file's text tells, such as a Ruby alias.
+    """
     written = text.strip().removeprefix("./").encode(errors="replace").decode()
     text = written.removesuffix("()")
     if not text:
         raise MapgenError("the symbol is empty; give a name, Class.method, an id or path:line")
-    found = _by_overload(graph, written) or _by_place_or_name(graph, text)
+    if not (found := _by_usual_form(graph, written)):
+        from indexer.analysis.dialects import in_any_dialect
+
+        found = in_any_dialect(graph, written, lambda one: _by_usual_form(graph, one), read)
     if not found:
         raise _not_found(graph, text)
     bodies = {(one.name, plain_name(one)) for one in found if not one.flags & Flag.DECLARATION}
     kept = (o for o in found if not o.is_prototype or (o.name, plain_name(o)) not in bodies)
     return sorted(kept, key=lambda one: (ROLES.index(one.role), one.file, one.line))
+
+
+def _by_usual_form(graph: Graph, text: str) -> list[StoredSymbol]:
+    return _by_overload(graph, text) or by_place_or_name(graph, text.removesuffix("()"))
 
 
 def _not_found(graph: Graph, text: str) -> NotFoundError:
@@ -48,28 +59,6 @@ def _owners(graph: Graph, text: str) -> list[StoredSymbol]:
     if not outer:
         return []
     return _by_place(graph, "/".join(outer[:-1]) + f".{outer[-1]}") or _by_name(graph, outer)
-
-
-def find_assigned_field(
-    graph: Graph, text: str, read: Callable[[str], str]
-) -> tuple[StoredSymbol, int] | None:
-    """For `Class.name` that no symbol answers: the method and line that first assign `self.name`.
-
-    Such a field is no symbol, but it would be wrong to say that it does not exist.
-    """
-    owner, dot, name = text.strip().rpartition(".")
-    if not (owner and dot and name.isidentifier()):
-        return None
-    assignment = re.compile(rf"(?:\b(?:self|this|cls)(?:\.|->)|@){name}\s*(?::[^=]+)?=(?!=)")
-    inheritance = Inheritance(graph)
-    for found in _by_place_or_name(graph, owner)[:NEAREST]:
-        rows = [found.row, *inheritance.supertypes(found.row)] if found.kind != "file" else []
-        for holder in (one for row in rows for one in graph.symbols([row])):
-            lines = read(holder.file).split("\n")
-            for number in range(holder.line, min(holder.end_line, len(lines)) + 1):
-                if assignment.search(lines[number - 1]):
-                    return innermost(graph.in_file(holder.file), number) or holder, number
-    return None
 
 
 def without_copies(symbols: list[StoredSymbol]) -> list[StoredSymbol]:
@@ -111,7 +100,7 @@ def innermost(symbols: list[StoredSymbol], line: int) -> StoredSymbol | None:
     return min(around, key=lambda o: (o.end_line - o.start_line, o.kind == "file"), default=None)
 
 
-def _by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
+def by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
     path, is_id, _ = text.partition("::")
     names_file = is_id and ("/" in path or "." in path)
     if (found := _by_place(graph, text)) or names_file:
@@ -130,16 +119,16 @@ def _by_overload(graph: Graph, text: str) -> list[StoredSymbol]:
         return []
     if found := _by_place(graph, text):
         return found
-    wanted = [one.replace(" ", "") for one in signatures.listed(call[2])]
+    wanted = signatures.listed(call[2])
     if not wanted:
         return []  # `name()` is how people write any function
-    named = _by_place_or_name(graph, call[1])
+    named = by_place_or_name(graph, call[1])
     if (places := {one.file for one in named}) and named[0].kind in FUNCTION_KINDS:
         plain = {plain_name(one) for one in named}
         named = [
             o for o in graph.named(named[0].name) if o.file in places and plain_name(o) in plain
         ]
-    return [one for one in named if signatures.takes(one, wanted)]
+    return signatures.taking(named, wanted)
 
 
 def _by_place(graph: Graph, text: str) -> list[StoredSymbol]:

@@ -1,8 +1,10 @@
 """What a stored signature says of a function's parameters."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
+from indexer.analysis.spelling import name_segments
 from indexer.store.graph import StoredSymbol
 
 _BRACKETED = re.compile(r"<[^<>]*>|\([^()]*\)")
@@ -22,23 +24,46 @@ def listed(text: str) -> list[str]:
     return [one.strip() for one in text.partition(")")[0].split(",") if one.strip()]
 
 
-def takes(function: StoredSymbol, wanted: list[str]) -> bool:
-    """Whether the function has parameters of these types or, in Swift, these labels."""
+def taking(functions: list[StoredSymbol], wanted: list[str]) -> list[StoredSymbol]:
+    """Those with parameters of these types or, in Swift, these labels.
+
+    Only if none has the types as they are written may either side leave a package out.
+    """
+    exact = [one for one in functions if _takes(one, wanted, _spells)]
+    return exact or [one for one in functions if _takes(one, wanted, _may_mean)]
+
+
+def _takes(
+    function: StoredSymbol, wanted: list[str], is_same: Callable[[list[str], str], bool]
+) -> bool:
     parameters = listed(function.signature.partition("(")[2])
     if function.family == "swift":
-        return wanted == ["".join(f"{_label(one)}:" for one in parameters)]
-    return len(parameters) == len(wanted) and all(map(_is_of_type, parameters, wanted))
+        labels = "".join(f"{_label(one)}:" for one in parameters)
+        return [one.replace(" ", "") for one in wanted] == [labels]
+    return len(parameters) == len(wanted) and all(
+        any(is_same(run, type_) for run in _runs(parameter))
+        for parameter, type_ in zip(parameters, wanted, strict=True)
+    )
 
 
 def _label(parameter: str) -> str:
     return parameter.split()[0].partition(":")[0]
 
 
-def _is_of_type(parameter: str, wanted: str) -> bool:
-    """Whether a run of its words spells the type, with or without `*`, `&` and `...`."""
+def _runs(parameter: str) -> list[list[str]]:
+    """Any run of its words may be given as its type, with or without `*`, `&` and `...`."""
     words = _TYPE_WORD.findall(parameter.partition("=")[0])
-    ends = range(len(words) + 1)
-    return any("".join(words[start:end]) == wanted for end in ends for start in range(end))
+    return [words[start:end] for end in range(len(words) + 1) for start in range(end)]
+
+
+def _spells(words: list[str], wanted: str) -> bool:
+    return "".join(words) == wanted.replace(" ", "")
+
+
+def _may_mean(words: list[str], wanted: str) -> bool:
+    given = _TYPE_WORD.findall(wanted)
+    pairs = zip(map(name_segments, words), map(name_segments, given), strict=False)
+    return len(words) == len(given) and all(a[-len(b) :] == b[-len(a) :] for a, b in pairs)
 
 
 @lru_cache(maxsize=1024)  # each overload is compared with each other

@@ -21,6 +21,12 @@ def name_segments(text: str) -> list[str]:
     return [segment for segment in _SEPARATOR.split(plain) if segment] or [text]
 
 
+def split_owner(text: str) -> tuple[str, str]:
+    """What a text has before its last name, as it is written, and that name."""
+    name = name_segments(text.strip())[-1]
+    return text.strip().rpartition(name)[0].rstrip(".:#->"), name
+
+
 def module_segments(path: str) -> list[str]:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]

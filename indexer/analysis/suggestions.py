@@ -51,7 +51,7 @@ def _nearest_members(
 ) -> list[str]:
     """Where the class or module is real, its own members are the best guesses."""
     inheritance = Inheritance(graph)
-    rows = [row for one in owners[:NEAREST] for row in (one.row, *inheritance.supertypes(one.row))]
+    rows = [row for one in owners[:NEAREST] for row in inheritance.lineage(one.row)]
     members = {one.name: one.id for row in reversed(rows) for one in inheritance.members(row)}
     return [members[one] for one in get_close_matches(name, members, NEAREST - 2, likeness)]
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from indexer.analysis.callers import Callers
     from indexer.analysis.diagram import Diagram, Level
     from indexer.analysis.excerpts import Shown
+    from indexer.analysis.unlisted import Unlisted
 
 
 class CallQueries(IndexBase):
@@ -71,20 +72,19 @@ class CallQueries(IndexBase):
 
     def show(self, target: str, *, limit: int = SHOWN_LINES) -> "Shown":
         """The code of a symbol, a file or `FILE:FROM-TO`: at most `limit` lines of each match."""
-        from indexer.analysis.excerpts import Shown, Span, excerpts, find_spans
-        from indexer.analysis.lookup import find_assigned_field
+        from indexer.analysis.excerpts import Shown, excerpts, find_spans, line_span
 
         target = os.fspath(target)
 
         def question(graph: Graph) -> Shown:
+            read = self._reader()
             try:
-                spans = find_spans(graph, self._from_root(target))
+                spans = find_spans(graph, self._from_root(target), read)
             except NotFoundError as error:
-                if not (field := find_assigned_field(graph, target, self._reader())):
-                    raise self._explained(error, target) from None
-                spans = [Span(field[0], field[1], field[1], is_whole=False)]
+                unlisted = self._unlisted(graph, target, error)
+                spans = [line_span(graph, one.holder.file, one.line) for one in unlisted]
             listed = spans[: _most_definitions(limit, SHOWN_LINES)]
-            return Shown(len(spans), excerpts(graph, listed, limit or None, self._reader()))
+            return Shown(len(spans), excerpts(graph, listed, limit or None, read))
 
         return self._ask(question)
 
@@ -124,12 +124,14 @@ class CallQueries(IndexBase):
             symbols, place = self._definitions(graph, symbol), self._place(graph, within)
             listed = without_copies(symbols)[: max(1, limit // 10)] if limit else symbols
             trees = call_trees(graph, listed, direction, depth=depth, limit=limit, within=place)
-            return CallTrees(direction, len(symbols), trees)
+            drawn = set(listed)
+            others = [one.public() for one in symbols if one not in drawn][:DEFINITIONS]
+            return CallTrees(direction, len(symbols), trees, others)
 
         return self._ask(question, with_data=_names_data(symbol))
 
     def _definitions(self, graph: Graph, text: str) -> list[StoredSymbol]:
-        from indexer.analysis.lookup import find_assigned_field, find_symbols, most_called_first
+        from indexer.analysis.lookup import find_symbols, most_called_first
         from indexer.store.lookups import unparsed_code
 
         name, read = re.split(r"[.:]", text)[-1], self._reader()
@@ -137,19 +139,26 @@ class CallQueries(IndexBase):
         if unseen := [path for path in unparsed if name in read(path)]:
             self._warn(f"{name} is also in code that could not be parsed: {', '.join(unseen)}")
         try:
-            symbols = find_symbols(graph, self._from_root(text))
+            symbols = find_symbols(graph, self._from_root(text), read)
         except NotFoundError as error:
-            if not (field := find_assigned_field(graph, text, read)):
-                raise self._explained(error, text) from None
+            what, holder, line = self._unlisted(graph, text, error)[0]
             raise NotFoundError(
-                f"{text} is a field, set at {field[0].file}:{field[1]}, and its uses are not "
-                "tracked; `mapgen search -w NAME` finds them"
+                f"{text} is {what}, set at {holder.file}:{line}, and its uses are not tracked; "
+                "`mapgen search -w NAME` finds them"
             ) from None
         if any(one.is_prototype for one in symbols):
             from indexer.analysis.prototypes import in_place_of_prototypes
 
             symbols = in_place_of_prototypes(graph, symbols)
         return most_called_first(graph, symbols)
+
+    def _unlisted(self, graph: Graph, text: str, error: NotFoundError) -> "list[Unlisted]":
+        """What the source has under a name that is no symbol's. With nothing, the error stands."""
+        from indexer.analysis.unlisted import find_unlisted
+
+        if not (found := find_unlisted(graph, self._from_root(text), self._reader())):
+            raise self._explained(error, text) from None
+        return found
 
     def _place(self, graph: Graph, within: str) -> str:
         from indexer.analysis.lookup import paths_under

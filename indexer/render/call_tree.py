@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from indexer.analysis.call_tree import Branch, CallTree, CallTrees, Direction
-from indexer.analysis.limits import DEFAULT_LIMIT
+from indexer.analysis.limits import DEFAULT_LIMIT, DEFINITIONS
 from indexer.render.budget import as_json, fit, is_capped
 from indexer.render.callers import heading, labels, short_name
 from indexer.render.text import count, one_line
 
 _UNRESOLVED_NAMES = 12
+_ID_WIDTH = 200
 _MORE = "More: ask about a symbol further down, narrow with --in PATH, or use --limit 0."
 
 
@@ -19,6 +20,8 @@ def render_call_trees(answer: CallTrees, limit: int = DEFAULT_LIMIT) -> str:
         footer = []
         if rest := answer.total - len(trees):
             footer.append(f"{count(rest, 'more definition')}: name one as path::name.")
+            others = [*(one.symbol for one in answer.definitions[most:]), *answer.others]
+            footer += (f"  {one_line(one.id, _ID_WIDTH)}" for one in others[:DEFINITIONS])
         nodes: list[CallTree | Branch] = [*trees, *(b for t in trees for b in _walk(t.branches))]
         if any(len(_kept(node.branches, most)) < (node.total or 0) for node in nodes):
             footer.append(_MORE)

@@ -104,6 +104,10 @@ class Graph:
     def named(self, name: str) -> list[StoredSymbol]:
         return self.select_symbols("s.name = ?", name)
 
+    def qualified_as(self, tail: str) -> list[StoredSymbol]:
+        """Those whose id ends with these names, to the letter. This reads every symbol."""
+        return self.select_symbols("substr('.' || s.qualified, -length(?1)) = ?1", f".{tail}")
+
     def file_row(self, path: str) -> int | None:
         """The row of a file's own symbol."""
         row = self.database.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from indexer.extract.terms import COUNT_MARK, END_OF_COUNTS
+from indexer.extract.terms import COUNT_MARK, END_OF_COUNTS, Field, count_terms
 from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import IN_LIST, Graph, StoredSymbol, as_list
@@ -41,6 +41,14 @@ def postings(graph: Graph, field: str, term: str) -> dict[int, int]:
     query = """SELECT doc, CAST(substr(term, length(?1) + 1) AS INTEGER) FROM postings
                WHERE term >= ?1 AND term <= ?2"""
     return dict(graph.database.execute(query, _tokens(field, term)))
+
+
+def paths_with_word(graph: Graph, word: str, family: str) -> list[str]:
+    """The files of a family whose indexed text may hold a word."""
+    having = [set(postings(graph, Field.TEXT, term)) for term in count_terms(word)]
+    query = f"SELECT path FROM files WHERE id {IN_LIST} AND family = ? ORDER BY path"
+    files = as_list(set.intersection(*having) if having else ())
+    return [path for (path,) in graph.database.execute(query, (files, family))]
 
 
 def definitions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:

@@ -50,6 +50,55 @@ def fill(thing)
   thing.size = 1
   thing.size += 1
 end
+=== response.rb
+class Response
+  attr_accessor :head,
+                :body
+  attr_reader :status
+  def initialize(code); end
+  def finish; end
+  alias to_a finish
+  alias_method :close!, :finish
+end
+class Reply < Response; end
+=== test_a.py
+class T:
+    def m(self): ...
+class Again(T): ...
+class Table:
+    def insert(self): ...
+    def insert(self): ...
+=== Outer.java
+package p;
+class Outer {
+  static class Inner { void go(int i) {} }
+  void parse(Date d) {}
+  void parse(java.sql.Date d) {}
+  void parse(java.net.URL u, Inner i) {}
+}
+=== kit/Cargo.toml
+[package]
+name = "my-kit"
+=== kit/src/lib.rs
+mod tools;
+pub use tools::*;
+pub struct X;
+=== kit/src/tools.rs
+pub struct X;
+pub struct Saw;
+impl Saw { pub fn cut() {} }
+=== elsewhere.rs
+pub struct Saw;
+pub struct Stray;
+=== colors.hpp
+namespace paint {
+enum Color { Red,  // not Pink, yet
+#ifdef MORE
+  Green = 2,
+#endif
+};
+struct Brush { enum class Size : int { Thin }; };
+enum { MOST_COATS = 3 }; }
 """
 
 
@@ -83,16 +132,74 @@ def index(tmp_path_factory):
         ("K.java::K.g(Map,int[])", "K.java::K.g"),
         ("K.java::K.g(Map<String, int[]>, int)", "K.java::K.g(Map,int)"),
         ("s.swift::move(to:_:)", "s.swift::move"),
+        ("test_a.py::T::m", "test_a.py::T.m"),
+        ("test_a.py::T::m[a.b/c-1]", "test_a.py::T.m"),
+        ("test_a.py::Again::m", "test_a.py::T.m"),
+        ("a.cpp::A::m", "a.cpp::A.m"),
+        ("Outer$Inner", "Outer.java::Outer.Inner"),
+        ("p.Outer$Inner.go(int)", "Outer.java::Outer.Inner.go"),
+        ("f(java.lang.String)", "K.java::K.f(String)"),
+        ("Outer#parse(java.util.Date)", "Outer.java::Outer.parse"),
+        ("parse(java.sql.Date)", "Outer.java::Outer.parse(java.sql.Date)"),
+        ("parse(URL, p.Outer$Inner)", "Outer.java::Outer.parse(java.net.URL,Inner)"),
+        ("Response.new", "response.rb::Response.initialize"),
+        ("Box.new", "setter.rb::Box"),
+        ("Response#to_a", "response.rb::Response.finish"),
+        ("Reply#close!", "response.rb::Response.finish"),
+        ("to_a", "response.rb::Response.finish"),
+        ("head=", "response.rb::Response.head"),
+        ("Reply#body=", "response.rb::Response.body"),
+        ("my_kit", "kit/src/lib.rs"),
+        ("my_kit::X", "kit/src/lib.rs::X"),
+        ("my_kit::tools::X", "kit/src/tools.rs::X"),
+        ("my_kit::Saw", "kit/src/tools.rs::Saw"),
+        ("my_kit::Saw::cut", "kit/src/tools.rs::Saw.cut"),
+        ("Table.insert#2", "test_a.py::Table.insert#2"),
+        ("insert#2", "test_a.py::Table.insert#2"),
     ],
 )
 def test_a_namespace_or_parameters_single_out_a_symbol(index, symbol, ids):
     assert sorted(one.id for one in index.callers(symbol).definitions) == ids.split()
 
 
-@pytest.mark.parametrize("symbol", ["Wrong.Q.R", "P.R", "x::A::m", "K.java::K.f(long)"])
+@pytest.mark.parametrize(
+    "symbol",
+    [
+        *("Wrong.Q.R", "P.R", "x::A::m", "K.java::K.f(long)", "parse(other.URL, Inner)"),
+        *("test_a.py::Table::m", "Table.insert#3", "T.new", "Saw::new", "Box#to_a", "status="),
+        *("other_kit::X", "my_kit::Stray", "Pink", "MORE", "Size::Red"),
+    ],
+)
 def test_a_wrong_namespace_or_type_finds_nothing(index, symbol):
-    with pytest.raises(NotFoundError):
+    with pytest.raises(NotFoundError, match="not in this repository"):
         index.callers(symbol)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "line"),
+    [
+        ("Red", 2),
+        ("paint::Red", 2),
+        ("paint::Color::Green", 4),
+        ("Brush::Size::Thin", 7),
+        ("colors.hpp::MOST_COATS", 8),
+    ],
+)
+def test_an_enumerator_exists(index, symbol, line):
+    assert [(one.symbol.file, one.first) for one in index.show(symbol).definitions] == [
+        ("colors.hpp", line)
+    ]
+    with pytest.raises(NotFoundError, match=f"is an enumerator, set at colors.hpp:{line},"):
+        index.callers(symbol)
+
+
+def test_a_tree_names_the_definitions_that_it_leaves_out(index):
+    rows = mapgen(index.root, "callees", "K.f", "--limit", "5").stdout.splitlines()
+    assert rows[-3:] == [
+        "2 more definitions: name one as path::name.",
+        "  K.java::K.f(String)",
+        "  K.java::K.f()",
+    ]
 
 
 def test_assigning_through_an_unknown_receiver_may_call_a_setter(index):

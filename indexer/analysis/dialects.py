@@ -1,0 +1,115 @@
+"""Symbols as test runners, stack traces and some languages spell them, which is not as ids do.
+
+These are tried only once the usual forms have found nothing.
+"""
+
+import re
+from collections.abc import Callable
+
+from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.spelling import module_segments, name_segments, split_owner
+from indexer.kinds import TYPE_KINDS
+from indexer.languages.layout import Layout
+from indexer.languages.rust_modules import EXTERN, RustFinder
+from indexer.store.graph import Graph, StoredSymbol
+from indexer.store.relevance import paths_with_word
+
+Find = Callable[[str], list[StoredSymbol]]
+Read = Callable[[str], str]
+
+_NESTED_CLASS = re.compile(r"(?<=\w)\$(?=\w)")
+_TEST_PARAMETERS = re.compile(r"(?<=\w)\[.*\]$")
+# Elsewhere, as in Rust, `new` is a name like any other.
+_FAMILIES_WITH_NEW = ("ruby", "jvm")
+_RUBY_ALIAS = r"""\balias(?:_method)?[ (]+:?["']?{}["']?[ ,]+:?["']?([^\s"');]+)"""
+
+
+def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """`find` answers for the usual forms."""
+    text = written.removesuffix("()")
+    dotted = _NESTED_CLASS.sub(".", text)
+    found = (
+        graph.qualified_as(written)
+        or (dotted != text and find(dotted))
+        or _by_test_id(graph, dotted, find)
+        or _constructors(graph, dotted, find)
+        or _ruby_writers(text, find, read)
+        or _ruby_originals(graph, text, find, read)
+        or _in_crate(graph, text, find, read)
+    )
+    return list(dict.fromkeys(found))
+
+
+def _by_test_id(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:
+    """`a.py::Case::test[1]`. The class may have inherited the test."""
+    path, _, rest = text.partition("::")
+    if "." not in path or not rest:
+        return []
+    *outer, name = name_segments(_TEST_PARAMETERS.sub("", rest))
+    if (found := find(f"{path}::{'.'.join([*outer, name])}")) or not outer:
+        return found
+    inheritance, named = Inheritance(graph), graph.named(name)
+    owners = find(f"{path}::{'.'.join(outer)}")
+    return [one for owner in owners for one in inheritance.inherited(owner.row, named)]
+
+
+def _constructors(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:
+    """`Cart.new`. A class with no constructor stands for itself."""
+    owner, name = split_owner(text)
+    types = (
+        [one for one in find(owner) if one.kind in TYPE_KINDS] if owner and name == "new" else []
+    )
+    made = [one for one in types if one.family in _FAMILIES_WITH_NEW]
+    return [one for each in made for one in Inheritance(graph).constructors(each.row)] or made
+
+
+def _ruby_writers(text: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """`attr_accessor :body` is one symbol, which the calls of `body=` target too."""
+    readers = find(text[:-1]) if text[1:].endswith("=") else []
+    return [one for one in readers if one.family == "ruby" and _is_accessor(one, read)]
+
+
+def _is_accessor(method: StoredSymbol, read: Read) -> bool:
+    lines = read(method.file).split("\n")[: method.line]
+    while len(lines) > 1 and lines[-2].partition("#")[0].rstrip().endswith((",", "(")):
+        lines.pop()
+    return any("attr_accessor" in line for line in lines[-1:])
+
+
+def _ruby_originals(graph: Graph, text: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """An alias is no symbol: its calls target the method that it renames."""
+    owner, name = split_owner(text)
+    if owner:
+        rows = (row for one in find(owner) for row in Inheritance(graph).lineage(one.row))
+        holders = [one for one in graph.symbols(rows) if one.family == "ruby"]
+        paths = sorted({one.file for one in holders})
+    else:
+        paths = paths_with_word(graph, name, "ruby")
+    alias, found = re.compile(_RUBY_ALIAS.format(re.escape(name))), []
+    for path in paths:
+        for match in alias.finditer(read(path)):
+            line = match.string.count("\n", 0, match.start()) + 1
+            types = [one for one in graph.in_file(path) if one.kind in TYPE_KINDS]
+            around = [one for one in types if one.start_line <= line <= one.end_line]
+            if around and (not owner or around[-1] in holders):
+                found += find(f"{around[-1].qualified}#{match[1]}")
+    return found
+
+
+def _in_crate(graph: Graph, text: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """A Rust path that starts with a crate's name, which only its manifest tells."""
+    crate, _, rest = text.removeprefix("::").partition("::")
+    if not (crate.isidentifier() and graph.paths("Cargo.toml")):
+        return []
+    root = RustFinder(Layout(set(graph.paths()), read)).locate("", EXTERN + crate)
+    if not (root and rest):
+        return graph.in_file(root)[:1] if root else []
+    if found := find(f"{root}::{rest.replace('::', '.')}") or graph.imported_as(root, rest):
+        return found
+    folder = root.removesuffix(root.rpartition("/")[2])
+
+    def own(name: str) -> list[StoredSymbol]:
+        return [one for one in find(name) if one.family == "rust" and one.file.startswith(folder)]
+
+    # A `pub use tools::*` offers names from anywhere in the crate.
+    return own("::".join([*module_segments(root), rest])) or own(rest)

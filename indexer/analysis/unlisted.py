@@ -1,0 +1,78 @@
+"""Names that the source defines but that are no symbols. It would be wrong to deny them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.limits import NEAREST
+from indexer.analysis.lookup import by_place_or_name, innermost
+from indexer.analysis.spelling import name_segments, split_owner
+from indexer.languages.c_source import COMMENT, LITERAL
+from indexer.store.graph import Graph, StoredSymbol
+from indexer.store.relevance import paths_with_word
+
+_ASSIGNMENT = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->)|@)(\w+)\b(?=\s*(?::[^=]+)?=(?!=))")
+_NOT_C_CODE = re.compile(f"{COMMENT}|{LITERAL}|#.*")
+_ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")
+
+
+class Unlisted(NamedTuple):
+    what: str
+    holder: StoredSymbol  # its class, or else the smallest symbol around it
+    line: int
+
+
+def find_unlisted(graph: Graph, text: str, read: Callable[[str], str]) -> list[Unlisted]:
+    if field := find_assigned_field(graph, text, read):
+        return [field]
+    return list(_enumerators(graph, text, read))
+
+
+def assigned_fields(lines: list[str], first: int, last: int) -> dict[str, int]:
+    """For each `self.name` that a range of lines assigns, the first line that does."""
+    found: dict[str, int] = {}
+    for number, line in enumerate(lines[first - 1 : last], first):
+        for name in _ASSIGNMENT.findall(line):
+            found.setdefault(name, number)
+    return found
+
+
+def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> Unlisted | None:
+    """For `Class.name`: where the class, or one that it inherits from, first assigns it."""
+    owner, name = split_owner(text)
+    if not (owner and name.isidentifier()):
+        return None
+    inheritance = Inheritance(graph)
+    for found in by_place_or_name(graph, owner)[:NEAREST]:
+        rows = inheritance.lineage(found.row) if found.kind != "file" else []
+        for holder in (one for row in rows for one in graph.symbols([row])):
+            fields = assigned_fields(read(holder.file).split("\n"), holder.line, holder.end_line)
+            if name in fields:
+                return Unlisted("a field", holder, fields[name])
+    return None
+
+
+def _enumerators(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:
+    """Those of C and C++. The name of their enum may be left out, and it may have none."""
+    owner, name = split_owner(text)
+    if not name.isidentifier():
+        return
+    owners, wanted = (by_place_or_name(graph, owner), name_segments(owner)) if owner else ([], [])
+    paths = {*paths_with_word(graph, name, "c"), *(o.file for o in owners if o.family == "c")}
+    for path in sorted(paths):
+        for line in _enumerator_lines(read(path), name):
+            around = [one for one in graph.in_file(path) if one.start_line <= line <= one.end_line]
+            scopes = name_segments(".".join([path, *(one.name for one in around)]))
+            if set(wanted) <= set(scopes) and (holder := innermost(around, line)):
+                yield Unlisted("an enumerator", holder, line)
+
+
+def _enumerator_lines(source: str, name: str) -> Iterator[int]:
+    if "enum" not in source or name not in source:
+        return
+    code = _NOT_C_CODE.sub(lambda found: "\n" * found[0].count("\n"), source)
+    item = re.compile(rf"[{{,]\s*{name}\b(?!\s*[()])")
+    for body in _ENUM_BODY.finditer(code):
+        if found := item.search(code, *body.span(1)):
+            yield code.count("\n", 0, found.end()) + 1
