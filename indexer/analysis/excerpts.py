@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from indexer.analysis import confusables
 from indexer.analysis.lookup import PLACE, files_ending, find_symbols, innermost, most_called_first
+from indexer.analysis.nesting import nesting
 from indexer.analysis.prototypes import bodies_of
 from indexer.errors import MapgenError, NotFoundError
 from indexer.kinds import FUNCTION_KINDS
@@ -19,6 +20,12 @@ _RANGE = re.compile(r"(.+?):(\d{1,9})-(\d{0,99})")
 
 
 @dataclass(frozen=True)
+class Member(Symbol):
+    depth: int  # how many definitions enclose it
+    owner: str  # where it is defined apart from its type
+
+
+@dataclass(frozen=True)
 class Excerpt:
     """Lines `first` to `last` of a file. `lines` holds the first of them, up to the limit."""
 
@@ -26,7 +33,7 @@ class Excerpt:
     first: int
     last: int
     lines: list[str]
-    outline: list[Symbol]  # the members, where it is a whole type or file
+    outline: list[Member]  # the members, where it is a whole type or file
     apart: list[Symbol]  # a type's members that are defined outside it
     look_alikes: list[str]
 
@@ -107,14 +114,16 @@ def excerpts(
     return found
 
 
-def _outline(graph: Graph, symbol: StoredSymbol) -> list[Symbol]:
+def _outline(graph: Graph, symbol: StoredSymbol) -> list[Member]:
     """What a type or a file defines, but not what its functions do."""
     if symbol.kind in FUNCTION_KINDS:
         return []
     holders, members = {symbol.row}, []
-    for one in graph.in_file(symbol.file):
+    by_row = {one.row: one for one in graph.in_file(symbol.file)}
+    for one in by_row.values():
         if one.parent in holders and one.row not in holders:
-            members.append(one.public())
+            depth, owner = nesting(one, by_row)
+            members.append(Member(**vars(one.public()), depth=depth, owner=owner))
             if one.kind not in FUNCTION_KINDS:
                 holders.add(one.row)
     return members

@@ -16,6 +16,11 @@ def plain_name(symbol: StoredSymbol) -> str:
     return _OVERLOAD_SUFFIX.sub("", symbol.qualified)
 
 
+def owner_prefix(symbol: StoredSymbol) -> str:
+    """What its qualified name has before its own, with the closing dot."""
+    return plain_name(symbol).removesuffix(_OVERLOAD_SUFFIX.sub("", symbol.name))
+
+
 def name_segments(text: str) -> list[str]:
     plain = _POINTER_RECEIVER.sub(r"\1", text).removeprefix("crate::").removeprefix("global::")
     return [segment for segment in _SEPARATOR.split(plain) if segment] or [text]

@@ -2,7 +2,7 @@
 
 import shlex
 
-from indexer.analysis.excerpts import Excerpt, Shown
+from indexer.analysis.excerpts import Excerpt, Member, Shown
 from indexer.analysis.limits import SHOWN_LINES
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
 from indexer.model import Symbol
@@ -123,28 +123,25 @@ def _apart(excerpt: Excerpt, room: int) -> list[str]:
     return lines
 
 
-def _outlined(excerpt: Excerpt, room: int) -> list[Symbol]:
+def _outlined(excerpt: Excerpt, room: int) -> list[Member]:
     """The members that fit: functions and types before variables, and outer before inner."""
 
-    def rank(member: Symbol) -> tuple[bool, int]:
-        return member.kind not in FUNCTION_KINDS | TYPE_KINDS, _nesting(member)
+    def rank(member: Member) -> tuple[bool, int]:
+        return member.kind not in FUNCTION_KINDS | TYPE_KINDS, member.depth
 
-    return sorted(sorted(excerpt.outline, key=rank)[:room], key=lambda member: member.line)
-
-
-def _nesting(symbol: Symbol) -> int:
-    return short_name(symbol.id).partition("(")[0].count(".")
+    return sorted(sorted(excerpt.outline, key=rank)[:room], key=lambda one: (one.line, one.depth))
 
 
 def _outline(excerpt: Excerpt, room: int) -> list[str]:
     symbol, members = excerpt.symbol, _outlined(excerpt, room)
     rows = [one_line(text) for text in (symbol.signature, symbol.doc) if text]
-    top = min(map(_nesting, excerpt.outline))
+    top = min(one.depth for one in excerpt.outline)
     width = 2 * len(str(excerpt.last)) + 1
     for one in members:
         lines = f"{one.line}-{one.end_line}" if one.end_line > one.line else str(one.line)
-        indent = "  " * (_nesting(one) - top)
-        rows.append(f"{lines:{width}}  {indent}{one_line(one.signature or one.name, 120)}")
+        indent = "  " * (one.depth - top)
+        name = ".".join(filter(None, (one.owner, one.signature or one.name)))
+        rows.append(f"{lines:{width}}  {indent}{one_line(name, 120)}")
     part = f"{len(members):,} of " if len(members) < len(excerpt.outline) else ""
     whole = _command(_next_part(excerpt, 0) or "")
     told = f"An outline of {part}{count(len(excerpt.outline), 'member')}."

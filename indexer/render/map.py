@@ -144,7 +144,8 @@ def _outline(outline: FileOutline) -> str:
     for one in outline.symbols:
         place = f"{one.line}-{one.end_line}" if one.end_line > one.line else one.line
         kind = "" if one.kind in ("function", "method") else f"{one.kind} "
-        name = code(one.signature) if one.signature else bare(one.name)
+        owner = one.owner and f"{one.owner}."
+        name = code(owner + one.signature) if one.signature else bare(owner + one.name)
         lines.append(
             f"{'  ' * one.depth}- {place} {kind}{name}{': ' if one.doc else ''}{plain(one.doc)}"
         )

@@ -63,6 +63,27 @@ def test_the_outline_of_a_file(shop):
     assert "9-14   Cart(Priced)\n10-11    __init__(self)" in text
 
 
+@pytest.mark.parametrize(
+    ("path", "source", "method"),
+    [
+        (
+            "a.go",
+            "package a\ntype A int\ntype B struct {\nn int }\nfunc (a *A) run() {}",
+            "A.run()",
+        ),
+        ("a.cc", "namespace n {\n\nstruct B {\nint n; };\nvoid A::run() {} }", "A.run() -> void"),
+        ("a.rs", "struct A;\n\nstruct B {\nn: i32 }\nimpl A { fn run() {} }", "A.run()"),
+        ("a.rs", "mod m {\nstruct A;\nstruct B {\nn: i32 }\nimpl A { fn run() {} } }", "A.run()"),
+    ],
+)
+def test_an_outline_names_the_owner_of_a_method_defined_apart(tmp_path, path, source, method):
+    write_tree(tmp_path, f"=== {path}\n{source}\n")
+    *_, other, field, apart, _ = show(tmp_path, path, outline=True).split("\n")
+    assert apart.endswith(f" {method}")
+    assert other.index("B") == apart.index("A") == field.index("n") - 2
+    assert Index(tmp_path).map(path).endswith(f"- 5 `{method}`\n")
+
+
 def test_a_look_alike_is_announced(tmp_path):
     code = "def login(user): pass\ndef logout(user): pass\n"
     write_tree(tmp_path, f"=== auth_service.py\n{code}=== auth_service_old.py\n{code}")

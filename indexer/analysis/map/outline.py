@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from indexer.analysis.map.records import FileOutline, OutlinedSymbol
+from indexer.analysis.nesting import nesting
 from indexer.kinds import Flag
 from indexer.store import structure
 from indexer.store.graph import Graph, StoredSymbol
@@ -15,16 +16,7 @@ class OutlinePlan:
         found = graph.in_file(path)
         by_row = {one.row: one for one in found}
         symbols = [
-            OutlinedSymbol(
-                one.id,
-                one.name,
-                one.kind,
-                one.line,
-                one.end_line,
-                _depth(one, by_row),
-                one.signature,
-                one.doc,
-            )
+            _outlined(one, *nesting(one, by_row))
             for one in found
             if one.name and one.kind not in ("file", "namespace") and not one.flags & Flag.LOCAL
         ]
@@ -49,12 +41,9 @@ class OutlinePlan:
         return replace(self._empty, symbols=sorted(symbols, key=lambda one: (one.line, one.depth)))
 
 
-def _depth(symbol: StoredSymbol, by_row: dict[int, StoredSymbol]) -> int:
-    depth = 0
-    while symbol.kind != "file":
-        symbol = by_row[symbol.parent]
-        depth += bool(symbol.name) and symbol.kind not in ("file", "namespace")
-    return depth
+def _outlined(one: StoredSymbol, depth: int, owner: str) -> OutlinedSymbol:
+    lines = one.line, one.end_line
+    return OutlinedSymbol(one.id, one.name, one.kind, *lines, depth, one.signature, one.doc, owner)
 
 
 def _need(symbol: OutlinedSymbol) -> tuple[bool, int, bool, int]:

@@ -64,6 +64,7 @@ class OutlinedSymbol:
     depth: int
     signature: str
     doc: str
+    owner: str = ""  # where it is defined apart from its type
 
 
 @dataclass(frozen=True)
