@@ -13,6 +13,8 @@ from indexer.store.graph import Graph, StoredSymbol
 from indexer.store.relevance import paths_with_word
 
 _ASSIGNMENT = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->)|@)(\w+)\b(?=\s*(?::[^=]+)?=(?!=))")
+# A minified line would be searched again for each of the definitions on it.
+_MAX_LINE = 1000
 _NOT_C_CODE = re.compile(f"{COMMENT}|{LITERAL}|#.*")
 _ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")
 
@@ -33,7 +35,7 @@ def assigned_fields(lines: list[str], first: int, last: int) -> dict[str, int]:
     """For each `self.name` that a range of lines assigns, the first line that does."""
     found: dict[str, int] = {}
     for number, line in enumerate(lines[first - 1 : last], first):
-        for name in _ASSIGNMENT.findall(line):
+        for name in _ASSIGNMENT.findall(line) if len(line) <= _MAX_LINE else ():
             found.setdefault(name, number)
     return found
 

@@ -138,7 +138,7 @@ class MemoryQueries(IndexBase):
         if not (names := names_in(note)):
             return []
         try:
-            return self._ask(lambda graph: resolve(graph, names, near))
+            return self._ask(lambda graph: resolve(graph, names, near, self._reader()))
         except MapgenError as error:  # the note matters more than its check
             self._warn(str(error))
             return []

@@ -12,6 +12,8 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from indexer.analysis.lookup import files_ending, find_symbols
+from indexer.analysis.spelling import plain_name
+from indexer.analysis.unlisted import assigned_fields, find_assigned_field
 from indexer.errors import NotFoundError
 from indexer.languages import registry
 from indexer.scan.git import outside_sparse_checkout
@@ -31,6 +33,7 @@ _MENTION = re.compile(
 _LOOKS_LIKE_CODE = re.compile(r"\w[./_]\w|::|[a-z][A-Z]|^_\w")
 _PATH = re.compile(r"(?:[\w.@-]+/)+[\w.@-]*\.[A-Za-z]\w{0,7}")
 _LINE_SUFFIX = re.compile(r":\d+$")
+_RECEIVER = re.compile(r"^(?:self|this)\.")
 _OVERLOAD = re.compile(r"\(.*\)|#\d+")
 
 
@@ -45,12 +48,14 @@ def names_in(note: Note) -> list[str]:
     return list(dict.fromkeys(names))[:MAX_MENTIONS]
 
 
-def resolve(graph: Graph, names: list[str], near: list[str]) -> list[str]:
+def resolve(
+    graph: Graph, names: list[str], near: list[str], read: Callable[[str], str]
+) -> list[str]:
     """The path or id of each name that means one thing, in the tree or among the files `near`."""
     found = []
     for name in names:
         meant = files_ending(graph, name) if "." in name or "/" in name else []
-        meant = meant or _symbols(graph, name)
+        meant = meant or _symbols(graph, name) or _fields(graph, name, read)
         meant = [one for one in meant if one.partition("::")[0] in near] or meant
         if len(set(meant)) == 1:
             found.append(meant[0])
@@ -66,6 +71,13 @@ def _symbols(graph: Graph, name: str) -> list[str]:
     return [
         f"{one.file}::{_OVERLOAD.sub('', one.qualified)}" for one in symbols if one.name == last
     ]
+
+
+def _fields(graph: Graph, name: str, read: Callable[[str], str]) -> list[str]:
+    """A field that a method assigns is no symbol, but it is recorded as if it were."""
+    if not (field := find_assigned_field(graph, name, read)):
+        return []
+    return [f"{field.holder.file}::{plain_name(field.holder)}.{_last_part(name)}"]
 
 
 def _last_part(name: str) -> str:
@@ -88,7 +100,12 @@ class _SymbolsJob:
             outlines = extract(*version, language).outlines
         except RecursionError:
             return None
-        return {_OVERLOAD.sub("", one.qualified) for one in outlines}
+        lines, found = version.text.split("\n"), set[str]()
+        for one in outlines:
+            plain = _OVERLOAD.sub("", one.qualified)
+            fields = assigned_fields(lines, one.line, one.end_line) if plain else ()
+            found.update([plain], (f"{plain}.{name}" for name in fields))
+        return found
 
     def failed(self, version: _Version) -> None:
         return None
@@ -129,8 +146,12 @@ class MentionChecker:
 
     def flags(self, note: Note) -> list[str]:
         flags = []
-        for name in names_in(note):
-            meant = [one for one in note.fields.get("mentions", ()) if _may_mean(name, one)]
+        names, recorded = names_in(note), note.fields.get("mentions", ())
+        # An inherited member is recorded under the class that defines it, which no name spells.
+        inherited = [one for one in recorded if not any(_may_mean(name, one) for name in names)]
+        for name in names:
+            meant = [one for one in recorded if _may_mean(name, one)]
+            meant = meant or [one for one in inherited if _is_namesake(name, one)]
             if not meant and note.kind != "done":  # a step may well name what it removed
                 meant = [one for one in self._at_start if _may_mean(name, one)]
             if meant and not any(self._lives(name, one) for one in meant):
@@ -163,7 +184,17 @@ class MentionChecker:
             return any(map(self.exists, [path, *moved]))
         # A symbol that moved is in a file that changed.
         places = [path] if name.startswith(path) else [path, *self._before]
-        return any(self._may_define(one, qualified) for one in places)
+        if any(self._may_define(one, qualified) for one in places):
+            return True
+        # An inherited member may come from any other class now.
+        return not _may_mean(name, mention) and any(_is_namesake(name, one) for one in self._added)
+
+    @cached_property
+    def _added(self) -> set[str]:
+        """The symbols that the changed files have gained."""
+        now = (_Version(path, self._read(path)) for path in self._before)
+        ids = {f"{one.path}::{name}" for one in now for name in self._symbols.get(one) or ()}
+        return ids.difference(self._at_start)
 
     def _may_define(self, path: str, qualified: str) -> bool:
         version = _Version(path, self._read(path))
@@ -179,11 +210,16 @@ class MentionChecker:
         return bool(is_ours) and path not in self._before and not self.exists(path)
 
 
+def _is_namesake(name: str, mention: str) -> bool:
+    return "." in mention.partition("::")[2] and _last_part(name) == _last_part(mention)
+
+
 def _may_mean(name: str, mention: str) -> bool:
     path, _, qualified = mention.partition("::")
     if not qualified:
         return f"/{path}".endswith(f"/{name}")
     if not name.endswith(qualified.rpartition(".")[2]):
         return False
+    name = _RECEIVER.sub("", name)
     written, defined = (f".{one.replace('::', '.')}" for one in (name, qualified))
     return written.endswith(defined) or defined.endswith(written)

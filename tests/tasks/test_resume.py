@@ -100,6 +100,62 @@ def test_a_note_about_code_that_is_gone_is_flagged(root, has_git):
     assert not (root / ".mapgen/cache").exists()
 
 
+HEIRS = """
+=== shop/base.py
+class Base:
+    def __init__(self):
+        self.item_count = 0
+    def save(self): ...
+=== shop/order.py
+from shop.base import Base
+class Order(Base):
+    def __init__(self):
+        self.due_at: int = 0
+    def pay(self): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "has_git"),
+    [
+        ("Order.save", False),
+        ("Order.due_at", False),
+        ("Order.item_count", False),
+        ("shop/order.py::Order.due_at", False),
+        ("Order.save", True),
+        ("due_at", True),
+        ("self.due_at", True),
+    ],
+)
+def test_an_inherited_method_or_a_field_that_is_gone_is_flagged(root, name, has_git):
+    commit(write_tree(root, HEIRS))
+    if not has_git:
+        shutil.rmtree(root / ".git")
+    index = Index(root)
+    index.note("gotcha", f"Mind `{name}` and `Order.pay`")
+    assert flags(index) == []
+    for file in ("base.py", "order.py"):
+        edit(root / "shop" / file, name.rpartition(".")[2], "renamed")
+    assert flags(index) == [f"stale: {name} no longer exists"]
+
+
+@pytest.mark.parametrize(
+    ("name", "edits"),
+    [
+        ("Order.save", [("base.py", "save", "other"), ("order.py", "pay", "save")]),
+        ("Order.save", [("base.py", "Base", "Root"), ("order.py", "Base", "Root")]),
+        ("Order.due_at", [("order.py", "self.due_at", "self.x"), ("order.py", "pay", "due_at")]),
+    ],
+)
+def test_a_member_that_its_class_has_in_another_way_still_exists(root, name, edits):
+    commit(write_tree(root, HEIRS))
+    index = Index(root)
+    index.note("gotcha", f"Mind `{name}`")
+    for file, old, new in edits:
+        edit(root / "shop" / file, old, new)
+    assert flags(index) == []
+
+
 def test_a_symbol_that_moved_still_exists(index, root):
     index.note("gotcha", "round_line is slow")
     index.note("gotcha", "See shop/cart.py::round_line")
