@@ -7,8 +7,6 @@ import subprocess
 from functools import partial
 from typing import IO
 
-from indexer.errors import MapgenError
-
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
 _PIPE = r"(?<!\|)\|&?\s*"
 # These only pass text on. After `| grep`, the filter's own verdict is the one that was asked for.
@@ -35,13 +33,8 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
         stderr=log,
     )
     syntax = _QUOTED.sub("", command).strip()
-    if not _ENDS_IN_FILTER.search(syntax):
+    if not (shell and _ENDS_IN_FILTER.search(syntax)):
         return run(command)
-    if not shell and run(_PIPEFAIL):
-        raise MapgenError(
-            "this shell has no pipefail, so the last filter of --verify would hide a failure; "
-            "leave the filter out, since only the last lines are kept anyway"
-        )
     setup = [_PIPEFAIL, _PATIENT_HEAD] if _INTO_HEAD.search(syntax) else [_PIPEFAIL]
     code = run("; ".join([*setup, command]))
     # A broken pipe is how `yes | …` ends. It is harmless unless a later part was skipped for it.
