@@ -103,7 +103,7 @@ class CardQueries(IndexBase):
         for one in focus:
             path = self._on_disk(one)
             if path is None:
-                symbols += find_symbols(graph, one)
+                symbols += find_symbols(graph, one, self._reader())
             elif path[-1:] in ("", "/"):
                 folders.append(path)
             elif file := graph.in_file(path)[:1]:

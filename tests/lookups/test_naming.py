@@ -193,6 +193,15 @@ def test_an_enumerator_exists(index, symbol, line):
         index.callers(symbol)
 
 
+def test_a_card_takes_the_same_spellings(index):
+    card = index.card("nothing", focus="my_kit::Saw", save=False)
+    assert card.files[0].path == "kit/src/tools.rs"
+
+
+def test_impact_takes_the_same_spellings(index):
+    assert index.impact("Response#to_a").changed == index.impact("Response#finish").changed != []
+
+
 def test_a_tree_names_the_definitions_that_it_leaves_out(index):
     rows = mapgen(index.root, "callees", "K.f", "--limit", "5").stdout.splitlines()
     assert rows[-3:] == [

@@ -127,7 +127,7 @@ def named_seeds(tree: Tree, targets: dict[str, str]) -> Seeds:
         inside = [one for one in tree.files if one == path or one.startswith(folder)]
         # A bare word that names both a symbol and a folder means the symbol.
         if not text.strip() or not inside or (path not in tree.files and graph.named(text)):
-            symbols = find_symbols(graph, text)
+            symbols = find_symbols(graph, text, tree.read)
         else:
             symbols = [symbol for one in inside for symbol in graph.in_file(one)[:1]]
         for symbol in symbols:
