@@ -45,7 +45,10 @@ _INTERPRETERS = {
 _CPP_ONLY = (
     r"\n[ \t]*+(?:namespace(?:[ \t]+[\w:]+)?\s*\{|template[ \t]*<|using[ \t]+[\w: ]+[;=]"
     r"|(?:public|protected|private):|#[ \t]*include[ \t]*<\w+>|(?:virtual|constexpr)[ \t][^\n]*;"
-    r"|(?:enum[ \t]+)?class[ \t][\w \t]++\s*[{:;]|struct[ \t]+\w+[ \t]*:|\w[\w \t<]*+::\w)"
+    r"|(?:enum[ \t]+)?class[ \t][\w \t]++\s*[{:;]|struct[ \t]+\w+[ \t]*:|\w[\w \t<]*+::\w"
+    # A method in a struct.
+    r"|struct[ \t]+\w+\s*\{(?:[^{}\n]*+\n){,200}?[ \t]*+(?:static |const )*+\w++[ *&]++[a-z]\w*+"
+    r"\((?!\*)[^(){}]*+\)\s*+(?:const\b|[;{]))"
 )
 # What marks an included fragment as C: a directive, a list of macro calls, or a `switch`'s cases.
 _C_LINE = (
