@@ -59,6 +59,12 @@
 (operator_assignment
   left: [(instance_variable) (class_variable)] @name "||=" right: (_) @value) @hook.field
 (assignment left: [(identifier) @hook.variable (left_assignment_list (identifier) @hook.variable)])
+(operator_assignment left: (identifier) @hook.variable)
+(exception_variable (identifier) @hook.variable)
+(in_clause pattern: (_) @hook.pattern)
+(match_pattern pattern: (_) @hook.pattern)
+(test_pattern pattern: (_) @hook.pattern)
+(regex) @hook.named_captures
 (for pattern: (_) @name value: (in (_) @element)) @assign
 (rescue exceptions: (_)? @type variable: (exception_variable (identifier) @name) @assign)
 (as_pattern value: (_) @type name: (_) @name) @assign

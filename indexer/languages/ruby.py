@@ -124,6 +124,8 @@ _SYNTAX = Syntax(
         "yield": yields.add_yield,
         "subject": blocks.bind_subject,
         "variable": blocks.note_variable,
+        "pattern": blocks.note_pattern,
+        "named_captures": blocks.note_named_captures,
         "field": definitions.assign_field,
         "require": _require,
         "super": _super_site,

@@ -1,5 +1,6 @@
 """Ruby's blocks: which have a scope of their own, and the example groups of a spec."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -15,6 +16,11 @@ _GROUPS = frozenset(
 )
 _DEFINITIONS = ("method", "singleton_method", "singleton_class", "class", "module")
 _BRANCHES = ("if", "unless", "elsif", "then", "else", "if_modifier", "unless_modifier")
+_PATTERNS = tuple(
+    f"{kind}_pattern" for kind in ("array", "find", "hash", "keyword", "as", "parenthesized")
+)
+_MATCHES = re.compile(rb"[ \t]*=~")
+_CAPTURE_NAME = re.compile(r"\(\?[<']([a-z_]\w*)[>']")
 
 
 def outside_blocks(draft: Draft) -> Draft:
@@ -118,6 +124,30 @@ def add_result(reader: Reader, node: Node, captures: Captures) -> None:
 def note_variable(reader: Reader, node: Node, captures: Captures) -> None:
     """The variables of a file or a class body are left to the linker, as methods are."""
     reader.enclosing(node).notes[f"variable {reader.text(node)}"] = []
+
+
+def note_pattern(reader: Reader, pattern: Node, captures: Captures) -> None:
+    """Each bare word of a pattern is a variable, as is a key with no value."""
+    waiting = [pattern]
+    while waiting:
+        node = waiting.pop()
+        if node.type in ("identifier", "hash_key_symbol"):
+            note_variable(reader, node, captures)
+        elif node.type in _PATTERNS:
+            value = node.child_by_field_name("value") if node.type == "keyword_pattern" else None
+            waiting += [value] if value else parts(node)
+
+
+def capture_names(code: str) -> list[str]:
+    return _CAPTURE_NAME.findall(code)
+
+
+def note_named_captures(reader: Reader, regex: Node, captures: Captures) -> None:
+    """`/(?<year>.+)/ =~ text` assigns `year`, unless the pattern has an interpolation."""
+    is_matched = _MATCHES.match(reader.source, regex.end_byte)
+    if is_matched and not forms.child_of_type(regex, "interpolation"):
+        for name in capture_names(reader.text(regex)):
+            reader.enclosing(regex).notes[f"variable {name}"] = []
 
 
 def is_variable(reader: Reader, name: str, at: Node, found: int) -> bool:

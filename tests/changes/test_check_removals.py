@@ -233,6 +233,25 @@ def test_what_may_still_work_is_no_finding(change, case):
     assert findings(change, SILENT[case]) == []
 
 
+@pytest.mark.parametrize("place", ["class A\n def f(v)\n%s\n end\nend", "v = 1\n%s"])
+@pytest.mark.parametrize(
+    "binding",
+    [
+        "begin; v; rescue => item; puts item; end",
+        "begin; v; rescue IOError => item; item.message; end",
+        "case v\nin item then puts item\nend",
+        "case v\nin [*, item, *] then puts item\nend",
+        "v => item\nputs item",
+        "if v in item then puts item end",
+        "/(?<item>.)/ =~ v\nputs item",
+        "item += 1\nputs item",
+    ],
+)
+def test_a_ruby_variable_is_no_use_of_a_removed_method(change, place, binding):
+    before, after = versions("=== a.rb\n<def item; end|>\nclass A\n <def item; end|>\nend\n")
+    assert change(f"{before}=== b.rb\n{place % binding}\n", after).check().findings == []
+
+
 @pytest.mark.parametrize(
     ("tree", "gone", "message"),
     [

@@ -10,6 +10,7 @@ from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS
+from indexer.languages.ruby_blocks import capture_names
 from indexer.link import keys
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
@@ -38,7 +39,9 @@ _UNIVERSAL = re.compile(
     r"(?i)__\w+|initialize\w*|init|constructor|to(?:Locale)?String|equals|(?:get)?HashCode|clone"
     r"|finalize|valueOf|hasOwnProperty|to_s|inspect|hash|eql\?|\W+|respond_to\w*\?|method_missing"
 )
-_BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label")
+_BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
+# Ruby's `in name` and `name += 1`.
+_BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
 
 
 class Absence(NamedTuple):
@@ -245,7 +248,10 @@ class FileAbsences:
         tokens, bare = self._version.tokens, []
         needs_declaration = not self._unit.language.assignment_declares
         by_spelling = {absence.spelling: absence for absence in members}
-        is_bound = any(
+        is_captured = self._unit.language.name == "ruby" and name in capture_names(
+            self._version.text
+        )
+        is_bound = is_captured or any(
             (one.name == name and one.kind != "import" and one.parent != 0)
             or any(parameter.name == name for parameter in one.parameters)
             for one in self._unit.definitions
@@ -341,6 +347,8 @@ def _may_bind(before: Token, token: Token, after: Token) -> bool:
         return False
     if node == parent.child_by_field_name("value"):
         return False
+    if field := _BINDING_FIELDS.get(parent.type):
+        return node == parent.child_by_field_name(field)
     is_label = node in (parent.child_by_field_name("key"), parent.child_by_field_name("label"))
     is_target = after.text == "," and parent.type == "expression_list"
     return is_label or is_target or any(binder in parent.type for binder in _BINDERS)
