@@ -10,6 +10,18 @@ _LOCAL_REPLACEMENT = re.compile(r"""([^\s"]+)"?(?:\s+v\S+)?\s*=>\s*"?(\.\.?(?:/[
 _COMMENT = re.compile(r"//.*")
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 _DECORATION = re.compile(r"^go-|[-.]go$")
+_REQUIRED = re.compile(r"""([^\s"(]+)"?[ \t]+v\d""")
+# Those that have packages inside. A module may be named like one of them.
+_STANDARD = """
+    archive compress container crypto database debug encoding go hash html image index io log math
+    mime net os path regexp runtime sync syscall testing text time unicode
+"""
+_STANDARD_FOLDERS = frozenset(_STANDARD.split())
+
+
+def module_path(manifest: str) -> str | None:
+    """The name that the text of a go.mod gives its module."""
+    return next(iter(_MODULE.findall(_COMMENT.sub("", manifest))), None)
 
 
 def usual_name(specifier: str) -> str:
@@ -29,13 +41,17 @@ class GoFinder(ModuleFinder):
         return next((f"{folder}/" for folder in candidates if folder in self._packages), None)
 
     def own_places(self, importer: str, specifier: str) -> list[str]:
+        if specifier.partition("/")[0] in _STANDARD_FOLDERS:
+            return []
+        is_own = any(path in self._modules for path in (specifier, *ancestors(specifier)) if path)
+        return self._in_modules(importer, specifier)[:1] if is_own else []
+
+    def is_dependency(self, specifier: str) -> bool:
         """A module that is required on its own may have a path below that of the tree's."""
-        for path in (specifier, *ancestors(specifier)):
-            if path and path in self._modules:
-                return self._in_modules(importer, specifier)[:1]
-            if any(f"{path} v" in self.layout.read(one) for one in self.layout.named("go.mod")):
-                break
-        return []
+        for path in filter(None, (specifier, *ancestors(specifier))):
+            if path in self._modules or path in self._required:
+                return path not in self._modules
+        return False
 
     def _in_modules(self, importer: str, specifier: str) -> list[str]:
         """Where each module that the path starts with would keep it, the longest first."""
@@ -56,12 +72,17 @@ class GoFinder(ModuleFinder):
         return {path.rpartition("/")[0] for path in self.layout.paths if path.endswith(".go")}
 
     @cached_property
+    def _required(self) -> set[str]:
+        texts = (_COMMENT.sub("", self.layout.read(one)) for one in self.layout.named("go.mod"))
+        return {path for text in texts for path in _REQUIRED.findall(text)}
+
+    @cached_property
     def _modules(self) -> dict[str, list[str]]:
         """Module path to go.mod files. Every module of the tree counts, as in a workspace."""
         modules: dict[str, list[str]] = {}
         for path in (*self.layout.named("go.mod"), *self.layout.named("go.work")):
             text = _COMMENT.sub("", self.layout.read(path))
-            for name in _MODULE.findall(text)[:1]:
+            if name := module_path(text):
                 # The standard library's import paths have no prefix.
                 modules.setdefault("" if name == "std" else name, []).append(path)
             for name, folder in _LOCAL_REPLACEMENT.findall(text):

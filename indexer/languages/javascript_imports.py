@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, join, nearest
+from indexer.scan.manifests import is_script_config
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
 _WRITTEN_FOR = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -37,6 +38,19 @@ class _Options(NamedTuple):
     paths_folder: str = ""
 
 
+def files_for(stem: str) -> list[str]:
+    """The files that an import of this path may mean, the first choice first."""
+    base, extension = posixpath.splitext(stem)
+    return [
+        *(base + source for source in _WRITTEN_FOR.get(extension, ())),
+        stem,
+        *(stem + ending for ending in _EXTENSIONS),
+        *(join(stem, "index" + ending) for ending in _EXTENSIONS),
+        *([base + _DECLARED_IN[extension]] if extension in _DECLARED_IN else ()),
+        *(stem + ending.upper() for ending in _EXTENSIONS),
+    ]
+
+
 class JavaScriptFinder(ModuleFinder):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -62,9 +76,14 @@ class JavaScriptFinder(ModuleFinder):
 
     def own_places(self, importer: str, specifier: str) -> list[str]:
         """Only an alias that no package can be named like is surely the tree's own."""
-        is_alias = specifier.startswith(("@/", "~/"))
-        places = list(self._configured(importer, specifier)) if is_alias else []
-        return [one for one in places if not one.endswith(specifier)]  # that is `baseUrl`'s
+        if not specifier.startswith(("@/", "~/")):
+            return []
+        # A place that ends with the alias is `baseUrl`'s.
+        own = [one for one in self._configured(importer, specifier) if not one.endswith(specifier)]
+        # Which tsconfig a file is built with is up to a command line, or to their `include`.
+        around = (one for folder in ancestors(importer) for one in self._configs.get(folder, ()))
+        others = (place for one in around for place in self._places_by(one, specifier))
+        return own and list(dict.fromkeys([*own, *others]))
 
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that Vue's and Svelte's tools set up outside any tsconfig of the tree."""
@@ -74,16 +93,7 @@ class JavaScriptFinder(ModuleFinder):
         return next(filter(None, map(self._file, stems)), None)
 
     def _file(self, stem: str) -> str | None:
-        base, extension = posixpath.splitext(stem)
-        candidates = [
-            *(base + source for source in _WRITTEN_FOR.get(extension, ())),
-            stem,
-            *(stem + ending for ending in _EXTENSIONS),
-            *(join(stem, "index" + ending) for ending in _EXTENSIONS),
-            *([base + _DECLARED_IN[extension]] if extension in _DECLARED_IN else ()),
-            *(stem + ending.upper() for ending in _EXTENSIONS),
-        ]
-        return next((path for path in candidates if path in self.layout.paths), None)
+        return next((path for path in files_for(stem) if path in self.layout.paths), None)
 
     def _file_or_folder(self, stem: str) -> str | None:
         return self._file(stem) or self._entry(stem, ".")
@@ -103,14 +113,25 @@ class JavaScriptFinder(ModuleFinder):
         configs = (join(folder, name) for folder in ancestors(importer) for name in _CONFIG_NAMES)
         config = next((path for path in configs if path in self.layout.paths), None)
         for path in [config, *self._references(config)] if config else ():
-            base_url, paths, paths_folder = self._load(path)
-            for target in _mapped(paths or {}, specifier):
-                if target.startswith(_CONFIG_FOLDER):
-                    yield join(path, "..", target.removeprefix(_CONFIG_FOLDER))
-                else:
-                    yield join(paths_folder if base_url is None else base_url, target)
-            if base_url is not None:
+            yield from self._places_by(path, specifier)
+            if (base_url := self._load(path).base_url) is not None:
                 yield join(base_url, specifier)
+
+    def _places_by(self, config: str, specifier: str) -> Iterator[str]:
+        base_url, paths, paths_folder = self._load(config)
+        for target in _mapped(paths or {}, specifier):
+            if target.startswith(_CONFIG_FOLDER):
+                yield join(config, "..", target.removeprefix(_CONFIG_FOLDER))
+            else:
+                yield join(paths_folder if base_url is None else base_url, target)
+
+    @cached_property
+    def _configs(self) -> dict[str, list[str]]:
+        """By folder."""
+        configs = defaultdict(list)
+        for path in sorted(filter(is_script_config, self.layout.paths)):
+            configs[join(path, "..")].append(path)
+        return configs
 
     def _references(self, config: str) -> Iterator[str]:
         """A solution-style tsconfig keeps its options in sibling files that it references."""

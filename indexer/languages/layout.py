@@ -82,6 +82,10 @@ class ModuleFinder:
         """Where the module would be, if a manifest gives the start of its name to this tree."""
         return []
 
+    def is_dependency(self, specifier: str) -> bool:
+        """Whether it is a library's, even if its name starts like that of a module of the tree."""
+        return False
+
 
 def ancestors(path: str) -> Iterator[str]:
     """The folders around a path, from the nearest to the root, which is the empty string."""

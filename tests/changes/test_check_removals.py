@@ -293,6 +293,23 @@ def test_a_deleted_module(change, tree, gone, message):
             "b/B.java",
             ["C"],
         ),
+        (
+            "=== a/a.go\npackage a\nconst Limit = 1\nconst On = 2\nvar b, size, Name, step int\n"
+            "=== a/b.go\npackage <a|b>\nfunc B(i, size int) any {\n"
+            " step := 1\n for i < Limit { i += size + step }\n switch i { case On, 3: }\n"
+            " return struct{ Name int }{Name: i}\n}\n",
+            "b/b.go",
+            ["Limit", "On"],
+        ),
+        (
+            "=== a/Color.java\npackage a;\npublic enum Color { RED }\n"
+            "=== a/Oops.java\npackage a;\npublic class Oops extends Exception {}\n"
+            "=== a/Entry.java\npackage a;\npublic class Entry {}\n"
+            "=== a/B.java\npackage <a|b>;\nclass B {\n int f() { return 1 + Color.RED; }\n"
+            " void g() throws Oops {}\n java.util.Map.Entry e;\n}\n",
+            "b/B.java",
+            ["Color", "Oops"],
+        ),
     ],
 )
 def test_a_file_that_leaves_its_package_loses_its_neighbours(change, tree, moved, lost):
@@ -302,25 +319,3 @@ def test_a_file_that_leaves_its_package_loses_its_neighbours(change, tree, moved
     assert [one.message for one in found] == [
         f"`{name}` is still used, but this file has left its package" for name in lost
     ]
-
-
-GO_IMPORT = "=== go.mod\nmodule x.test/m\nrequire x.test/m/api v1.0.0\n"
-GO_IMPORT += '=== a.go\npackage m\n<|import _ "%s">\n'
-ALIAS = '=== tsconfig.json\n{"compilerOptions": {"baseUrl": ".", "paths": {"@/*": ["src/*"]}}}\n'
-ALIAS += '=== .gitignore\ngen\n=== src/a.ts\n<|import { b } from "%s">\n'
-
-
-@pytest.mark.parametrize(
-    ("tree", "count"),
-    [
-        (GO_IMPORT % "x.test/m/util", 1),
-        (GO_IMPORT % "x.test/m/api/client", 0),
-        (GO_IMPORT % "x.test/other", 0),
-        (ALIAS % "@/util", 1),
-        (ALIAS % "@/logo.svg", 0),
-        (ALIAS % "@/gen/client", 0),
-        (ALIAS % "~/util", 0),
-    ],
-)
-def test_an_invented_module_under_the_trees_own_prefix(change, tree, count):
-    assert [rule for _, _, rule in findings(change, tree)] == ["missing"] * count

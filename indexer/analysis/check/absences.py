@@ -259,6 +259,8 @@ class FileAbsences:
         for number, token in enumerate(tokens[1:-1], 1):
             if token.text != name or not token.is_name or tokens[number - 1].text == "\\":
                 continue
+            if _is_literal_key(token, tokens[number + 1]):
+                continue
             if tokens[number - 1].text not in MEMBER_MARKS:
                 if not (needs_declaration and _starts_assignment(token)):
                     is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
@@ -337,6 +339,12 @@ def _starts_assignment(token: Token) -> bool:
     return is_left and statement is not None and statement.type == "expression_statement"
 
 
+def _is_literal_key(token: Token, after: Token) -> bool:
+    """Go's `T{Name: 1}` most often names a field."""
+    parent = token.node.parent
+    return after.text == ":" and parent is not None and parent.type == "literal_element"
+
+
 def _may_bind(before: Token, token: Token, after: Token) -> bool:
     node, parent = token.node, token.node.parent
     if before.text in _BINDS_BEFORE or after.text in _BINDS_AFTER or parent is None:
@@ -351,6 +359,7 @@ def _may_bind(before: Token, token: Token, after: Token) -> bool:
         return node == parent.child_by_field_name(field)
     is_label = node in (parent.child_by_field_name("key"), parent.child_by_field_name("label"))
     is_target = after.text == "," and parent.type == "expression_list"
+    is_target &= parent.parent is None or parent.parent.type != "expression_case"
     return is_label or is_target or any(binder in parent.type for binder in _BINDERS)
 
 

@@ -1,6 +1,5 @@
 """The ways in which a name that the resolver does not find can be there all the same."""
 
-import os
 import posixpath
 import re
 from functools import cache, cached_property
@@ -11,6 +10,8 @@ from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.removals import is_default_export
+from indexer.analysis.check.script_modules import ScriptModules, is_asset
+from indexer.analysis.check.unindexed import Unindexed
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages.layout import join
@@ -18,8 +19,7 @@ from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside
-from indexer.scan.git import open_checkout, outside_sparse_checkout
-from indexer.scan.paths import disk_path
+from indexer.scan.git import outside_sparse_checkout
 
 # The families in which the tree shows every name that a bare call, a module or a type can offer.
 # In the others, globals, macros or extensions from outside add to them.
@@ -81,10 +81,6 @@ _GENERATED_MEMBERS = (
 )
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
-_BUILD_FILE = re.compile(r"(?:^|/)(?:setup\w*\.(?:py|cfg)|meson\.build|CMakeLists\.txt|\w+\.toml)$")
-# These share a module's stem, and no import of that stem means them.
-_COMPANION = re.compile(r"\.(?:test|spec|stories|cy|bench)\.|\.(?:s?css|md|rst|txt|html)$")
-_ASSET = re.compile(r"[?!]|\.(?![cm]?[jt]sx?$|vue$|svelte$)\w+$|/\.\w+/|/\$\w+$")
 
 
 class Doubts:
@@ -95,6 +91,8 @@ class Doubts:
         self._is_filled = cache(self._find_filled)
         self._macro_text = cache(self._find_macro_text)
         self._patches = Patches(tree)
+        self._scripts = ScriptModules(tree)
+        self._unindexed = Unindexed(tree)
 
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
         """Whether there is reason to stay silent. It takes more if the change removed the name."""
@@ -290,7 +288,7 @@ class Doubts:
         # A folder with no __init__.py may have more parts elsewhere.
         is_spread = isinstance(owner, Namespace) and not was_there
         is_package &= absence.user.language.family == "python"
-        if is_package and (is_spread or self._is_built(join(folder, name))):
+        if is_package and (is_spread or self._unindexed.may_have_python(join(folder, name))):
             return True
         # A package often fills itself to keep an old name alive.
         return (is_package or not was_there) and any(map(self._is_filled, units))
@@ -365,19 +363,24 @@ class Doubts:
                 return not was_there and not (package is None and self._is_in_package(absence))
             unit = project.unit(package)
             is_filled = not was_there and (unit is None or self._is_filled(unit))
-            return is_filled or self._is_built(join(package, "..", name))
-        places = [] if was_there else project.finder(user.language).own_places(user.path, specifier)
-        if places:
-            is_asset = family == "javascript" and _ASSET.search(specifier)
-            return bool(is_asset) or any(map(self._is_built, places))
-        if not was_there and (
-            family not in _CLOSED_MODULES or not project.finder(user.language).is_local(specifier)
-        ):
+            return is_filled or self._unindexed.may_have_python(join(package, "..", name))
+        finder = project.finder(user.language)
+        if finder.is_dependency(specifier):
             return True
-        if family == "javascript" and specifier.startswith("."):
-            is_asset = not was_there and _ASSET.search(specifier.lstrip("."))
-            return bool(is_asset) or self._is_built(join(user.path, "..", specifier))
-        return False
+        places = finder.own_places(user.path, specifier)
+        if not (was_there or places or (family in _CLOSED_MODULES and finder.is_local(specifier))):
+            return True
+        if family == "javascript":
+            return self._script_may_exist(absence, places, was_there)
+        return any(self._unindexed.may_have_go_package(one, was_there=was_there) for one in places)
+
+    def _script_may_exist(self, absence: Absence, places: list[str], was_there: bool) -> bool:
+        specifier = absence.name
+        if specifier.startswith("."):
+            places = [join(absence.user.path, "..", specifier)]
+        if not was_there and (is_asset(specifier) or self._scripts.may_provide(specifier)):
+            return True
+        return any(map(self._unindexed.may_have_script, places))
 
     def _is_in_package(self, absence: Absence) -> bool:
         """For `a.b.c`: whether `a.b` is as surely missing."""
@@ -385,34 +388,6 @@ class Doubts:
         return bool(parent.strip(".")) and not self._module_may_exist(
             absence._replace(name=parent), False
         )
-
-    def _is_built(self, stem: str) -> bool:
-        """Whether a module that the index lacks is on disk, or is likely the result of a build."""
-        folder, name = posixpath.split(stem)
-        if stem.startswith("..") or name.endswith(("_pb2", "_pb2_grpc", "_version")):
-            return True
-        place = disk_path(self._tree.root, folder)
-        if not os.path.join(os.path.realpath(place), "").startswith(
-            os.path.join(self._tree.root, "")
-        ):
-            return True
-        entries = os.listdir(place) if os.path.isdir(place) else []
-        named = (one for one in entries if one == name or one.startswith(f"{name}."))
-        kept = (one for one in named if not _COMPANION.search(one, len(name)))
-        # A deleted package leaves its folder of bytecode behind.
-        if any(_has_content(os.path.join(place, one)) for one in kept):
-            return True
-        built = re.compile(rf"""["'./]{re.escape(name)}(?:\.py)?["']""")
-        if any(built.search(self._tree.read(path)) for path in self._build_files):
-            return True
-        checkout = open_checkout(self._tree.root)
-        return bool(
-            checkout and checkout.ignore_rules([stem, *(stem + e for e in (".py", ".js", ".ts"))])
-        )
-
-    @cached_property
-    def _build_files(self) -> list[str]:
-        return [path for path in self._tree.files if _BUILD_FILE.search(path)]
 
 
 def _is_kotlin_accessor(text: str, name: str) -> bool:
@@ -422,10 +397,6 @@ def _is_kotlin_accessor(text: str, name: str) -> bool:
         rf"\bva[lr] (?:is)?(?i:{rest})\b", text
     )
     return bool(is_usual) or f'JvmName("{name}")' in text
-
-
-def _has_content(path: str) -> bool:
-    return not os.path.isdir(path) or bool(set(os.listdir(path)) - {"__pycache__"})
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from difflib import get_close_matches
 from functools import cached_property
+from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
@@ -23,7 +24,7 @@ from indexer.analysis.check.removals import Removals, is_default_export
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
-from indexer.link.units import FileEntry
+from indexer.link.units import FileEntry, Unit
 from indexer.link.values import Instance, Module, Namespace
 from indexer.refresh.jobs import layout_of
 from indexer.store.cache import Cache
@@ -110,8 +111,8 @@ class _NameCheck:
         if absence.is_module:
             # A file that stayed can be lost to the resolver by an unrelated change of layout.
             place = self._past.module(user, name)
-            is_relative = name.startswith(".")
-            return place is not None and (is_relative or not self._exists(place))
+            is_sure = name[:1] == "." or self._removals.renamed_module(user.language.family, name)
+            return place is not None and bool(is_sure or not self._exists(user, place))
         is_neighbour = absence.scope and name in self._removals.neighbours_of(user.path)
         if not (is_neighbour or self._removals.has(user.language.family, name)):
             return False
@@ -134,7 +135,9 @@ class _NameCheck:
             is_lost = past.has_member(absence)
         return is_lost and not may_be_inherited(resolver, past, absence)
 
-    def _exists(self, place: str) -> bool:
+    def _exists(self, user: Unit, place: str) -> bool:
+        if user.language.family == "go":  # a folder with no code left is no package
+            return any(dirname(path) == place[:-1] for path in self._tree.of_family("go"))
         return place in self._tree.files or place[:-1] in self._layout.folders
 
     @staticmethod
@@ -147,11 +150,13 @@ class _NameCheck:
 
     def _removed(self, absence: Absence) -> str:
         if absence.is_module:
+            if module := self._removals.renamed_module(absence.user.language.family, absence.name):
+                return f"`{absence.name}` is still imported, but its module is now `{module}`"
             place = self._past.module(absence.user, absence.name)
             moves = (e.path for e in self._edits if e.old and e.old.path == place != e.path)
             if moved := next(moves, None):
                 return f"`{absence.name}` is still imported, but {place} is now {moved}"
-            if place and self._exists(place):
+            if place and self._exists(absence.user, place):
                 return f"`{absence.name}` no longer leads to {place} from this folder"
             return f"`{absence.name}` is still imported, but {place} is removed"
         if not self._removals.has(absence.user.language.family, absence.name):

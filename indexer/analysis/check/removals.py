@@ -1,5 +1,6 @@
 """The names that a change takes away."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import WORD, Version, module_name
 from indexer.facts import DEFAULT_EXPORT, Definition, Op
 from indexer.kinds import Flag
+from indexer.languages.go_imports import module_path
+from indexer.languages.layout import ancestors
 from indexer.languages.ruby_library import CORE_TYPES
 
 _GLOB = re.compile(r"(?:::|[{,] ?)\*[;,}]")
@@ -15,6 +18,7 @@ _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
 _BY_PACKAGE = ("go", "java")
+_NAMES = ("identifier", "type_identifier")
 
 
 class Removals:
@@ -25,7 +29,9 @@ class Removals:
         self._locals: dict[str, set[str]] = {}
         self._neighbours: dict[str, set[str]] = {}
         self._has_new_glob = any(_GLOB.search(edit.new_text) for edit in edits)
+        self._go_modules: dict[str, str] = {}  # the new name by the old
         for edit in edits:
+            self._add_go_module(edit)
             if not (edit.old and edit.old.language):
                 continue
             family = edit.old.language.family
@@ -46,6 +52,13 @@ class Removals:
             self._edits[family, name].append(edit)
             self.words[family].add(name)
 
+    def _add_go_module(self, edit: Edit) -> None:
+        if edit.old and edit.new and posixpath.basename(edit.path) == "go.mod":
+            old, new = module_path(edit.old.text), module_path(edit.new.text)
+            if old and new and old != new:
+                self._go_modules[old] = new
+                self.words["go"].add(old)
+
     def _add_locals(self, edit: Edit, family: str) -> None:
         """Nested functions. A name that the file also took from outside may still mean that."""
         if edit.old and edit.new and edit.new.language and family in _IMPORTING_BY_NAME:
@@ -60,7 +73,9 @@ class Removals:
         if not (old and old.language and new and old.language.name in _BY_PACKAGE and new.language):
             return
         if edit.leaves_go_package or not old.namespaces <= new.namespaces:
-            self._neighbours[edit.path] = _free_names(new)
+            self._neighbours[edit.path] = {
+                one.text for one in new.tokens if one.node.type in _NAMES
+            }
 
     def may_be_globbed(self, name: str) -> bool:
         """Whether a Rust glob may stand in for the name: a new one, or a public one beside it.
@@ -71,6 +86,11 @@ class Removals:
         kinds = {one.kind for old in losers for _, one in _definitions(old) if one.name == name}
         is_public = any(_PUBLIC_GLOB.search(old.text) for old in losers)
         return "import" in kinds or is_public or self._has_new_glob
+
+    def renamed_module(self, family: str, specifier: str) -> str | None:
+        """The new name of the Go module whose old one an import starts with."""
+        starts = (specifier, *ancestors(specifier)) if family == "go" else ()
+        return next(filter(None, map(self._go_modules.get, starts)), None)
 
     def locals_of(self, path: str) -> set[str]:
         return self._locals.get(path, set())
