@@ -1,7 +1,4 @@
-"""The attributes above a Rust item, and whether its `cfg` holds in the usual build.
-
-The usual build is a test build for 64-bit Linux with every feature on.
-"""
+"""The attributes above a Rust item, and whether its `cfg` holds in the usual build."""
 
 import re
 from collections.abc import Iterator
@@ -10,13 +7,9 @@ from tree_sitter import Node
 
 from indexer.kinds import Flag
 from indexer.languages.reader import Reader
+from indexer.languages.rust_conditions import holds
 
-_TOKEN = re.compile(r'\w+(?:\s*=\s*"[^"]*")?|\)')
 _TEST = re.compile(r"#\[(?:cfg\((?:all\()?|\w+::)?test\b")
-_HOLDING = re.compile(
-    r"unix|test|debug_assertions|(?:feature|target_has_atomic)\b.*"
-    r'|.*"(?:linux|unix|gnu|x86_64|64|little|unwind)"'
-)
 
 
 def attributes(reader: Reader, item: Node) -> Iterator[str]:
@@ -32,19 +25,6 @@ def attribute_flags(reader: Reader, item: Node) -> int:
     if all(reader.source.find(mark, 0, item.start_byte) < 0 for mark in (b"#[cfg(", b"test]")):
         return 0
     texts = list(attributes(reader, item))
-    is_selected = all(_holds(text) for text in texts if text.startswith("#[cfg("))
+    is_selected = all(holds(text) for text in texts if text.startswith("#[cfg("))
     is_test = any(map(_TEST.match, texts))
     return (0 if is_selected else Flag.UNSELECTED) | (Flag.TEST if is_test else 0)
-
-
-def _holds(condition: str) -> bool:
-    groups: list[tuple[str, list[bool]]] = [("", [])]
-    for token in _TOKEN.findall(condition):
-        if token in ("cfg", "all", "any", "not"):
-            groups.append((token, []))
-        elif token != ")":
-            groups[-1][1].append(bool(_HOLDING.fullmatch(token)))
-        elif len(groups) > 1:
-            word, inner = groups.pop()
-            groups[-1][1].append(any(inner) if word == "any" else all(inner) != (word == "not"))
-    return all(groups[0][1])

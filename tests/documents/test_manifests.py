@@ -85,7 +85,124 @@ def test_a_manifest_gives_its_name_commands_and_entries(files, expected):
 
 
 VITEST = '{"devDependencies": {"vitest": "1"}}'
+MODULES = "<project><modules><module>%s</module></modules></project>"
+IN_REACTOR = "-am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=ATest"
+GO_TAGS = {
+    "//go:build integration && !windows": "-tags=integration ",
+    "//go:build db && (e2e || slow) && !short": "-tags=db,e2e ",
+    "//go:build e2e || integration": "-tags=e2e ",
+    "//go:build windows || e2e": "-tags=e2e ",
+    "//go:build darwin && arm64 && go1.21 && cgo && e2e": "-tags=e2e ",
+    "//go:build !(a || !b)\r": "-tags=b ",
+    "// +build a,!b c\n// +build d": "-tags=a,d ",
+    "//go:build linux || e2e": "",
+    "//go:build !integration": "",
+    "//go:build ignore": "",
+    "//go:build a) && ((": "",
+    "package a\n//go:build e2e": "",
+}
+CRATE = '[package]\nname = "shop"\nedition = "2021"\n'
+FEATURES = CRATE + '[features]\ndefault = ["std"]\nstd = []\nx = []\ny = []\nnightly = []\n'
+X, TEST = '#[cfg(feature = "x")]', "#[test] fn t() {}"
+# The test files, all files but for a plain Cargo.toml, and what follows each `cargo test`.
+CARGO_RUNS = [
+    ("src/lib.rs,src/bin/b.rs,tests/c.rs", {}, ["--lib --bin=b --test=c"]),
+    ("src/main.rs", {}, ["--bin=shop"]),
+    ("examples/a.rs,benches/b.rs", {}, ["--example=a --bench=b"]),
+    ("src/a.rs,tests/c.rs", {"src/lib.rs": "pub(crate) mod a;"}, ["--lib -- a", "--test=c"]),
+    ("src/a.rs", {"src/lib.rs": "// mod a;", "src/main.rs": "mod a;"}, ["--bin=shop -- a"]),
+    ("src/a/b.rs", {"src/lib.rs": "mod a { mod b; }"}, ["--lib -- a::b"]),
+    ("src/x.rs", {"src/lib.rs": '#[path = "x.rs"] mod a;'}, ["--lib -- a"]),
+    ("src/a.rs", {"src/lib.rs": "declare!(a);"}, ["-- a"]),
+    ("core.rs", {"Cargo.toml": CRATE + '[lib]\npath = "core.rs"'}, ["--lib"]),
+    (
+        "src/bin/a.rs",
+        {"Cargo.toml": FEATURES + '[[bin]]\nname = "b"\npath = "./src/bin/a.rs"'},
+        ["--bin=b"],
+    ),
+    (
+        "src/main.rs",
+        {"Cargo.toml": FEATURES + '[[bin]]\nname = "shop"\nrequired-features = ["x"]'},
+        ["--features=x --bin=shop"],
+    ),
+    ("it/a.rs", {"Cargo.toml": CRATE + '[[test]]\nname = "b"\npath = "it/a.rs"'}, ["--test=b"]),
+    (
+        "tests/a.rs",
+        {
+            "Cargo.toml": CRATE + 'autotests = false\n[[test]]\nname = "all"',
+            "tests/all.rs": "mod a;",
+        },
+        ["--test=all"],
+    ),
+    ("tests/common/mod.rs", {"tests/a.rs": "", "tests/b.rs": "mod common;"}, ["--test=b"]),
+    ("tests/common/mod.rs", {}, ["--tests"]),
+    ("tests/io/a.rs", {"tests/io/main.rs": 'automod::dir!("tests/io");'}, ["--test=io"]),
+]
+GATES = [
+    ({"src/a.rs": '#![cfg(feature = "x")]'}, ["x"]),
+    ({"src/lib.rs": f"{X}\n/// Docs.\npub mod a;"}, ["x"]),
+    ({"src/lib.rs": f"{X} mod b;\nmod a;"}, [""]),
+    ({"src/lib.rs": '#![cfg(feature = "y")]\nmod a;', "src/a.rs": f"{X} {TEST}"}, ["x,y"]),
+    ({"src/a.rs": f"#[tokio::test]\n{X}\nasync fn t() {{}}\n#[test] fn u() {{}}"}, ["x"]),
+    (
+        {"src/a.rs": '#[cfg(all(test,\n feature = "x", feature = "y"))] mod t { cases!(); }'},
+        ["x,y"],
+    ),
+    ({"src/a.rs": f'#[cfg(any(feature = "x", feature = "y"))] {TEST}'}, ["x"]),
+    ({"src/a.rs": f'#[cfg(not(feature = "x"))] {TEST}'}, [""]),
+    ({"src/a.rs": f'{X} {TEST}\n#[cfg(not(feature = "x"))] {TEST}'}, ["x", ""]),
+    ({"src/a.rs": f"{X} fn f() {{ '{{'; r#\"{{\"#; }}\n{TEST}"}, [""]),
+    *(
+        ({"src/a.rs": f'#[cfg(feature = "{name}")] {TEST}'}, [""])
+        for name in ("std", "nightly", "undeclared")
+    ),
+]
+CARGO_RUNS += [
+    (
+        "src/a.rs",
+        {"Cargo.toml": FEATURES, "src/lib.rs": "mod a;", **files},
+        [f"--features={one} --lib -- a" if one else "--lib -- a" for one in features],
+    )
+    for files, features in GATES
+]
 RUNS = [
+    *(
+        ("a_test.go", {"a_test.go": f"{line}\n\npackage a\n"}, f"go test {tags}./")
+        for line, tags in GO_TAGS.items()
+    ),
+    *(
+        (tests, {"Cargo.toml": CRATE, **files}, " && ".join(f"cargo test {one}" for one in runs))
+        for tests, files, runs in CARGO_RUNS
+    ),
+    (
+        "m/ATest.java",
+        {"pom.xml": MODULES % "n", "m/pom.xml": ""},
+        "(cd m && mvn test -Dtest=ATest)",
+    ),
+    (
+        "m/ATest.java",
+        {"pom.xml": "", "mvnw": "", "m/pom.xml": ""},
+        "(cd m && ../mvnw test -Dtest=ATest)",
+    ),
+    (
+        "a/m/ATest.java",
+        {"pom.xml": "", "a/pom.xml": MODULES % "./m/pom.xml", "a/m/pom.xml": ""},
+        f"(cd a && mvn test -pl m {IN_REACTOR})",
+    ),
+    (
+        "m/ATest.java",
+        {"pom.xml": MODULES % "all", "all/pom.xml": MODULES % "../m", "m/pom.xml": ""},
+        f"mvn test -pl m {IN_REACTOR}",
+    ),
+    (
+        "m/ATest.java",
+        {
+            "pom.xml": "<project><profiles><profile><id>it</id><modules><module>m</module>"
+            "</modules></profile></profiles></project>",
+            "m/pom.xml": "",
+        },
+        f"mvn test -Pit -pl m {IN_REACTOR}",
+    ),
     ("t/test_a.py,t/it's.py", {}, "pytest t/test_a.py 't/it'\"'\"'s.py'"),
     ("t/test_a.py", {"t/test_a.py": "import a", "a.py": ""}, "python -m pytest t/test_a.py"),
     ("t/test_a.py", {"t/test_a.py": "import a", "a.py": "", "setup.py": ""}, "pytest t/test_a.py"),
@@ -119,7 +236,6 @@ RUNS = [
     ("a_test.go", {"a_test.go": "//go:build integration\n"}, "go test -tags=integration ./"),
     ("a_test.go", {"a_test.go": "//go:build linux\n"}, "go test ./"),
     ("src/bin/tool.rs", {"Cargo.toml": ""}, "cargo test --bin=tool"),
-    ("tests/a.rs", {"tests/a.rs": '#![cfg(feature = "x")]'}, "cargo test --features=x --test=a"),
     (
         "tests/a.rs",
         {"Cargo.toml": '[[test]]\nname = "a"\nrequired-features = ["x", "y"]'},
@@ -128,7 +244,7 @@ RUNS = [
     ("tests/io/main.rs", {"Cargo.toml": ""}, "cargo test --test=io"),
     (
         "m/ATest.java,m/BTest.java",
-        {"pom.xml": "", "m/pom.xml": ""},
+        {"pom.xml": MODULES % "m", "m/pom.xml": ""},
         "mvn test -pl m -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=ATest,BTest",
     ),
     (

@@ -2,14 +2,16 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 
+from indexer.analysis.commands.cargo import cargo_runs
+from indexer.analysis.commands.go_tags import build_tags
+from indexer.analysis.commands.maven import maven_test
+from indexer.analysis.commands.run import Run, joined
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import has_own_runner, uses_pytest
-from indexer.analysis.manifests.records import parsed, table, tables, text, texts
-from indexer.analysis.manifests.tree import Tree, argument, in_folder
+from indexer.analysis.manifests.records import parsed, table
+from indexer.analysis.manifests.tree import Tree, argument
 
 _NODE_RUNNERS = {
     "vitest": "vitest run",
@@ -25,11 +27,6 @@ _OUTER_TYPE = re.compile(r"(?m)^[ ]{0,4}(?:[@\w]+ )*(?:class|struct|object) ([A-
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
-# Without its tag or its feature, a file's tests are left out and the run passes.
-_GO_TEST_TAG = re.compile(
-    r"(?m)^//go:build (\w*(?:integration|e2e|test|unit|acceptance|functional|smoke|slow)\w*)$"
-)
-_RUST_FILE_FEATURE = re.compile(r'(?m)^#!\[cfg\(feature *= *"([\w-]+)"\)\]')
 _CTEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 
 
@@ -42,32 +39,13 @@ def command_for_tests(
     commands, joined by `&&`.
     """
     tree = Tree(all_paths, read)
-    projects: dict[tuple[str, ...], list[_Run]] = {}
+    projects: dict[tuple[str, ...], list[Run]] = {}
     for path in dict.fromkeys(paths):
         runner = _RUNNERS.get(posixpath.splitext(path)[1].lower())
-        if runner and (run := runner(tree, path)):
+        found = runner(tree, path) if runner else None
+        for run in [found] if isinstance(found, Run) else found or []:
             projects.setdefault((run.folder, *run.start), []).append(run)
-    return " && ".join(map(_joined, projects.values())) or None
-
-
-@dataclass(frozen=True)
-class _Run:
-    """How to run one file. Runs with the same folder and start become one command."""
-
-    folder: str
-    start: list[str]
-    selection: list[str]
-    separator: str = ""  # when all selections must be one argument: what joins them
-    prefix: str = ""  # and what stands before them
-
-
-def _joined(runs: list[_Run]) -> str:
-    first = runs[0]
-    selections = dict.fromkeys(tuple(run.selection) for run in runs)
-    words = [word for selection in selections for word in selection]
-    if first.separator:
-        words = [first.prefix + first.separator.join(words)]
-    return in_folder(first.folder, shlex.join([*first.start, *words]))
+    return " && ".join(map(joined, projects.values())) or None
 
 
 def _below(folder: str, path: str) -> str:
@@ -90,22 +68,22 @@ def _module(folder: str, path: str) -> str:
     return path[len(folder) : -len(".py")].removesuffix("/__init__").replace("/", ".").lstrip("-")
 
 
-def _python(tree: Tree, path: str) -> _Run:
+def _python(tree: Tree, path: str) -> Run:
     for folder in tree.above(path, "runtests.py"):
         script = folder + "runtests.py"
         if path != script and "pytest" not in tree.text(script):
-            return _Run("", ["python", argument(script)], [_module(folder, path)])
+            return Run("", ["python", argument(script)], [_module(folder, path)])
     if not uses_pytest(tree, path):
         for folder in tree.above(path, "manage.py"):
-            return _Run(folder, ["python", "manage.py", "test"], [_module(folder, path)])
+            return Run(folder, ["python", "manage.py", "test"], [_module(folder, path)])
         for folder in tree.above(path, "bin/test"):
             if has_own_runner(tree, folder):
-                return _Run(folder, ["python", "bin/test"], [_below(folder, path)])
+                return Run(folder, ["python", "bin/test"], [_below(folder, path)])
     folder = tree.nearest(path, "pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
     if _UNITTEST_CASE.search(tree.text(path)) and not _needs_pytest(tree, folder, path):
-        return _Run(folder, ["python", "-m", "unittest"], [_below(folder, path)])
+        return Run(folder, ["python", "-m", "unittest"], [_below(folder, path)])
     start = ["python", "-m", "pytest"] if _needs_folder_on_path(tree, folder, path) else ["pytest"]
-    return _Run(folder, start, [_below(folder, path)])
+    return Run(folder, start, [_below(folder, path)])
 
 
 def _needs_pytest(tree: Tree, folder: str, path: str) -> bool:
@@ -131,12 +109,12 @@ def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
     )
 
 
-def _script(tree: Tree, path: str) -> _Run | None:
+def _script(tree: Tree, path: str) -> Run | None:
     code = tree.text(path)
     if re.search(r"""["']node:test["']""", code):
-        return _Run("", ["node", "--test"], [argument(path)])
+        return Run("", ["node", "--test"], [argument(path)])
     if re.search(r"""["']bun:test["']""", code):
-        return _Run("", ["bun", "test"], [f"./{path}"])
+        return Run("", ["bun", "test"], [f"./{path}"])
     folders = tree.above(path, "package.json")
     packages = {one: table(parsed(tree.text(one + "package.json"))) for one in folders}
     manager = tree.node_manager(path)
@@ -152,11 +130,11 @@ def _script(tree: Tree, path: str) -> _Run | None:
         if runners := [one for one in _NODE_RUNNERS if one in used]:
             imported = [one for one in runners if re.search(f"[\"']{one}[\"']", code)]
             runner = (imported or [one for one in runners if one in script] or runners)[0]
-            return _Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [_below(folder, path)])
+            return Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [_below(folder, path)])
     for folder, package in packages.items():
         if others.node_script(package, "test"):
             start = ["npm", "test", "--"] if manager == "npm" else [manager, "run", "test"]
-            return _Run(folder, start, [_below(folder, path)])
+            return Run(folder, start, [_below(folder, path)])
     return None
 
 
@@ -165,91 +143,63 @@ def _dependencies(package: object) -> set[str]:
     return {name for kind in kinds for name in table(package, kind)}
 
 
-def _go(tree: Tree, path: str) -> _Run:
+def _go(tree: Tree, path: str) -> Run:
     folder = tree.nearest(path, "go.mod")
-    tags = [f"-tags={tag}" for tag in _GO_TEST_TAG.findall(tree.text(path))[:1]]
-    return _Run(folder, ["go", "test", *tags], [f"./{posixpath.dirname(path[len(folder) :])}"])
+    tags = ",".join(build_tags(tree.text(path)))
+    start = ["go", "test", f"-tags={tags}"] if tags else ["go", "test"]
+    return Run(folder, start, [f"./{posixpath.dirname(path[len(folder) :])}"])
 
 
-def _rust(tree: Tree, path: str) -> _Run:
-    folder = tree.nearest(path, "Cargo.toml")
-    top, *rest = path[len(folder) : -len(".rs")].split("/")
-    features = _RUST_FILE_FEATURE.findall(tree.text(path))
-    start: list[str] = []
-    if top == "tests" and rest:
-        declared = tables(parsed(tree.text(folder + "Cargo.toml"), toml=True), "test")
-        own = re.compile(rf"tests/{re.escape(rest[0])}[./]")
-        fitting = (
-            t for t in declared if own.search(text(t, "path") or f"tests/{text(t, 'name')}.")
-        )
-        target = next(fitting, {})
-        features += texts(target, "required-features")
-        selection = [f"--test={text(target, 'name') or rest[0]}"]
-    elif rest[:1] == ["bin"] and rest[1:]:
-        selection = [f"--bin={rest[1]}"]
-    else:
-        module = "::".join(part for part in rest if part not in ("mod", "lib", "main")).lstrip("-")
-        start, selection = (["--"], [module]) if module else ([], [])
-    options = [f"--features={','.join(features)}"] if features else []
-    return _Run(folder, ["cargo", "test", *options, *start], selection)
-
-
-def _jvm(tree: Tree, path: str) -> _Run | None:
+def _jvm(tree: Tree, path: str) -> Run | None:
     if poms := tree.above(path, "pom.xml"):
-        top = poms[-1]
-        start = [tree.wrapper(top, "mvnw", "mvn"), "test"]
-        if poms[0] != top:
-            # The modules that it needs are built too, and have none of these tests.
-            start += ["-pl", _below(top, poms[0]).rstrip("/"), "-am"]
-            start.append("-Dsurefire.failIfNoSpecifiedTests=false")
-        return _Run(top, start, _suites(tree, path), ",", "-Dtest=")
+        return Run(*maven_test(tree, poms), _suites(tree, path), ",", "-Dtest=")
     if builds := tree.above(path, *_GRADLE_FILES):
         top = builds[-1]
         gradle = tree.wrapper(top, "gradlew", "gradle")
         project = f":{builds[0][len(top) :].replace('/', ':')}"
         if "src/androidTest/" in path:  # these run on a device, and their task takes no --tests
-            return _Run(top, [gradle, f"{project}connectedAndroidTest"], [])
+            return Run(top, [gradle, f"{project}connectedAndroidTest"], [])
         selection = [word for suite in _suites(tree, path) for word in ("--tests", suite)]
-        return _Run(top, [gradle, f"{project}test"], selection)
+        return Run(top, [gradle, f"{project}test"], selection)
     return None
 
 
-def _dotnet(tree: Tree, path: str) -> _Run:
+def _dotnet(tree: Tree, path: str) -> Run:
     projects = (one for one in tree.paths if one.lower().endswith(".csproj"))
     around = [one for one in projects if path.startswith(one[: one.rfind("/") + 1])]
     project = sorted(around, key=lambda one: (-one.count("/"), len(one), one))[:1]
     start = ["dotnet", "test", *map(argument, project), "--filter"]
-    return _Run("", start, [f"FullyQualifiedName~{one}" for one in _suites(tree, path)], "|")
+    return Run("", start, [f"FullyQualifiedName~{one}" for one in _suites(tree, path)], "|")
 
 
-def _ruby(tree: Tree, path: str) -> _Run | None:
+def _ruby(tree: Tree, path: str) -> Run | None:
     folder = tree.nearest(path, "Gemfile")
     bundled = ["bundle", "exec"] if folder + "Gemfile" in tree.paths else []
     file = _below(folder, path)
     if path.endswith("_spec.rb"):
-        return _Run(folder, [*bundled, "rspec"], [file])
+        return Run(folder, [*bundled, "rspec"], [file])
     if file.startswith("spec/support/"):
         return None  # a helper of the specs
     if folder + "bin/rails" in tree.paths:
-        return _Run(folder, ["bin/rails", "test"], [file])
-    return _Run(folder, [*bundled, "ruby", "-Ilib", "-Itest", file], [])
+        return Run(folder, ["bin/rails", "test"], [file])
+    return Run(folder, [*bundled, "ruby", "-Ilib", "-Itest", file], [])
 
 
-def _php(tree: Tree, path: str) -> _Run:
+def _php(tree: Tree, path: str) -> Run:
     folder = tree.nearest(path, "composer.json")
     package = parsed(tree.text(folder + "composer.json"))
     tools = table(package, "require") | table(package, "require-dev")
     tool = "pest" if "pestphp/pest" in tools else "phpunit"
-    return _Run(folder, [f"vendor/bin/{tool}", _below(folder, path)], [])
+    return Run(folder, [f"vendor/bin/{tool}", _below(folder, path)], [])
 
 
-def _swift(tree: Tree, path: str) -> _Run | None:
+def _swift(tree: Tree, path: str) -> Run | None:
     for folder in tree.above(path, "Package.swift"):
-        return _Run(folder, ["swift", "test", "--filter"], _suites(tree, path), "|")
+        return Run(folder, ["swift", "test", "--filter"], _suites(tree, path), "|")
     return None
 
 
-def _native(tree: Tree, path: str) -> _Run | None:
+def _native(tree: Tree, path: str) -> Run | None:
     """Test names are the build's own affair here; they usually hold the file's."""
     if builds := tree.above(path, "CMakeLists.txt"):
         start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
@@ -258,25 +208,25 @@ def _native(tree: Tree, path: str) -> _Run | None:
         is_own = re.search(rf"\b{re.escape(_stem(path))}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script)
         is_named = is_own if "$" in names else _stem(path) in names
         if "_discover_tests" in script or (names and not is_named):
-            return _Run(builds[-1], start, [])
-        return _Run(builds[-1], [*start, "--no-tests=error", "-R"], [_stem(path)], "|")
+            return Run(builds[-1], start, [])
+        return Run(builds[-1], [*start, "--no-tests=error", "-R"], [_stem(path)], "|")
     for folder in tree.above(path, *others.MAKEFILES):
         if command := others.read_make(tree, folder).test:
-            return _Run(folder, command.split(), [])
+            return Run(folder, command.split(), [])
     return None
 
 
-def _shell(tree: Tree, path: str) -> _Run:
-    return _Run("", ["bats" if path.endswith(".bats") else "bash", argument(path)], [])
+def _shell(tree: Tree, path: str) -> Run:
+    return Run("", ["bats" if path.endswith(".bats") else "bash", argument(path)], [])
 
 
-_RUNNERS: dict[str, Callable[[Tree, str], _Run | None]] = {
+_RUNNERS: dict[str, Callable[[Tree, str], Run | list[Run] | None]] = {
     extension: runner
     for extensions, runner in (
         (".py", _python),
         (".js .jsx .mjs .cjs .ts .tsx .mts .cts", _script),
         (".go", _go),
-        (".rs", _rust),
+        (".rs", cargo_runs),
         (".java .kt", _jvm),
         (".cs", _dotnet),
         (".rb", _ruby),
