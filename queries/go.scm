@@ -59,7 +59,7 @@
 (func_literal result: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @bind))
 (var_spec name: (identifier) @name type: (_) @type (#not-eq? @name "_")) @bind
 (var_spec !type value: (_) @value) @name @bind
-(const_spec name: (identifier) @name (#not-eq? @name "_")) @value @bind
+(const_spec (identifier) @name (#not-eq? @name "_")) @value @bind
 (short_var_declaration left: (_) @name right: (_) @value) @bind
 (receive_statement left: (_) @name ":=" right: (_) @value) @bind
 (range_clause left: (_) @name ":=" right: (_) @value) @bind

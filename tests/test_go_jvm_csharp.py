@@ -18,6 +18,7 @@ const (
 	// Low is first.
 	Low = iota
 	_
+	Min, Max = 1, 2
 )
 
 // Stack holds items. More.
@@ -63,6 +64,8 @@ OUTLINES = {
         {
             "": ("", "Package a stores things."),
             "Low": ("Low", "Low is first."),
+            "Min": ("Min", ""),
+            "Max": ("Max", ""),
             "Stack": ("Stack[T any] struct", "Stack holds items."),
             "Stack.Pop": ("Pop(a, b int) (T, error)", "Pop takes one."),
         },
