@@ -94,8 +94,20 @@ def _creation(reader: Reader, node: Node) -> int:
     given = forms.child(1)(made) if made and made.type == "generic_type" else None
     arguments = parts(node.child_by_field_name("arguments"))
     is_diamond = not parts(given)
-    callee = reader.value(made, Space.TYPE)
-    return forms.call_of(reader, callee, arguments, None if is_diamond else given)
+    return forms.call_of(reader, _made_type(reader, node), arguments, None if is_diamond else given)
+
+
+def _made_type(reader: Reader, creation: Node) -> int:
+    """In `outer.new Inner()` the type is a member of the object."""
+    made, first = creation.child_by_field_name("type"), creation.children[0]
+    if made and first.type != "new":
+        return forms.member(reader, reader.value(first), reader.text(_last_name(made)), Space.TYPE)
+    return reader.value(made, Space.TYPE)
+
+
+def _last_name(written: Node) -> Node:
+    named = written.children[0] if written.type == "generic_type" else written
+    return named.children[-1] if named.children else named
 
 
 def _field(reader: Reader, node: Node) -> int:
@@ -182,6 +194,12 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
     import_path(reader, captures["name"][0], takes_all=bool(forms.child_of_type(node, "asterisk")))
 
 
+def _prefixed_creation(reader: Reader, node: Node, captures: Captures) -> None:
+    """An object, an annotation or type arguments stand before the type."""
+    name, target = _last_name(captures["type"][0]), partial(_made_type, reader, node)
+    reader.add_site("construct", reader.text(name), name, target, captures["arguments"][0])
+
+
 def _constant(reader: Reader, name: Node, captures: Captures) -> None:
     """An enum's constants are the only callers of its constructor."""
     enum = partial(reader.emit, Op.DEFINITION, "", reader.enclosing(name).index)
@@ -244,7 +262,7 @@ _SYNTAX = Syntax(
     calls=frozenset({"method_invocation", "object_creation_expression"}),
     blocks=frozenset({"block", "constructor_body", "switch_block"}),
     exits=frozenset(f"{word}_statement" for word in ("return", "throw", "continue", "break")),
-    hooks={"import": _import, "constant": _constant},
+    hooks={"import": _import, "constant": _constant, "creation": _prefixed_creation},
     refine=_refine,
 )
 
