@@ -21,6 +21,8 @@ from indexer.languages.python_fixtures import (
 from indexer.languages.python_imports import PythonFinder
 from indexer.languages.reader import Captures, Draft, Reader
 
+# By a method, or in a branch or a function, where the query does not look.
+_ADDS_TO_ALL = re.compile(rb"__all__(?:\.(?:append|extend|insert)\(|(?<=[ \t]__all__) *\+?=)")
 _PROPERTY = re.compile(r"(?:property|[._]attribute|_attr|\.[gs]etter|\.deleter)$", re.IGNORECASE)
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,
@@ -339,9 +341,10 @@ def _matched_class(reader: Reader, node: Node, captures: Captures) -> None:
 
 def _all(reader: Reader, node: Node, captures: Captures) -> None:
     items = parts(node)
-    if node.type in ("list", "tuple") and all(item.type == "string" for item in items):
+    is_plain = node.type in ("list", "tuple") and all(item.type == "string" for item in items)
+    if is_plain:
         reader.limit_wildcards(reader.text(item).strip("\"'") for item in items)
-    else:
+    if not is_plain or _ADDS_TO_ALL.search(reader.source):
         reader.limit_wildcards(["*"])  # computed, so it may hold any name
 
 
