@@ -4,27 +4,23 @@ import os
 import re
 import shutil
 import subprocess
-from functools import partial
 from typing import IO
 
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
-_PIPE = r"(?<!\|)\|&?\s*"
+_SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 # These only pass text on. After `| grep`, the filter's own verdict is the one that was asked for.
-_FILTERS = "tail|head|tee|cat|less|more|cut|sort|uniq|tr"
-_ENDS_IN_FILTER = re.compile(rf"{_PIPE}(?:{_FILTERS})\b[^|]*?(?:$|&&|\|\||[;\n)])")
-_INTO_HEAD = re.compile(rf"{_PIPE}head\b")
-_GOES_ON = re.compile(r"&&|[;\n]")
-_PIPEFAIL = "set -o pipefail"
-# `head` would cut the check short, so it reads on. The bound is for output that never ends.
-_PATIENT_HEAD = 'head() { command head "$@" && command head -c 100000000 >/dev/null; }'
+_FILTER = re.compile(r"&?\s*(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
 _BROKEN_PIPE = 141
 
 
 def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
     # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
     shell = shutil.which("bash") if os.name == "posix" else None
-    run = partial(
-        subprocess.call,
+    parts = _SEPARATOR.split(_QUOTED.sub("", command))
+    ends = [part.rpartition("|")[2] for part in parts if "|" in part]
+    is_filtered = bool(shell and ends and all(map(_FILTER.match, ends)))
+    code = subprocess.call(
+        f"set -o pipefail; {command}" if is_filtered else command,
         shell=True,
         executable=shell,
         cwd=folder,
@@ -32,11 +28,6 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
         stdout=log,
         stderr=log,
     )
-    syntax = _QUOTED.sub("", command).strip()
-    if not (shell and _ENDS_IN_FILTER.search(syntax)):
-        return run(command)
-    setup = [_PIPEFAIL, _PATIENT_HEAD] if _INTO_HEAD.search(syntax) else [_PIPEFAIL]
-    code = run("; ".join([*setup, command]))
     # A broken pipe is how `yes | …` ends. It is harmless unless a later part was skipped for it.
-    is_harmless = code == _BROKEN_PIPE and not _GOES_ON.search(syntax.partition("|")[2])
-    return 0 if is_harmless else code
+    is_last = "&&" not in _QUOTED.sub("", command).partition("|")[2]
+    return 0 if is_filtered and code == _BROKEN_PIPE and is_last else code
