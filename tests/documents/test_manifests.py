@@ -113,6 +113,16 @@ CARGO_RUNS = [
     ("src/a.rs", {"src/lib.rs": "// mod a;", "src/main.rs": "mod a;"}, ["--bin=shop -- a"]),
     ("src/a/b.rs", {"src/lib.rs": "mod a { mod b; }"}, ["--lib -- a::b"]),
     ("src/x.rs", {"src/lib.rs": '#[path = "x.rs"] mod a;'}, ["--lib -- a"]),
+    (
+        "src/t/x.rs",
+        {"src/lib.rs": "mod a;", "src/a.rs": '#[path = "t/x.rs"] mod t;'},
+        ["--lib -- a::t"],
+    ),
+    (
+        "src/x.rs",
+        {"src/lib.rs": '#[path = "x.rs"] mod u;\n#[cfg(windows)] #[path = "x.rs"] mod w;'},
+        ["--lib -- u"],
+    ),
     ("src/a.rs", {"src/lib.rs": "declare!(a);"}, ["-- a"]),
     ("core.rs", {"Cargo.toml": CRATE + '[lib]\npath = "core.rs"'}, ["--lib"]),
     (
@@ -141,6 +151,10 @@ CARGO_RUNS = [
 GATES = [
     ({"src/a.rs": '#![cfg(feature = "x")]'}, ["x"]),
     ({"src/lib.rs": f"{X}\n/// Docs.\npub mod a;"}, ["x"]),
+    (
+        {"src/lib.rs": '#![cfg_attr(feature = "x", feature(test))]\nmod a;', "src/a.rs": X + TEST},
+        [""],
+    ),
     ({"src/lib.rs": f"{X} mod b;\nmod a;"}, [""]),
     ({"src/lib.rs": '#![cfg(feature = "y")]\nmod a;', "src/a.rs": f"{X} {TEST}"}, ["x,y"]),
     ({"src/a.rs": f"#[tokio::test]\n{X}\nasync fn t() {{}}\n#[test] fn u() {{}}"}, ["x"]),
@@ -202,6 +216,15 @@ RUNS = [
             "m/pom.xml": "",
         },
         f"mvn test -Pit -pl m {IN_REACTOR}",
+    ),
+    *(
+        ("m/ATest.java", {"pom.xml": pom, "m/pom.xml": ""}, f"mvn test -pl m {IN_REACTOR}")
+        for pom in (
+            (MODULES % "m").replace("module", "subproject"),
+            "<project><profiles><profile><id>it</id><modules><module>m</module></modules></profile>"
+            "<profile><id>dev</id><activation><activeByDefault>true</activeByDefault></activation>"
+            "<modules><module>m</module></modules></profile></profiles></project>",
+        )
     ),
     ("t/test_a.py,t/it's.py", {}, "pytest t/test_a.py 't/it'\"'\"'s.py'"),
     ("t/test_a.py", {"t/test_a.py": "import a", "a.py": ""}, "python -m pytest t/test_a.py"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from posixpath import dirname, normpath
 from typing import NamedTuple
 
-from indexer.analysis.commands.cargo_features import feature_sets
+from indexer.analysis.commands.cargo_features import feature_sets, is_open
 from indexer.analysis.commands.run import Run
 from indexer.analysis.commands.rust_items import Gate, read_items
 from indexer.analysis.manifests.records import parsed, table, tables, text, texts
@@ -36,14 +36,18 @@ def cargo_runs(tree: Tree, path: str) -> list[Run]:
     folder = tree.nearest(path, "Cargo.toml")
     manifest = parsed(tree.text(folder + "Cargo.toml"), toml=True)
     targets = _targets(tree, folder, manifest)
-    module = _declared(tree, targets, path) or _by_place(targets, folder, path)
+    found = (_declared(tree, targets, path, is_near=is_near) for is_near in (True, False))
+    module = next(filter(None, found), None) or _by_place(targets, folder, path)
     (option, required), items = module.target, read_items(tree.text(path))
     selection = [option] if option else []
     start: list[str] = []
     # A filter holds for every target of a command, so it gets a command of its own.
     if module.names and not option.startswith("--test"):
         start, selection = [*selection, "--"], ["::".join(module.names).lstrip("-")]
-    sets = feature_sets(manifest, required, module.gate + items.gate, items.tests)
+    roots = "".join(
+        tree.text(root) for root, one in targets.items() if one.option in ("--lib", option)
+    )
+    sets = feature_sets(manifest, required, module.gate + items.gate, items.tests, roots)
     options = ([f"--features={','.join(features)}"] if features else [] for features in sets)
     return [Run(folder, ["cargo", "test", *one, *start], selection) for one in options]
 
@@ -72,8 +76,10 @@ def _targets(tree: Tree, folder: str, manifest: object) -> dict[str, _Target]:
     return {path: target for path, target in targets.items() if path in tree.paths}
 
 
-def _declared(tree: Tree, targets: dict[str, _Target], path: str) -> _Module | None:
-    """Follow the `mod` lines from each root towards the file."""
+def _declared(
+    tree: Tree, targets: dict[str, _Target], path: str, *, is_near: bool
+) -> _Module | None:
+    """Follow the `mod` lines from each root: those towards the file, or else all."""
     if path in targets:
         return _Module(targets[path])
     waiting = [(root, dirname(root), _Module(target)) for root, target in reversed(targets.items())]
@@ -84,8 +90,9 @@ def _declared(tree: Tree, targets: dict[str, _Target], path: str) -> _Module | N
             return module
         if file not in seen:
             seen.add(file)
-            inner = _submodules(tree, file, folder, module)
-            waiting += [one for one in inner if one[0] == path or _may_lead_to(path, *one[:2])]
+            inner = list(_submodules(tree, file, folder, module))
+            inner.sort(key=lambda one: is_open(one[2].gate, set()))  # the usual build's go first
+            waiting += [one for one in inner if not is_near or _may_lead_to(path, *one[:2])]
     return None
 
 

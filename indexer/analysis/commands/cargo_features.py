@@ -10,19 +10,25 @@ from indexer.analysis.manifests.records import table, texts
 from indexer.languages.rust_conditions import holds, is_usual
 
 _FEATURE = re.compile(r'\bfeature\s*=\s*"([^"]*)"')
+_NEEDS_NIGHTLY = re.compile(r"#!\[cfg_attr\(([^\]]*?)\bfeature\s*\(")
 
 
 def feature_sets(
-    manifest: object, required: list[str], file: Gate, tests: list[Gate]
+    manifest: object, required: list[str], file: Gate, tests: list[Gate], roots: str
 ) -> list[list[str]]:
-    """One for each run. It takes several where a test needs a feature that another rules out."""
+    """One for each run. It takes several where a test needs a feature that another rules out.
+
+    `roots` is the text of the crates' root files.
+    """
     known = _declared(manifest)
     # One test that needs another compiler must not keep the others from being built.
-    stable = {name for name in known if "nightly" not in name}
+    unstable = {name for name in known if "nightly" in name}
+    unstable.update(_FEATURE.findall(" ".join(_NEEDS_NIGHTLY.findall(roots))))
+    stable = {name for name in known if unstable.isdisjoint(_implied(manifest, [name]))}
 
     def choose(gate: Gate, chosen: set[str], options: set[str]) -> set[str] | None:
         names = (name for name in _FEATURE.findall(" ".join(gate)) if name in options)
-        added = fewest(names, lambda more: _is_open(gate, _implied(manifest, chosen | more)))
+        added = fewest(names, lambda more: is_open(gate, _implied(manifest, chosen | more)))
         return None if added is None else chosen | added
 
     least = choose(file, set(required), known) or set(required)
@@ -59,7 +65,7 @@ def _implied(manifest: object, chosen: Iterable[str]) -> set[str]:
     return found
 
 
-def _is_open(gate: Gate, features: set[str]) -> bool:
+def is_open(gate: Gate, features: set[str]) -> bool:
     return all(holds(condition, partial(_is_set, features)) for condition in gate)
 
 

@@ -5,6 +5,8 @@ import posixpath
 from indexer.analysis.manifests.records import parsed_xml
 from indexer.analysis.manifests.tree import Tree, argument
 
+_LISTINGS = ("{*}modules/{*}module", "{*}subprojects/{*}subproject")
+
 
 def maven_test(tree: Tree, poms: list[str]) -> tuple[str, list[str]]:
     """The folder and the command. `poms` are the folders with a pom.xml, the module's first."""
@@ -37,8 +39,12 @@ def _profiles_to(tree: Tree, top: str, module: str) -> list[str] | None:
         pom = parsed_xml(tree.text(folder + "pom.xml"))
         for holder in (pom, *pom.iterfind("{*}profiles/{*}profile")):
             name = [] if holder is pom else [holder.findtext("{*}id", "default").strip()]
-            for entry in holder.iterfind("{*}modules/{*}module"):
+            if holder.findtext("{*}activation/{*}activeByDefault", "").strip() == "true":
+                name = []
+            for entry in (one for listing in _LISTINGS for one in holder.iterfind(listing)):
                 path = posixpath.normpath(folder + (entry.text or "").strip())
                 if (inner := path.removesuffix("/pom.xml") + "/") not in seen:
-                    waiting.setdefault(inner, profiles + name)
+                    waiting[inner] = min(
+                        waiting.get(inner, profiles + name), profiles + name, key=len
+                    )
     return None
