@@ -64,6 +64,7 @@ _KEEPS_PARAMETERS = re.compile(
 )
 # Other libraries use these names for decorators that do change the parameters.
 _STANDARD_HOMES = {"cache": "functools", "lru_cache": "functools", "dataclass": "dataclasses"}
+_WITH_RECEIVER = re.compile(r"\bdef \w+\(\s*(?:self|cls)\b")
 _FIELD_OPTION = re.compile(r"\b(?:init|kw_only) *=|\bKW_ONLY\b|\*\*")
 _WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?field\((?!(?s:.*)\bdefault(?:_factory)? *=)")
 
@@ -109,7 +110,15 @@ def _python_takes(node: Node) -> Takes | None:
     has_receiver = _is_in_python_class(node) and not is_static
     if has_receiver and not (slots and slots[0].by_position):
         return None  # the receiver goes to `*args`, or the function is no method after all
+    if has_receiver and slots[0].name not in ("self", "cls") and _leaves_out_receivers(node):
+        return None
     return Takes(tuple(slots[has_receiver:]), more_positions, more_names)
+
+
+def _leaves_out_receivers(method: Node) -> bool:
+    """A supertype may make a class a mere list of signatures, as `zope.interface` does."""
+    owner = next(one for one in ancestors(method) if one.type == "class_definition")
+    return bool(_field(owner, "superclasses")) and not _WITH_RECEIVER.search(_text(owner))
 
 
 def _is_rebound(function: Node) -> bool:
@@ -182,11 +191,12 @@ def _ruby_takes(node: Node) -> Takes | None:
     return Takes(tuple(slots), more_positions, "hash_splat_parameter" in kinds)
 
 
-def _hides_ruby_call(node: Node) -> bool:
-    """What is inside is not run, or is run by another object."""
-    if node.type in ("block", "do_block") and node.parent:
-        return bool(_RUBY_EVALS.fullmatch(_field(node.parent, "method")))
-    return node.type == "unary" and _field(node, "operator") == "defined?"
+def _may_change_self(block: Node) -> bool:
+    """As in `Mail.new do … end`: a block that is given no object may be run by one."""
+    if block.type not in ("block", "do_block") or not block.parent:
+        return False
+    is_builder = _field(block.parent, "receiver")[:1].isupper() and not _field(block, "parameters")
+    return is_builder or bool(_RUBY_EVALS.fullmatch(_field(block.parent, "method")))
 
 
 def _ruby_passes(call: Node) -> Passes | None:
@@ -194,8 +204,10 @@ def _ruby_passes(call: Node) -> Passes | None:
     is_target = "assignment" in around.type and call == around.child_by_field_name("left")
     if is_target or around.type in _RUBY_TARGETS:
         return None
-    if any(map(_hides_ruby_call, (call, *ancestors(call)))):
-        return None
+    for outer in ancestors(call):
+        is_run = outer.type != "unary" or _field(outer, "operator") != "defined?"
+        if not is_run or (_may_change_self(outer) and not _field(call, "receiver")):
+            return None
     if _field(call, "method") == "super" and not _field(call, "arguments"):
         return None  # it passes on what its method was given
     arguments = [one for one in _arguments(call) if one.type != "block_argument"]
@@ -266,6 +278,11 @@ def _typescript_passes(call: Node) -> Passes | None:
 
 # Go, Rust and C.
 
+_PLAIN_ATTRIBUTE = re.compile(
+    r"#\[(?:allow|cfg|cfg_attr|cold|deny|deprecated|doc|expect|inline|must_use|no_mangle|rustfmt"
+    r"|track_caller|warn|(?:tracing::)?instrument)\b"
+)
+
 
 def _go_takes(node: Node) -> Takes | None:
     if not (listed := node.child_by_field_name("parameters")):
@@ -284,6 +301,11 @@ def _go_passes(call: Node) -> Passes:
 
 
 def _rust_takes(node: Node) -> Takes | None:
+    above = node.prev_named_sibling
+    while above and above.type.endswith(("attribute_item", "comment")):
+        if above.type == "attribute_item" and not _PLAIN_ATTRIBUTE.match(_text(above)):
+            return None  # a macro, which may write another signature
+        above = above.prev_named_sibling
     listed = node.child_by_field_name("parameters")
     if not listed or any(one.type not in ("parameter", "self_parameter") for one in parts(listed)):
         return None

@@ -67,13 +67,10 @@ class Arguments:
         for count, argument in enumerate(listed, first):
             if argument.keyword == SPREAD:
                 return pairs
-            at = (
-                names.index(argument.keyword)
-                if argument.keyword in names and argument.keyword
-                else count
-            )
-            if rest is not None and (at > rest and at == count):
-                at = rest
+            if argument.keyword and argument.keyword in names:
+                at = names.index(argument.keyword)
+            else:
+                at = count if rest is None else min(count, rest)
             if argument.keyword == TRAILING and (rest is not None or at < len(parameters)):
                 at = len(parameters) - 1
             if at >= len(parameters):

@@ -39,7 +39,7 @@ fun f(t: T) { t.eat("x") } // HERE
 """
 UNDER_LIBRARY = """
 === T.java
-class T extends Lib { void eat() {}
+class T extends Lib { @Override void eat() {}
   <void eat(String s) {}|> }
 === U.java
 class U { void f(T t) { t.eat("x"); } } // HERE
@@ -159,7 +159,7 @@ FOUND = {
     "Rust": """
         === src/lib.rs
         struct T;
-        impl T { fn m(&self<|, a: u8>) {} }
+        impl T { #[inline] fn m(&self<|, a: u8>) {} }
         fn f(t: T) {
             t.m(); // HERE
             T::m(&t); // HERE
@@ -366,6 +366,39 @@ SILENT = {
     ),
     "an overload that C++ takes from a supertype": HIDING.replace("Lib {", "Lib { using Lib::f;"),
     "the overload becomes an extension": EXTENSION + "<|fun T.eat(s: String) {}>\n",
+    "a file that marks no override": UNDER_LIBRARY.replace("@Override", ""),
+    "a primary constructor": """
+        === T.cs
+        class T<|(int a, int b)> { T(int a) {} <T(int a, int b) {}|> }
+        === U.cs
+        class U { T t = new T(1, 2); }
+        """,
+    "inherited constructors": """
+        === a.cpp
+        struct B { B(int a, int b) {} };
+        struct T : B { <T(int a, int b) : B(a, b) {}|using B::B;> T() : B(0, 0) {} };
+        void g() { new T(1, 2); }
+        """,
+    "initialisers that Swift writes": """
+        === a.swift
+        struct S: Decodable { <init(from d: Decoder) {}|>
+          init(a: Int) {} }
+        === b.swift
+        class C { <init() {}|>
+          convenience init(a: Int) {} }
+        === c.swift
+        func f(d: Decoder) { _ = S(from: d); _ = C() }
+        """,
+    "a name after a vararg": """
+        === a.kt
+        fun log(<|vararg >m: String, tag: String) {}
+        fun g() { log("a", tag = "x") }
+        """,
+    "an attribute macro": "=== src/lib.rs\n#[builder]\nfn f(a: u8) {}\n<|fn g() { f(); }>\n",
+    "a builder's block": NEW_RUBY_CALL("def body; end", "Mail.new do body 1 end"),
+    "a list of signatures": NEW_CALL(
+        "import lib\nclass I(lib.Interface):\n def f(a): ...", "def g(i: I): i.f(1)"
+    ),
     "a bound function": "=== a.ts\nfunction f(a: 1) {}\nconst g = f.bind(null, 1)\n<|g()>\n",
     "a local that is a bound function": """
         === a.ts

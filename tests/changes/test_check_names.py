@@ -120,6 +120,29 @@ def test_members_that_may_be_there_are_left_alone(change):
     assert_marked(change(SHOP, after))
 
 
+def test_a_module_or_a_class_that_is_made_anew_may_have_more(change):
+    before = """
+        === loop.py
+        import sys
+        del sys.modules["loop"]
+        === builder.py
+        class Builder:
+            @classmethod
+            def make(cls, other):
+                class Case(cls, other): ...
+        """
+    after = """
+        === use.py
+        import loop
+        from builder import Builder
+        loop.run()
+        class Checks(Builder):
+            def go(self): self.assertEqual(1, 1)
+        absent()  # !missing
+        """
+    assert_marked(change(before, after))
+
+
 def test_an_old_fault_is_not_the_changes(change):
     before = "=== a.py\ndef f():\n    gone(1)\n"
     after = "=== a.py\ndef f():\n    gone(2)\n    other()  # !missing\n"

@@ -52,6 +52,7 @@ _FILLS_MODULE = {
     "python": re.compile(
         r"\b(?:globals|locals|vars)\(\)\s*(?:\[|\.update|\.setdefault|[),\n])|\bexec[ (]"
         r"|\bsys\.modules\[(?:__name__|.*\] *=)|\b__path__\s*(?:\+?=|\.append|\.extend)"
+        r"|\ndel sys\.modules\["
     ),
     "javascript": re.compile(
         r"\bmodule\.exports\s*=(?!\s*\{[^.]*\})|\bexports\[|\(\s*(?:module\.)?exports\b"
@@ -62,7 +63,7 @@ _FILLS_MODULE = {
 _EXPORT_STATEMENT = re.compile(r"^export\b(?!\s*=)", re.MULTILINE)
 _FILLS_TYPE = re.compile(
     r"\bsetattr\((?:self|cls)\b|\b__setattr__\(self|\b(?:self|cls)\.__dict__\s*(?:\[|=|\.update)"
-    r"|\bvars\(self\)|\b(?:locals|vars)\(\)\[|\bdef __new__\b"
+    r"|\bvars\(self\)|\b(?:locals|vars)\(\)\[|\bdef __new__\b|\bclass \w+\(cls,"
     r"|\b(?:assign|extend|defineProperty|defineProperties)\(\s*this\b|\bthis\[.*\]\s*=[^=]"
     r"|\bnew Proxy\b|^\s*\[\w+: string\]",
     re.MULTILINE,

@@ -10,10 +10,12 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import types_around
+from indexer.analysis.check.arguments.implicit import may_be_implicit
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
 from indexer.analysis.check.past import Past
 from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
+from indexer.kinds import Flag
 from indexer.link.arguments import Arguments
 from indexer.link.hierarchy import Lineage
 from indexer.link.memo import TooDeepError
@@ -118,7 +120,7 @@ class UnfitOverloads:
         if any(_fits(arguments, one) for one in callee.options) or not self._is_whole(callee):
             return None
         count = len([one for one in arguments.listed() if one.keyword != TYPE_ARGUMENTS])
-        if _may_be_implicit(first, count):
+        if may_be_implicit(first, arguments.listed(), self._tree.read):
             return None
         if gone := name in self._names and self._once_fit(callee, arguments):
             if self._may_be_inherited(callee, gone) or self._may_mean_namesake(callee, arguments):
@@ -159,7 +161,6 @@ class UnfitOverloads:
             path in tree.files
             and not tree.files[path].error_line
             and not _UNSEEN_OVERLOADS.search(tree.read(path))
-            and not (first.kind == "constructor" and f"record {first.name}" in tree.read(path))
             for path in paths | {one.symbol.unit.path for one in callee.options}
         )
 
@@ -174,7 +175,11 @@ class UnfitOverloads:
         if gone.unit.language.includes:  # a C++ method hides its namesakes in the supertypes
             using = re.compile(rf"\busing [^;=]*::{name_pattern(gone.name)}")
             return any(using.search(self._tree.read(one.unit.path)) for one in owners)
-        return any(may_inherit(self._resolver, self._past(), one, gone) for one in owners)
+        past = self._past()
+        is_open = gone.unit.language.name == "java" and not gone.flags & Flag.DIRECT
+        if owners and is_open and "@Override" not in past.text(gone.unit):
+            return True  # this file does not mark its overrides
+        return any(may_inherit(self._resolver, past, one, gone) for one in owners)
 
     def _may_look_elsewhere(self, frame: Frame, use: Use) -> bool:
         """Whether the name may be found in a type that the linker did not ask."""
@@ -221,15 +226,6 @@ def _may_have_unseen(lineage: Lineage, name: str) -> bool:
     standard = (one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude)
     outside = (_KNOWN_METHODS.get(base, name).split() for base in (*lineage.outside, *standard))
     return lineage.is_dynamic or lineage.is_partial or any(name in names for names in outside)
-
-
-def _may_be_implicit(constructor: Symbol, count: int) -> bool:
-    """The constructors that the compiler writes: C++'s copy, and that of an empty C# struct."""
-    if constructor.kind != "constructor" or constructor.parent is None:
-        return False
-    language = constructor.unit.language
-    is_struct = constructor.parent.kind == "struct" and language.name == "csharp"
-    return (language.includes and count == 1) or (is_struct and not count)
 
 
 def _call_shape(use: Use) -> tuple[str, int]:

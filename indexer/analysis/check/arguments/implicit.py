@@ -1,0 +1,30 @@
+"""The constructors that a type has without a definition that the facts show."""
+
+import re
+from collections.abc import Callable
+
+from indexer.facts import TYPE_ARGUMENTS
+from indexer.link.arguments import Argument
+from indexer.link.units import Symbol
+
+_INHERITING = re.compile(r"\busing (?:[^;=]*::)?(\w+)(?:<[^;]*>)?::\1\s*;")
+# Of Decodable, RawRepresentable and NSCoding.
+_SYNTHESISED_LABELS = ("from", "rawValue", "coder")
+
+
+def may_be_implicit(known: Symbol, listed: list[Argument], read: Callable[[str], str]) -> bool:
+    """Whether a call may mean one of them. `known` is a function that it could mean."""
+    made = known.parent
+    if known.kind != "constructor" or made is None:
+        return False
+    labels = [one.keyword for one in listed if one.keyword != TYPE_ARGUMENTS]
+    text, language = read(made.unit.path), made.unit.language.name
+    if language == "cpp":  # one argument may be copied
+        return len(labels) == 1 or bool(_INHERITING.search(text))
+    if language == "swift":  # with only convenience initialisers, a class gets the others
+        is_synthesised = len(labels) == 1 and labels[0] in _SYNTHESISED_LABELS
+        return is_synthesised or (made.kind == "class" and "convenience " in text)
+    if language == "kotlin":
+        return False
+    primary = rf"\b(?:record|class|struct) {re.escape(made.name)}\s*(?:<[^(){{}}]*>\s*)?\("
+    return (made.kind == "struct" and not labels) or bool(re.search(primary, text))
