@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
-from indexer.languages.call_forms import ancestors
+from indexer.languages.call_forms.base import ancestors
 
 # The families in which names come and go while the program runs.
 OPEN_AT_RUN_TIME = ("python", "javascript", "ruby", "php")

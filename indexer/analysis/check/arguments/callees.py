@@ -9,7 +9,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.arguments.nodes import takes_at
 from indexer.facts import Op, Space, Use
-from indexer.languages.call_forms import CallForms, Passes, Slot, Takes
+from indexer.languages.call_forms.base import CallForms, Passes, Slot, Takes
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (

@@ -21,7 +21,7 @@ from indexer.analysis.check.guards import expects_wrong_arguments
 from indexer.analysis.check.past import Past
 from indexer.analysis.inheritance import Inheritance
 from indexer.facts import Use
-from indexer.languages.call_forms import Takes
+from indexer.languages.call_forms.base import Takes
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.values import UNKNOWN

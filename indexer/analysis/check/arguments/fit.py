@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from indexer.languages.call_forms import CallForms, Passes, Takes
+from indexer.languages.call_forms.base import CallForms, Passes, Takes
 
 _MIN_LIKENESS = 0.6
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from indexer.analysis.change.version import Version, whole_name
-from indexer.languages.call_forms import CALL_FORMS, CallForms, Takes
+from indexer.languages.call_forms import CALL_FORMS
+from indexer.languages.call_forms.base import CallForms, Takes
 
 _CALLEE_FIELDS = ("function", "method", "name", "constructor", "type")
 _WITH_TYPE_ARGUMENTS = ("generic_function", "generic_type", "index_expression")

@@ -11,7 +11,7 @@ from indexer.analysis.check.arguments.nodes import spans_directive
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME
 from indexer.kinds import FUNCTION_KINDS, Flag
-from indexer.languages.call_forms import Takes
+from indexer.languages.call_forms.base import Takes
 from indexer.languages.forms import parts
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol

@@ -1,0 +1,143 @@
+"""The parameters and arguments of PHP, TypeScript, Go, Rust and C."""
+
+import re
+
+from tree_sitter import Node
+
+from indexer.languages.call_forms.base import (
+    Passes,
+    Slot,
+    Takes,
+    ancestors,
+    arguments_of,
+    field_text,
+    text_of,
+)
+from indexer.languages.forms import child_of_type, parts
+
+# PHP.
+
+
+def php_takes(node: Node) -> Takes | None:
+    """PHP passes over the arguments that no parameter takes, unless they have names."""
+    if not (listed := node.child_by_field_name("parameters")):
+        return None
+    fixed = [one for one in parts(listed) if one.type != "variadic_parameter"]
+    slots = (
+        Slot(
+            field_text(one, "name").lstrip("&$ "),
+            not field_text(one, "default_value"),
+            by_name=True,
+        )
+        for one in fixed
+    )
+    return Takes(tuple(slots), True, len(fixed) < len(parts(listed)))
+
+
+def php_passes(call: Node) -> Passes:
+    arguments = parts(child_of_type(call, "arguments"))
+    names = tuple(filter(None, (field_text(one, "name") for one in arguments)))
+    spreads = sum(text_of(one).startswith("...") for one in arguments)
+    return Passes(len(arguments) - len(names) - spreads, names, bool(spreads))
+
+
+# TypeScript.
+
+
+def typescript_takes(node: Node) -> Takes | None:
+    function = node
+    if value := node.child_by_field_name("value"):
+        if field_text(node, "type") or value.type not in ("arrow_function", "function_expression"):
+            return None
+        function = value
+    if not (listed := function.child_by_field_name("parameters")):
+        return None
+    generic = " ".join(field_text(one, "type_parameters") for one in ancestors(function))
+    may_be_void = {"void", *re.findall(r"[<,]\s*(\w+)", generic)}
+    slots: list[Slot] = []
+    for one in parts(listed):
+        name = field_text(one, "pattern")
+        if name.startswith("..."):
+            return Takes(tuple(slots), more_positions=True)
+        if name != "this":
+            written = field_text(one, "type").lstrip(":")
+            options = [] if "=>" in written else written.split("|")
+            is_void = any(option.strip() in may_be_void for option in options)
+            is_required = one.type == "required_parameter" and not field_text(one, "value")
+            slots.append(Slot(name if name.isidentifier() else "", is_required and not is_void))
+    return Takes(tuple(slots))
+
+
+def typescript_passes(call: Node) -> Passes | None:
+    listed = call.child_by_field_name("arguments")
+    if listed and listed.type == "template_string":
+        return None
+    spreads = sum(one.type == "spread_element" for one in parts(listed))
+    return Passes(len(parts(listed)) - spreads, (), bool(spreads))
+
+
+# Go, Rust and C.
+
+_PLAIN_ATTRIBUTE = re.compile(
+    r"#\[(?:allow|cfg|cfg_attr|cold|deny|deprecated|doc|expect|inline|must_use|no_mangle|rustfmt"
+    r"|track_caller|warn|(?:tracing::)?instrument)\b"
+)
+
+
+def go_takes(node: Node) -> Takes | None:
+    if not (listed := node.child_by_field_name("parameters")):
+        return None
+    fixed = [one for one in parts(listed) if one.type == "parameter_declaration"]
+    names = (
+        n for one in fixed for n in [*map(text_of, one.children_by_field_name("name"))] or [""]
+    )
+    return Takes(tuple(map(Slot, names)), len(fixed) < len(parts(listed)))
+
+
+def go_passes(call: Node) -> Passes:
+    """A sole call may give several values."""
+    operand = call.child_by_field_name("operand")  # `f[T](x)` reads as a conversion
+    arguments = [operand] if operand else arguments_of(call)
+    is_open = [one.type for one in arguments] == ["call_expression"]
+    return Passes(len(arguments), (), is_open)
+
+
+def rust_takes(node: Node) -> Takes | None:
+    above = node.prev_named_sibling
+    while above and above.type.endswith(("attribute_item", "comment")):
+        if above.type == "attribute_item" and not _PLAIN_ATTRIBUTE.match(text_of(above)):
+            return None  # a macro, which may write another signature
+        above = above.prev_named_sibling
+    listed = node.child_by_field_name("parameters")
+    if not listed or any(one.type not in ("parameter", "self_parameter") for one in parts(listed)):
+        return None
+    names = [field_text(one, "pattern") or "self" for one in parts(listed)]
+    slots = (Slot(name if name.isidentifier() else "") for name in names if name != "self")
+    return Takes(tuple(slots), has_receiver="self" in names)
+
+
+def rust_passes(call: Node) -> Passes | None:
+    arguments, callee = arguments_of(call), call.child_by_field_name("function")
+    if not callee or any(one.type == "attribute_item" for one in arguments):
+        return None
+    callee = callee.child_by_field_name("function") or callee  # before type arguments
+    return Passes(len(arguments), first_is_receiver=callee.type != "field_expression")
+
+
+def c_takes(node: Node) -> Takes | None:
+    """An empty list says nothing in C."""
+    listed = parts(node.child_by_field_name("parameters"))
+    fixed = [one for one in listed if one.type == "parameter_declaration"]
+    is_variadic = bool(listed) and listed[-1].type == "variadic_parameter"
+    if not fixed or len(fixed) + is_variadic < len(listed):
+        return None
+    names = (
+        re.search(r"\w*$", field_text(one, "declarator")) for one in fixed if text_of(one) != "void"
+    )
+    return Takes(tuple(Slot(name[0] if name else "") for name in names), is_variadic)
+
+
+def c_passes(call: Node) -> Passes:
+    """A macro may stand for several arguments."""
+    arguments = arguments_of(call)
+    return Passes(len(arguments), (), any("__VA_ARGS__" in text_of(one) for one in arguments))
