@@ -53,7 +53,7 @@ def with_parameter(text: str, name: str, language: str) -> str:
     return re.sub(opening, extended, text, count=1)
 
 
-def is_reported(root: Path, path: str, line: int, name: str, options: argparse.Namespace) -> bool:
+def is_reported(root: Path, options: argparse.Namespace, path: str, line: int, name: str) -> bool:
     edit, rule = (with_parameter, "arguments") if options.parameter else (renamed, "removed")
     original = (root / path).read_bytes()
     *above, rest = original.split(b"\n", line - 1)
@@ -81,7 +81,7 @@ def main() -> None:
             wanted = {"language": options.language, "calls": options.parameter}
             candidates = database.execute(CANDIDATES, wanted).fetchall()
         drawn = random.Random(options.seed).sample(candidates, min(options.count, len(candidates)))
-        missed = [one for one in drawn if not is_reported(root, one[0], one[1], one[2], options)]
+        missed = [one for one in drawn if not is_reported(root, options, *one)]
     for path, line, name in missed:
         print(f"missed {path}:{line} {name}")
     print(f"{options.language}: found {len(drawn) - len(missed)} of {len(drawn)}")

@@ -29,6 +29,7 @@ LANGUAGES = {
     "shell": ("shell", ".sh .bash"),
     "proto": ("proto", ".proto"),
 }
+C_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
 _BY_EXTENSION = {
     extension: name
     for name, (_, extensions) in LANGUAGES.items()

@@ -13,10 +13,14 @@ _TEST = re.compile(r"#\[(?:cfg\((?:all\()?|\w+::)?test\b")
 
 
 def attributes(reader: Reader, item: Node) -> Iterator[str]:
+    return map(reader.text, attribute_nodes(item))
+
+
+def attribute_nodes(item: Node) -> Iterator[Node]:
     above = item.prev_named_sibling
     while above and (above.is_extra or above.type == "attribute_item"):
         if not above.is_extra:
-            yield reader.text(above)
+            yield above
         above = above.prev_named_sibling
 
 

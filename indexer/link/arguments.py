@@ -32,6 +32,9 @@ class Arguments:
             for op, name, _, _ in [expressions[position]]
         ]
 
+    def without_types(self) -> list[Argument]:
+        return [one for one in self.listed() if one.keyword != TYPE_ARGUMENTS]
+
     def value(self, argument: Argument) -> Value:
         return self._resolver.value(self._frame, argument.position)
 
@@ -57,8 +60,7 @@ class Arguments:
     def passed_to(self, option: Option) -> list[tuple[int, Argument]] | None:
         """Each argument with its parameter's position. None when the counts do not fit."""
         parameters = option.symbol.definition.parameters
-        listed = [one for one in self.listed() if one.keyword != TYPE_ARGUMENTS]
-        listed, first = listed[max(option.skipped, 0) :], int(option.skipped < 0)
+        listed, first = self.without_types()[max(option.skipped, 0) :], int(option.skipped < 0)
         if option.symbol.unit.language.labelled:
             return _by_label(parameters, listed)
         names = [parameter.name for parameter in parameters]

@@ -3,6 +3,7 @@
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages.include_paths import MAX_VARIANT_FOLDERS, is_side_program
 from indexer.languages.layout import closeness
+from indexer.languages.registry import C_HEADERS
 from indexer.link.include_graph import IncludeGraph
 from indexer.link.units import Symbol, Unit
 
@@ -10,7 +11,6 @@ from indexer.link.units import Symbol, Unit
 MAX_GUESSED_FOLDERS = 4
 # A body more folders than this below the one that it shares with its user is in another branch.
 MAX_DESCENT = 2
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
 _NO_SHARED_BODY = Flag.DECLARATION | Flag.STATIC
 
 
@@ -29,7 +29,7 @@ def is_on_loan(user: Unit, symbol: Symbol) -> bool:
 
 def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
     """What the files that include this one lend it, unless it knows a function of the name."""
-    is_header = user.path.lower().endswith(_HEADERS)  # it comes before its includer's own names
+    is_header = user.path.lower().endswith(C_HEADERS)  # it comes before its includer's own names
     offered = (
         one
         for one in symbols

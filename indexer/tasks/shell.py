@@ -16,8 +16,8 @@ _BROKEN_PIPE = 141
 def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
     # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
     shell = shutil.which("bash") if os.name == "posix" else None
-    parts = _SEPARATOR.split(_QUOTED.sub("", command))
-    ends = [part.rpartition("|")[2] for part in parts if "|" in part]
+    syntax = _QUOTED.sub("", command)
+    ends = [part.rpartition("|")[2] for part in _SEPARATOR.split(syntax) if "|" in part]
     is_filtered = bool(shell and ends and all(map(_FILTER.match, ends)))
     code = subprocess.call(
         f"set -o pipefail; {command}" if is_filtered else command,
@@ -29,5 +29,5 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
         stderr=log,
     )
     # A broken pipe is how `yes | …` ends. It is harmless unless a later part was skipped for it.
-    is_last = "&&" not in _QUOTED.sub("", command).partition("|")[2]
+    is_last = "&&" not in syntax.partition("|")[2]
     return 0 if is_filtered and code == _BROKEN_PIPE and is_last else code

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from indexer.analysis.confusables.evidence import Evidence
 from indexer.analysis.confusables.records import MAX_GROUP, Kind, Suspect, word_set
+from indexer.languages.registry import C_HEADERS
 from indexer.store.likeness import File
 
 _WORD = re.compile(r"[vV]\d+(?:(?:alpha|beta)\d*)?|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
@@ -22,7 +23,6 @@ _BUILT_ENDING = re.compile(
 _BUILT_FROM = {"js": "ts tsx jsx coffee", "css": "scss sass less", "c": "pyx y l"}
 # A build fills in `x.in.cc` to make `x.cc`. In other languages, `sign.in.js` is a name of its own.
 _TEMPLATE_MARK = ".in"
-_C_HEADERS = word_set("h hh hpp hxx h++")
 _SAME_TONGUE = {"jsx": "js", "mjs": "js", "cjs": "js", "ts": "js", "tsx": "js", "yml": "yaml"}
 _NOT_CODE = word_set(
     "po pot mo txt md rst map svg png jpg gif ico lock json xml csv license in pyi sum"
@@ -154,7 +154,7 @@ def _endings(folder: str) -> list[str]:
 
 def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
     is_c = source.file.family == built.file.family == "c"
-    if is_c and (source.extension in _C_HEADERS) != (built.extension in _C_HEADERS):
+    if is_c and (f".{source.extension}" in C_HEADERS) != (f".{built.extension}" in C_HEADERS):
         return False
     if source.folder == built.folder or source.extension == "proto":
         return True

@@ -14,6 +14,7 @@ from indexer.languages.call_forms.base import (
     text_of,
 )
 from indexer.languages.forms import child_of_type, parts
+from indexer.languages.rust_attributes import attribute_nodes
 
 # PHP.
 
@@ -103,11 +104,8 @@ def go_passes(call: Node) -> Passes:
 
 
 def rust_takes(node: Node) -> Takes | None:
-    above = node.prev_named_sibling
-    while above and above.type.endswith(("attribute_item", "comment")):
-        if above.type == "attribute_item" and not _PLAIN_ATTRIBUTE.match(text_of(above)):
-            return None  # a macro, which may write another signature
-        above = above.prev_named_sibling
+    if not all(_PLAIN_ATTRIBUTE.match(text_of(one)) for one in attribute_nodes(node)):
+        return None  # a macro, which may write another signature
     listed = node.child_by_field_name("parameters")
     if not listed or any(one.type not in ("parameter", "self_parameter") for one in parts(listed)):
         return None

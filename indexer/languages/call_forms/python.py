@@ -63,17 +63,17 @@ def python_takes(node: Node) -> Takes | None:
         else:
             slots.append(Slot(name, "default" not in one.type, not is_named_only, by_name=True))
     is_static = "staticmethod" in decorators or field_text(node, "name") == "__new__"
-    has_receiver = _is_in_class(node) and not is_static
+    owner = None if is_static else _class_of(node)
+    has_receiver = owner is not None
     if has_receiver and not (slots and slots[0].by_position):
         return None  # the receiver goes to `*args`, or the function is no method after all
-    if has_receiver and slots[0].name not in ("self", "cls") and _leaves_out_receivers(node):
+    if owner and slots[0].name not in ("self", "cls") and _leaves_out_receivers(owner):
         return None
     return Takes(tuple(slots[has_receiver:]), more_positions, more_names)
 
 
-def _leaves_out_receivers(method: Node) -> bool:
+def _leaves_out_receivers(owner: Node) -> bool:
     """A supertype may make a class a mere list of signatures, as `zope.interface` does."""
-    owner = next(one for one in ancestors(method) if one.type == "class_definition")
     return bool(field_text(owner, "superclasses")) and not _WITH_RECEIVER.search(text_of(owner))
 
 
@@ -83,10 +83,10 @@ def _is_rebound(function: Node) -> bool:
     return bool(after and after.type == "assignment" and field_text(after, "left") == name)
 
 
-def _is_in_class(node: Node) -> bool:
-    holders = (one.type for one in ancestors(node))
+def _class_of(function: Node) -> Node | None:
     kinds = ("class_definition", "function_definition")
-    return next((kind for kind in holders if kind in kinds), "") == "class_definition"
+    holder = next((one for one in ancestors(function) if one.type in kinds), None)
+    return holder if holder and holder.type == "class_definition" else None
 
 
 def _fields(node: Node, decorators: list[str] | None) -> Takes | None:

@@ -69,12 +69,8 @@ class Callees:
 
     def of(self, frame: Frame, use: Use) -> Callee | None:
         """None unless the tree shows all that the call can mean."""
-        value = self._resolver.reference(frame, use.target)
+        value = called_value(self._resolver, frame, use)
         op, name, _, operands = frame.expressions[use.target]
-        if isinstance(value, Super) and isinstance(own := upper_bound(value.receiver), Instance):
-            above = self._resolver.hierarchy.bases(own.symbol)[:1]
-            is_known = above and isinstance(above[0], Instance) and op == Op.SUPER
-            value = Static(above[0]) if is_known else UNKNOWN
         if isinstance(value, Static) and isinstance(made := upper_bound(value.of), Instance):
             callee = self._of_class(made.symbol)
             is_named = use.name in (made.symbol.name, "super", "self") or (
@@ -177,6 +173,16 @@ class Callees:
         """What a type has under the name of the callee."""
         parts, name = self._resolver.hierarchy.parts(symbol), callee.named.name
         return [one for part in parts for one in part.unit.children(part, name, Space.ANY)]
+
+
+def called_value(resolver: Resolver, frame: Frame, use: Use) -> Value:
+    """What a call names. For `super(...)` that is the first supertype."""
+    value = resolver.reference(frame, use.target)
+    if not (isinstance(value, Super) and isinstance(own := upper_bound(value.receiver), Instance)):
+        return value
+    above = next(iter(resolver.hierarchy.bases(own.symbol)), UNKNOWN)
+    is_known = isinstance(above, Instance) and frame.expressions[use.target][0] == Op.SUPER
+    return Static(above) if is_known else UNKNOWN
 
 
 def _is_marker(symbol: Symbol, base: Value) -> bool:

@@ -24,7 +24,7 @@ def misfit(takes: Takes, passes: Passes, forms: CallForms, old: Takes | None = N
             return f"gets `{name}` both by position and by name"
     if passes.positions > len(positional) and not takes.more_positions:
         how = " by position" if len(positional) < len(takes.slots) else ""
-        return f"takes {_count(len(positional))}{how}, not {passes.positions}"
+        return f"takes {counted(len(positional))}{how}, not {passes.positions}"
     lacking = [
         slot.name
         for slot in (
@@ -41,8 +41,8 @@ def misfit(takes: Takes, passes: Passes, forms: CallForms, old: Takes | None = N
     lacking = added if len(added) == len(lacking) else lacking
     if all(lacking):
         return "also needs " + ", ".join(f"`{name}`" for name in lacking)
-    return f"needs {_count(passes.positions + len(lacking))}, not {passes.positions}"
+    return f"needs {counted(passes.positions + len(lacking))}, not {passes.positions}"
 
 
-def _count(number: int) -> str:
+def counted(number: int) -> str:
     return f"{number} argument{'s' * (number != 1)}"

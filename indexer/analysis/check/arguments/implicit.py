@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-from indexer.facts import TYPE_ARGUMENTS
-from indexer.link.arguments import Argument
 from indexer.link.units import Symbol
 
 _INHERITING = re.compile(r"\busing (?:[^;=]*::)?(\w+)(?:<[^;]*>)?::\1\s*;")
@@ -12,12 +10,11 @@ _INHERITING = re.compile(r"\busing (?:[^;=]*::)?(\w+)(?:<[^;]*>)?::\1\s*;")
 _SYNTHESISED_LABELS = ("from", "rawValue", "coder")
 
 
-def may_be_implicit(known: Symbol, listed: list[Argument], read: Callable[[str], str]) -> bool:
-    """Whether a call may mean one of them. `known` is a function that it could mean."""
+def may_be_implicit(known: Symbol, labels: list[str], read: Callable[[str], str]) -> bool:
+    """Whether a call may mean one of them, and not `known`. It has a label for each argument."""
     made = known.parent
     if known.kind != "constructor" or made is None:
         return False
-    labels = [one.keyword for one in listed if one.keyword != TYPE_ARGUMENTS]
     text, language = read(made.unit.path), made.unit.language.name
     if language == "cpp":  # one argument may be copied
         return len(labels) == 1 or bool(_INHERITING.search(text))

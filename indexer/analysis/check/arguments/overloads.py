@@ -10,6 +10,8 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import types_around
+from indexer.analysis.check.arguments.callees import called_value
+from indexer.analysis.check.arguments.fit import counted
 from indexer.analysis.check.arguments.implicit import may_be_implicit
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
@@ -23,14 +25,11 @@ from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
     SELF,
-    UNKNOWN,
     Function,
     Instance,
     Option,
     Static,
-    Super,
     TypeVariable,
-    upper_bound,
 )
 from indexer.store.facts import FactReader
 
@@ -119,8 +118,8 @@ class UnfitOverloads:
             return None
         if any(_fits(arguments, one) for one in callee.options) or not self._is_whole(callee):
             return None
-        count = len([one for one in arguments.listed() if one.keyword != TYPE_ARGUMENTS])
-        if may_be_implicit(first, arguments.listed(), self._tree.read):
+        labels = [one.keyword for one in arguments.without_types()]
+        if may_be_implicit(first, labels, self._tree.read):
             return None
         if gone := name in self._names and self._once_fit(callee, arguments):
             if self._may_be_inherited(callee, gone) or self._may_mean_namesake(callee, arguments):
@@ -130,12 +129,10 @@ class UnfitOverloads:
             return None
         if self._with_unseen(callee) or self._may_look_elsewhere(frame, use):
             return None
-        return f"no `{name}` ({first.unit.path}) takes {count} argument{'s' * (count != 1)}"
+        return f"no `{name}` ({first.unit.path}) takes {counted(len(labels))}"
 
     def _callee(self, frame: Frame, use: Use) -> Function | None:
-        value = self._resolver.reference(frame, use.target)
-        if isinstance(value, Super) and isinstance(own := upper_bound(value.receiver), Instance):
-            value = Static(next(iter(self._resolver.hierarchy.bases(own.symbol)), UNKNOWN))
+        value = called_value(self._resolver, frame, use)
         if isinstance(value, Static) and isinstance(value.of, Instance):
             made = value.of.symbol
             found = self._resolver.calls.constructor(frame.unit, Instance(made))

@@ -53,8 +53,10 @@ class StandIns:
         )
 
     def _find_matches(self, family: str, name: str, pattern: str) -> list[str]:
-        texts = map(self._tree.read, self._tree.of_family(family))
-        return [found for text in texts if name in text for found in re.findall(pattern, text)]
+        holders = self._tree.holding({name}, self._tree.of_family(family))
+        return [
+            found for path, _ in holders for found in re.findall(pattern, self._tree.read(path))
+        ]
 
     def _may_be_bound(self, callee: Callee) -> bool:
         """The linker takes `f.bind(x, 1)` for `f`."""
