@@ -10,3 +10,17 @@
 (using_declaration (variable_declarator name: (_) @name value: (_) @value) @bind)
 
 (field_definition value: (identifier) @reference)
+
+; JSDoc. A comment that gives a variable a type stands for that type.
+
+((comment) @hook.declare (#match? @hook.declare "@(typedef|callback|import)\\b"))
+((comment) @type . [
+  (lexical_declaration . (variable_declarator name: (identifier) @name) @bind)
+  (variable_declaration . (variable_declarator name: (identifier) @name) @bind)
+  (export_statement (_ . (variable_declarator name: (identifier) @name) @bind))
+  (field_definition property: (_) @name) @bind]
+  (#match? @type "@type\\s*\\{(?![?!]?(\\*|any|[oO]bject|[fF]unction)\\})"))
+((comment) @type . (expression_statement [
+  (assignment_expression left: (member_expression object: (this)) @name) @assign
+  (member_expression object: (this)) @name @assign])
+  (#match? @type "@type\\s*\\{"))

@@ -104,18 +104,21 @@ class BindingReader(DefinitionReader):
 
     def _add_import(self, variant: str, node: Node, captures: Captures) -> None:
         module_node = captures["module"][0]
-        module = self.emit(Op.MODULE, "".join(self.text(module_node).strip("\"'`<>").split()))
+        module = self.emit(Op.MODULE, "".join(self._unquoted(module_node).split()))
         flags = Flag.EXPORT_ONLY if variant.startswith("export") else 0
         name = captures["name"][0] if "name" in captures else None
         alias = captures["alias"][0] if "alias" in captures else name
-        imported = DEFAULT_EXPORT if variant == "default" else name and self.text(name)
+        imported = DEFAULT_EXPORT if variant == "default" else name and self._unquoted(name)
         value = forms.member(self, module, imported, Space.ANY) if imported else module
         if variant.endswith("all"):
             self.add_wildcard(node, lambda: module, flags=flags)
         elif alias:
-            self.bind(self.text(alias), node, lambda: value, flags=flags)
+            self.bind(self._unquoted(alias), node, lambda: value, flags=flags)
         shown = name or (alias if imported else None) or module_node
-        self.add_site("import", self.text(shown).strip("\"'`<>"), shown, lambda: value)
+        self.add_site("import", self._unquoted(shown), shown, lambda: value)
+
+    def _unquoted(self, node: Node) -> str:
+        return self.text(node).strip("\"'`<>")
 
     def _add_variable(self, variant: str, node: Node, captures: Captures) -> None:
         targets = captures["name"]
@@ -267,6 +270,10 @@ class BindingReader(DefinitionReader):
 
     def export(self, declaration: Node) -> None:
         self.exported.append((declaration.start_byte, declaration.end_byte))
+
+    def define(self, kind: str, name: str, at: Node, parent: Draft) -> Draft:
+        flags = Flag.HIDDEN if name else Flag.HIDDEN | Flag.LOCAL
+        return self.register(Draft(Definition(name, kind, 0, flags, Space.TYPE), at, None, parent))
 
     def add_member(self, owner: Draft, name: str, at: Node, value: Later) -> None:
         self._add_member(owner, name, at, Binding(at, value, 0), "field", Flag.HIDDEN)

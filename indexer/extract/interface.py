@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from indexer.extract.bindings import BindingReader
@@ -9,7 +10,7 @@ from indexer.extract.scopes import EVERYWHERE, MAX_REACHING, Binding, reaching
 from indexer.facts import DEFAULT_EXPORT, Op, Parameter, Space, Wildcard
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages import forms
-from indexer.languages.reader import Captures, Draft
+from indexer.languages.reader import RESULT, Captures, Draft
 
 _ALIAS_OPS = frozenset({Op.NAME, Op.MEMBER, Op.DEFINITION, Op.MODULE})
 # From a lambda: its argument wrapper, the argument list, a wrapper of that, the call.
@@ -76,10 +77,17 @@ def complete(reader: BindingReader) -> list[Wildcard]:
             definition.value = draft.value()
         elif definition.kind in FUNCTION_KINDS:
             definition.value = _result(reader, draft)
+            if documented := draft.documented.get(RESULT):
+                definition.value = forms.with_fallback(reader, documented, definition.value)
         elif "type" in draft.captures:
             definition.value = reader.type(draft.captures["type"][0])
         if draft.parameters:
             definition.parameters = tuple(_parameter(reader, one) for one in draft.parameters)
+            if draft.documented:
+                definition.parameters = tuple(
+                    replace(one, type=draft.documented.get(str(position), one.type))
+                    for position, one in enumerate(definition.parameters)
+                )
         if draft.bases:
             bases = (base() for base in draft.bases)
             definition.bases = tuple(base for base in bases if base != Op.NOTHING)
@@ -173,6 +181,8 @@ def add_expectations(reader: BindingReader) -> None:
     """Tell each function with untyped parameters what type its place expects of it."""
     for draft in _callbacks(reader):
         node = draft.node
+        if draft.definition.expected:
+            continue
         if declared := reader.expected.get(node.id):
             draft.definition.expected = reader.type(declared)
         elif draft.parent and node in draft.parent.results and "result" in draft.parent.captures:

@@ -7,14 +7,13 @@ from functools import partial
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
-from indexer.languages import forms
+from indexer.languages import forms, javascript_docs, javascript_source, typescript_source
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.javascript_definitions import refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import JavaScriptFinder
 from indexer.languages.reader import Reader
-from indexer.languages.typescript_source import prepare
 
 _GLOBALS = """
     AbortController ArrayBuffer BigInt Blob Boolean Buffer CustomEvent DataView Date Error Event
@@ -291,7 +290,7 @@ TYPESCRIPT = Language(
     grammar="typescript",
     queries=("ecmascript", "typescript"),
     prelude="typescript",
-    syntax=replace(_SYNTAX, prepare=prepare),
+    syntax=replace(_SYNTAX, prepare=typescript_source.prepare),
     finder=JavaScriptFinder,
     spaces={
         **dict.fromkeys(("interface", "type"), Space.TYPE),
@@ -324,7 +323,13 @@ TYPESCRIPT = Language(
 TSX = replace(TYPESCRIPT, name="tsx", grammar="tsx", queries=("ecmascript", "typescript", "jsx"))
 JAVASCRIPT = replace(
     TYPESCRIPT,
-    syntax=_SYNTAX,
+    syntax=replace(
+        _SYNTAX,
+        values={**_SYNTAX.values, "parenthesized_expression": javascript_docs.parenthesized},
+        types={**_SYNTAX.types, "comment": javascript_docs.announced},
+        hooks={**HOOKS, "declare": javascript_docs.declare},
+        prepare=javascript_source.prepare,
+    ),
     spaces={},
     name="javascript",
     grammar="javascript",

@@ -1,15 +1,15 @@
 """JavaScript's many ways to name a function, a class or an object."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 from tree_sitter import Node
 
 from indexer.facts import DEFAULT_EXPORT, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
-from indexer.languages import forms
+from indexer.languages import forms, javascript_docs
 from indexer.languages.forms import parts
-from indexer.languages.javascript_docs import read_parameter_types
 from indexer.languages.reader import Draft, Reader
 
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -30,7 +30,8 @@ _GLOBAL_OBJECTS = ("window", "globalThis", "global")
 _MAX_OBJECT_DEPTH = 3
 # What these return stands for the function that they are given.
 _WRAPPER = re.compile(r"(?:React\.)?(?:memo|forwardRef|useCallback|observer)")
-_TYPED_COMMENT = re.compile(rb"@param\s+\{")
+_TYPED_COMMENT = re.compile(rb"@(?:[a-z]+\s*\{|template)")
+_DOCUMENTED_KINDS = FUNCTION_KINDS | {"class"}
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
 _GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+\s*=\s*(?:async\b|function\b|\(|\w+ ?=>)")
 _BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
@@ -69,11 +70,17 @@ def refine(reader: Reader, draft: Draft) -> bool:
     elif definition.kind in ("class", "interface") and definition.name:
         _refine_type(reader, draft)
     _settle_this(reader, draft)
-    if definition.kind in FUNCTION_KINDS and definition.name and _has_typed_comments(reader):
-        draft.on_ready = draft.on_ready or partial(read_parameter_types, reader, draft)
+    if definition.kind in _DOCUMENTED_KINDS and _has_typed_comments(reader):
+        draft.on_ready = partial(_with_docs, reader, draft, draft.on_ready)
     if draft.parent and _is_ambient(draft.parent) and definition.name not in _STANDARD_TYPES:
         definition.flags |= Flag.GLOBAL
     return True
+
+
+def _with_docs(reader: Reader, draft: Draft, first: Callable[[], None] | None) -> None:
+    if first:
+        first()
+    javascript_docs.describe(reader, draft)
 
 
 def _settle_this(reader: Reader, draft: Draft) -> None:

@@ -97,7 +97,7 @@ def _export(reader: Reader, statement: Node, captures: Captures) -> None:
     for specifier in parts(forms.child_of_type(statement, "export_clause")):
         if name := specifier.child_by_field_name("name"):
             alias = specifier.child_by_field_name("alias") or name
-            _export_as(reader, reader.text(alias), specifier, name)
+            _export_as(reader, reader.text(alias).strip("\"'"), specifier, name)
 
 
 def _export_whole(reader: Reader, at: Node, value: Node) -> None:

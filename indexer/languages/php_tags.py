@@ -1,15 +1,15 @@
-"""The text of PHP's doc comments: their tags, and the brackets in their types."""
+"""The text of PHP's doc comments: their tags, and where a type ends."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+
+from indexer.languages.type_text import outside_brackets
 
 # A longer type is cut off, and so unknown. This also bounds how deep types nest.
 MAX_TYPE = 300
 _TAG = re.compile(r"@(phpstan-|psalm-)?([a-z-]+)[ \t]+")
 _MARGIN = re.compile(r"\n[ \t]*\*(?!/)")
-_MARKS = re.compile(r"[<({\[\])}>|&,]|\s+")
 _VARIABLE = re.compile(r"[ \t]*[&.]*(\$\w+)")
 _SYNONYMS = {
     "template-covariant": "template",
@@ -47,25 +47,8 @@ def tags(comment: str) -> dict[str, list[Tag]]:
 
 def leading_type(text: str) -> Tag:
     """A type ends at a space, unless that is in brackets or next to `|` or a callable's `:`."""
-    for mark in _outside_brackets(text):
+    for mark in outside_brackets(text):
         before, after = text[: mark.start()], text[mark.end() :]
         if mark[0].isspace() and not before.endswith(("|", "):")) and not after.startswith("|"):
             return Tag(before, text[mark.start() :].partition("\n")[0])
     return Tag(text, "")
-
-
-def split(text: str, separators: str) -> list[str]:
-    cuts = [mark.start() for mark in _outside_brackets(text) if mark[0] in separators]
-    pieces = zip([-1, *cuts], [*cuts, len(text)], strict=True)
-    return [text[start + 1 : end].strip() for start, end in pieces]
-
-
-def _outside_brackets(text: str) -> Iterator[re.Match[str]]:
-    depth = 0
-    for mark in _MARKS.finditer(text):
-        if mark[0] in "<({[":
-            depth += 1
-        elif mark[0] in ">)}]":
-            depth -= 1
-        elif not depth:
-            yield mark

@@ -7,8 +7,9 @@ from tree_sitter import Node
 from indexer.facts import Op
 from indexer.languages import forms
 from indexer.languages.php_names import named, this
-from indexer.languages.php_tags import Tag, split, tags
+from indexer.languages.php_tags import Tag, tags
 from indexer.languages.reader import Reader
+from indexer.languages.type_text import split
 
 LISTS = frozenset({"array", "iterable", "list", "non-empty-array", "non-empty-list"})
 ITERABLE = LISTS | {"Traversable", "Iterator", "Generator"}

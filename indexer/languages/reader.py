@@ -11,6 +11,7 @@ from indexer.facts import Definition, Expression, Space
 Captures: TypeAlias = dict[str, list[Node]]
 # Values are read only once every name in the file is bound.
 Later: TypeAlias = Callable[[], int]
+RESULT = "result"
 
 
 class Draft(Struct, eq=False):
@@ -32,6 +33,8 @@ class Draft(Struct, eq=False):
     yields: list[Node] = field(default_factory=list)
     yields_into: str = ""  # replaces Language.generator
     parameters: list[Captures] = field(default_factory=list)
+    # Types from a comment, which count where they resolve: RESULT, a parameter's position, `<T>`.
+    documented: dict[str, int] = field(default_factory=dict)
     on_ready: Callable[[], None] | None = None  # called with the hooks
 
     def outwards(self) -> Iterator["Draft"]:
@@ -86,6 +89,9 @@ class Reader(Protocol):
 
     def export(self, declaration: Node) -> None:
         """Flag EXPORT on the top-level definitions that lie inside the node."""
+
+    def define(self, kind: str, name: str, at: Node, parent: Draft) -> Draft:
+        """A name for a type that only a comment declares. It is no symbol."""
 
     def add_member(self, owner: Draft, name: str, at: Node, value: Later) -> None: ...
 

@@ -311,7 +311,7 @@ def _variants(options: list[Option]) -> list[Option]:
     if len(bodies) > 1:
         bodies = [one for one in bodies if not _fills_interface(one)] or bodies
     if bodies and bodies[0].symbol.kind == "property":
-        return bodies[:1]
+        return [min(bodies, key=lambda one: len(one.symbol.definition.parameters))]  # the getter
     return bodies or nearest[:1]
 
 

@@ -197,9 +197,10 @@ class Resolver:
         if type(of) is Outside:
             return outside_instance(of, arguments)
         if type(of) is Union:
-            return union(
-                [self.instance(option, arguments) for option in with_arity(of, len(arguments))]
-            )
+            options = with_arity(of, len(arguments))
+            if any(type(one) is Static for one in options):  # a namespace may share its name
+                options = tuple(one for one in options if not _is_inner_module(one))
+            return union([self.instance(option, arguments) for option in options])
         if type(of) is Function:
             return Instance(of.options[0].symbol)
         if type(of) is Module:
@@ -266,11 +267,16 @@ class Resolver:
 
     def _parameter(self, frame: Frame, name: str, position: int, operands: Operands) -> Value:
         function = self._symbol(frame, operands[0])
+        parameters = function.definition.parameters
+        if position < len(parameters) and (written := parameters[position].type):  # in a comment
+            documented = self._expected_type(frame, written)
+            if documented is not UNKNOWN and documented is not NOTHING:
+                return documented
         if expected := function.definition.expected:
             signature = self.calls.as_signature(frame.unit, self._expected_type(frame, expected))
-            parameters = signature.parameters if signature else ()
-            if position < len(parameters) and not is_vague(parameters[position]):
-                return parameters[position]
+            types = signature.parameters if signature else ()
+            if position < len(types) and not is_vague(types[position]):
+                return types[position]
         return TypeVariable(self.calls.parameter_variable(function, position))
 
     def _expected_type(self, frame: Frame, position: int) -> Value:
@@ -363,6 +369,10 @@ class Resolver:
     def _signature(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         result, *parameters = self._values(frame, operands)
         return substitute(Signature(result, tuple(parameters)), {})
+
+
+def _is_inner_module(value: Value) -> bool:
+    return type(value) is Module and value.symbol.kind == "module"
 
 
 def _is_unfilled(value: Value) -> bool:
