@@ -86,6 +86,7 @@
 (decorator [(identifier) (member_expression)] @decorator)
 
 (member_expression) @reference
+(subscript_expression index: (string)) @reference
 (arguments (identifier) @reference)
 (array (identifier) @reference)
 (pair value: (identifier) @reference)

@@ -43,6 +43,10 @@
 (enum_assignment name: (_) @name) @bind
 
 (call_expression function: (identifier) @guard arguments: (arguments . (identifier) @name .)) @narrow
+(call_expression
+  function: (member_expression property: (_) @_method) @guard
+  arguments: (arguments . (identifier) @name .)
+  (#match? @_method "^is[A-Z]")) @narrow
 
 ; Imports
 

@@ -36,7 +36,6 @@ class BindingReader(DefinitionReader):
         self.mentions: list[tuple[int, str, str]] = []
         # The bindings behind each variable, field and import that is a definition.
         self.assignments: dict[Draft, list[Binding]] = {}
-        self.expected: dict[int, Node] = {}  # value node -> the type declared for it
         self._members: dict[tuple[int, str, int], Draft] = {}
         self._member_targets: list[tuple[Node, Binding]] = []
         self._typed_targets: list[tuple[Node, Binding]] = []  # which keep their declared type

@@ -31,6 +31,7 @@ class ExpressionReader(Reader):
         self.language = language
         self.syntax = language.syntax
         self.pool: list[Expression] = [(Op.UNKNOWN, "", 0, ()), (Op.NOTHING, "", 0, ())]
+        self.expected = {}
         self.by_node: dict[int, Draft] = {}
         self._positions = {expression: n for n, expression in enumerate(self.pool)}
         self._depths = [0, 0]

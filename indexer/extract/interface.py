@@ -179,10 +179,12 @@ def _original_name(reader: BindingReader, draft: Draft) -> str:
 
 def add_expectations(reader: BindingReader) -> None:
     """Tell each function with untyped parameters what type its place expects of it."""
+    if expectation := reader.syntax.expectation:
+        for draft in reader.by_node.values():
+            draft.definition.expected = draft.definition.expected or expectation(reader, draft)
+        return
     for draft in _callbacks(reader):
         node = draft.node
-        if draft.definition.expected:
-            continue
         if declared := reader.expected.get(node.id):
             draft.definition.expected = reader.type(declared)
         elif draft.parent and node in draft.parent.results and "result" in draft.parent.captures:

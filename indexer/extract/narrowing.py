@@ -1,5 +1,6 @@
 """What a type test says of its subject, and where. Grammars agree enough for one rule for all."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -18,6 +19,7 @@ from indexer.languages.reader import Captures, Later
 _NOT = ("not", "!")
 # The operator across which a test's outcome still holds, by that outcome.
 _JOINS = {True: ("and", "&&"), False: ("or", "||")}
+_ASSERTS = re.compile(rb"assert(?:\.ok|(?!Not|False)\w*)|invariant")
 _MAX_TOKENS = 8  # of a node around a test, with its comments
 # Each failed test builds on the one before. A name with more bindings than this gets no more.
 _MAX_EXCLUDED = 16
@@ -122,6 +124,8 @@ def _branches(
         yield _Stretch(condition.end_byte, end)
     elif outcome and statement.children[0].type == "assert":
         yield _Stretch(end, block_end)
+    elif outcome and (asserting := _asserting(statement, condition)):
+        yield _Stretch(asserting.end_byte, (asserting.parent or asserting).end_byte)
     elif statement.type == "if_clause":  # of a comprehension, whose element stands before it
         if outcome and (element := forms.child(0)(statement.parent or statement)):
             yield _Stretch(element.start_byte, element.end_byte)
@@ -129,3 +133,13 @@ def _branches(
     elif (before := condition.prev_sibling) and before.type == "if":  # `one if test else other`
         first = _Stretch(statement.start_byte, before.start_byte)
         yield first if outcome else _Stretch(condition.end_byte, end)
+
+
+def _asserting(holder: Node, condition: Node) -> Node | None:
+    """The statement `assert(test)` or `assertTest(name)`, after which the test has passed."""
+    call = holder.parent if holder.type == "arguments" else condition
+    statement = call and call.parent
+    if call is None or statement is None or statement.type != "expression_statement":
+        return None
+    function = call.child_by_field_name("function")
+    return statement if function and _ASSERTS.fullmatch(function.text or b"") else None

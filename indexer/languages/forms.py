@@ -227,6 +227,26 @@ def by_position(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]
             yield part, partial(item, reader, position)
 
 
+def with_rest(
+    rest: str, container: str, reader: Reader, node: Node
+) -> Iterator[tuple[Node, Step | None]]:
+    """Like `by_position`, but a part of the type `rest` holds other elements in a `container`."""
+
+    def others(whole: int) -> int:
+        return builtin(reader, container, operate(reader, "element", whole))
+
+    def any_element(whole: int) -> int:
+        return operate(reader, "element", whole)
+
+    is_after = False  # where positions count from the end
+    for part, step in by_position(reader, node):
+        if part.type == rest:
+            is_after = True
+            yield from ((name, others) for name in parts(part))
+        else:
+            yield part, any_element if is_after else step
+
+
 def inner(which: str | int, step: Callable[[Reader, int], int] | None = None) -> Destructure:
     """A pattern around one other pattern."""
     pick = child(which)

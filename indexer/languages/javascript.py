@@ -13,6 +13,7 @@ from indexer.languages.forms import parts
 from indexer.languages.javascript_definitions import refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import JavaScriptFinder
+from indexer.languages.javascript_places import expected_of
 from indexer.languages.reader import Reader
 
 _GLOBALS = """
@@ -38,7 +39,7 @@ def _call(reader: Reader, node: Node) -> int:
     get = node.child_by_field_name
     function, arguments = get("function"), parts(get("arguments"))
     if module := required_module(reader, node):
-        is_dynamic = function and function.type == "import"
+        is_dynamic = function and function.type == "import" and not _is_in_type(node)
         return forms.builtin(reader, "Promise", module) if is_dynamic else module
     method = function.child_by_field_name("property") if function else None
     if function and method and reader.text(method) == "bind":
@@ -53,6 +54,13 @@ def _call(reader: Reader, node: Node) -> int:
     result = forms.call_of(reader, reader.callee(function), arguments, get("type_arguments"))
     is_awaited = function and function.type == "await_expression"
     return forms.operate(reader, "await", result) if is_awaited else result
+
+
+def _is_in_type(node: Node) -> bool:
+    """`import("x").T` and `typeof import("x")` mean the module itself, not a promise of it."""
+    while node.parent and node.parent.type == "member_expression":
+        node = node.parent
+    return node.parent is not None and "type" in node.parent.type.split("_")
 
 
 def _misplaced_callee(prefixed: Node) -> Node | None:
@@ -81,7 +89,17 @@ def _subscript(reader: Reader, node: Node) -> int:
     whole, index = reader.value(get("object")), get("index")
     if index and index.type == "number" and (digit := reader.text(index)) in tuple("012345"):
         return forms.item(reader, int(digit), whole)
+    if name := _by_string(node)[1]:
+        return _property(reader, reader.text(name), whole)
     return forms.operate(reader, "index", whole)
+
+
+def _by_string(subscript: Node) -> tuple[Node | None, Node | None]:
+    """`object["name"]`, which is also how a test reaches a private method."""
+    index = subscript.child_by_field_name("index")
+    if index and index.type == "string" and index.named_child_count == 1:
+        return subscript.child_by_field_name("object"), index.named_child(0)
+    return None, None
 
 
 def _new(reader: Reader, node: Node) -> int:
@@ -166,7 +184,10 @@ def _object_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | N
     for part in parts(node):
         get = part.child_by_field_name
         key, target = get("key") or get("left") or part, get("value") or get("left") or part
-        yield target, partial(_property, reader, reader.text(key))
+        if part.type == "rest_pattern":
+            yield from ((name, None) for name in parts(part))
+        else:
+            yield target, partial(_property, reader, reader.text(key))
 
 
 def _property(reader: Reader, name: str, whole: int) -> int:
@@ -186,6 +207,7 @@ _SYNTAX = Syntax(
     ),
     members={
         "member_expression": forms.fields("object", "property"),
+        "subscript_expression": _by_string,
         "nested_identifier": forms.fields("object", "property"),
         "nested_type_identifier": forms.fields("module", "name"),
     },
@@ -234,6 +256,7 @@ _SYNTAX = Syntax(
             ("type_annotation", "parenthesized_type", "readonly_type", "type_predicate_annotation"),
             forms.type_in(0),
         ),
+        **dict.fromkeys(("asserts_annotation", "asserts"), forms.type_in(0)),
         **dict.fromkeys(("union_type", "intersection_type"), forms.union_of_types),
         **dict.fromkeys(("function_type", "constructor_type"), _function_type),
         "generic_type": _generic_type,
@@ -252,9 +275,8 @@ _SYNTAX = Syntax(
     },
     patterns={
         "object_pattern": _object_pattern,
-        "array_pattern": forms.by_position,
+        "array_pattern": partial(forms.with_rest, "rest_pattern", "Array"),
         "assignment_pattern": forms.inner("left"),
-        "rest_pattern": forms.inner(0, forms.unknown_part),
     },
     calls=frozenset({"call_expression", "new_expression"}),
     blocks=frozenset(
@@ -282,6 +304,7 @@ _SYNTAX = Syntax(
     annotations=frozenset({"decorator"}),
     hooks=HOOKS,
     refine=refine,
+    expectation=expected_of,
 )
 
 TYPESCRIPT = Language(

@@ -183,6 +183,10 @@ def _holds_code(node: Node, depth: int, code: frozenset[str] = _CODE) -> bool:
     return False
 
 
+def defines_methods(literal: Node) -> bool:
+    return _holds_code(literal, 0, _DEFINED_CODE)
+
+
 def _is_required(value: Node) -> bool:
     """`require("./x")`, or a member of that."""
     call = value.child_by_field_name("object") or value
@@ -254,10 +258,10 @@ def _name_value(reader: Reader, draft: Draft) -> None:
     elif holder.type == "export_statement" and draft.name_node is None:
         definition.name = DEFAULT_EXPORT
         draft.name_node = forms.child_of_type(holder, "default")
+    if draft.name_node and definition.kind == "lambda" and holder.type != "export_statement":
+        itself = partial(reader.value, draft.node)  # its body has its own name in any case
+        draft.on_ready = partial(reader.bind, definition.name, draft.name_node, itself)
     if name and name.type.endswith(("identifier", "string")):
-        if draft.name_node and definition.kind == "lambda":  # its body still has its own name
-            itself = partial(reader.value, draft.node)
-            draft.on_ready = partial(reader.bind, definition.name, draft.name_node, itself)
         draft.name_node, definition.name = name, reader.text(name).strip("\"'")
     elif holder.type != "export_statement" and draft.name_node:
         definition.flags |= Flag.LOCAL  # a function expression's own name is seen only inside it
@@ -322,24 +326,6 @@ def _add_properties(reader: Reader, draft: Draft) -> None:
             )
         elif part.type == "spread_element":
             draft.bases.append(partial(reader.value, forms.child(0)(part)))
-    if _holds_code(draft.node, 0, _DEFINED_CODE) and (declared := _declared_type(reader, draft)):
-        draft.definition.expected = forms.operate(reader, "await", reader.type(declared))
-
-
-def _declared_type(reader: Reader, literal: Draft) -> Node | None:
-    """The type that an object is written for, so that its methods implement that type's."""
-    node, around = literal.node, literal.parent
-    while (holder := node.parent) and holder.type == "parenthesized_expression":
-        node = holder
-    if holder and holder.type in _TRANSPARENT and len(sides := parts(holder)) > 1:
-        return sides[1]
-    if holder and holder.type in _NAMED_BY and (declared := holder.child_by_field_name("type")):
-        return declared
-    if around is None or "result" not in around.captures:
-        return None
-    names = (reader.text(one) for one in around.results if one.type == "identifier")
-    is_returned = node in around.results or literal.definition.name in names
-    return around.captures["result"][0] if is_returned else None
 
 
 def any_value(reader: Reader, node: Node) -> int:

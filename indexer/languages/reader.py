@@ -53,6 +53,7 @@ class Reader(Protocol):
 
     path: str
     source: bytes
+    expected: dict[int, Node]  # for the id of a value's node, the type declared for it
 
     def text(self, node: Node) -> str: ...
 

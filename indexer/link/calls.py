@@ -129,6 +129,8 @@ class Calls:
         known.update(zip(names, arguments.type_arguments(), strict=False))
         types, inferred = self.parameter_types(option.symbol), dict[str, Value]()
         for at, argument in arguments.passed_to(option) or ():
+            if argument.number == before:
+                continue  # what is expected of an argument does not follow from itself
             if at < len(types) and (wanted.keys() - known.keys()) & _variables(types[at]).keys():
                 value = arguments.value(argument)
                 if before is None or argument.number < before or type(value) is not Function:
@@ -233,13 +235,21 @@ class Calls:
             if type(option) is Signature:
                 return option
             if type(option) is Instance and (method := self._call_method(user, option)):
-                bindings = dict(method.bindings)
-                result = self._resolver.force(self._resolver.value_of(method.symbol))
-                signature = substitute(
-                    Signature(result, self.parameter_types(method.symbol)), bindings
-                )
-                return signature if type(signature) is Signature else None
+                return self._signature_of(method)
         return None
+
+    def expected_signature(self, user: Unit, wanted: Value) -> Signature | None:
+        """Also that of an interface's method, which the method of an object implements."""
+        for option in options_of(wanted):
+            if type(option) is Function:
+                return self._signature_of(option.options[0])
+        return self.as_signature(user, wanted)
+
+    def _signature_of(self, method: Option) -> Signature | None:
+        result = self._resolver.force(self._resolver.value_of(method.symbol))
+        written = Signature(result, self.parameter_types(method.symbol))
+        signature = substitute(written, dict(method.bindings))
+        return signature if type(signature) is Signature else None
 
     def _call_method(self, user: Unit, instance: Instance) -> Option | None:
         members, names = self._resolver.members, user.language.operators.get("call", ())

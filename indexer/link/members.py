@@ -124,7 +124,7 @@ class Members:
         if parts and user.entry.role != "test":  # a test's patch is not there for the program
             parts = [part for part in parts if part.unit.entry.role != "test"]
         if parts and (found := self._of_parts(parts, owner, name, space)):
-            return found
+            return FOREIGN if self._replaces_standard(user, found) else found
         if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
             return _WRAPPER_METHOD if space == Space.CALL else UNKNOWN
         if owner.may_stand_for and self.has(owner.may_stand_for, name):
@@ -132,6 +132,17 @@ class Members:
         if owner.is_instance:
             return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
         return self._resolver.names.outside(language, name)
+
+    def _replaces_standard(self, user: Unit, member: Value) -> bool:
+        """`console.warn = …` holds only once it has run, so other files mean the original."""
+        if type(member) is not Function:
+            return False
+        method = member.options[0].symbol
+        language = method.unit.language
+        if method.unit is user or not language.assigns_fields or not method.flags & Flag.STATIC:
+            return False
+        common = self._resolver.project.common_names(language)
+        return method.name in common or method.name in language.builtins
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""
@@ -234,7 +245,7 @@ class Members:
             found = self._resolver.names.lookup(user.file, name, space)
             if type(found) is Function:
                 return found
-        entry = language.operators.get("entry") if space == Space.VALUE else None
+        entry = language.operators.get("entry") if space & Space.VALUE else None
         if entry and (found := self._resolver.operators.through(user, entry, target)):
             return found
         if language.impl_blocks and any(

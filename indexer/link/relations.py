@@ -43,7 +43,8 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
         bases = [one for one in bases if one.kind != "object"]  # those it only copies from
     if part.kind == "object":  # it implements the type that it is written for, but inherits nothing
         declared = resolver.value(resolver.frame(part.unit), part.definition.expected)
-        bases += [one.symbol for one in options_of(declared) if type(one) is Instance]
+        types = map(upper_bound, options_of(declared))
+        bases += [one.symbol for one in types if type(one) is Instance and one.symbol is not part]
     bases = list(map(_stored_under, bases))
     rows = []
     if type(whole) is Instance:

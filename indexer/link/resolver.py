@@ -273,7 +273,8 @@ class Resolver:
             if documented is not UNKNOWN and documented is not NOTHING:
                 return documented
         if expected := function.definition.expected:
-            signature = self.calls.as_signature(frame.unit, self._expected_type(frame, expected))
+            wanted = self._expected_type(frame, expected)
+            signature = self.calls.expected_signature(frame.unit, wanted)
             types = signature.parameters if signature else ()
             if position < len(types) and not is_vague(types[position]):
                 return types[position]

@@ -235,7 +235,7 @@ def static(value: Value) -> Value:
         return union([static(option) for option in value.options])
     if type(value) is Outside:
         return Outside(value.name, wraps_tree=value.wraps_tree)
-    return value if type(value) is Special else UNKNOWN
+    return value if type(value) in (Special, Signature) else UNKNOWN  # such as `new () => T`
 
 
 def own_instance(symbol: Symbol) -> Instance:

@@ -63,6 +63,8 @@ def test_a_method_that_the_language_calls_says_so(tmp_path):
         "const open = (): Db => ({ save() {} })",
         "async function open(): Promise<Db> { return { save() {} } }",
         "function open(): Db { const db = { save() {} }; return db }",
+        "function open(db: Db) {}; open({ save() {} })",
+        "const all: { main: Db[] } = { main: [{ save() {} }] }",
     ],
 )
 def test_an_object_literal_implements_the_type_that_it_is_written_for(tmp_path, declared, literal):
