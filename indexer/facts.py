@@ -45,6 +45,7 @@ class Op:
     SIGNATURE: Final = 23  # a function type; operands: the result, then the parameters
     INVOKED: Final = 24  # the local operands[0] where it fits a call, else the outer operands[1]
     EXCLUDE: Final = 25  # operands[0], tested not to be of the type operands[1]
+    ENTRY: Final = 26  # the key `name` of operands[0] if its type declares keys, else operands[1]
 
 
 # Keyword names that no source can spell.

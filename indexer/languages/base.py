@@ -129,6 +129,7 @@ class Language:
     infers_results: bool = False  # an undeclared result is that of the return statements
     extends_outside: bool = False  # what is added to an outside class, its subclasses have too
     implicit_interfaces: bool = False  # a type has an interface without naming it
+    ordered_bases: bool = False  # an earlier base's method hides a later one's
     nearest_base_first: bool = False  # of all supertypes, not only along one base
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "read" (a
@@ -142,6 +143,7 @@ class Language:
     generator: str = ""  # the prelude type that wraps what a function yields
     variadic: str = ""  # the prelude type that holds the rest of the arguments
     keywords: str = ""  # the prelude type that holds the rest of the keyword arguments
+    keyed_type: str = ""  # the outside supertype that makes a type's fields its keys
     top_type: str = ""  # the supertype of everything
     marker_types: frozenset[str] = frozenset()  # outside supertypes that bring no members
     # Types with no subtypes, and what each converts to, nearest first.

@@ -153,12 +153,17 @@ class Literal:
         return builtin(reader, self.name)
 
 
-def collection(name: str) -> Read:
-    """A literal whose children are its elements."""
+def collection(name: str, spread: str = "") -> Read:
+    """A literal whose children are its elements. One of the type `spread` holds several."""
 
     def read(reader: Reader, node: Node) -> int:
-        elements = parts(node)[:SAMPLED_ELEMENTS]
-        return builtin(reader, name, reader.union(map(reader.value, elements)))
+        elements = (
+            operate(reader, "element", reader.value(child(0)(part)))
+            if part.type == spread
+            else reader.value(part)
+            for part in parts(node)[:SAMPLED_ELEMENTS]
+        )
+        return builtin(reader, name, reader.union(elements))
 
     return read
 

@@ -74,16 +74,6 @@ def _all_awaited(reader: Reader, array: Node) -> int:
     return forms.builtin(reader, "Promise", reader.emit(Op.TUPLE, "", 0, tuple(items)))
 
 
-def _array(reader: Reader, node: Node) -> int:
-    elements = (
-        forms.operate(reader, "element", reader.value(forms.child(0)(part)))
-        if part.type == "spread_element"
-        else reader.value(part)
-        for part in parts(node)[: forms.SAMPLED_ELEMENTS]
-    )
-    return forms.builtin(reader, "Array", reader.union(elements))
-
-
 def _subscript(reader: Reader, node: Node) -> int:
     get = node.child_by_field_name
     whole, index = reader.value(get("object")), get("index")
@@ -244,7 +234,7 @@ _SYNTAX = Syntax(
         "spread_element": forms.spread,
         "this": forms.this,
         "super": forms.super_,
-        "array": _array,
+        "array": forms.collection("Array", "spread_element"),
         "regex": forms.Literal("RegExp"),
         "number": forms.Literal("number"),
         **dict.fromkeys(("null", "undefined"), forms.nothing),

@@ -45,6 +45,16 @@ _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w+|\w+[a-z]T)(?:_co|_co
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "NewType", "import_module", "TypeVar"})
 _MAX_QUOTED_TOKENS = 60
+_OPERATOR_METHODS = {
+    "+": "__add__",
+    "-": "__sub__",
+    "*": "__mul__",
+    "/": "__truediv__",
+    "%": "__mod__",
+    "|": "__or__",
+    "&": "__and__",
+}
+_UNARY_METHODS = {"-": "__neg__", "~": "__invert__"}
 
 
 def _last_name(reader: Reader, node: Node | None) -> str:
@@ -152,7 +162,17 @@ def _call(reader: Reader, node: Node) -> int:
             operands.append(reader.value(argument))
     if is_cut:
         operands.append(forms.spread(reader, node))
-    return reader.emit(Op.CALL, "", 0, tuple(operands))
+    call = reader.emit(Op.CALL, "", 0, tuple(operands))
+    op, _, _, owners = reader.expression(callee)
+    if name == "get" and op == Op.MEMBER and arguments:
+        return _by_key(reader, owners[0], arguments[0], call)
+    return call
+
+
+def _by_key(reader: Reader, whole: int, key: Node | None, otherwise: int) -> int:
+    if otherwise and key and key.type == "string" and key.named_child_count == 3:
+        return reader.emit(Op.ENTRY, reader.text(key)[1:-1], 0, (whole, otherwise))
+    return otherwise
 
 
 def _special_call(reader: Reader, node: Node, name: str, arguments: list[Node]) -> int | None:
@@ -203,7 +223,8 @@ def _subscript(reader: Reader, node: Node) -> int:
         return reader.value(whole)
     if key and key.type == "integer" and (digit := reader.text(key)) in "012345":
         return forms.item(reader, int(digit), reader.value(whole))
-    return forms.operate(reader, "index", reader.value(whole))
+    value = reader.value(whole)
+    return _by_key(reader, value, key, forms.operate(reader, "index", value))
 
 
 def _binary(reader: Reader, node: Node) -> int:
@@ -211,12 +232,17 @@ def _binary(reader: Reader, node: Node) -> int:
     left, sign = node.child_by_field_name("left"), node.child_by_field_name("operator")
     if sign and sign.type == "|" and left and re.match(r"[A-Z][a-z]", reader.text(left)):
         return forms.union_of_types(reader, node)
-    method = {"+": "__add__", "/": "__truediv__", "%": "__mod__", "|": "__or__"}.get(
-        sign.type if sign else ""
-    )
-    if method is None:
+    method = _OPERATOR_METHODS.get(sign.type if sign else "")
+    # In `2 * size` it is the right side that decides.
+    if method is None or (left and left.type in ("integer", "float")):
         return Op.UNKNOWN
-    return reader.emit(Op.CALL, "", 0, (forms.member(reader, reader.value(left), method),))
+    return forms.wrap(reader, Op.CALL, forms.member(reader, reader.value(left), method))
+
+
+def _unary(reader: Reader, node: Node) -> int:
+    method = _UNARY_METHODS.get(node.children[0].type)
+    operand = reader.value(node.child_by_field_name("argument"))
+    return forms.wrap(reader, Op.CALL, forms.member(reader, operand, method)) if method else operand
 
 
 def _comprehension(name: str, reader: Reader, node: Node) -> int:
@@ -225,8 +251,11 @@ def _comprehension(name: str, reader: Reader, node: Node) -> int:
 
 def _dictionary(reader: Reader, node: Node) -> int:
     pairs = [part for part in parts(node)[: forms.SAMPLED_ELEMENTS] if part.type == "pair"]
-    values = reader.union(reader.value(pair.child_by_field_name("value")) for pair in pairs)
-    return forms.builtin(reader, "dict", Op.UNKNOWN, values)
+    keys, values = (
+        reader.union(reader.value(pair.child_by_field_name(side)) for pair in pairs)
+        for side in ("key", "value")
+    )
+    return forms.builtin(reader, "dict", keys, values)
 
 
 def _yielded(reader: Reader, node: Node) -> int:
@@ -237,13 +266,11 @@ def _yielded(reader: Reader, node: Node) -> int:
 def _in_parentheses(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
     """Only a comma makes it a tuple."""
     if forms.child_of_type(node, ","):
-        return forms.by_position(reader, node)
+        return _unpacked(reader, node)
     return ((part, None) for part in parts(node))
 
 
-def _rest(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
-    for part in parts(node):
-        yield part, lambda _: forms.builtin(reader, "list")
+_unpacked = partial(forms.with_rest, "list_splat_pattern", "list")
 
 
 # Definitions and hooks.
@@ -358,6 +385,7 @@ _SYNTAX = Syntax(
         "call": _call,
         "subscript": _subscript,
         "binary_operator": _binary,
+        "unary_operator": _unary,
         "await": forms.operator("await", 0),
         "yield": _yielded,
         "assignment": forms.either("right"),
@@ -370,8 +398,8 @@ _SYNTAX = Syntax(
         "none": forms.nothing,
         "tuple": forms.tuple_of_values,
         "expression_list": forms.tuple_of_values,
-        "list": forms.collection("list"),
-        "set": forms.collection("set"),
+        "list": forms.collection("list", "list_splat"),
+        "set": forms.collection("set", "list_splat"),
         "dictionary": _dictionary,
         "list_comprehension": partial(_comprehension, "list"),
         "set_comprehension": partial(_comprehension, "set"),
@@ -396,9 +424,8 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("union_type", "binary_operator", "tuple"), forms.union_of_types),
     },
     patterns={
-        **dict.fromkeys(("pattern_list", "list_pattern", "tuple", "list"), forms.by_position),
+        **dict.fromkeys(("pattern_list", "list_pattern", "tuple", "list"), _unpacked),
         "tuple_pattern": _in_parentheses,
-        "list_splat_pattern": _rest,
     },
     calls=frozenset({"call"}),
     exits=frozenset(
@@ -422,6 +449,7 @@ PYTHON = Language(
     explicit_self=True,
     builtins=frozenset({*vars(builtins), "__file__", "__path__", "WindowsError"}),
     closed_types=True,
+    ordered_bases=True,
     assigned_enums=True,
     quoted_types=True,
     dynamic=True,
@@ -442,6 +470,7 @@ PYTHON = Language(
     keywords="dict",
     top_type="object",
     marker_types=frozenset({"object", "Generic", "Protocol", "ABC"}),
+    keyed_type="TypedDict",
     missing_member_hooks=("__getattr__", "__getattribute__"),
     private_prefix="_",
 )

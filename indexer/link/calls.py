@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
 _CONSTRUCTOR_NAMES = ("__init__", "constructor", "init")
+_CALLABLES = (Function, Signature, Static)
 
 
 class Calls:
@@ -156,9 +157,8 @@ class Calls:
             pairs = [(wanted.of, given.of)]
         elif type(wanted) is Tuple and type(given) is Tuple:
             pairs = list(zip(wanted.items, given.items, strict=False))
-        elif isinstance(given, (Function, Signature, Static)):
-            if signature := self.as_signature(user, wanted):
-                pairs = [(signature.result, self.result(user, given, None))]
+        elif type(given) in _CALLABLES and (signature := self.as_signature(user, wanted)):
+            pairs = [(signature.result, self.result(user, given, None))]
         elif type(wanted) is Instance:
             pairs = self._argument_pairs(user, wanted, given)
         for inner_wanted, inner_given in pairs:

@@ -34,6 +34,7 @@ class Lineage(NamedTuple):
     # Each type with each of its parts. One partial definition stands for all in the tree.
     parts: tuple[tuple[Instance, Symbol], ...] = ()
     is_partial: bool = False  # any of them
+    behind: frozenset[Symbol] = frozenset()  # the types that are searched after one from outside
 
 
 _ON_CYCLE = Lineage()
@@ -158,6 +159,7 @@ class Hierarchy:
     def _lineage(self, symbol: Symbol, without: tuple[Symbol, ...]) -> Lineage:
         orders: list[list[Instance]] = []
         outside: list[str] = []
+        behind: set[Symbol] = set()
         is_dynamic = False
         markers, own = symbol.unit.language.marker_types, own_instance(symbol)
         for part in self.parts(symbol):
@@ -170,6 +172,9 @@ class Hierarchy:
                     inherited = self.lineage(base.symbol)
                     bindings = self.bindings(base)
                     orders.append([_filled(one, bindings) for one in inherited.types])
+                    behind.update(
+                        [one.symbol for one in orders[-1]] if outside else inherited.behind
+                    )
                     outside += inherited.outside
                     is_dynamic |= inherited.is_dynamic
                 elif type(base) is Outside:
@@ -184,7 +189,8 @@ class Hierarchy:
         if without:
             parts = tuple(pair for pair in parts if pair[1] not in without)
         is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
-        return Lineage((own, *types), tuple(dict.fromkeys(outside)), is_dynamic, parts, is_partial)
+        names = tuple(dict.fromkeys(outside))
+        return Lineage((own, *types), names, is_dynamic, parts, is_partial, frozenset(behind))
 
     def _by_distance(self, symbol: Symbol) -> dict[Symbol, int]:
         """A type and its supertypes, numbered breadth first."""

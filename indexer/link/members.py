@@ -191,6 +191,8 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
+        if type(found) is Function and self._may_be_hidden(instance, found.options[0]):
+            return union([found, UNKNOWN])
         found = found or self._of_outside_bases(instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
@@ -198,6 +200,14 @@ class Members:
         if is_super and type(found) is Missing:
             return Missing(None, True) if found.is_open else FOREIGN  # never one of its subtypes
         return found
+
+    def _may_be_hidden(self, instance: Instance, method: Option) -> bool:
+        """In `class Worker(Thread, Mixin)`, the outside base may have a usual name too."""
+        language = instance.symbol.unit.language
+        if method.owner is instance.symbol or not language.ordered_bases:
+            return False
+        is_common = method.symbol.name in self._resolver.project.common_names(language)
+        return is_common and method.owner in self._hierarchy.lineage(instance.symbol).behind
 
     def _of_impls(
         self, instance: Instance, receiver: Value, name: str, space: int, is_static: bool = False

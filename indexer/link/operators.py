@@ -12,6 +12,7 @@ from indexer.link.values import (
     Function,
     Instance,
     Outside,
+    Static,
     Tuple,
     Value,
     options_of,
@@ -35,6 +36,10 @@ class Operators:
     def _apply(self, user: Unit, operator: str, value: Value) -> Value:
         if type(value) is Tuple and operator in ("element", "index"):
             return union(value.items)
+        if type(value) is Static and operator == "element" and user.language.assigned_enums:
+            members = upper_bound(value.of)
+            if type(members) is Instance and members.symbol.kind == "enum":
+                return value.of
         if value is NOTHING:
             return value
         names = user.language.operators.get(operator, ())

@@ -95,6 +95,7 @@ class Resolver:
             Op.EXPECTED: self._expected,
             Op.OPERATOR: self._operator,
             Op.ITEM: self._item,
+            Op.ENTRY: self._entry,
             Op.TUPLE: self._tuple,
             Op.UNION: self._union,
             Op.FIRST_KNOWN: self._first_known,
@@ -310,6 +311,14 @@ class Resolver:
                     item if is_known else self.operators.apply(frame.unit, "element", whole)
                 )
         return union(items)
+
+    def _entry(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        whole, keyed = self.value(frame, operands[0]), frame.unit.language.keyed_type
+        types = (one for one in map(upper_bound, options_of(whole)) if type(one) is Instance)
+        if any(keyed in self.hierarchy.lineage(one.symbol).outside for one in types):
+            found = self.members.get(frame.unit, whole, name, Space.VALUE)
+            return UNKNOWN if type(found) is Missing else found
+        return self.value(frame, operands[1])
 
     def _tuple(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         return substitute(Tuple(self._values(frame, operands)), {})
