@@ -33,6 +33,7 @@ class Extracted(NamedTuple):
 
 
 def extract(path: str, text: str, language: Language) -> Extracted:
+    language = language.for_text(text)
     grammar = grammar_of(language)
     prepare = language.syntax.prepare
     source = (prepare(text) if prepare else text).encode(errors="replace")

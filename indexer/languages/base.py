@@ -88,6 +88,8 @@ class Language:
     syntax: Syntax
     further_prelude: str = ""  # the language whose prelude has the names that this one lacks
     finder: Callable[[Layout], ModuleFinder] = ModuleFinder
+    # Given a file's text, the variant that reads it, if it needs another grammar.
+    dialect: "Callable[[str], Language | None] | None" = None
 
     # Scopes.
     spaces: Mapping[str, int] = field(default_factory=dict)  # by kind; the default is all
@@ -149,3 +151,6 @@ class Language:
     # Types with no subtypes, and what each converts to, nearest first.
     conversions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     missing_member_hooks: tuple[str, ...] = ()  # members that answer for any name
+
+    def for_text(self, text: str) -> "Language":
+        return (self.dialect and self.dialect(text)) or self

@@ -7,7 +7,13 @@ from functools import partial
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
-from indexer.languages import forms, javascript_docs, javascript_source, typescript_source
+from indexer.languages import (
+    flow_source,
+    forms,
+    javascript_docs,
+    javascript_source,
+    typescript_source,
+)
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.javascript_definitions import refine
@@ -118,8 +124,9 @@ def _unary(reader: Reader, node: Node) -> int:
 
 
 def _cast(reader: Reader, node: Node) -> int:
-    value, *types = parts(node)
-    return reader.type(types[0]) if types else reader.value(value)  # `as const` names no type
+    """`value as Type`, or Flow's `(value: Type)`. `as const` names no type."""
+    sides = parts(node)
+    return reader.type(sides[1]) if len(sides) > 1 else reader.value(next(iter(sides), None))
 
 
 def _predefined(reader: Reader, node: Node) -> int:
@@ -246,7 +253,7 @@ _SYNTAX = Syntax(
             ("type_annotation", "parenthesized_type", "readonly_type", "type_predicate_annotation"),
             forms.type_in(0),
         ),
-        **dict.fromkeys(("asserts_annotation", "asserts"), forms.type_in(0)),
+        **dict.fromkeys(("asserts_annotation", "asserts", "flow_maybe_type"), forms.type_in(0)),
         **dict.fromkeys(("union_type", "intersection_type"), forms.union_of_types),
         **dict.fromkeys(("function_type", "constructor_type"), _function_type),
         "generic_type": _generic_type,
@@ -334,6 +341,15 @@ TYPESCRIPT = Language(
     top_type="Object",
 )
 TSX = replace(TYPESCRIPT, name="tsx", grammar="tsx", queries=("ecmascript", "typescript", "jsx"))
+_FLOW = replace(
+    TSX,
+    name="javascript",
+    syntax=replace(
+        _SYNTAX,
+        values={**_SYNTAX.values, "parenthesized_expression": _cast},
+        prepare=flow_source.prepare,
+    ),
+)
 JAVASCRIPT = replace(
     TYPESCRIPT,
     syntax=replace(
@@ -346,5 +362,6 @@ JAVASCRIPT = replace(
     spaces={},
     name="javascript",
     grammar="javascript",
+    dialect=lambda text: _FLOW if flow_source.is_flow(text) else None,
     queries=("ecmascript", "javascript", "jsx"),
 )

@@ -40,10 +40,12 @@ def describe(reader: Reader, draft: Draft) -> None:
         name = captures["name"][0]
         # A pattern has no name, so its tag is known by its place.
         by_place = list(written)[position:] if name.type.endswith("pattern") else []
-        if value := written.get(by_place[0] if by_place else reader.text(name)):
+        value = written.get(by_place[0] if by_place else reader.text(name))
+        if value and "type" not in captures:
             draft.documented[str(position)] = value
     # `return this` says more than any class that the comment names.
-    if not draft.results or any(result.type != "this" for result in draft.results):
+    is_chained = draft.results and all(result.type == "this" for result in draft.results)
+    if not is_chained and "result" not in draft.captures:
         draft.documented[RESULT] = _first_type(types, found, "returns")
     if draft.definition.kind == "property":
         draft.documented[RESULT] = draft.documented.get(RESULT) or _first_type(types, found, "type")

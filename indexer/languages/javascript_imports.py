@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from indexer.facts import key
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, join, nearest
 from indexer.scan.manifests import is_script_config
 
@@ -22,6 +23,7 @@ _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_FOR_PLATFORM = re.compile(r"(\.(?:ios|android|native|web|macos|windows))\.[jt]sx?$")
 _UNDECLARED = "undeclared:"
 _NODE = """
     assert async_hooks buffer child_process cluster console constants crypto dgram
@@ -52,12 +54,16 @@ def files_for(stem: str) -> list[str]:
 
 
 class JavaScriptFinder(ModuleFinder):
+    census = "platforms:"
+
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self._parsed: dict[str, dict[str, Any]] = {}
         self._options: dict[str, _Options] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
+        if specifier == self.census:
+            return self._census
         if specifier.startswith(_UNDECLARED):
             return self._lacking(importer, specifier.removeprefix(_UNDECLARED))
         if specifier.startswith("."):
@@ -73,6 +79,25 @@ class JavaScriptFinder(ModuleFinder):
         """What no manifest depends on is most often a bundler's alias."""
         name = _split_package(specifier)[0]
         return None if ":" in name or name in _NODE_MODULES else _UNDECLARED + name
+
+    def for_platforms(self, specifier: str) -> list[str]:
+        endings = self._platform_endings.get(specifier.rpartition("/")[2], ())
+        return [specifier + ending for ending in endings]
+
+    @cached_property
+    def _platform_endings(self) -> dict[str, list[str]]:
+        """By the last part of a specifier: `.ios` for `Map.ios.js`, or `/index.ios` in `Map/`."""
+        endings = defaultdict(set)
+        for found in filter(None, map(_FOR_PLATFORM.search, self.layout.paths)):
+            *folders, name = found.string[: found.start()].split("/")
+            endings[name].add(found[1])
+            if name == "index" and folders:
+                endings[folders[-1]].add(f"/index{found[1]}")
+        return {name: sorted(endings[name]) for name in sorted(endings)}
+
+    @cached_property
+    def _census(self) -> str | None:
+        return str(key(str(self._platform_endings))) if self._platform_endings else None
 
     def own_places(self, importer: str, specifier: str) -> list[str]:
         """Only an alias that no package can be named like is surely the tree's own."""

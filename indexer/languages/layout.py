@@ -46,6 +46,9 @@ class Layout:
 class ModuleFinder:
     """Import specifier to path. This default suits languages that import by namespace alone."""
 
+    # A specifier whose answer changes whenever that of `for_platforms` may, and is None for none.
+    census = ""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
 
@@ -65,6 +68,10 @@ class ModuleFinder:
     def variants(self, found: str) -> Mapping[str, str]:
         """Where `find` named a file for each platform: each platform's folder, and its file."""
         return {}
+
+    def for_platforms(self, specifier: str) -> list[str]:
+        """The specifiers that a bundler tries before this one, each for its own platform."""
+        return []
 
     def root(self, name: str) -> str | None:
         """The specifier of a module that code may name with no import, if there are any."""

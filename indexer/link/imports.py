@@ -25,7 +25,7 @@ def _rows(resolver: Resolver, frame: Frame, use: Use, line: int) -> list[ImportR
     position = use.target
     while frame.expressions[position][0] == Op.MEMBER:
         position = frame.expressions[position][3][0]
-    module = symbol_of(resolver.reference(frame, position))
+    modules = map(symbol_of, options_of(resolver.reference(frame, position)))
     symbol = symbol_of(value)
     while symbol and not symbol.id:
         symbol = symbol.parent
@@ -35,10 +35,10 @@ def _rows(resolver: Resolver, frame: Frame, use: Use, line: int) -> list[ImportR
         is_missing = True
     specifier = frame.expressions[position][1]
     folder = value.name if type(value) is Namespace else ""
-    via = module.unit.entry.id if module else 0
     may_vary = value is FOREIGN and frame.unit.language.includes
     variants = resolver.names.variants(frame.unit, specifier) if may_vary else []
+    units = variants or [module.unit for module in modules if module]
     return [
         (line, use.name, specifier, file, target, folder, int(is_missing))
-        for file in [unit.entry.id for unit in variants] or [via]
+        for file in [unit.entry.id for unit in units] or [0]
     ]

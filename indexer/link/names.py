@@ -1,5 +1,6 @@
 """What a name means: through scopes, modules, wildcards and shared namespaces."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from indexer.facts import DEFAULT_EXPORT, Space, key
@@ -64,9 +65,14 @@ class Names:
     def module(self, importer: Unit, specifier: str) -> Value:
         language = importer.language
         path = self._project.probe(language, importer.path, specifier)
+        finder = self._project.finder(language)
+        if finder.census and self._project.probe(language, importer.path, finder.census):
+            probe = partial(self._project.probe, language, importer.path)
+            others = map(probe, finder.for_platforms(specifier))
+            if paths := [one for one in (path, *others) if one and one != importer.path]:
+                return union([self._module_at(language, one) for one in paths])
         if path is not None:
             return self._module_at(language, path)
-        finder = self._project.finder(language)
         if finder.is_local(specifier):
             return _NOT_FOUND
         doubt = finder.doubt(specifier)

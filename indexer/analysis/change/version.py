@@ -71,7 +71,7 @@ class Version:
         self.path = path
         self.text = text
         name = registry.language_of(path, text)
-        self.language = registry.load(name) if name else None
+        self.language = registry.load(name).for_text(text) if name else None
 
     @cached_property
     def lines(self) -> list[str]:
