@@ -37,7 +37,7 @@ class Op:
     EXPECTED: Final = 15  # the type that the call operands[0] wants for its argument `number`
     OPERATOR: Final = 16  # the language's operator `name` (see Language.operators) on operands[0]
     ITEM: Final = 17  # position `number` of the tuple or sequence operands[0]
-    TUPLE: Final = 18
+    TUPLE: Final = 18  # `name` may list the labels of its items, with commas
     UNION: Final = 19
     FIRST_KNOWN: Final = 20  # the first operand whose value is known
     NARROW: Final = 21  # operands[0], tested to be of the type operands[1]

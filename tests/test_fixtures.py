@@ -14,7 +14,15 @@ def test_edges_match_the_marks(tree, tmp_path):
     assert unmet_expectations(shutil.copytree(tree, tmp_path / "tree")) == []
 
 
-def test_every_form_of_flow_parses(tmp_path):
-    root = shutil.copytree(FIXTURES / "javascript/flow", tmp_path / "tree")
+@pytest.mark.parametrize(
+    ("tree", "path", "kept"),
+    [
+        ("javascript/flow", "use.js", "medium: ?Medium<Disk>, any: mixed"),
+        ("typescript/misread-syntax", "page.tsx", "Runs, in Node, once."),
+        ("go/new-values", "main.go", "open() Tape"),
+    ],
+)
+def test_what_a_grammar_lacks_is_no_syntax_error(tmp_path, tree, path, kept):
+    root = shutil.copytree(FIXTURES / tree, tmp_path / "tree")
     assert "No syntax errors" in mapgen(root, "status").stdout
-    assert "medium: ?Medium<Disk>, any: mixed" in mapgen(root, "map", "use.js").stdout
+    assert kept in mapgen(root, "map", path).stdout

@@ -218,7 +218,7 @@ TYPES: dict[str, Read] = {
     "predefined_type": _keyword_type,
     "nullable_type": _nullable_type,
     "array_type": forms.container_type(ARRAY, "type"),
-    "tuple_type": forms.tuple_of_types,
+    "tuple_type": forms.labelled_tuple,
     **dict.fromkeys(
         ("ref_type", "pointer_type", "scoped_type", "tuple_element"),
         forms.type_in("type"),

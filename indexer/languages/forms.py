@@ -133,6 +133,16 @@ def tuple_of_types(reader: Reader, node: Node) -> int:
     return reader.emit(Op.TUPLE, "", 0, tuple(map(reader.type, parts(node))))
 
 
+def labelled_tuple(reader: Reader, node: Node) -> int:
+    """A tuple type whose items may have a field `name`."""
+    items = parts(node)
+    names = (item.child_by_field_name("name") for item in items)
+    labels = ",".join(reader.text(name).replace(",", "") if name else "" for name in names)
+    return reader.emit(
+        Op.TUPLE, labels if labels.strip(",") else "", 0, tuple(map(reader.type, items))
+    )
+
+
 def tuple_or_group(reader: Reader, node: Node) -> int:
     """For grammars that read `(T)` as a tuple."""
     items = parts(node)

@@ -19,6 +19,11 @@ _OWN_NAME = "package/"
 # The hidden method by which a value of a named function type is called.
 _CALL = "()"
 _CALLS = ("call_expression", "type_conversion_expression")
+# The grammar takes only a type there, but since Go 1.26 it may be a value.
+_NEW_VALUE = re.compile(
+    r"new(?<![\w.]new)"
+    r"(?=\((?:[\"'`\d-]|(?!func\b|struct\b|interface\b)[\w.]++[({]))"
+)
 _BUILTINS = """any append bool byte cap clear close comparable complex complex64 complex128 copy
     delete error float32 float64 imag int int8 int16 int32 int64 len make max min new panic print
     println real recover rune string uint uint8 uint16 uint32 uint64 uintptr"""
@@ -210,6 +215,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 _SYNTAX = Syntax(
+    prepare=partial(_NEW_VALUE.sub, "new_"),
     names=frozenset({"identifier", "type_identifier", "package_identifier", "field_identifier"}),
     reserved=frozenset({"nil", "true", "false", "iota"}),
     members={

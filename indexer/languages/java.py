@@ -46,7 +46,7 @@ def _field_name(name: str, space: int) -> str:
 
 def _named_type(reader: Reader, node: Node) -> int:
     name = reader.text(node)
-    if name == "var":
+    if name in ("var", "val"):  # the second is Lombok's
         return Op.UNKNOWN
     return forms.instance(reader, reader.name(name, node, Space.TYPE))
 

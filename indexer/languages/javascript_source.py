@@ -8,8 +8,29 @@ _RESERVED = re.compile(
     r"|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw"
     r"|true|try|typeof|var|void|while|with)(?=\s*[,}]|\s+as\s)"
 )
+# In JSX the grammar takes each `&` for the start of an entity: in an attribute, or in text.
+_AMPERSAND = re.compile(
+    r'&(?:(?<=[^\s&]&)(?=\w++=[^"\s<>]{0,300}+"[\s/>])|(?<!&&)(?=[^<>{}()=;&]{0,300}+</))'
+)
+_OLD_ATTRIBUTES = re.compile(r"assert(?<=[\"'] assert)(?= ?\{ ?type\b)")
+_LONGEST_LINE = 300
 
 
 def prepare(text: str) -> str:
-    """`export { remove as delete }` parses only with the reserved word in quotes."""
-    return _CLAUSE.sub(lambda clause: _RESERVED.sub(r'"\g<0>"', clause[0]), text)
+    # `export { remove as delete }` parses only with the reserved word in quotes.
+    text = _CLAUSE.sub(lambda clause: _RESERVED.sub(r'"\g<0>"', clause[0]), text)
+    return without_ampersands(_OLD_ATTRIBUTES.sub("with", text))
+
+
+def without_ampersands(text: str) -> str:
+    return in_code(_AMPERSAND, "+", text) if "</" in text or "/>" in text else text
+
+
+def in_code(pattern: re.Pattern[str], replacement: str, text: str) -> str:
+    """Substitutes on the lines that are no comments, since docs are read from the result."""
+
+    def replaced(match: re.Match[str]) -> str:
+        before = text[max(match.end() - _LONGEST_LINE, 0) : match.end()].rpartition("\n")[2]
+        return match[0] if before.lstrip().startswith(("*", "/")) else match.expand(replacement)
+
+    return pattern.sub(replaced, text)

@@ -2,15 +2,31 @@
 
 import re
 
+from indexer.languages.javascript_source import in_code, without_ampersands
+
 _TYPE_PARAMETERS = re.compile(r"\n[ \t]*+<(?:(?:const )?[A-Z][^\n]*>\(|[ \t\r]*+\n)")
 _ENDS_A_TYPE = re.compile(r"[\w\])}]$|(?<!=)>$")
 _LINE_COMMENT = re.compile(r"(?<!\S)//.*")
 # How far to look back, which keeps the pass linear.
 _NEARBY = 4000
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"export type \* ", "export * "),
+        (r"abstract override\b", "abstract"),
+        (r"static accessor (?=[\w#])", "static "),
+        (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends | =|\s*[,>]))", r"\1"),
+        (r"(\n[ \t]*+)in(?=\??:)", r'\1"in"'),  # a member, after one with no `;`
+        (r"\}>`", "}>()`"),  # a tag with type arguments
+        (r"(<typeof import\([^()\n]*+\)>\()\)", r"\g<1>0)"),
+    )
+]
 
 
 def prepare(text: str) -> str:
-    return _with_ended_members(text.replace("export type * ", "export * "))
+    for pattern, replacement in _REWRITES:
+        text = in_code(pattern, replacement, text)
+    return _with_ended_members(without_ampersands(text))
 
 
 def _with_ended_members(text: str) -> str:

@@ -78,6 +78,8 @@ class Members:
         if type(owner) is Tuple:
             if name.isdecimal() and int(name) < len(owner.items):
                 return owner.items[int(name)]
+            if name in owner.labels:
+                return owner.items[owner.labels.index(name)]
             is_label = user.language.static_outside and space != Space.CALL
             return UNKNOWN if is_label else OUTSIDE
         if type(owner) is Function:

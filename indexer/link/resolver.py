@@ -302,8 +302,8 @@ class Resolver:
         for whole in options_of(self.value(frame, operands[0])):
             if type(whole) is Tuple:
                 items.append(whole.items[position] if position < len(whole.items) else UNKNOWN)
-            elif type(whole) is Instance and self.members.has(whole.symbol, str(position)):
-                items.append(self.members.get(frame.unit, whole, str(position), Space.VALUE))
+            elif type(whole) is Instance and (field := self._field_at(whole.symbol, position)):
+                items.append(self.members.get(frame.unit, whole, field, Space.VALUE))
             else:
                 item = self.operators.apply(frame.unit, "index", whole)
                 is_known = not is_vague(item)
@@ -311,6 +311,10 @@ class Resolver:
                     item if is_known else self.operators.apply(frame.unit, "element", whole)
                 )
         return union(items)
+
+    def _field_at(self, owner: Symbol, position: int) -> str:
+        names = str(position), f"Item{position + 1}"  # the second is how .NET counts
+        return next((name for name in names if self.members.has(owner, name)), "")
 
     def _entry(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         whole, keyed = self.value(frame, operands[0]), frame.unit.language.keyed_type
@@ -321,7 +325,8 @@ class Resolver:
         return self.value(frame, operands[1])
 
     def _tuple(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
-        return substitute(Tuple(self._values(frame, operands)), {})
+        labels = tuple(name.split(",")) if name else ()
+        return substitute(Tuple(self._values(frame, operands), labels), {})
 
     def _union(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         return union([self.reference(frame, operand) for operand in operands])

@@ -108,6 +108,7 @@ class Signature(Value, frozen=True):
 @final
 class Tuple(Value, frozen=True):
     items: tuple[Value, ...]
+    labels: tuple[str, ...] = ()
 
 
 @final
@@ -205,7 +206,7 @@ def substitute(value: Value, bindings: Mapping[str, Value], room: int = MAX_NEST
     if type(value) is Union:
         return union(_each(value.options, bindings, room))
     if type(value) is Tuple:
-        return Tuple(_each(value.items, bindings, room - 1))
+        return Tuple(_each(value.items, bindings, room - 1), value.labels)
     if type(value) is Static:
         inner = substitute(value.of, bindings, room)
         return static(inner)
