@@ -23,6 +23,7 @@ from bench.calls.corpus import CORPORA, DATA, run, tree
 BARS = {
     "python": (0.99, 0.90, 0.97, 0.96),
     "typescript": (0.99, 0.88, 0.97, 0.95),
+    "javascript": (0.99, 0.88, 0.97, 0.95),
     "go": (0.99, 0.92, 0.98, 0.96),
     "java": (0.98, 0.88, 0.96, 0.94),
     "kotlin": (0.99, 0.90, 0.97, 0.96),

@@ -193,8 +193,13 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
-        if type(found) is Function and self._may_be_hidden(instance, found.options[0]):
-            return union([found, UNKNOWN])
+        if type(found) is Function:
+            method = found.options[0]
+            if self._may_be_hidden(instance, method):
+                return union([found, UNKNOWN])
+            if user.language.statics_apart and bool(method.symbol.flags & Flag.STATIC) != is_static:
+                # A static method does not hide the inherited one of the instances.
+                found = self.of_instance(instance, receiver, name, space, True, is_static) or found
         found = found or self._of_outside_bases(instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
