@@ -44,6 +44,8 @@
 (switch_pattern (pattern (pattern) @name @bind (user_type) @type))
 (switch_statement
   expr: (_) @subject (switch_entry (switch_pattern (pattern (simple_identifier) (pattern)) @hook.case)))
+(if_statement "case" @hook.if_case)
+(guard_statement "case" @hook.if_case)
 
 ; Imports
 

@@ -20,6 +20,7 @@ def test_edges_match_the_marks(tree, tmp_path):
         ("javascript/flow", "use.js", "medium: ?Medium<Disk>, any: mixed"),
         ("typescript/misread-syntax", "page.tsx", "Runs, in Node, once."),
         ("go/new-values", "main.go", "open() Tape"),
+        ("swift/conditions-and-tuples", "Use.swift", "load() async throws"),
     ],
 )
 def test_what_a_grammar_lacks_is_no_syntax_error(tmp_path, tree, path, kept):

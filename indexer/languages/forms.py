@@ -143,10 +143,10 @@ def labelled_tuple(reader: Reader, node: Node) -> int:
     )
 
 
-def tuple_or_group(reader: Reader, node: Node) -> int:
+def tuple_or_group(reader: Reader, node: Node, read: Read = tuple_of_types) -> int:
     """For grammars that read `(T)` as a tuple."""
     items = parts(node)
-    return reader.type(items[0]) if len(items) == 1 else tuple_of_types(reader, node)
+    return reader.type(items[0]) if len(items) == 1 else read(reader, node)
 
 
 def union_of_types(reader: Reader, node: Node) -> int:

@@ -11,7 +11,13 @@ from indexer.languages import forms
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Reader
-from indexer.languages.swift_definitions import bind_payload, import_module, refine, split_type
+from indexer.languages.swift_definitions import (
+    bind_condition,
+    bind_payload,
+    import_module,
+    refine,
+    split_type,
+)
 
 _TARGET = re.compile(r"(?:^|.*/)(?:Sources|Tests)/([^/.]+)/")
 # What the grammar does not take, and no call depends on. Every `#if` branch counts.
@@ -19,10 +25,12 @@ _UNPARSED = re.compile(
     r"""^[ \t]*\#(?:if|elseif|else|endif)\b.*
     | \bnonisolated\(\w+\)[ ] | \bisolated[ ](?=deinit) | (?<=\bthrows)\([\w. ]+\) | @_\w+[ ]
     | (?<=[:>][ ])(?:sending|borrowing|consuming)[ ](?=[A-Z@(\[])
+    | (?:(?<=\btry[ ])|(?<=\btry[?!][ ]))await[ ]
     | ~(?=[A-Z][\w.]*\.self\b) | (?<=\breturn[ ])\(\)(?=[ \t]*\r?$)
     | (?<=[=:(][ ])(?:consume|copy)[ ](?=\w+[ \t]*(?:[,)]|\r?$))""",
     re.MULTILINE | re.VERBOSE,
 )
+_VOID_ARGUMENT = re.compile(r"\(\)(?:(?<=\w\(\(\))|(?<=returning: \(\)))(?=\))")
 _OWN_INITS = (b"self.init", b"super.init")
 _CHAIN_LINKS = ("prefix", "call", "navigation", "try", "await")
 _NUMBERS = ("Int", "Int8", "Int16", "Int32", "Int64", "UInt", "UInt8", "UInt16", "UInt32", "UInt64")
@@ -45,6 +53,10 @@ _OPERATIONS = frozenset(
         "await",
     )
 ) | {"bitwise_operation"}
+
+
+def _prepare(text: str) -> str:
+    return _VOID_ARGUMENT.sub("nil", _UNPARSED.sub("", text))
 
 
 def _target(path: str, declared: str) -> str:
@@ -255,7 +267,7 @@ _SYNTAX = Syntax(
     },
     types={
         "user_type": _user_type,
-        "tuple_type": forms.tuple_or_group,
+        "tuple_type": partial(forms.tuple_or_group, read=forms.labelled_tuple),
         "function_type": _function_type,
         "array_type": forms.container_type("Array", 0),
         "dictionary_type": forms.container_type("Dictionary", 0, 1),
@@ -277,9 +289,14 @@ _SYNTAX = Syntax(
     patterns={"pattern": _pattern},
     calls=frozenset({"call_expression", "call_suffix"}),
     blocks=frozenset({"statements"}),
-    hooks={"import": import_module, "case": bind_payload, "selector": _selector},
+    hooks={
+        "import": import_module,
+        "case": bind_payload,
+        "if_case": bind_condition,
+        "selector": _selector,
+    },
     refine=refine,
-    prepare=partial(_UNPARSED.sub, ""),
+    prepare=_prepare,
 )
 
 SWIFT = Language(

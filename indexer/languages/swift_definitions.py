@@ -101,13 +101,26 @@ def _refine_case(reader: Reader, draft: Draft) -> None:
 
 def bind_payload(reader: Reader, node: Node, captures: Captures) -> None:
     """`case .name(let a, let b)`."""
-    first = forms.child_of_type(node, "simple_identifier")
-    case = reader.text(first) if first else ""
+    _bind_case(reader, node.children, captures["subject"][0])
+
+
+def bind_condition(reader: Reader, case: Node, captures: Captures) -> None:
+    """`if case let .name(a, b) = subject`, whose parts are children of the statement."""
+    pattern, part = [], case.next_sibling
+    while part and part.type != "=":
+        pattern.append(part)
+        part = part.next_sibling
+    if part and (subject := part.next_named_sibling):
+        _bind_case(reader, pattern, subject)
+
+
+def _bind_case(reader: Reader, pattern: list[Node], subject: Node) -> None:
+    case = next((reader.text(one) for one in pattern if one.type == "simple_identifier"), "")
 
     def payload(position: int) -> int:
-        return forms.member(reader, reader.value(captures["subject"][0]), f"{case}.{position}")
+        return forms.member(reader, reader.value(subject), f"{case}.{position}")
 
-    for position, part in enumerate(one for one in node.children if one.type == "pattern"):
+    for position, part in enumerate(one for one in pattern if one.type == "pattern"):
         name = part.children[-1] if part.child_count else part
         if name.type == "simple_identifier":
             reader.bind(reader.text(name), name, partial(payload, position))
