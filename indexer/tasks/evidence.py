@@ -7,7 +7,7 @@ from indexer.analysis.diff import old_contents
 from indexer.analysis.logs import displayed_lines
 from indexer.errors import MapgenError
 from indexer.settings import Settings
-from indexer.tasks.notes import PASSED, Note, tidy
+from indexer.tasks.notes import CUT_SHORT, PASSED, Note, tidy
 from indexer.tasks.shell import exit_code
 from indexer.tasks.store import head_commit
 
@@ -43,7 +43,7 @@ def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[s
         code = exit_code(command, folder, log)
         log.seek(0)
         last = list(deque(filter(None, displayed_lines(log, settings)), _OUTPUT_LINES))
-    result = f"failed (exit {code})" if code else PASSED
+    result = CUT_SHORT if code is None else f"failed (exit {code})" if code else PASSED
     kept = last[0 if code else -1 :]
     output = "\n".join(line.strip()[:_OUTPUT_WIDTH] for line in kept)
     return {"verify": [tidy(command)], "result": [result], "output": [tidy(output)]}

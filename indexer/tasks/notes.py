@@ -28,6 +28,7 @@ TITLES = {
     "GOTCHAS.md": "Gotchas",
 }
 PASSED = "passed"
+CUT_SHORT = "gave no verdict (`head` cut it short; use `tail`)"
 
 _FIELDS = "why|rejected|supersedes|commit|changed|verify|result|output|mentions"
 _TAKEN_BY = {"why": ("decision", "constraint"), "rejected": ("decision",), "verify": ("done",)}

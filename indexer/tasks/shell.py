@@ -10,10 +10,12 @@ _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
 _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 # These only pass text on. After `| grep`, the filter's own verdict is the one that was asked for.
 _FILTER = re.compile(r"&?\s*(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
+_HEAD = re.compile(r"\|&?\s*head\b")
 _BROKEN_PIPE = 141
 
 
-def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
+def exit_code(command: str, folder: str, log: IO[bytes]) -> int | None:
+    """None if `head` ended the check, so that no one knows how it would have ended."""
     # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
     shell = shutil.which("bash") if os.name == "posix" else None
     syntax = _QUOTED.sub("", command)
@@ -28,6 +30,9 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int:
         stdout=log,
         stderr=log,
     )
+    if not (is_filtered and code == _BROKEN_PIPE):
+        return code
+    if _HEAD.search(syntax):
+        return None
     # A broken pipe is how `yes | …` ends. It is harmless unless a later part was skipped for it.
-    is_last = "&&" not in syntax.partition("|")[2]
-    return 0 if is_filtered and code == _BROKEN_PIPE and is_last else code
+    return code if "&&" in syntax.partition("|")[2] else 0

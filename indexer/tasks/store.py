@@ -155,7 +155,7 @@ class TaskStore:
 
         def latest(kind: str) -> str:
             texts = [
-                one.text.rstrip(".") + (" (its check failed)" if one.has_failed else "")
+                one.text.rstrip(".") + (" (its check did not pass)" if one.has_failed else "")
                 for one in live
                 if one.kind == kind
             ]

@@ -11,6 +11,7 @@ import pytest
 from indexer.index import Index, MapgenError
 from indexer.render.resume import POINTER, render_resume, resume_json
 from indexer.render.text import estimate_tokens
+from indexer.tasks.notes import CUT_SHORT
 from tests.support import COMMAND, ENVIRONMENT, git, mapgen, write_tree
 
 SHOP = """
@@ -295,11 +296,12 @@ def test_a_check_may_be_written_for_bash(index, root):
         ("(echo a; exit 3) 2>&1 | grep -v noise | tee log 2>&1", "failed (exit 3)"),
         ("(exit 3) |& cat && echo fine", "failed (exit 3)"),
         ("(seq 200000; exit 3) | head -1", "failed (exit 3)"),
-        ("while echo tick; do sleep 0.1; done | head -1", "passed"),
+        ("echo fine | head -1", "passed"),
+        ("while echo tick; do sleep 0.1; done | head -1", CUT_SHORT),
+        ("(seq 200000 && exit 3) | head -1 | tee log", CUT_SHORT),
+        ("seq 200000 | head -5 | grep -q 3", "passed"),
         ("seq 1000000 | grep -q 5 && true | tail -1", "passed"),
-        ("yes | head -1 && false", "failed (exit 141)"),
-        ("seq 200000 | head -1", "passed"),
-        ("yes | head -1", "passed"),
+        ("yes | true | tail && false", "failed (exit 141)"),
         ("yes | true | tail", "passed"),
         ("(echo refused; exit 3) | tee log | grep -q refused", "passed"),
         ("(echo '| tail;'; exit 3) | grep -qF '| tail;' || cat absent", "passed"),
@@ -308,6 +310,15 @@ def test_a_check_may_be_written_for_bash(index, root):
 def test_a_filter_does_not_decide_a_checks_result(index, command, result):
     note = index.note("done", "A", verify=command).note
     assert (note.value("verify"), note.value("result")) == (command, result)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_a_check_that_was_cut_short_leaves_its_step_open(index):
+    index.note("next", "A")
+    index.note("done", "A", verify="seq 200000 | head -1")
+    text = render_resume(index.resume())
+    assert "!! NOT DONE: its check gave no verdict" in text
+    assert "## Next" in text
 
 
 def test_without_bash_a_check_with_a_filter_still_runs(index, monkeypatch):
