@@ -96,3 +96,18 @@ def test_a_line_is_not_cut_inside_a_character(tmp_path):
     program = "import sys; sys.stdout.buffer.write(b'a' + b'\\xc3\\xa9' * 3000)"
     (line,) = Index(tmp_path).run([sys.executable, "-c", program]).tail
     assert set(line.text) == {"a", "é"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+def test_output_with_a_byte_order_mark(tmp_path, encoding):
+    text = "\ufefferror: 上 é\r\n" + "step 😀\r\n" * 2000
+    (tmp_path / "output").write_bytes(text.encode(encoding) + b"\n")
+    run = Index(tmp_path).run(["cat", "output"], limit=0)
+    assert [one.text for one in run.tail[:-1]] == ["error: 上 é", *["step 😀"] * 2000]
+    assert run.total_errors == 1
+
+
+def test_each_line_may_have_another_encoding(tmp_path):
+    (tmp_path / "mapgen.toml").write_text('encoding = "windows-1252"\n')
+    (tmp_path / "output").write_bytes(b"\xe9\n\xc3\xa9\n")
+    assert [one.text for one in Index(tmp_path).run(["cat", "output"]).tail] == ["é", "é"]
