@@ -280,6 +280,28 @@ FOUND = {
         === U.java
         class U { void f(T t) { t.eat(); } } // HERE
         """,
+    "a record's new component": """
+        === T.java
+        class T { record Point(int x<|, int y>) {
+          Point(int a, int b, int c) { this(a<|, b>); } } }
+        === U.java
+        class U { Object a = new T.Point(1, 2, 3), all = new T.Point[2];
+          Object b = new T.Point(1); } // HERE
+        """,
+    "a new call of a record": """
+        === T.java
+        record T(long first, int... rest) { T {} }
+        === U.java
+        class U { Object a = new T(1)<|, b = new T(1, 2, 3)>,
+          c = <null|new T()>; } // HERE
+        """,
+    "a type that only holds void": """
+        === a.ts
+        type Run = () => void
+        type Loop = Loop | Run
+        function f(<|run: Loop>) {}
+        f() // HERE
+        """,
     "Java's super": """
         === T.java
         class T { T(int a<|, int b>) {} }
@@ -327,6 +349,15 @@ NEW_CALL = "=== a.py\n{}\n<|{}>\n".format
 NEW_TS_CALL = "=== a.ts\n{}\n<|{}>\n".format
 NEW_RUBY_CALL = "=== a.rb\nclass A\n{}\ndef f(o)\n<|{}>\nend\nend\n".format
 SILENT = {
+    "an alias of void": """
+        === kinds.ts
+        export type Nothing = void
+        export type Maybe<T> = T extends string ? T : (Nothing)
+        === a.ts
+        import * as kinds from "./kinds"
+        function f(a: kinds.Nothing, b: kinds.Maybe<number>) {}
+        <|f()>
+        """,
     "a default": "=== a.py\ndef f(a<|, b=1>): ...\nf(1)\n",
     "it did not fit before": "=== a.py\ndef f(a<|, b=1>): ...\nf()\n",
     "an old fault in an edited file": "=== a.py\ndef f(a): ...\nf()\n<|x = 1>\n",

@@ -138,7 +138,20 @@ def test_a_module_or_a_class_that_is_made_anew_may_have_more(change):
         loop.run()
         class Checks(Builder):
             def go(self): self.assertEqual(1, 1)
+        class Shared:
+            def go(self): self.assertTrue(1)
+        class Both(Builder, Shared): ...
         absent()  # !missing
+        """
+    assert_marked(change(before, after))
+
+
+def test_a_record_has_only_its_components(change):
+    before = "=== P.java\nrecord P(int x) {}\n=== Q.java\nrecord Q(int... all) {}\n"
+    after = """
+        === U.java
+        class U { void f(P p, Q q) { p.x(); p.hashCode(); q.all();
+          p.getX(); } } // !missing
         """
     assert_marked(change(before, after))
 

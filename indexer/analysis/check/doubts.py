@@ -70,7 +70,8 @@ _FILLS_TYPE = re.compile(
 )
 # What a class, or an interface with a call signature, has without saying so.
 _OF_FUNCTIONS = ("call", "apply", "bind")
-_GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<]")
+# Of a record's components, only a variadic one is no symbol.
+_GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<][^{]*\.\.\.")
 # The family, what shows in the type's file, and the names.
 _GENERATED_MEMBERS = (
     ("jvm", "lombok.", re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder")),
@@ -208,16 +209,17 @@ class Doubts:
         below = self._subtypes(symbol)
         if absence.is_on_self and not (was_there or below) and _MIXIN.search(symbol.name):
             return True
-        members, lineage = self._resolver.members, self._resolver.hierarchy.lineage
+        members = self._resolver.members
         if absence.is_super:  # only another parent of some subtype can answer
             others, is_open = self.relatives(symbol, is_super=True)
             return is_open or any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
-        return any(
-            members.has(one, name)
-            or (is_mixed_in and (lineage(one).outside or lineage(one).is_dynamic))
-            for one in below
-        )
+        return any(members.has(one, name) or (is_mixed_in and self._is_open(one)) for one in below)
+
+    def _is_open(self, symbol: Symbol) -> bool:
+        lineage = self._resolver.hierarchy.lineage(symbol)
+        is_filled = any(map(self._is_dynamic, self.parts(symbol)))
+        return bool(lineage.outside) or lineage.is_dynamic or is_filled
 
     def _generates(self, part: Symbol, name: str) -> bool:
         """Whether the compiler or a generator writes a member of this name for the type."""

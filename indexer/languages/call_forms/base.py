@@ -15,6 +15,7 @@ class Slot(NamedTuple):
     is_required: bool = True
     by_position: bool = True
     by_name: bool = False
+    types: tuple[str, ...] = ()  # only read where a type can make it optional, as in TypeScript
 
 
 class Takes(NamedTuple):

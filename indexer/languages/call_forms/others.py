@@ -1,4 +1,4 @@
-"""The parameters and arguments of PHP, TypeScript, Go, Rust and C."""
+"""The parameters and arguments of PHP, TypeScript, Go, Rust, C and Java's records."""
 
 import re
 
@@ -61,12 +61,29 @@ def typescript_takes(node: Node) -> Takes | None:
         if name.startswith("..."):
             return Takes(tuple(slots), more_positions=True)
         if name != "this":
-            written = field_text(one, "type").lstrip(":")
-            options = [] if "=>" in written else written.split("|")
-            is_void = any(option.strip() in may_be_void for option in options)
+            types = typescript_options(one.child_by_field_name("type"))
             is_required = one.type == "required_parameter" and not field_text(one, "value")
-            slots.append(Slot(name if name.isidentifier() else "", is_required and not is_void))
+            is_required &= may_be_void.isdisjoint(types)
+            slots.append(Slot(name if name.isidentifier() else "", is_required, types=types))
     return Takes(tuple(slots))
+
+
+def typescript_options(written: Node | None) -> tuple[str, ...]:
+    """The last names of the types that a type may stand for."""
+    if written is None:
+        return ()
+    match written.type:
+        case "type_identifier" | "predefined_type":
+            return (text_of(written),)
+        case "generic_type" | "nested_type_identifier":
+            return typescript_options(written.child_by_field_name("name"))
+        case "conditional_type":
+            inner = parts(written)[-2:]
+        case "type_annotation" | "parenthesized_type" | "union_type":
+            inner = parts(written)
+        case _:
+            return ()
+    return tuple(name for one in inner for name in typescript_options(one))
 
 
 def typescript_passes(call: Node) -> Passes | None:
@@ -139,3 +156,19 @@ def c_passes(call: Node) -> Passes:
     """A macro may stand for several arguments."""
     arguments = arguments_of(call)
     return Passes(len(arguments), (), any("__VA_ARGS__" in text_of(one) for one in arguments))
+
+
+# Java.
+
+
+def java_record_takes(record: Node) -> list[Takes]:
+    """What its components take, and then each constructor that has a list of its own."""
+    members = parts(record.child_by_field_name("body"))
+    written = (one for one in members if one.type == "constructor_declaration")
+    return [_java_takes(one) for one in (record, *written)]
+
+
+def _java_takes(node: Node) -> Takes:
+    listed = parts(node.child_by_field_name("parameters"))
+    slots = (Slot(field_text(one, "name")) for one in listed if one.type == "formal_parameter")
+    return Takes(tuple(slots), any(one.type == "spread_parameter" for one in listed))

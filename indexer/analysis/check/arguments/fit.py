@@ -7,11 +7,13 @@ from indexer.languages.call_forms.base import CallForms, Passes, Takes
 _MIN_LIKENESS = 0.6
 
 
-def misfit(takes: Takes, passes: Passes, forms: CallForms, old: Takes | None = None) -> str | None:
+def misfit(
+    takes: Takes, passes: Passes, forms: CallForms | None = None, old: Takes | None = None
+) -> str | None:
     """The rest of a sentence that starts with the function, or None if they fit."""
     positional = [slot for slot in takes.slots if slot.by_position]
     named = [slot.name for slot in takes.slots if slot.by_name]
-    if forms.gathers_names and passes.names and not (named or takes.more_names):
+    if forms and forms.gathers_names and passes.names and not (named or takes.more_names):
         passes = Passes(passes.positions + 1, (), passes.is_spread)
     filled = positional[: passes.positions]
     for name in passes.names:

@@ -30,6 +30,11 @@ def takes_at(version: Version, line: int, name: str) -> Takes | None:
     return forms.takes(holders[0]) if forms and is_plain else None
 
 
+def definition_at(version: Version, line: int, name: str, node_type: str) -> Node | None:
+    named = (token.parent for token in _tokens(version, line, name))
+    return next((one for one in named if one and one.type == node_type), None)
+
+
 def spans_directive(version: Version, node: Node) -> bool:
     """Whether an `#if` may decide what a C list holds."""
     lines = version.lines[node.start_point[0] : node.end_point[0]]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -10,14 +11,16 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import types_around
-from indexer.analysis.check.arguments.callees import called_value
-from indexer.analysis.check.arguments.fit import counted
+from indexer.analysis.check.arguments.callees import called_value, type_of
+from indexer.analysis.check.arguments.fit import counted, misfit
 from indexer.analysis.check.arguments.implicit import may_be_implicit
+from indexer.analysis.check.arguments.records import changed_records, record_constructors
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
 from indexer.analysis.check.past import Past
 from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
 from indexer.kinds import Flag
+from indexer.languages.call_forms.base import Passes
 from indexer.link.arguments import Arguments
 from indexer.link.hierarchy import Lineage
 from indexer.link.memo import TooDeepError
@@ -70,6 +73,8 @@ class UnfitOverloads:
         self._past = past
         lost = [one for edit in edits for one in _shapes(edit.old) - _shapes(edit.new)]
         self._names = {name for _, name, _ in lost}
+        self._names.update(*(changed_records(edit.old, edit.new) for edit in edits))
+        self._records = cache(lambda path: record_constructors(tree.version(path)))
         # Only in Java does the tree show every overload, as no extension can add one.
         self._written = {
             edit.path: edit
@@ -106,7 +111,8 @@ class UnfitOverloads:
             is_made = use.kind == "construct" or frame.expressions[use.target][0] == Op.SUPER
             if is_made or (use.kind == "call" and (is_new or use.name in self._names)):
                 with suppress(TooDeepError, RecursionError):
-                    if message := self._fault(frame, use, is_new=is_new):
+                    message = self._fault(frame, use, is_new=is_new)
+                    if message := message or self._record_fault(frame, use, is_new=is_new):
                         yield Finding(path, line, "arguments", message)
 
     def _fault(self, frame: Frame, use: Use, *, is_new: bool) -> str | None:
@@ -130,6 +136,21 @@ class UnfitOverloads:
         if self._with_unseen(callee) or self._may_look_elsewhere(frame, use):
             return None
         return f"no `{name}` ({first.unit.path}) takes {counted(len(labels))}"
+
+    def _record_fault(self, frame: Frame, use: Use, *, is_new: bool) -> str | None:
+        is_judged = frame.unit.language.name == "java" and (is_new or use.name in self._names)
+        if use.kind != "construct" or use.arguments is None or not is_judged:
+            return None
+        value = called_value(self._resolver, frame, use)
+        made = type_of(value) if isinstance(value, Static) else None
+        file = self._tree.files.get(made.unit.path) if made else None
+        if not (made and file) or file.error_line:
+            return None
+        each = self._records(made.unit.path).get(made.definition.qualified, [])
+        passes = Passes(len(Arguments(self._resolver, frame, use.arguments).without_types()))
+        if not each or not all(misfit(one, passes) for one in each):
+            return None
+        return f"no `{made.name}` ({made.unit.path}) takes {counted(passes.positions)}"
 
     def _callee(self, frame: Frame, use: Use) -> Function | None:
         value = called_value(self._resolver, frame, use)

@@ -8,6 +8,7 @@ from indexer.analysis.change.version import name_pattern
 from indexer.analysis.check.arguments.callees import Call, Callee, Callees, type_of
 from indexer.analysis.check.arguments.fit import misfit
 from indexer.analysis.check.arguments.nodes import spans_directive
+from indexer.analysis.check.arguments.voids import VoidAliases
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME
 from indexer.kinds import FUNCTION_KINDS, Flag
@@ -28,13 +29,18 @@ class StandIns:
         self._resolver = resolver
         self._callees = callees
         self._doubts = doubts
+        self._voids = VoidAliases(tree)
         self._matches = cache(self._find_matches)
 
     def may_be_misread(self, call: Call) -> bool:
         """Whether the call may have another callee, or other arguments, than it seems to."""
         match call.callee.named.unit.language.family:
             case "javascript":
-                return self._may_be_bound(call.callee) or self._may_have_wider_type(call)
+                return (
+                    self._may_be_bound(call.callee)
+                    or self._may_have_wider_type(call)
+                    or any(_may_fit(self._voids.allowed_for(o), call) for o in call.callee.takes)
+                )
             case "ruby":
                 return self._is_out_of_reach(call) or self._has_data_namesake(call.callee)
             case "python":
