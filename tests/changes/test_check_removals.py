@@ -85,6 +85,24 @@ FOUND = {
         === U.java
         class U { void f(T t) { t.name(); } } // HERE
         """,
+    "a Java supertype with a constructor": """
+        === Node.java
+        class <Node|Knot> { <Node|Knot>(int a) {} }
+        === Leaf.java
+        class Leaf extends Node { // HERE
+          Leaf() { super(1); } }
+        """,
+    "a C# supertype with a constructor": """
+        === Node.cs
+        class <Node|Knot> { public <Node|Knot>() {} }
+        === Leaf.cs
+        class Leaf : Node {} // HERE
+        """,
+    "a C++ supertype with a constructor": """
+        === n.hpp
+        struct <Node|Knot> { <Node|Knot>() {} };
+        struct Leaf : Node {}; // HERE
+        """,
     "a mock": MOCKED,
     "an attribute of another object": """
         === p/a.py

@@ -42,9 +42,11 @@ def may_be_inherited(resolver: Resolver, past: Past, absence: Absence) -> bool:
         around = types_around(resolver, absence.scope)
         types = [one for one in around if resolver.hierarchy.lineage(one).outside]
     lost = ((one, past.member(one, absence.name)) for one in types)
+    # A bare name that a supertype's constructor has too means that supertype.
     return any(
         may_inherit(resolver, past, one, member) if member else absence.is_open
         for one, member in lost
+        if not (absence.scope and member and member.kind == "constructor")
     )
 
 
