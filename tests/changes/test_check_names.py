@@ -146,6 +146,20 @@ def test_a_module_or_a_class_that_is_made_anew_may_have_more(change):
     assert_marked(change(before, after))
 
 
+def test_a_descriptor_reads_as_what_it_returns(change):
+    before = """
+        === a.py
+        class lazy:
+            def __get__(self, instance, owner): return self.make(owner)
+        class Canvas:
+            manager = lazy()
+            @classmethod
+            def open(cls): ...
+        """
+    after = before.replace("cls): ...", "cls): cls.manager.create()")
+    assert_marked(change(before, after))
+
+
 def test_a_record_has_only_its_components(change):
     before = "=== P.java\nrecord P(int x) {}\n=== Q.java\nrecord Q(int... all) {}\n"
     after = """

@@ -70,6 +70,27 @@ struct Node { virtual bool stat(); };
 === n.cc
 BODY
 bool use(Node* n) { return n->stat(); }"""
+MOD_LINE = """
+=== Cargo.toml
+[package]
+name = "a"
+=== src/lib.rs
+<mod util;|>
+mod b;
+=== src/util.rs
+pub fn help() {}
+=== src/b.rs
+use crate::util::help; // HERE
+fn g() { crate::util::help(); } // HERE
+"""
+DECORATED = """
+=== a.py
+import lib
+@lib.aliases("a")
+class A:
+    def <get_old|get_new>(self): ...
+    def f(self): self.get_old()  # HERE
+"""
 FOUND = {
     "a call through super": SUPER,
     "an override after a rename": ORPHAN,
@@ -103,6 +124,8 @@ FOUND = {
         struct <Node|Knot> { <Node|Knot>() {} };
         struct Leaf : Node {}; // HERE
         """,
+    "a mod line": MOD_LINE,
+    "a class decorator that stays": DECORATED,
     "a mock": MOCKED,
     "an attribute of another object": """
         === p/a.py
@@ -155,6 +178,8 @@ FOUND = {
         """,
 }
 SILENT = {
+    "a macro holds the mod line": MOD_LINE.replace(";|>", ";|when_unix! { mod util; }>"),
+    "a class decorator changes too": DECORATED.replace('"a"', '"<a|old>"'),
     "another parent may answer super": SUPER
     + "class Other:\n    def close(self): ...\nclass Both(Sub, Other): ...\n",
     "a library may answer super": SUPER.replace("class Base", "import lib\nclass Base(lib.A)"),
@@ -337,3 +362,9 @@ def test_a_file_that_leaves_its_package_loses_its_neighbours(change, tree, moved
     assert [one.message for one in found] == [
         f"`{name}` is still used, but this file has left its package" for name in lost
     ]
+
+
+def test_a_rust_file_is_no_module_without_its_mod_line(change):
+    before = versions(MOD_LINE)[1].partition("=== src/b.rs")[0]
+    (found,) = findings(change, f"{before}=== src/b.rs\n<|use crate::util::help;>\n")
+    assert found == ("src/b.rs", 1, "missing")

@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
+from indexer.analysis.change.version import MEMBER_MARKS, Token, Version, name_pattern
+from indexer.analysis.check.go_literals import type_of_key
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
-from indexer.kinds import MODULE_KINDS, TYPE_KINDS
+from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages.ruby_blocks import capture_names
 from indexer.link import keys
 from indexer.link.memo import TooDeepError
@@ -127,6 +128,8 @@ class FileAbsences:
             return self._of_parent(found._replace(space=space), receiver)
         if is_left_to_glob(resolver, receiver, found.name):
             return found._replace(owner=receiver, is_open=True)
+        if _lacks_mod_line(resolver, receiver, found.name, value):
+            return found._replace(owner=receiver)
         is_shared = use == "mention" and self._unit.language.shared_namespaces
         if (use == "import" or is_shared) and isinstance(value, Outside):
             return found._replace(owner=receiver) if isinstance(receiver, Namespace) else None
@@ -193,11 +196,15 @@ class FileAbsences:
         with suppress(TooDeepError, RecursionError):
             lost = self._lost(name, has_new_import)
             # Most files that have the word mean another thing by it, and need not be parsed.
-            if members or lost or self._may_lack_static(name):
+            if members or lost or self._may_lack_static(name) or self._may_be_key(name):
                 yield from self._tokens_of(name, members, lost)
 
     def _may_lack_static(self, name: str) -> bool:
         return any(self._static_member(one, name) for one in self._version.qualifiers.get(name, ()))
+
+    def _may_be_key(self, name: str) -> bool:
+        is_go = self._unit.language.name == "go"
+        return is_go and bool(re.search(rf"{name_pattern(name)}\s*:(?!=)", self._version.text))
 
     def _lost(self, name: str, has_new_import: bool) -> dict[Symbol, Absence]:
         """The scopes that had a bare name and have it no more. A new import may stand in for it."""
@@ -229,8 +236,10 @@ class FileAbsences:
 
     def _static_member(self, qualifier: str, name: str) -> Absence | None:
         """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
-        resolver = self._resolver
-        owners = (resolver.names.lookup(scope, qualifier, Space.ANY) for scope in self._scopes)
+        resolver, (first, _, inner) = self._resolver, qualifier.partition(".")
+        owners = (resolver.names.lookup(scope, first, Space.ANY) for scope in self._scopes)
+        if inner:
+            owners = (resolver.members.get(self._unit, one, inner, Space.ANY) for one in owners)
         owner = next((one for one in owners if isinstance(one, (Static, Module))), None)
         if owner is None or (plain := _plain(owner)) is None:
             return None
@@ -241,6 +250,10 @@ class FileAbsences:
         is_enum = isinstance(plain, Instance) and plain.symbol.kind == "enum"
         is_absent = isinstance(found, Missing) and (is_enum or not found.is_open)
         return Absence(self._unit, 0, "mention", name, owner=plain) if is_absent else None
+
+    def _of_literal(self, written: str, name: str) -> Absence | None:
+        is_local = any(one.flags & Flag.LOCAL for one in self._unit.named(written))
+        return self._static_member(written, name) if written and not is_local else None
 
     def _tokens_of(
         self, name: str, members: list[Absence], lost: dict[Symbol, Absence]
@@ -260,6 +273,8 @@ class FileAbsences:
             if token.text != name or not token.is_name or tokens[number - 1].text == "\\":
                 continue
             if _is_literal_key(token, tokens[number + 1]):
+                if member := self._of_literal(type_of_key(token.node), name):
+                    yield member._replace(line=token.line)
                 continue
             if tokens[number - 1].text not in MEMBER_MARKS:
                 if not (needs_declaration and _starts_assignment(token)):
@@ -297,6 +312,16 @@ def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:
     own = resolver.names.exported(owner.symbol, name, Space.ANY)
     found = resolver.names.in_module(owner.symbol, name, Space.ANY)
     return isinstance(own, Missing) and own.is_open and isinstance(found, Outside)
+
+
+def _lacks_mod_line(resolver: Resolver, owner: Value, name: str, member: Value) -> bool:
+    """The resolver takes a Rust file for a module by its path alone, should a macro declare it."""
+    if not (isinstance(owner, Module) and isinstance(member, Module)):
+        return False
+    module = owner.symbol
+    if not module.unit.language.closed_modules or module.unit.children(module, name, Space.ANY):
+        return False
+    return isinstance(resolver.names.exported(module, name, Space.ANY), Missing)
 
 
 def types_around(resolver: Resolver, scope: Symbol | None) -> Iterator[Symbol]:

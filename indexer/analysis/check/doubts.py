@@ -199,6 +199,9 @@ class Doubts:
             return True
         if family not in OPEN_AT_RUN_TIME:
             return False
+        # Kept in a class, a descriptor reads as whatever it returns.
+        if not absence.is_on_self and any("__get__" in part.inside for part in parts):
+            return True
         if not was_there and _CHANGES_CLASS.search(self._tree.read(absence.user.path)):
             return True
         is_function = symbol.kind == "interface" or (absence.is_static and family == "javascript")
@@ -320,6 +323,8 @@ class Doubts:
 
     def _scope_may_have(self, absence: Absence, was_there: bool) -> bool:
         user, name = absence.user, absence.name
+        if was_there and user.language.name == "vue" and self._may_come_from_option(absence):
+            return True
         if was_there:
             around = types_around(self._resolver, absence.scope)
             parts = [part for one in around for part in self.parts(one)]
@@ -334,6 +339,13 @@ class Doubts:
         if name in _PYTHON_2_NAMES or self._is_filled(user):
             return True
         return self._patches.may_set(absence, was_there=False)  # as in `builtins.name = value`
+
+    def _may_come_from_option(self, absence: Absence) -> bool:
+        """A template also sees what a mixin or `setup` has, and what a key or a string names."""
+        script = "\n".join(self._tree.version(absence.user.path).parsed_lines)
+        offering = rf"\b(?:mixins|extends|{re.escape(absence.name)}):|\bsetup\s*[(:]"
+        is_offered = _is_quoted(script, absence.name) or re.search(offering, script)
+        return "export default" in self._tree.read(absence.user.path) and bool(is_offered)
 
     def _java_scope_may_have(self, absence: Absence) -> bool:
         """A bare call is one of a method of the types around it, or of a static import."""

@@ -16,10 +16,11 @@ from indexer.analysis.check.absences import Absence, FileAbsences, is_left_to_gl
 from indexer.analysis.check.arguments.calls import UnfitCalls
 from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.doubts import Doubts
+from indexer.analysis.check.field_reads import body_with_reads
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.orphans import orphans
 from indexer.analysis.check.overrides import may_be_inherited
-from indexer.analysis.check.past import Past, inherited_names
+from indexer.analysis.check.past import Past, decorators, inherited_names
 from indexer.analysis.check.removals import Removals, is_default_export
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
@@ -89,7 +90,8 @@ class _NameCheck:
 
     def _in_file(self, path: str, edit: Edit | None, removed: set[str]) -> Iterator[Finding]:
         version = self._tree.version(path)
-        file = FileAbsences(self._resolver, version, self._facts.body(path), self._was_there)
+        body = body_with_reads(version, removed & self._removals.fields) or self._facts.body(path)
+        file = FileAbsences(self._resolver, version, body, self._was_there)
         is_moved = bool(edit and edit.old and edit.old.path != path)
         new_lines = set(edit.new_lines if edit and not self._tree.new_error_line(edit) else ())
         imported: set[str] = set()
@@ -133,7 +135,19 @@ class _NameCheck:
             )
         else:
             is_lost = past.has_member(absence)
-        return is_lost and not may_be_inherited(resolver, past, absence)
+        return is_lost and not (
+            may_be_inherited(resolver, past, absence) or self._has_new_decorator(absence)
+        )
+
+    def _has_new_decorator(self, absence: Absence) -> bool:
+        """It may make the member now. One that stayed did not make it before, so it will not."""
+        owner = absence.owner
+        for part in self._doubts.parts(owner.symbol) if isinstance(owner, Instance) else ():
+            if new := next((one.new for one in self._edits if one.path == part.unit.path), None):
+                then = self._past.decorators(part)
+                if part.flags & Flag.DYNAMIC and decorators(new, part) - then:
+                    return True
+        return False
 
     def _exists(self, user: Unit, place: str) -> bool:
         if user.language.family == "go":  # a folder with no code left is no package

@@ -35,6 +35,20 @@ def inherited_names(resolver: Resolver, symbol: Symbol) -> set[str]:
     return {name for part in parts if not part.unit.is_prelude for name in part.inside}
 
 
+def decorators(version: Version, symbol: Symbol) -> set[str]:
+    """Their code, however it is laid out."""
+    slot = symbol.definition.slot
+    outlines = (one for one in version.facts.outlines[1:] if one.slot == slot)
+    above = (version.tokens_between(one.start_line, one.line - 1) for one in outlines)
+    return set("".join(token.text for tokens in above for token in tokens).split("@")[1:])
+
+
+def _is_computed(unit: Unit, name: str) -> bool:
+    """A Vue template reads such a property by its bare name, though no scope has it."""
+    named = unit.named(name) if unit.language.name == "vue" else []
+    return any(one.parent and one.parent.name == "computed" for one in named)
+
+
 class _OldFacts:
     """Today's facts, with those of the changed files put back."""
 
@@ -86,7 +100,9 @@ class Past:
 
     def has_name(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope) or self._same(scope.unit.file)
-        return then is not None and not is_undefined(self._resolver, then, name)
+        if then is None:
+            return False
+        return _is_computed(then.unit, name) or not is_undefined(self._resolver, then, name)
 
     def has_member_in(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope)
@@ -108,6 +124,12 @@ class Past:
         """The text that stood before the name of an old member."""
         old = self._old.get(member.unit.path)
         return old.modifiers(member.definition.slot) if old else ""
+
+    def decorators(self, symbol: Symbol) -> set[str]:
+        """Those that a type in a changed file had."""
+        then = self._same(symbol)
+        old = self._old.get(then.unit.path) if then else None
+        return decorators(old, then) if old and then else set()
 
     def overloads(self, symbol: Symbol, name: str) -> list[Symbol]:
         """A type's own methods of a name."""

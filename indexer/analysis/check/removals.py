@@ -25,6 +25,7 @@ class Removals:
     def __init__(self, edits: list[Edit]) -> None:
         # By family: what to search the tree for. A module goes by its file's or folder's name.
         self.words: dict[str, set[str]] = defaultdict(set)
+        self.fields: set[str] = set()
         self._edits: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self._locals: dict[str, set[str]] = {}
         self._neighbours: dict[str, set[str]] = {}
@@ -39,6 +40,7 @@ class Removals:
             lost = _offered(edit.old) - (set() if is_gone else _offered(edit.new))
             names = {name for _, name, _ in lost}
             self.add(edit, family, names - _harmless(edit, family, names))
+            self.fields |= names & _fields(edit.old)
             self._add_locals(edit, family)
             self._add_neighbours(edit)
             if is_gone and family == "python":  # `from package import module`
@@ -161,6 +163,10 @@ def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
 
 def _defines(edit: Edit, name: str) -> bool:
     return any(one.name == name for _, one in _definitions(edit.old))
+
+
+def _fields(version: Version) -> set[str]:
+    return {one.name for _, one in _definitions(version) if one.kind in ("field", "variable")}
 
 
 def _free_names(version: Version) -> set[str]:

@@ -1,0 +1,1 @@
+(selector_expression) @reference

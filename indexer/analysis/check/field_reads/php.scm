@@ -1,0 +1,1 @@
+(class_constant_access_expression) @reference
