@@ -96,6 +96,7 @@ class CardQueries(IndexBase):
 
     def _steering(self, graph: Graph, focus: list[str], avoid: list[str]) -> "Steering":
         from indexer.analysis.lookup import find_symbols
+        from indexer.analysis.prototypes import in_place_of_prototypes
         from indexer.analysis.relevance.steering import Steering
 
         symbols: list[StoredSymbol] = []
@@ -103,7 +104,7 @@ class CardQueries(IndexBase):
         for one in focus:
             path = self._on_disk(one)
             if path is None:
-                symbols += find_symbols(graph, one, self._reader())
+                symbols += in_place_of_prototypes(graph, find_symbols(graph, one, self._reader()))
             elif path[-1:] in ("", "/"):
                 folders.append(path)
             elif file := graph.in_file(path)[:1]:

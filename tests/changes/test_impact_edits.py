@@ -131,3 +131,16 @@ def test_a_build_constraint_is_code(change):
 def test_a_broken_import_fails_the_tests_of_its_file(change):
     tree = "=== a.py\nA = 1\n=== b.py\nimport a\n=== test_b.py\nimport b\ndef test_it(): ...\n"
     assert change(tree, delete=["a.py"]).impact().test_files == ["test_b.py"]
+
+
+def test_a_changed_prototype_reaches_the_callers_of_its_own_overload(change):
+    header = "=== t.hpp\nint put(int key);\n%s put(const char* name);\n"
+    code = """=== t.cc
+#include "t.hpp"
+int put(const char* name) { return 1; }
+int put(int key) { return 2; }
+void by_key() { put(1); }
+void by_name() { put("a"); }
+"""
+    reached = change(header % "int" + code, header % "[[nodiscard]] long").impact().code
+    assert [one.id for one in reached] == ["t.cc::by_name"]

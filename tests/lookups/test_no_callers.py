@@ -199,7 +199,10 @@ def prototypes(tmp_path_factory):
 )
 def test_a_prototype_stands_for_its_body(prototypes, symbol, body):
     index = Index(prototypes)
-    assert [f"{one.file}:{one.line}" for one in index.callers(symbol).definitions] == [body]
+    (defined,) = index.callers(symbol).definitions
+    assert f"{defined.file}:{defined.line}" == body
+    assert defined.id in index.impact(symbol).changed
+    assert index.card("Make it work", focus=symbol, save=False).functions[0].id == defined.id
     shown = [f"{one.symbol.file}:{one.first}" for one in index.show(symbol).definitions]
     assert shown[0].partition(":")[0].endswith(".h")
     assert shown[1:] == ([] if shown[0] == body else [body])

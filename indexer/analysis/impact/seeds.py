@@ -13,6 +13,7 @@ from indexer.analysis.impact.leftovers import leftovers
 from indexer.analysis.impact.readers import Name, Readers
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import find_symbols
+from indexer.analysis.prototypes import in_place_of_prototypes
 from indexer.kinds import TYPE_KINDS
 from indexer.store.changes import taking_from
 from indexer.store.graph import StoredSymbol
@@ -127,7 +128,7 @@ def named_seeds(tree: Tree, targets: dict[str, str]) -> Seeds:
         inside = [one for one in tree.files if one == path or one.startswith(folder)]
         # A bare word that names both a symbol and a folder means the symbol.
         if not text.strip() or not inside or (path not in tree.files and graph.named(text)):
-            symbols = find_symbols(graph, text, tree.read)
+            symbols = in_place_of_prototypes(graph, find_symbols(graph, text, tree.read))
         else:
             symbols = [symbol for one in inside for symbol in graph.in_file(one)[:1]]
         for symbol in symbols:

@@ -12,6 +12,7 @@ from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope
 from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import innermost
+from indexer.analysis.prototypes import bodies_of
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.model import Confidence, Outline
 from indexer.store.changes import users_of_package
@@ -40,6 +41,10 @@ def calls_of_counterparts(
     """C links a call to a body if it can, else to a prototype, yet the call depends on both."""
     if family != "c" or function.kind not in FUNCTION_KINDS:
         return []
+    # Overloads and namespaces give a body another id than its prototype.
+    prototype = function if isinstance(function, StoredSymbol) and function.is_prototype else None
+    if prototype and (bodies := bodies_of(graph, prototype)):
+        return graph.calls_to(one.row for one in bodies)
     return graph.calls_to(
         [
             one.row
