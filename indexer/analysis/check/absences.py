@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from indexer.analysis.change.version import MEMBER_MARKS, Token, Version, name_pattern
+from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.analysis.check.go_literals import type_of_key
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
@@ -40,6 +41,8 @@ _UNIVERSAL = re.compile(
     r"(?i)__\w+|initialize\w*|init|constructor|to(?:Locale)?String|equals|(?:get)?HashCode|clone"
     r"|finalize|valueOf|hasOwnProperty|to_s|inspect|hash|eql\?|\W+|respond_to\w*\?|method_missing"
 )
+_KEY = re.compile(r"\b(\w++)\s*:(?!=)")
+_ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "int", "str"})
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
 # Ruby's `in name` and `name += 1`.
 _BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
@@ -65,6 +68,14 @@ class Absence(NamedTuple):
     @property
     def is_module(self) -> bool:
         return self.owner is None and self.scope is None
+
+    def may_be_new(self, lines: set[int]) -> bool:
+        """Whether a change that wrote these lines can have made it up."""
+        if self.is_open or self.is_super:
+            return False
+        # Renaming a variable leaves its other uses on the old lines.
+        is_variable = self.scope is not None and self.user.language.name == "python"
+        return self.line in lines or (is_variable and bool(lines))
 
 
 class FileAbsences:
@@ -93,12 +104,17 @@ class FileAbsences:
         for site, line in self._sites:
             use = _USES.get(site.kind, "call")
             is_named = site.name in names or f"{site.name}=" in names  # or it may be a setter
-            is_wanted = (line in lines and use != "mention") or is_named
+            is_wanted = line in lines or is_named or (lines and self._is_variable(site.target))
             if is_wanted or (use == "import" and (names or every_import)):
                 found += self._at(site.target, line, use)
+        found += self._keys(lines, names)
         taken = {(one.line, one.name) for one in found if not one.is_open}
         mentions = (one for name in sorted(names) for one in self._mentions(name, has_new_import))
         return found + [one for one in mentions if (one.line, one.name) not in taken]
+
+    def _is_variable(self, position: int) -> bool:
+        is_python = self._unit.language.name == "python"
+        return is_python and self._frame.expressions[position][0] == Op.NAME
 
     def _at(self, position: int, line: int, use: Use) -> Iterator[Absence]:
         with suppress(TooDeepError, RecursionError):
@@ -116,9 +132,13 @@ class FileAbsences:
         if op == Op.MEMBER:
             outer = self._absence(operands[0], line, use) if use == "import" else None
             return outer or self._of_member(found, value, operands[0], space)
-        if op == Op.NAME and isinstance(value, Missing) and not value.is_open:
-            return found._replace(scope=self._unit.symbol(frame.expressions[operands[0]][2]))
-        return None
+        if op != Op.NAME:
+            return None
+        scope = self._unit.symbol(frame.expressions[operands[0]][2])
+        is_absent = isinstance(value, Missing) and not value.is_open
+        if self._unit.language.name == "go" and isinstance(value, Outside):
+            is_absent = is_undefined(resolver, scope, name, trust=True)
+        return found._replace(scope=scope) if is_absent else None
 
     def _of_member(self, found: Absence, value: Value, holder: int, space: int) -> Absence | None:
         """`value` is what the member resolves to, and `holder` the expression that has it."""
@@ -147,7 +167,7 @@ class FileAbsences:
             is_on_self=frame.expressions[holder][0] in (Op.SELF, Op.STATIC),
             space=space,
             is_static=isinstance(receiver, Static),
-            is_open=value.is_open,
+            is_open=value.is_open and not is_enumerator(resolver, receiver, found.name),
         )
 
     def _of_parent(self, found: Absence, call: Super) -> Absence | None:
@@ -196,15 +216,23 @@ class FileAbsences:
         with suppress(TooDeepError, RecursionError):
             lost = self._lost(name, has_new_import)
             # Most files that have the word mean another thing by it, and need not be parsed.
-            if members or lost or self._may_lack_static(name) or self._may_be_key(name):
+            if members or lost or self._may_lack_static(name):
                 yield from self._tokens_of(name, members, lost)
 
     def _may_lack_static(self, name: str) -> bool:
         return any(self._static_member(one, name) for one in self._version.qualifiers.get(name, ()))
 
-    def _may_be_key(self, name: str) -> bool:
-        is_go = self._unit.language.name == "go"
-        return is_go and bool(re.search(rf"{name_pattern(name)}\s*:(?!=)", self._version.text))
+    def _keys(self, lines: set[int], names: set[str]) -> Iterator[Absence]:
+        """The fields that Go's literals name."""
+        if self._unit.language.name != "go":
+            return
+        if not lines and names.isdisjoint(_KEY.findall(self._version.text)):
+            return
+        for token, after in pairwise(self._version.tokens):
+            if _is_literal_key(token, after) and (token.line in lines or token.text in names):
+                with suppress(TooDeepError, RecursionError):
+                    if found := self._of_literal(type_of_key(token.node), token.text):
+                        yield found._replace(line=token.line)
 
     def _lost(self, name: str, has_new_import: bool) -> dict[Symbol, Absence]:
         """The scopes that had a bare name and have it no more. A new import may stand in for it."""
@@ -253,7 +281,12 @@ class FileAbsences:
 
     def _of_literal(self, written: str, name: str) -> Absence | None:
         is_local = any(one.flags & Flag.LOCAL for one in self._unit.named(written))
-        return self._static_member(written, name) if written and not is_local else None
+        found = self._static_member(written, name) if written and not is_local else None
+        # The keys of a map are values.
+        is_field = (
+            found and isinstance(found.owner, Instance) and found.owner.symbol.kind == "struct"
+        )
+        return found if is_field else None
 
     def _tokens_of(
         self, name: str, members: list[Absence], lost: dict[Symbol, Absence]
@@ -273,8 +306,6 @@ class FileAbsences:
             if token.text != name or not token.is_name or tokens[number - 1].text == "\\":
                 continue
             if _is_literal_key(token, tokens[number + 1]):
-                if member := self._of_literal(type_of_key(token.node), name):
-                    yield member._replace(line=token.line)
                 continue
             if tokens[number - 1].text not in MEMBER_MARKS:
                 if not (needs_declaration and _starts_assignment(token)):
@@ -303,6 +334,15 @@ def is_universal(resolver: Resolver, user: Unit, name: str) -> bool:
     top = resolver.builtin(user.language, user.language.top_type)
     is_listed = isinstance(top, Instance) and resolver.members.has(top.symbol, name)
     return is_listed or bool(_UNIVERSAL.fullmatch(name))
+
+
+def is_enumerator(resolver: Resolver, receiver: Value, name: str) -> bool:
+    """Whether this can only be one of an enum's own: the language's supertypes have none such."""
+    owner = _plain(receiver) if isinstance(receiver, Static) and name[:1].isupper() else None
+    if not isinstance(owner, Instance):
+        return False
+    outside = {one.rpartition(".")[2] for one in resolver.hierarchy.lineage(owner.symbol).outside}
+    return owner.symbol.kind == "enum" and outside <= _ENUM_BASES
 
 
 def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:

@@ -6,19 +6,21 @@ from functools import cache, cached_property
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
-from indexer.analysis.check.absences import Absence, types_around
+from indexer.analysis.check.absences import Absence, is_enumerator, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.patches import Patches
+from indexer.analysis.check.reads.doubts import may_be_readable
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
 from indexer.analysis.check.unindexed import Unindexed
 from indexer.analysis.inheritance import Inheritance
+from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages.layout import join
 from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
-from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside
+from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside, Static
 from indexer.scan.git import outside_sparse_checkout
 
 # The families in which the tree shows every name that a bare call, a module or a type can offer.
@@ -28,6 +30,7 @@ _CLOSED_MODULES = ("python", "javascript", "go", "rust")
 _CLOSED_TYPES = ("python", "javascript", "go", "jvm")
 _PYTHON_2_NAMES = frozenset(
     [
+        "StandardError",
         "apply",
         "basestring",
         "buffer",
@@ -99,6 +102,8 @@ class Doubts:
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
         """Whether there is reason to stay silent. It takes more if the change removed the name."""
         owner, family = absence.owner, absence.user.language.family
+        if not was_there and self._is_misread(absence):
+            return True
         if absence.is_module:
             doubted = self._module_may_exist(absence, was_there)
         elif isinstance(owner, Instance):
@@ -142,6 +147,22 @@ class Doubts:
 
     def is_patched(self, family: str, name: str) -> bool:
         return bool(self._patches.setting(family, name))
+
+    def _is_misread(self, absence: Absence) -> bool:
+        """Whether a name that the change writes only seems to be absent."""
+        owner, user = absence.owner, absence.user
+        holders = [user.file] if absence.scope else []
+        if isinstance(owner, Module):
+            if owner.symbol is user.file and user.language.name == "python":
+                return True  # an import of the file's own name means a library
+            holders = [owner.symbol]
+        elif isinstance(owner, Instance):
+            holders = self.parts(owner.symbol)
+        # A variable that is another name for something absent is there itself.
+        named = (one for h in holders for one in h.unit.children(h, absence.name, Space.ANY))
+        if any(one.flags & Flag.ALIAS and one.kind != "import" for one in named):
+            return True
+        return absence.use == "mention" and may_be_readable(absence, self._tree)
 
     def _may_be_left_out(self, absence: Absence) -> bool:
         name = re.sub(r"\.[cm]?[jt]sx?$", "", absence.name)
@@ -191,6 +212,9 @@ class Doubts:
         if family == "ruby" and symbol.name in CORE_TYPES:
             return True
         is_plain = symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
+        is_plain |= absence.is_static and is_enumerator(
+            self._resolver, Static(Instance(symbol)), name
+        )
         if family == "jvm":  # in Kotlin, an extension from outside can add to any type
             is_plain &= absence.user.language.name == "java"
         if any(self._generates(part, name) for part in parts):

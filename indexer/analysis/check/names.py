@@ -7,7 +7,7 @@ from. A name that the same owner had before the change is "removed"; any other i
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
@@ -16,11 +16,11 @@ from indexer.analysis.check.absences import Absence, FileAbsences, is_left_to_gl
 from indexer.analysis.check.arguments.calls import UnfitCalls
 from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.doubts import Doubts
-from indexer.analysis.check.field_reads import body_with_reads
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.orphans import orphans
 from indexer.analysis.check.overrides import may_be_inherited
 from indexer.analysis.check.past import Past, decorators, inherited_names
+from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
@@ -53,6 +53,7 @@ class _NameCheck:
         self._resolver = Resolver(facts, self._layout)
         self._doubts = Doubts(tree, self._resolver)
         self._removals = Removals(edits)
+        self._spellings = cache(lambda old: FileAbsences.spellings(with_reads(old) or old.facts))
 
     @cached_property
     def _past(self) -> Past:
@@ -90,13 +91,15 @@ class _NameCheck:
 
     def _in_file(self, path: str, edit: Edit | None, removed: set[str]) -> Iterator[Finding]:
         version = self._tree.version(path)
-        body = body_with_reads(version, removed & self._removals.fields) or self._facts.body(path)
-        file = FileAbsences(self._resolver, version, body, self._was_there)
         is_moved = bool(edit and edit.old and edit.old.path != path)
         new_lines = set(edit.new_lines if edit and not self._tree.new_error_line(edit) else ())
+        is_read = new_lines or may_read(version, removed & self._removals.fields)
+        wider = with_reads(version) if is_read else None
+        body = wider.body if wider else self._facts.body(path)
+        file = FileAbsences(self._resolver, version, body, self._was_there)
         imported: set[str] = set()
         for absence in file.find(new_lines, removed, every_import=is_moved):
-            is_new = absence.line in new_lines and absence.use != "mention" and not absence.is_open
+            is_new = absence.may_be_new(new_lines)
             with suppress(TooDeepError, RecursionError):
                 if self._was_there(absence):
                     if not self._doubts.about(absence, version, was_there=True):
@@ -154,13 +157,12 @@ class _NameCheck:
             return any(dirname(path) == place[:-1] for path in self._tree.of_family("go"))
         return place in self._tree.files or place[:-1] in self._layout.folders
 
-    @staticmethod
-    def _was_missing(absence: Absence, edit: Edit | None) -> bool:
+    def _was_missing(self, absence: Absence, edit: Edit | None) -> bool:
         """Whether the file made the same use before, so that the change is not to blame."""
         old = edit.old if edit else None
         if not (old and old.language and absence.name in old.text):
             return False
-        return absence.spelling in FileAbsences.spellings(old.facts)
+        return absence.spelling in self._spellings(old)
 
     def _removed(self, absence: Absence) -> str:
         if absence.is_module:

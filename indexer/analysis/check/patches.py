@@ -37,7 +37,8 @@ class Patches:
     def _files_setting(self, family: str, name: str) -> list[str]:
         word = re.escape(name)
         setting = re.compile(
-            rf"(?<!\bself)(?<!\bthis)(?<!\bexports)(?:\.|::){word}\s*=[^=>]"
+            rf"(?<!\bself)(?<!\bthis)(?<!\bexports)(?:\.|::){word}"
+            r"(?:\s*=[^=>]|[,:][^=(\n]* = )"
             rf"|(?:setattr|defineProperty|add_to_class)\([^()\n]*['\"]{word}['\"]"
         )
         read = self._tree.read

@@ -1,1 +1,0 @@
-(selector_expression) @reference

@@ -1,0 +1,27 @@
+"""The reads of fields and variables that the index has no site for, since they can be no edge.
+
+Each query in this folder makes references of them, for the few files that a change concerns.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from indexer.analysis.change.version import Version
+from indexer.extract.file import Extracted, extract
+
+_QUERIES = {path.stem: str(path.with_suffix("")) for path in Path(__file__).parent.glob("*.scm")}
+_READ = re.compile(r"(?:\.|::)\s*(\w++)(?!\s*\()")
+
+
+def may_read(version: Version, fields: set[str]) -> bool:
+    return bool(fields) and not fields.isdisjoint(_READ.findall(version.text))
+
+
+def with_reads(version: Version) -> Extracted | None:
+    """None if the language has no such query."""
+    language = version.language
+    if not (language and (query := _QUERIES.get(language.name))):
+        return None
+    wider = replace(language, queries=(*language.queries, query))
+    return extract(version.path, version.text, wider)

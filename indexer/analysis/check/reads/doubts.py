@@ -1,0 +1,46 @@
+"""The ways in which a name can be read, where a call of it would be a sure mistake."""
+
+import re
+
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import name_pattern
+from indexer.analysis.check.absences import Absence
+from indexer.languages.go_imports import usual_name
+from indexer.link.values import Instance
+
+# A tool runs such a file with names of its own.
+_CONFIGURATION = re.compile(r"conf(?:ig)?\.py$")
+_GO_IMPORT = re.compile(r'^(?:import)?[ \t]*(?:\. )?"([^"\n]+)"[ \t]*(?:$|/)', re.MULTILINE)
+
+
+def may_be_readable(absence: Absence, tree: Tree) -> bool:
+    user, name, owner, scope = absence.user, absence.name, absence.owner, absence.scope
+    made = owner.symbol if isinstance(owner, Instance) else None
+    match user.language.name:
+        case "python":
+            if scope:
+                is_given = scope.kind == "file" and _CONFIGURATION.search(user.path)
+                return name.startswith("__") or bool(is_given)
+            is_faked = made and user.entry.role == "test" and user.named(name)
+            return name.startswith("__") or bool(is_faked)
+        case "go":
+            return scope is not None and _has_unnamed_import(tree.read(user.path))
+        case "java":  # Kotlin's compiler writes fields such as `INSTANCE`
+            if not (made and made.unit.language is user.language) or name in ("this", "super"):
+                return True
+            # Two wildcard imports may each seem to bring a type of this name.
+            return any(
+                f".{one.qualified}".endswith(f".{made.name}.{name}")
+                for one in tree.graph.named(name)
+            )
+        case "typescript" | "tsx":
+            is_function = absence.is_static or (made and made.kind == "interface")
+            return bool(is_function) and name in ("name", "length", "prototype")
+    # In JavaScript, to read what may be absent is a way to test for it.
+    return True
+
+
+def _has_unnamed_import(text: str) -> bool:
+    """Go allows no unused import, so one that seems so has another name than its path tells."""
+    names = map(usual_name, _GO_IMPORT.findall(text))
+    return any(not re.search(rf"{name_pattern(one)}\.\w", text) for one in names)

@@ -1,0 +1,3 @@
+(selector_expression) @reference
+(selector_expression operand: (identifier) @reference)
+(qualified_type) @reference

@@ -1,0 +1,3 @@
+(primary_expression/identifier) @reference
+(as_pattern_target (identifier) @reference.ignore)
+(as_pattern_target (tuple (identifier) @reference.ignore))

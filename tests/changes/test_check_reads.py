@@ -1,0 +1,141 @@
+"""`check` on new code that reads, and does not call, a name that is not there."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+
+PYTHON = """
+=== m.py
+import enum
+class Color(enum.Enum):
+    RED = 1
+class Box:
+    def __init__(self): self.size = 1
+=== a.py
+import m
+"""
+GO = """
+=== go.mod
+module x.test/m
+=== a/a.go
+package a
+type Box struct{ Size int }
+type Counts map[string]int
+=== b.go
+package m
+import "x.test/m/a"
+const Key = "k"
+"""
+TREES = {
+    "a forgotten import": """
+        === a.py
+        def f(a):
+            <pass|return json.dumps(a)>  # HERE
+        def g(a):
+            <pass|return a + LIMIT>  # HERE
+        """,
+    "a variable that is renamed in part": """
+        === a.py
+        def f(<size|length>):
+            return size + 1  # HERE
+        def g():
+            return never_there
+        """,
+    "Python's members": PYTHON
+    + """<|print(m.LIMIT)>  # HERE
+<|print(m.Color.PINK)>  # HERE
+<|print(m.Box().length)>  # HERE
+<|print(m.Box().size, m.Color.RED.value, m.Color.__members__, m.__file__, __spec__)>
+""",
+    "a member that is set": PYTHON + "<|box = m.Box(); box.left, box.right = 1, 2>\n",
+    "a test's fake": PYTHON.replace("a.py", "test_a.py")
+    + "class Fake:\n    stopped = True\n<|assert m.Box().stopped>\n",
+    "another name for what a module makes at run time": """
+        === m.py
+        globals().update(LIMIT=1)
+        === a.py
+        import m
+        top = m.LIMIT
+        class A:
+            def __init__(self): self.limit = m.LIMIT
+            <|def f(self): return self.limit + top>
+        """,
+    "a library that the file is named after": "=== apt.py\nimport apt\n<|apt.Cache()>\n",
+    "a binding in a class": "=== a.py\nclass A:\n  <pass|with open('a') as file: name = file.name>\n",
+    "a Java type with a namesake": """
+        === p/Tree.java
+        package p; public class Tree { public enum Kind { LEAF } }
+        === p/Node.java
+        package p; public class Node extends Tree {}
+        === p/Kinds.java
+        package p; public class Kinds { public enum Kind { ERROR } }
+        === U.java
+        import p.Node.*; import static p.Kinds.*;
+        class U { <|Object kind = Kind.ERROR;> }
+        """,
+    "a tool's configuration": "=== docs/conf.py\n<|tags.add('a')>\n",
+    "every way to bind a Python name": """
+        === a.py
+        import os.path
+        def f[T](a: T, *rest, key=1, **more):
+            global late
+            late = [one for one in rest if (seen := one)]
+            try: pass
+            except OSError as error: print(error.args)
+            with a as (left, right): print(left + right)
+            match a:
+                case {"k": value, **others}: print(value + others)
+                case [first, *tail] as whole: print(first + tail + whole)
+                case os.PathLike(part=part): print(part + 1)
+            return lambda x, y=key: x + y + seen + more
+        class A:
+            with open("a") as file:
+                names = {f"{file.name}": 1}
+            def g(self): return __class__, late + <1|2>
+        """,
+    "Go": GO
+    + """<|var x = a.Box{Length: 1}> // HERE
+<|var y = a.Limit + 1> // HERE
+<|var z a.Crate> // HERE
+<|func f(box a.Box) int { return box.Length + 1 }> // HERE
+<|func g() { strings.ToUpper("") }> // HERE
+<|var counts, box = a.Counts{Key: 1}, a.Box{Size: 1}>
+""",
+    "a Go package with another name than its path": """
+        === a.go
+        package a
+        import "x.test/client-kit"
+        <|func f() { kit.Run() }>
+        """,
+    "Java": """
+        === A.java
+        class A { static int MAX = 1; enum Color { RED } }
+        === B.kt
+        object B
+        === U.java
+        class U { int[] all;
+          <|int a = A.MIN;> // HERE
+          <|Object b = A.Color.PINK;> // HERE
+          <|Object[] c = { A.MAX, A.Color.RED, A.class, U.this.all.length, B.INSTANCE };> }
+        """,
+    "TypeScript": """
+        === a.ts
+        export enum Color { Red }
+        export class Box { size = 1 }
+        === b.ts
+        import { Color, Box } from './a'
+        <|const a = Color.Pink> // HERE
+        <|const b = new Box().length> // HERE
+        <|const c = Color.Red + new Box().size + Box.name.length + Box.prototype.size>
+        === c.js
+        import { Box } from './a'
+        <|if (!new Box().length) {}>
+        """,
+}
+
+
+@pytest.mark.parametrize("case", TREES)
+def test_each_invented_name_is_found_and_no_other(change, tmp_path, case):
+    found = change(*versions(TREES[case])).check().findings
+    marked = marked_lines(tmp_path, TREES[case])
+    assert [(o.file, o.line, o.rule) for o in found] == [(*one, "missing") for one in marked]
