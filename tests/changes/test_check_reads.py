@@ -61,7 +61,7 @@ TREES = {
             <|def f(self): return self.limit + top>
         """,
     "a library that the file is named after": "=== apt.py\nimport apt\n<|apt.Cache()>\n",
-    "a binding in a class": "=== a.py\nclass A:\n  <pass|with open('a') as file: name = file.name>\n",
+    "a binding in a class": "=== a.py\nclass A:\n  <pass|with open('a') as file: file.read()>\n",
     "a Java type with a namesake": """
         === p/Tree.java
         package p; public class Tree { public enum Kind { LEAF } }

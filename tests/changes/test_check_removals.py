@@ -127,6 +127,35 @@ FOUND = {
     "a mod line": MOD_LINE,
     "a class decorator that stays": DECORATED,
     "a mock": MOCKED,
+    "the target of a mock": """
+        === p/__init__.py
+        === p/a.py
+        <from os import getcwd|>
+        class A:
+            def <old|new>(self): ...
+        === test_a.py
+        from unittest import mock
+        from p import a
+        @mock.patch("p.a.getcwd")  # HERE
+        @mock.patch("p.a.A.old")  # HERE
+        @mock.patch.object(a.A, "old")  # HERE
+        @mock.patch("p.a.A.old", create=True)
+        @mock.patch("os.getcwd", "old")
+        def test(monkeypatch):
+            monkeypatch.setattr(a, "getcwd", None)  # HERE
+            print("p.a.getcwd")
+        """,
+    "an entry of __all__": """
+        === p/__init__.py
+        <from .a import old, kept|from .a import new>
+        __all__ = [
+            "old",  # HERE
+            "kept",
+        ]
+        === p/a.py
+        def <old|new>(): ...
+        === p/kept.py
+        """,
     "an attribute of another object": """
         === p/a.py
         <def old(): ...|>

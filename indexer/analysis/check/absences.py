@@ -157,7 +157,7 @@ class FileAbsences:
             return found._replace(owner=value)
         if not isinstance(value, Missing) or len(options_of(receiver)) > 1:
             return None
-        owner = _plain(receiver)
+        owner = member_holder(receiver)
         if owner is None or (value.is_open and not isinstance(owner, Instance)):
             return None
         if self._unit.language.explicit_self and self._is_property_itself(holder):
@@ -172,7 +172,7 @@ class FileAbsences:
 
     def _of_parent(self, found: Absence, call: Super) -> Absence | None:
         """Only a removal is sure: a mixin's `super` may be any type."""
-        own = _plain(call.receiver)
+        own = member_holder(call.receiver)
         if not isinstance(own, Instance) or is_universal(self._resolver, self._unit, found.name):
             return None
         lineage = self._resolver.hierarchy.lineage(own.symbol)
@@ -269,7 +269,7 @@ class FileAbsences:
         if inner:
             owners = (resolver.members.get(self._unit, one, inner, Space.ANY) for one in owners)
         owner = next((one for one in owners if isinstance(one, (Static, Module))), None)
-        if owner is None or (plain := _plain(owner)) is None:
+        if owner is None or (plain := member_holder(owner)) is None:
             return None
         if resolver.project.declaring(self._unit.language, keys.EXTENSIONS, name):
             return None  # this may be where that extension function is defined
@@ -338,7 +338,7 @@ def is_universal(resolver: Resolver, user: Unit, name: str) -> bool:
 
 def is_enumerator(resolver: Resolver, receiver: Value, name: str) -> bool:
     """Whether this can only be one of an enum's own: the language's supertypes have none such."""
-    owner = _plain(receiver) if isinstance(receiver, Static) and name[:1].isupper() else None
+    owner = member_holder(receiver) if isinstance(receiver, Static) and name[:1].isupper() else None
     if not isinstance(owner, Instance):
         return False
     outside = {one.rpartition(".")[2] for one in resolver.hierarchy.lineage(owner.symbol).outside}
@@ -433,7 +433,7 @@ def _spelling(pool: list[Expression], position: int) -> str:
     return f"{pool[operands[0]][1]} {name}" if op == Op.MEMBER else name
 
 
-def _plain(receiver: Value) -> Value | None:
+def member_holder(receiver: Value) -> Value | None:
     """The module or the type whose members a receiver has."""
     bound = upper_bound(receiver.of if isinstance(receiver, Static) else receiver)
     return bound if isinstance(bound, (Instance, Module, Namespace)) else None

@@ -20,6 +20,7 @@ from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.orphans import orphans
 from indexer.analysis.check.overrides import may_be_inherited
 from indexer.analysis.check.past import Past, decorators, inherited_names
+from indexer.analysis.check.quoted import quoted_absences
 from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
 from indexer.kinds import TYPE_KINDS, Flag
@@ -98,7 +99,9 @@ class _NameCheck:
         body = wider.body if wider else self._facts.body(path)
         file = FileAbsences(self._resolver, version, body, self._was_there)
         imported: set[str] = set()
-        for absence in file.find(new_lines, removed, every_import=is_moved):
+        absences = file.find(new_lines, removed, every_import=is_moved)
+        quoted = quoted_absences(self._resolver, version, removed, self._was_there)
+        for absence in (*absences, *quoted):
             is_new = absence.may_be_new(new_lines)
             with suppress(TooDeepError, RecursionError):
                 if self._was_there(absence):
