@@ -50,6 +50,30 @@ TREES = {
         class B { int f(Other other) { return other.size + 1; }
           void g(A a) { a.size = 1; } } // HERE
         """,
+    "under Python's own types": """
+        === a.py
+        import lib
+        from lib import TimeoutError
+        class Oops(ValueError):
+            def __init__(self): self.<code|status>, self.<args|all> = 1, 2
+        class Late(TimeoutError):
+            def __init__(self): self.<code|status> = 1
+        class Config(dict[str, int]):
+            def <load|read>(self): ...
+            def <copy|clone>(self): ...
+        def f(oops: Oops, late: Late, config: Config):
+            print(oops.args, late.code, config.copy())
+            config.load()  # HERE
+            return oops.code  # HERE
+        """,
+    "TypeScript, where another type's namesake is set": """
+        === a.ts
+        interface Options { <hash|key>: string }
+        function f(options: Options, other: { hash: string }) {
+          other.hash = "a"
+          return options.hash // HERE
+        }
+        """,
     "Rust": """
         === lib.rs
         struct A { <size|length>: i32 }

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.analysis.check.go_literals import type_of_key
+from indexer.analysis.check.supertypes import builtins_lack, is_enumerator
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
@@ -42,7 +43,6 @@ _UNIVERSAL = re.compile(
     r"|finalize|valueOf|hasOwnProperty|to_s|inspect|hash|eql\?|\W+|respond_to\w*\?|method_missing"
 )
 _KEY = re.compile(r"\b(\w++)\s*:(?!=)")
-_ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "int", "str"})
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
 # Ruby's `in name` and `name += 1`.
 _BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
@@ -162,12 +162,14 @@ class FileAbsences:
             return None
         if self._unit.language.explicit_self and self._is_property_itself(holder):
             return None
+        is_static = isinstance(receiver, Static)
         return found._replace(
             owner=owner,
             is_on_self=frame.expressions[holder][0] in (Op.SELF, Op.STATIC),
             space=space,
-            is_static=isinstance(receiver, Static),
-            is_open=value.is_open and not is_enumerator(resolver, receiver, found.name),
+            is_static=is_static,
+            is_open=value.is_open
+            and not _is_known_to_lack(resolver, owner, found.name, is_static=is_static),
         )
 
     def _of_parent(self, found: Absence, call: Super) -> Absence | None:
@@ -336,13 +338,11 @@ def is_universal(resolver: Resolver, user: Unit, name: str) -> bool:
     return is_listed or bool(_UNIVERSAL.fullmatch(name))
 
 
-def is_enumerator(resolver: Resolver, receiver: Value, name: str) -> bool:
-    """Whether this can only be one of an enum's own: the language's supertypes have none such."""
-    owner = member_holder(receiver) if isinstance(receiver, Static) and name[:1].isupper() else None
+def _is_known_to_lack(resolver: Resolver, owner: Value, name: str, *, is_static: bool) -> bool:
     if not isinstance(owner, Instance):
         return False
-    outside = {one.rpartition(".")[2] for one in resolver.hierarchy.lineage(owner.symbol).outside}
-    return owner.symbol.kind == "enum" and outside <= _ENUM_BASES
+    is_own = is_static and is_enumerator(resolver, owner.symbol, name)
+    return is_own or builtins_lack(resolver, owner.symbol, name)
 
 
 def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:

@@ -6,12 +6,13 @@ from functools import cache, cached_property
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
-from indexer.analysis.check.absences import Absence, is_enumerator, types_around
+from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.reads.doubts import may_be_readable
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
+from indexer.analysis.check.supertypes import is_enumerator
 from indexer.analysis.check.unindexed import Unindexed
 from indexer.analysis.inheritance import Inheritance
 from indexer.facts import Space
@@ -20,7 +21,7 @@ from indexer.languages.layout import join
 from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
-from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside, Static
+from indexer.link.values import NOTHING, Instance, Module, Namespace, Outside
 from indexer.scan.git import outside_sparse_checkout
 
 # The families in which the tree shows every name that a bare call, a module or a type can offer.
@@ -126,6 +127,12 @@ class Doubts:
         is_member = absence.owner is not None and family in OPEN_AT_RUN_TIME
         if family == "javascript" and isinstance(owner, Module):  # no one can add to an ES module
             is_member = self._may_be_its_own_default(owner.symbol.unit)
+        if (
+            was_there
+            and isinstance(owner, Instance)
+            and _are_typed(absence.user, owner.symbol.unit)
+        ):
+            return False  # an assignment declares no member there
         return is_member and self._patches.may_set(absence, was_there=was_there)
 
     def parts(self, symbol: Symbol) -> list[Symbol]:
@@ -212,9 +219,7 @@ class Doubts:
         if family == "ruby" and symbol.name in CORE_TYPES:
             return True
         is_plain = symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
-        is_plain |= absence.is_static and is_enumerator(
-            self._resolver, Static(Instance(symbol)), name
-        )
+        is_plain |= absence.is_static and is_enumerator(self._resolver, symbol, name)
         if family == "jvm":  # in Kotlin, an extension from outside can add to any type
             is_plain &= absence.user.language.name == "java"
         if any(self._generates(part, name) for part in parts):
@@ -427,6 +432,10 @@ class Doubts:
         return bool(parent.strip(".")) and not self._module_may_exist(
             absence._replace(name=parent), False
         )
+
+
+def _are_typed(*units: Unit) -> bool:
+    return all(one.language.name in ("typescript", "tsx") for one in units)
 
 
 def _is_kotlin_accessor(text: str, name: str) -> bool:
