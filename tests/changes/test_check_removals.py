@@ -207,6 +207,16 @@ FOUND = {
         """,
 }
 SILENT = {
+    "a destructured parameter takes the name": """
+        === a.ts
+        <import { make } from "lib"|>
+        export function f({ options: { <|make> } }: Props) { return make() }
+        """,
+    "a type parameter takes the name": """
+        === a.ts
+        <import type { Item } from "lib"|>
+        export function first<Item extends object>(all: Item[]): Item { return all[0] }
+        """,
     "a macro holds the mod line": MOD_LINE.replace(";|>", ";|when_unix! { mod util; }>"),
     "a class decorator changes too": DECORATED.replace('"a"', '"<a|old>"'),
     "another parent may answer super": SUPER

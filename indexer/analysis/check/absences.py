@@ -43,6 +43,7 @@ _UNIVERSAL = re.compile(
     r"|finalize|valueOf|hasOwnProperty|to_s|inspect|hash|eql\?|\W+|respond_to\w*\?|method_missing"
 )
 _KEY = re.compile(r"\b(\w++)\s*:(?!=)")
+_TYPE_BINDERS = ("type_parameter", "infer_type", "mapped_type_clause")
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
 # Ruby's `in name` and `name += 1`.
 _BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
@@ -305,7 +306,10 @@ class FileAbsences:
             for one in self._unit.definitions
         )
         for number, token in enumerate(tokens[1:-1], 1):
-            if token.text != name or not token.is_name or tokens[number - 1].text == "\\":
+            if token.text != name or tokens[number - 1].text == "\\":
+                continue
+            if not token.is_name:
+                is_bound |= token.node.type.endswith("identifier_pattern")  # `{ name }: Props`
                 continue
             if _is_literal_key(token, tokens[number + 1]):
                 continue
@@ -417,7 +421,7 @@ def _may_bind(before: Token, token: Token, after: Token) -> bool:
     if token.is_in_import:
         return True
     if node.type == "type_identifier":
-        return False
+        return parent.type in _TYPE_BINDERS and node == parent.named_children[0]
     if node == parent.child_by_field_name("value"):
         return False
     if field := _BINDING_FIELDS.get(parent.type):
