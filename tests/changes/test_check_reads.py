@@ -107,6 +107,15 @@ TREES = {
         import "x.test/client-kit"
         <|func f() { kit.Run() }>
         """,
+    "a variable that hides a type, beside a removal": """
+        === a.go
+        package a
+        import "go/ast"
+        type comment struct{}
+        type old struct{}
+        <func (old) Pos() {}|>
+        <|func f(comment ast.Node) { comment.Pos() }>
+        """,
     "Java": """
         === A.java
         class A { static int MAX = 1; enum Color { RED } }

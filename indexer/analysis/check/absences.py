@@ -220,7 +220,8 @@ class FileAbsences:
             lost = self._lost(name, has_new_import)
             # Most files that have the word mean another thing by it, and need not be parsed.
             if members or lost or self._may_lack_static(name):
-                yield from self._tokens_of(name, members, lost)
+                # Tokens do not show what a variable hides, so they are too loose for a new name.
+                yield from filter(self._was_there, self._tokens_of(name, members, lost))
 
     def _may_lack_static(self, name: str) -> bool:
         return any(self._static_member(one, name) for one in self._version.qualifiers.get(name, ()))
