@@ -73,6 +73,7 @@ TREES = {
         import p.Node.*; import static p.Kinds.*;
         class U { <|Object kind = Kind.ERROR;> }
         """,
+    "Python 2's handler": "=== a.py\ntry: pass\nexcept OSError, error: <pass|print(error)>\n",
     "a tool's configuration": "=== docs/conf.py\n<|tags.add('a')>\n",
     "every way to bind a Python name": """
         === a.py

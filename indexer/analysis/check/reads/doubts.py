@@ -20,7 +20,10 @@ def may_be_readable(absence: Absence, tree: Tree) -> bool:
         case "python":
             if scope:
                 is_given = scope.kind == "file" and _CONFIGURATION.search(user.path)
-                return name.startswith("__") or bool(is_given)
+                # Python 2's `except Error, name:`
+                caught = rf"\bexcept .*, *{name_pattern(name)} *:"
+                is_bound = is_given or re.search(caught, tree.read(user.path))
+                return name.startswith("__") or bool(is_bound)
             is_faked = made and user.entry.role == "test" and user.named(name)
             return name.startswith("__") or bool(is_faked)
         case "go":
