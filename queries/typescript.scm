@@ -54,6 +54,8 @@
 
 ; Uses
 
+; The grammar reads `value as a.b.Type` as `(value as a.b).Type`.
+(member_expression object: [(as_expression) (satisfies_expression)]) @reference.ignore
 (as_expression . (identifier) @reference)
 (satisfies_expression . (identifier) @reference)
 (non_null_expression (identifier) @reference)

@@ -23,6 +23,10 @@ from indexer.languages.reader import Captures, Draft, Reader
 
 # By a method, or in a branch or a function, where the query does not look.
 _ADDS_TO_ALL = re.compile(rb"__all__(?:\.(?:append|extend|insert)\(|(?<=[ \t]__all__) *\+?=)")
+# Unlike typing's, the `Protocol` of a network library has members.
+_OTHER_PROTOCOL = re.compile(
+    rb"(?:asyncio|protocols?)(?:\.Protocol\b| import (?:\([^)]*|.*)\bProtocol\b)"
+)
 _PROPERTY = re.compile(r"(?:property|[._]attribute|_attr|\.[gs]etter|\.deleter)$", re.IGNORECASE)
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,
@@ -260,7 +264,10 @@ def _dictionary(reader: Reader, node: Node) -> int:
 
 def _yielded(reader: Reader, node: Node) -> int:
     value = reader.value(forms.child(0)(node))
-    return forms.operate(reader, "element", value) if forms.child_of_type(node, "from") else value
+    value = forms.operate(reader, "element", value) if forms.child_of_type(node, "from") else value
+    # What comes back is up to the generator's driver, which often hands the same value back.
+    is_taken = node.parent is not None and node.parent.type.endswith(("assignment", "expression"))
+    return reader.union((value, Op.UNKNOWN)) if is_taken else value
 
 
 def _in_parentheses(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
@@ -306,6 +313,8 @@ def _complete_class(reader: Reader, draft: Draft) -> None:
     names = [_last_name(reader, base) for base in bases]
     if any(map(_ENUM_BASE.fullmatch, names)):
         draft.definition.kind = "enum"
+    if "Protocol" in names and _OTHER_PROTOCOL.search(reader.source):
+        draft.bases.append(partial(forms.builtin, reader, "a library's Protocol"))
     if "NamedTuple" in names:
         types = (one.child_by_field_name("type") for one in parts(draft.captures["body"][0]))
         for position, node in enumerate(filter(None, types)):

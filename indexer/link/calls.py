@@ -11,6 +11,7 @@ from indexer.link.values import (
     FOREIGN,
     NOTHING,
     SELF,
+    UNFILLED,
     UNKNOWN,
     Function,
     Instance,
@@ -105,7 +106,9 @@ class Calls:
         own = (*symbol.definition.type_parameters, *(n for n in wanted if ":" in n))
         for name in own:
             if name in wanted and name not in bindings:
-                bindings[name] = wanted[name].bound
+                bound = wanted[name].bound
+                is_kept = type(bound) is Instance and user.language.infers_results
+                bindings[name] = TypeVariable(UNFILLED, bound) if is_kept else bound
         return substitute(result, bindings)
 
     def _bindings(

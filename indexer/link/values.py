@@ -12,6 +12,8 @@ MAX_OPTIONS = 8
 # Type arguments nested deeper than this are unknown, so recursive types stay finite.
 MAX_NESTING = 5
 SELF = "Self"
+# Names a type variable that no argument has filled, so that the value may be any of its subtypes.
+UNFILLED = "?"
 
 
 class Value(Struct, frozen=True, gc=False):

@@ -27,6 +27,32 @@ import "x.test/m/a"
 const Key = "k"
 """
 TREES = {
+    "a library's Protocol, and what a yield gets back": """
+        === a.py
+        from asyncio import Protocol
+        class Echo(Protocol):
+            def go(self): <pass|return self.transport>
+        class Ask: ...
+        def talk():
+            answer = yield Ask()
+            <pass|answer.decode()>
+        === b.py
+        from typing import Protocol
+        class Shape(Protocol):
+            def go(self): <pass|return self.transport>  # HERE
+        """,
+    "a type variable that nothing fills, and a type of three parts": """
+        === a.ts
+        export interface Data { id: number }
+        export class Box {}
+        export function decode(): Data {}
+        export function decodeAny<T extends Data>(layout): T {}
+        === b.ts
+        import * as a from './a'
+        <|const one = a.decodeAny(layout).size>
+        <|const two = x as a.Box.Inner>
+        <|const three = a.decode().size> // HERE
+        """,
     "a forgotten import": """
         === a.py
         def f(a):

@@ -19,6 +19,7 @@ from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
+    UNFILLED,
     Function,
     Instance,
     Missing,
@@ -27,6 +28,7 @@ from indexer.link.values import (
     Outside,
     Static,
     Super,
+    TypeVariable,
     Value,
     options_of,
     upper_bound,
@@ -158,7 +160,8 @@ class FileAbsences:
             return found._replace(owner=value)
         if not isinstance(value, Missing) or len(options_of(receiver)) > 1:
             return None
-        owner = member_holder(receiver)
+        is_unfilled = isinstance(receiver, TypeVariable) and receiver.name == UNFILLED
+        owner = None if is_unfilled else member_holder(receiver)
         if owner is None or (value.is_open and not isinstance(owner, Instance)):
             return None
         if self._unit.language.explicit_self and self._is_property_itself(holder):

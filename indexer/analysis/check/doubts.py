@@ -9,7 +9,7 @@ from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.patches import Patches
-from indexer.analysis.check.reads.doubts import may_be_readable
+from indexer.analysis.check.read_doubts import may_be_readable
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
 from indexer.analysis.check.supertypes import is_enumerator

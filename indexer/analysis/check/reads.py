@@ -1,16 +1,16 @@
 """The reads of fields and variables that the index has no site for, since they can be no edge.
 
-Each query in this folder makes references of them, for the few files that a change concerns.
+Each query in queries/reads/ makes references of them, for the few files that a change concerns.
 """
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from indexer.analysis.change.version import Version
 from indexer.extract.file import Extracted, extract
+from indexer.extract.grammar import QUERIES
 
-_QUERIES = {path.stem: str(path.with_suffix("")) for path in Path(__file__).parent.glob("*.scm")}
+_QUERIES = {path.stem: f"reads/{path.stem}" for path in QUERIES.glob("reads/*.scm")}
 _READ = re.compile(r"(?:\.|::)\s*(\w++)(?!\s*\()")
 
 
