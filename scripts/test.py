@@ -48,7 +48,8 @@ def main() -> int:
     results["own map"] = passes(program(environment, "mapgen"), "build", "--check")
     results["wheel"] = check_wheel(environment)
     results["install from git"] = check_git_install()
-    results["pytest"] = passes(program(environment, "pytest"), "-q", *sys.argv[1:])
+    parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"
+    results["pytest"] = passes(program(environment, "pytest"), "-q", *parallel, *sys.argv[1:])
     failed = [name for name, passed in results.items() if not passed]
     if failed:
         print("Failed:", ", ".join(failed), file=sys.stderr)

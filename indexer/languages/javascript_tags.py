@@ -16,7 +16,6 @@ _SYNONYMS = {
     "argument": "param",
     "prop": "property",
     "augments": "extends",
-    "implements": "extends",
 }
 
 
