@@ -46,6 +46,7 @@ class Op:
     INVOKED: Final = 24  # the local operands[0] where it fits a call, else the outer operands[1]
     EXCLUDE: Final = 25  # operands[0], tested not to be of the type operands[1]
     ENTRY: Final = 26  # the key `name` of operands[0] if its type declares keys, else operands[1]
+    DOCUMENTED: Final = 27  # the type operands[0] from a comment, and the inferred operands[1]
 
 
 # Keyword names that no source can spell.
@@ -54,6 +55,8 @@ TYPE_ARGUMENTS: Final = "<>"
 TRAILING: Final = "{}"  # a closure after the parentheses, which needs no label
 # The number of a NARROW that the code itself tests for, so that its value has both types.
 AT_RUN_TIME: Final = 1
+# The number of a DOCUMENTED that only describes its value, unlike a cast, and so may be stale.
+MAY_BE_STALE: Final = 1
 # The member under which a module offers its default export.
 DEFAULT_EXPORT: Final = "default"
 

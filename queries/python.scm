@@ -18,9 +18,20 @@
 (function_definition "async" @flag.async)
 
 (class_definition type_parameters: (type_parameter
-  (type [(identifier) @name (constrained_type . (type) @name (type) @type)]) @type_parameter))
+  (type [
+    (identifier) @name
+    (splat_type (identifier) @name)
+    (constrained_type . (type) @name (type) @type)]) @type_parameter))
 (function_definition type_parameters: (type_parameter
-  (type [(identifier) @name (constrained_type . (type) @name (type) @type)]) @type_parameter))
+  (type [
+    (identifier) @name
+    (splat_type (identifier) @name)
+    (constrained_type . (type) @name (type) @type)]) @type_parameter))
+(type_alias_statement left: (type (generic_type (type_parameter
+  (type [
+    (identifier) @name
+    (splat_type (identifier) @name)
+    (constrained_type . (type) @name (type) @type)]) @type_parameter))))
 
 (parameters (identifier) @name @parameter)
 (lambda_parameters (identifier) @name @parameter)
@@ -42,7 +53,7 @@
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 
 (assignment left: (_) @name type: (_)? @type right: (_)? @value) @assign
-(named_expression name: (_) @name value: (_) @value) @assign
+(named_expression name: (_) @name value: (_) @value) @bind.function
 (for_statement left: (_) @name right: (_) @element) @assign
 (for_in_clause left: (_) @name right: (_) @element) @bind.hoisted
 (with_item (as_pattern . (_) @entered alias: (as_pattern_target (_) @name))) @assign

@@ -17,8 +17,9 @@ def test_edges_match_the_marks(tree, tmp_path):
 @pytest.mark.parametrize(
     ("tree", "path", "kept"),
     [
-        ("javascript/flow", "use.js", "medium: ?Medium<Disk>, any: mixed"),
+        ("javascript/flow", "use.js", "medium: ?Medium<Disk>, any: mixed, old: Object"),
         ("typescript/misread-syntax", "page.tsx", "Runs, in Node, once."),
+        ("typescript/misread-syntax", "page.tsx", "field `in`"),
         ("go/new-values", "main.go", "open() Tape"),
         ("swift/conditions-and-tuples", "Use.swift", "load() async throws"),
     ],

@@ -257,6 +257,8 @@ class BindingReader(DefinitionReader):
 
     def bind(self, name: str, at: Node, value: Later, *, flags: int = 0) -> None:
         scope = self.scopes.around(at)
+        if name in scope.outer_names:
+            scope = self._holder(name, scope) or scope
         while flags & Flag.EXPORT_ONLY and not scope.is_container and scope.parent:
             scope = scope.parent
         binding = Binding(at, value, at.end_byte if self.language.sequential else 0)

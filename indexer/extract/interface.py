@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from indexer.extract.bindings import BindingReader
 from indexer.extract.scopes import EVERYWHERE, MAX_REACHING, Binding, reaching
-from indexer.facts import DEFAULT_EXPORT, Op, Parameter, Space, Wildcard
+from indexer.facts import DEFAULT_EXPORT, MAY_BE_STALE, Op, Parameter, Space, Wildcard
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.reader import RESULT, Captures, Draft
@@ -78,7 +78,7 @@ def complete(reader: BindingReader) -> list[Wildcard]:
         elif definition.kind in FUNCTION_KINDS:
             definition.value = _result(reader, draft)
             if documented := draft.documented.get(RESULT):
-                definition.value = forms.with_fallback(reader, documented, definition.value)
+                definition.value = _with_documented(reader, draft, documented)
         elif "type" in draft.captures:
             definition.value = reader.type(draft.captures["type"][0])
         if draft.parameters:
@@ -103,7 +103,7 @@ def _complete_variable(reader: BindingReader, draft: Draft) -> None:
     for binding in bindings:
         if binding.typed and binding.value():
             definition.value = binding.value()
-            definition.flags |= Flag.TYPED
+            definition.flags |= Flag.TYPED | _documented_alias(reader, definition.value)
             return
     untyped = [b for b in bindings if not b.typed] or bindings  # a vague type adds nothing
     definition.value = reader.union(map(Binding.value, untyped[:MAX_REACHING]))
@@ -113,6 +113,17 @@ def _complete_variable(reader: BindingReader, draft: Draft) -> None:
         op == Op.DEFINITION and _names_lambda(reader, draft, number)
     ):
         definition.flags |= Flag.ALIAS
+    definition.flags |= _documented_alias(reader, definition.value)
+
+
+def _documented_alias(reader: BindingReader, value: int) -> int:
+    """A variable that is another name for a function stays one under a comment's type."""
+    op, _, _, operands = reader.pool[value]
+    if op != Op.DOCUMENTED:
+        return 0
+    op, _, number, _ = reader.pool[operands[1]]
+    is_lambda = op == Op.DEFINITION and reader.drafts[number].definition.kind == "lambda"
+    return Flag.ALIAS if op in _ALIAS_OPS and not is_lambda else 0
 
 
 def _names_lambda(reader: BindingReader, variable: Draft, held: int) -> bool:
@@ -160,6 +171,18 @@ def _result(reader: BindingReader, draft: Draft) -> int:
     if definition.flags & Flag.ASYNC and language.future:
         return forms.builtin(reader, language.future, forms.operate(reader, "await", result))
     return result
+
+
+def _with_documented(reader: BindingReader, draft: Draft, documented: int) -> int:
+    """Comments often give what a generator yields or a promise holds, in place of the result."""
+    inferred = draft.definition.value
+    if draft.yields:
+        return forms.with_fallback(reader, inferred, documented)
+    if draft.definition.flags & Flag.ASYNC:
+        awaited = (forms.operate(reader, "await", one) for one in (documented, inferred))
+        held = reader.emit(Op.DOCUMENTED, "", MAY_BE_STALE, tuple(awaited))
+        return forms.builtin(reader, reader.language.future, held)
+    return reader.emit(Op.DOCUMENTED, "", MAY_BE_STALE, (documented, inferred))
 
 
 def _original_name(reader: BindingReader, draft: Draft) -> str:

@@ -10,15 +10,15 @@ from indexer.languages.flow_types import NoTypeError, TypeReader
 
 _PRAGMA = re.compile(r"@(?:no)?flow\b")
 _HEAD = 3000  # characters, which is room for a licence above the pragma
-# A project may check every file, with no pragma. Plain JavaScript starts no line like this.
+# A project may check every file, with no pragma. GraphQL's `type Name {` is no sign.
 _TYPED_LINE = re.compile(
     r"\n(?:import type(?:of)? (?!from\b)[\w{]|(?:export (?:default )?)?"
-    r"(?:(?:type|interface) \w++ ?[<={]|(?:async )?function [\w$]++(?:<|\(\s*+[\w$]++\??:)))"
+    r"(?:type \w++ ?[<=]|interface \w++<|(?:async )?function [\w$]++(?:<|\(\s*+[\w$]++\??:)))"
 )
 _TOKEN = re.compile(
-    r"(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))"
+    r"(?P<comment>//.*|(?<!\w)/\*(?s:.*?)(?:\*/|\Z))"
     r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|`(?s:\\.|[^`\\])*+`?"""
-    r"|(?:(?<=[(=!])|(?<=[,=:&|] ))/(?:\\.|[^/\\\n]){1,200}+/"
+    r"|(?:(?<=[(=!])|(?<=[,=:&|] )|(?<=return )|(?<==> ))/(?:\\.|[^/\\\n]){1,200}+/"
     r"|[\w$]+|=>|\.\.\.|\?[?.]|\S"
 )
 _DECLARING = ("const", "let", "var")

@@ -124,8 +124,7 @@ class TypeReader:
             raise NoTypeError
 
     def _name(self, depth: int) -> None:
-        if not self.swap(("Object",), "object"):  # in Flow it may have any members
-            self.at += 1
+        self.at += 1
         while self.take("."):
             self.at += 1
         if self.peek() == "<":

@@ -21,12 +21,16 @@ _CALL = "()"
 _CALLS = ("call_expression", "type_conversion_expression")
 # The grammar takes only a type there, but since Go 1.26 it may be a value.
 _NEW_VALUE = re.compile(
-    r"new(?<![\w.]new)"
+    r"(\.\s*+new\b)|\bnew"
     r"(?=\((?:[\"'`\d-]|(?!func\b|struct\b|interface\b)[\w.]++[({]))"
 )
 _BUILTINS = """any append bool byte cap clear close comparable complex complex64 complex128 copy
     delete error float32 float64 imag int int8 int16 int32 int64 len make max min new panic print
     println real recover rune string uint uint8 uint16 uint32 uint64 uintptr"""
+
+
+def _prepare(text: str) -> str:
+    return _NEW_VALUE.sub(lambda found: found[1] or "(new)", text) if "new(" in text else text
 
 
 def _package(path: str, name: str) -> str:
@@ -60,8 +64,10 @@ def _function_type(reader: Reader, node: Node) -> int:
 def _call(reader: Reader, node: Node) -> int:
     get = node.child_by_field_name
     function, arguments = get("function"), parts(get("arguments"))
-    if function and arguments and function.type == "identifier":
+    if function and arguments and function.type in ("identifier", "parenthesized_expression"):
         name = reader.text(function)
+        if name == "(new)":
+            return reader.value(arguments[0])
         if name in ("make", "new"):
             return reader.type(arguments[0])
         if name == "append":
@@ -215,7 +221,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 _SYNTAX = Syntax(
-    prepare=partial(_NEW_VALUE.sub, "new_"),
+    prepare=_prepare,
     names=frozenset({"identifier", "type_identifier", "package_identifier", "field_identifier"}),
     reserved=frozenset({"nil", "true", "false", "iota"}),
     members={

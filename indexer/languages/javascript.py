@@ -1,5 +1,6 @@
 """JavaScript and TypeScript: their expressions and types."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -39,6 +40,8 @@ _GLOBALS = """
     confirm getComputedStyle matchMedia prompt requestIdleCallback sessionStorage
     after afterAll afterEach before beforeAll beforeEach describe expect it jest test
 """
+# As a key, such a string means an element, or an entry that hides what every object has.
+_NO_MEMBER = re.compile(rb"\d+|toString|toJSON|valueOf|hasOwnProperty|constructor|prototype")
 
 
 def _call(reader: Reader, node: Node) -> int:
@@ -94,7 +97,9 @@ def _by_string(subscript: Node) -> tuple[Node | None, Node | None]:
     """`object["name"]`, which is also how a test reaches a private method."""
     index = subscript.child_by_field_name("index")
     if index and index.type == "string" and index.named_child_count == 1:
-        return subscript.child_by_field_name("object"), index.named_child(0)
+        name = index.named_children[0]
+        if not _NO_MEMBER.fullmatch(name.text or b""):
+            return subscript.child_by_field_name("object"), name
     return None, None
 
 
@@ -134,6 +139,11 @@ def _predefined(reader: Reader, node: Node) -> int:
     if name in ("any", "unknown", "object"):
         return Op.UNKNOWN
     return Op.NOTHING if name in ("void", "never") else forms.builtin(reader, name)
+
+
+def _flow_type(reader: Reader, node: Node) -> int:
+    is_any = reader.text(node) in ("Object", "mixed", "$FlowFixMe")
+    return Op.UNKNOWN if is_any else forms.instance(reader, reader.value(node, Space.TYPE))
 
 
 def _generic_type(reader: Reader, node: Node) -> int:
@@ -347,6 +357,7 @@ _FLOW = replace(
     syntax=replace(
         _SYNTAX,
         values={**_SYNTAX.values, "parenthesized_expression": _cast},
+        types={**_SYNTAX.types, "type_identifier": _flow_type},
         prepare=flow_source.prepare,
     ),
 )

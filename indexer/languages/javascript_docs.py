@@ -1,6 +1,7 @@
 """What JSDoc comments add to JavaScript's definitions and values."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -35,7 +36,7 @@ def describe(reader: Reader, draft: Draft) -> None:
     if draft.definition.kind == "class":
         _add_supertypes(types, found)
         return
-    written = dict(_named_types(types, of_kind(found, "param")))
+    written = _named_types(types, of_kind(found, "param"))
     for position, captures in enumerate(draft.parameters):
         name = captures["name"][0]
         # A pattern has no name, so its tag is known by its place.
@@ -72,15 +73,16 @@ def _first_type(types: DocTypes, found: list[Tag], kind: str) -> int:
     return Op.UNKNOWN if value == Op.NOTHING else value
 
 
-def _named_types(types: DocTypes, listed: list[Tag], prefix: str = "") -> Iterator[tuple[str, int]]:
+def _named_types(types: DocTypes, listed: list[Tag]) -> dict[str, int]:
     """The tags `options.size` and `options.colour` make `options` a type with members."""
-    for tag in listed:
-        if (name := tag.name.removeprefix(prefix)) and "." not in name:
-            inner = [one for one in listed if one.name.startswith(f"{tag.name}.")]
-            if inner and tag.type.strip("?!=").lower() == "object":
-                yield name, types.record(_named_types(types, inner, f"{tag.name}."))
-            else:
-                yield name, types.read(tag.type)
+    written = {tag.name: tag.type for tag in listed if tag.name}
+    members: dict[str, dict[str, int]] = defaultdict(dict)
+    for path in sorted(written, key=lambda one: -one.count(".")):
+        is_record = path in members and written[path].strip("?!=").lower() == "object"
+        owner, _, name = path.rpartition(".")
+        value = types.record(members[path].items()) if is_record else types.read(written[path])
+        members[owner][name] = value
+    return members[""]
 
 
 def _add_templates(types: DocTypes, found: list[Tag]) -> None:
@@ -136,7 +138,7 @@ def _is_braced(text: str) -> bool:
 def _complete(types: DocTypes, head: Tag, details: list[Tag]) -> None:
     draft = types.owner
     if head.kind == "callback":
-        parameters = [value for _, value in _named_types(types, of_kind(details, "param"))]
+        parameters = list(_named_types(types, of_kind(details, "param")).values())
         result = _first_type(types, details, "returns")
         draft.value = partial(forms.signature, types.reader, result, parameters)
     elif draft.definition.kind == "type":
@@ -144,7 +146,7 @@ def _complete(types: DocTypes, head: Tag, details: list[Tag]) -> None:
     elif _is_braced(head.type):
         types.fill(draft, types.members(head.type))
     else:
-        types.fill(draft, _named_types(types, of_kind(details, "property")))
+        types.fill(draft, _named_types(types, of_kind(details, "property")).items())
 
 
 def _imports(reader: Reader, tag: Tag) -> Iterator[tuple[str, int]]:
@@ -189,6 +191,6 @@ def parenthesized(reader: Reader, node: Node) -> int:
 def _typed(reader: Reader, comment: str, at: Node, value: Node | None) -> int:
     written = _first_type(DocTypes(reader, at, reader.enclosing(at)), tags(comment), "type")
     held = reader.value(value) if written else Op.UNKNOWN
-    return (
-        written if held in (Op.UNKNOWN, Op.NOTHING) else forms.with_fallback(reader, written, held)
-    )
+    if held in (Op.UNKNOWN, Op.NOTHING):
+        return written
+    return reader.emit(Op.DOCUMENTED, "", 0, (written, held))

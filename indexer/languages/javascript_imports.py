@@ -53,6 +53,11 @@ def files_for(stem: str) -> list[str]:
     ]
 
 
+def _are_bundled(one: str, other: str) -> bool:
+    """Whether the files of two platforms can be in one bundle."""
+    return one == other or (".native" in (one, other) and ".web" not in (one, other))
+
+
 class JavaScriptFinder(ModuleFinder):
     census = "platforms:"
 
@@ -80,8 +85,10 @@ class JavaScriptFinder(ModuleFinder):
         name = _split_package(specifier)[0]
         return None if ":" in name or name in _NODE_MODULES else _UNDECLARED + name
 
-    def for_platforms(self, specifier: str) -> list[str]:
-        endings = self._platform_endings.get(specifier.rpartition("/")[2], ())
+    def for_platforms(self, importer: str, specifier: str) -> list[str]:
+        endings = self._platform_endings.get(specifier.rpartition("/")[2], [])
+        if own := _FOR_PLATFORM.search(importer):
+            endings = [one for one in endings if _are_bundled(own[1], one.removeprefix("/index"))]
         return [specifier + ending for ending in endings]
 
     @cached_property
@@ -97,7 +104,15 @@ class JavaScriptFinder(ModuleFinder):
 
     @cached_property
     def _census(self) -> str | None:
-        return str(key(str(self._platform_endings))) if self._platform_endings else None
+        """Outside React Native, `webpack.web.js` is a name like any other."""
+        listed = str(self._platform_endings)
+        manifests = map(self.layout.read, self.layout.named("package.json"))
+        is_native = self._platform_endings and (
+            ".ios'" in listed
+            or ".android'" in listed
+            or any('"react-native"' in text for text in manifests)
+        )
+        return str(key(listed)) if is_native else None
 
     def own_places(self, importer: str, specifier: str) -> list[str]:
         """Only an alias that no package can be named like is surely the tree's own."""

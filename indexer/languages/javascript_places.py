@@ -12,6 +12,7 @@ _PASSING_ON = ("parenthesized_expression", "ternary_expression", "binary_express
 _CASTS = ("as_expression", "satisfies_expression")
 _MEMBER = Space.VALUE | Space.CALL
 _MAX_STEPS = 12
+_MAX_ARGUMENTS = 32
 
 
 def expected_of(reader: Reader, draft: Draft) -> int:
@@ -46,7 +47,7 @@ def _asked_of(reader: Reader, node: Node, steps: int) -> int:
         return _member(reader, whole, holder.child_by_field_name("key"))
     if kind == "array":
         return forms.operate(reader, "element", _asked_of(reader, holder, steps))
-    if kind == "arguments":
+    if kind == "arguments" and holder.named_child_count <= _MAX_ARGUMENTS:
         return _of_argument(reader, reader.value(holder.parent), parts(holder).index(node))
     if kind == "jsx_expression":
         return _of_prop(reader, holder.parent)

@@ -69,7 +69,7 @@ class ModuleFinder:
         """Where `find` named a file for each platform: each platform's folder, and its file."""
         return {}
 
-    def for_platforms(self, specifier: str) -> list[str]:
+    def for_platforms(self, importer: str, specifier: str) -> list[str]:
         """The specifiers that a bundler tries before this one, each for its own platform."""
         return []
 

@@ -48,6 +48,7 @@ _TYPE_TOKEN = re.compile(r"[\w.]+|[\[\],|]")
 _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w+|\w+[a-z]T)(?:_co|_contra)?")
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "NewType", "import_module", "TypeVar"})
+_NOT_EVERYWHERE = ("WindowsError", "PythonFinalizationError")
 _MAX_QUOTED_TOKENS = 60
 _OPERATOR_METHODS = {
     "+": "__add__",
@@ -456,7 +457,7 @@ PYTHON = Language(
     assignment_declares=True,
     assigns_fields=True,
     explicit_self=True,
-    builtins=frozenset({*vars(builtins), "__file__", "__path__", "WindowsError"}),
+    builtins=frozenset({*vars(builtins), "__file__", "__path__", *_NOT_EVERYWHERE}),
     closed_types=True,
     ordered_bases=True,
     assigned_enums=True,

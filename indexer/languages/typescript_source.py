@@ -4,7 +4,7 @@ import re
 
 from indexer.languages.javascript_source import in_code, without_ampersands
 
-_TYPE_PARAMETERS = re.compile(r"\n[ \t]*+<(?:(?:const )?[A-Z][^\n]*>\(|[ \t\r]*+\n)")
+_GOES_ON = re.compile(r"\n[ \t]*+(?:<(?:(?:const )?[A-Z][^\n]*>\(|[ \t\r]*+\n)|in\??:)")
 _ENDS_A_TYPE = re.compile(r"[\w\])}]$|(?<!=)>$")
 _LINE_COMMENT = re.compile(r"(?<!\S)//.*")
 # How far to look back, which keeps the pass linear.
@@ -16,7 +16,6 @@ _REWRITES = [
         (r"abstract override\b", "abstract"),
         (r"static accessor (?=[\w#])", "static "),
         (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends | =|\s*[,>]))", r"\1"),
-        (r"(\n[ \t]*+)in(?=\??:)", r'\1"in"'),  # a member, after one with no `;`
         (r"\}>`", "}>()`"),  # a tag with type arguments
         (r"(<typeof import\([^()\n]*+\)>\()\)", r"\g<1>0)"),
     )
@@ -30,9 +29,9 @@ def prepare(text: str) -> str:
 
 
 def _with_ended_members(text: str) -> str:
-    """Ends the member before a generic call signature, whose `<` would go on with its type."""
+    """Ends the member before `in:` or a generic call signature, which would go on with its type."""
     pieces, done = [], 0
-    for match in _TYPE_PARAMETERS.finditer(text):
+    for match in _GOES_ON.finditer(text):
         start = max(done, match.start() - _NEARBY)
         before = text[start : match.start()].rstrip()
         while comment := _last_comment(before):

@@ -71,8 +71,8 @@ class Arguments:
                 return pairs
             if argument.keyword and argument.keyword in names:
                 at = names.index(argument.keyword)
-            elif argument.keyword and rest is not None and option.symbol.unit.language.keywords:
-                at = len(parameters) - 1
+            elif argument.keyword and option.symbol.unit.language.keywords:
+                at = len(parameters) - (rest is not None)  # `**rest`, or beyond the last
             else:
                 at = count if rest is None else min(count, rest)
             if argument.keyword == TRAILING and (rest is not None or at < len(parameters)):

@@ -68,7 +68,7 @@ class Names:
         finder = self._project.finder(language)
         if finder.census and self._project.probe(language, importer.path, finder.census):
             probe = partial(self._project.probe, language, importer.path)
-            others = map(probe, finder.for_platforms(specifier))
+            others = map(probe, finder.for_platforms(importer.path, specifier))
             if paths := [one for one in (path, *others) if one and one != importer.path]:
                 return union([self._module_at(language, one) for one in paths])
         if path is not None:
@@ -175,6 +175,9 @@ class Names:
                 if not isinstance(found, Missing):
                     return found
                 is_open |= found.is_open
+            # Importing a package's module also gives the package that name.
+            if language.sequential and (child := self._submodule(language, unit.path, name)):
+                return child
             specifier = self._project.finder(language).root(name) if space != Space.CALL else None
             if specifier and isinstance(found := self.module(unit, specifier), Module):
                 return found

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, Expression, Op, Space
+from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, MAY_BE_STALE, Expression, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
 from indexer.languages.layout import Layout
 from indexer.link import keys
 from indexer.link.arguments import Arguments
 from indexer.link.calls import Calls
+from indexer.link.documented import weighed
 from indexer.link.extensions import Extensions
 from indexer.link.hierarchy import Hierarchy
 from indexer.link.impls import may_be_trait
@@ -38,6 +39,7 @@ from indexer.link.values import (
     Union,
     Value,
     Variable,
+    is_unfilled,
     is_vague,
     options_of,
     outside_instance,
@@ -99,6 +101,7 @@ class Resolver:
             Op.TUPLE: self._tuple,
             Op.UNION: self._union,
             Op.FIRST_KNOWN: self._first_known,
+            Op.DOCUMENTED: self._documented,
             Op.INVOKED: self._invoked,
             Op.NARROW: self._narrow,
             Op.EXCLUDE: self._exclude,
@@ -336,8 +339,12 @@ class Resolver:
         assigned, declared = self._values(frame, operands)
         if is_vague(declared):
             return assigned
-        kept = [declared if _is_unfilled(one) else one for one in options_of(assigned)]
+        kept = [declared if is_unfilled(one) else one for one in options_of(assigned)]
         return union(kept)
+
+    def _documented(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        written, inferred = self._values(frame, operands)
+        return weighed(self.hierarchy, written, inferred, may_be_stale=number == MAY_BE_STALE)
 
     def _invoked(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         local, outer = self._values(frame, operands)
@@ -388,11 +395,3 @@ class Resolver:
 
 def _is_inner_module(value: Value) -> bool:
     return type(value) is Module and value.symbol.kind == "module"
-
-
-def _is_unfilled(value: Value) -> bool:
-    """Unknown, or a container that says nothing of its elements, like `[]`."""
-    value = upper_bound(value)
-    if type(value) is Instance and value.symbol.unit.is_prelude:
-        return all(map(is_vague, value.arguments))
-    return is_vague(value)

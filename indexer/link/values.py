@@ -176,6 +176,14 @@ def is_vague(value: Value) -> bool:
     return kind is Special or kind is Missing
 
 
+def is_unfilled(value: Value) -> bool:
+    """Unknown, or a container that says nothing of its elements, like `[]`."""
+    value = upper_bound(value)
+    if type(value) is Instance and value.symbol.unit.is_prelude:
+        return all(map(is_vague, value.arguments))
+    return is_vague(value)
+
+
 def mentions_tree(values: tuple[Value, ...]) -> bool:
     """Whether any of the values, or of their type arguments, is of a type of the tree."""
     return any(

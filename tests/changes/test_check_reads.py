@@ -27,6 +27,39 @@ import "x.test/m/a"
 const Key = "k"
 """
 TREES = {
+    "the rarer ways in which Python binds a name": """
+        === p/util.py
+        def g(): ...
+        === p/__init__.py
+        from .util import g
+        class _Missing: ...
+        class Box(OSError):
+            config = _Missing()
+            def __init__(self): self.__size = 1
+        def load():
+            global np
+            import numpy as np
+        <|type Vec[T] = list[T]>
+        <|def wrap[**P, *Ts](f: tuple[P]): return Ts>
+        <|names = util.g, np.pi, Box()._Box__size, Box().winerror, Box().config.timeout>
+        <|def first(xs): return any((hit := x) for x in xs) and hit>
+        <|names = utils>  # HERE
+        """,
+    "the ways round a TypeScript type": """
+        === a.ts
+        export interface Node { isLeaf(): this is Leaf }
+        === b.ts
+        export interface Options { size: number }
+        === c.ts
+        declare module './b' { interface Options { extra: number } }
+        === d.ts
+        import { Node } from './a'
+        import { Options } from './b'
+        export function f(node: Node, options: Options) {
+          <|use(node.isLeaf() && node.value, options.extra, options['legacy'])>
+          <|use(options.colour)> // HERE
+        }
+        """,
     "a library's Protocol, and what a yield gets back": """
         === a.py
         from asyncio import Protocol

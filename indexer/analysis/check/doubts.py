@@ -169,6 +169,10 @@ class Doubts:
         named = (one for h in holders for one in h.unit.children(h, absence.name, Space.ANY))
         if any(one.flags & Flag.ALIAS and one.kind != "import" for one in named):
             return True
+        if user.language.family == "javascript" and isinstance(owner, Instance):
+            by_string = rf"""\[["']{re.escape(absence.name)}["']\]"""  # a way round the types
+            if re.search(by_string, self._tree.read(user.path)):
+                return True
         return absence.use == "mention" and may_be_readable(absence, self._tree)
 
     def _may_be_left_out(self, absence: Absence) -> bool:

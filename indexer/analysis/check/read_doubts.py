@@ -6,10 +6,15 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import name_pattern
 from indexer.analysis.check.absences import Absence
 from indexer.languages.go_imports import usual_name
+from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
 # A tool runs such a file with names of its own.
 _CONFIGURATION = re.compile(r"conf(?:ig)?\.py$")
+# Its one instance only keeps a field's place.
+_SENTINEL = re.compile(r"(?i)missing|unset|sentinel|undefined|not_?(?:set|given)")
+# A special or a mangled name, or one that only Windows has.
+_UNSEEN_ATTRIBUTE = re.compile(r"__|_[A-Z]\w*__|winerror$")
 _GO_IMPORT = re.compile(r'^(?:import)?[ \t]*(?:\. )?"([^"\n]+)"[ \t]*(?:$|/)', re.MULTILINE)
 
 
@@ -25,22 +30,31 @@ def may_be_readable(absence: Absence, tree: Tree) -> bool:
                 is_bound = is_given or re.search(caught, tree.read(user.path))
                 return name.startswith("__") or bool(is_bound)
             is_faked = made and user.entry.role == "test" and user.named(name)
-            return name.startswith("__") or bool(is_faked)
+            is_sentinel = made and _SENTINEL.search(made.name)
+            return bool(_UNSEEN_ATTRIBUTE.match(name) or is_faked or is_sentinel)
         case "go":
             return scope is not None and _has_unnamed_import(tree.read(user.path))
         case "java":  # Kotlin's compiler writes fields such as `INSTANCE`
             if not (made and made.unit.language is user.language) or name in ("this", "super"):
                 return True
             # Two wildcard imports may each seem to bring a type of this name.
-            return any(
-                f".{one.qualified}".endswith(f".{made.name}.{name}")
-                for one in tree.graph.named(name)
-            )
+            return _has_namesake(tree, made, name)
         case "typescript" | "tsx":
             is_function = absence.is_static or (made and made.kind == "interface")
-            return bool(is_function) and name in ("name", "length", "prototype")
+            if is_function and name in ("name", "length", "prototype"):
+                return True
+            # `declare module` may add to the type, and a method may narrow `this`.
+            return made is not None and (
+                _has_namesake(tree, made, name) or " this is " in tree.read(made.unit.path)
+            )
     # In JavaScript, to read what may be absent is a way to test for it.
     return True
+
+
+def _has_namesake(tree: Tree, made: Symbol, member: str) -> bool:
+    """Whether another type of the same name has the member."""
+    ending = f".{made.name}.{member}"
+    return any(f".{one.qualified}".endswith(ending) for one in tree.graph.named(member))
 
 
 def _has_unnamed_import(text: str) -> bool:
