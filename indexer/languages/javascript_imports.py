@@ -291,7 +291,9 @@ def _strings(value: object) -> list[str]:
     """Every string in a value, through lists and export conditions."""
     if isinstance(value, str):
         return [value]
-    inner = value if isinstance(value, list) else _table(value).values()
+    # A condition such as `types@<=5.0` is for older compilers.
+    current = (target for condition, target in _table(value).items() if "@<" not in condition)
+    inner = value if isinstance(value, list) else current
     return [text for item in inner for text in _strings(item)]
 
 

@@ -3,7 +3,7 @@
 import builtins
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from tree_sitter import Node
 
@@ -314,12 +314,17 @@ def _complete_class(reader: Reader, draft: Draft) -> None:
     names = [_last_name(reader, base) for base in bases]
     if any(map(_ENUM_BASE.fullmatch, names)):
         draft.definition.kind = "enum"
-    if "Protocol" in names and _OTHER_PROTOCOL.search(reader.source):
+    if "Protocol" in names and _has_other_protocol(reader.source):
         draft.bases.append(partial(forms.builtin, reader, "a library's Protocol"))
     if "NamedTuple" in names:
         types = (one.child_by_field_name("type") for one in parts(draft.captures["body"][0]))
         for position, node in enumerate(filter(None, types)):
             reader.add_member(draft, str(position), node, partial(reader.type, node))
+
+
+@lru_cache(maxsize=1)
+def _has_other_protocol(source: bytes) -> bool:
+    return bool(_OTHER_PROTOCOL.search(source))
 
 
 def _add_type_parameters(reader: Reader, draft: Draft) -> None:

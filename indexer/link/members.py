@@ -353,6 +353,8 @@ class Members:
         if len(found) < 2:
             return tuple(found)
         found = [entry for entry in found if not _is_required(entry[2][0])] or found[:1]
+        if found[-1][2][0].kind == "property" and all(map(_is_only_assigned, found[0][2])):
+            return (found[-1],)  # assigning to an inherited property makes no field
         typed = [entry for entry in found if any(one.flags & Flag.TYPED for one in entry[2])]
         is_data = found and all(one.kind in _DATA_KINDS for one in found[0][2])
         return tuple(typed if is_data and typed and typed[0][2][0].kind in _DATA_KINDS else found)
@@ -425,6 +427,10 @@ def _looks_further(symbol: Symbol, has_overloads: bool) -> bool:
     if symbol.kind in FUNCTION_KINDS:
         return has_overloads and symbol.kind != "property"
     return symbol.kind in _DATA_KINDS and not symbol.flags & Flag.TYPED
+
+
+def _is_only_assigned(member: Symbol) -> bool:
+    return member.kind == "field" and member.flags & (Flag.HIDDEN | Flag.TYPED) == Flag.HIDDEN
 
 
 def _is_required(symbol: Symbol) -> bool:

@@ -182,6 +182,9 @@ class Names:
             if specifier and isinstance(found := self.module(unit, specifier), Module):
                 return found
         found = (self.outside if unit.is_prelude else self.standard)(language, name)
+        is_loose = space == Space.ANY and language.explicit_exports and isinstance(found, Outside)
+        if is_loose and self._project.declaring(language, keys.CALLABLES, name):
+            return UNKNOWN  # a comment may mean the tree's own `Request` without importing it
         is_call = space == Space.CALL and name not in language.builtins
         if is_call and is_open and language.includes and isinstance(found, Outside):
             return UNKNOWN  # or it is the tree's, through a macro or an argument's namespace
