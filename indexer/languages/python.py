@@ -1,4 +1,4 @@
-"""Python: annotations, decorators and `__all__`."""
+"""Python: values, decorators and `__all__`."""
 
 import builtins
 import re
@@ -19,6 +19,7 @@ from indexer.languages.python_fixtures import (
     request_fixtures,
 )
 from indexer.languages.python_imports import PythonFinder
+from indexer.languages.python_types import SPECIAL_FORMS, TYPES, last_name, subscripted_type
 from indexer.languages.reader import Captures, Draft, Reader
 
 # By a method, or in a branch or a function, where the query does not look.
@@ -36,20 +37,12 @@ _DECORATOR_FLAGS = {
 }
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _CONTEXT_DECORATORS = ("contextmanager", "asynccontextmanager")
-# Annotations that only say something about their first argument.
-_QUALIFIERS = frozenset(
-    {"Optional", "ClassVar", "Final", "Annotated", "Required", "NotRequired", "ReadOnly", "InitVar"}
-)
-_SPECIAL_FORMS = _QUALIFIERS | {"Union", "Type", "type", "Tuple", "tuple", "Callable", "Literal"}
 _CONTAINERS = frozenset({"list", "dict", "set", "frozenset"})
 _ENUM_BASE = re.compile(r"(?:Int|Str)?(?:Enum|Flag)|(?:Text|Integer)Choices")
-_VAGUE_TYPES = frozenset({"Any", "object", "TypeAlias", "_TypeAlias", "Callable", *_QUALIFIERS})
-_TYPE_TOKEN = re.compile(r"[\w.]+|[\[\],|]")
 _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w+|\w+[a-z]T)(?:_co|_contra)?")
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "NewType", "import_module", "TypeVar"})
 _NOT_EVERYWHERE = ("WindowsError", "PythonFinalizationError")
-_MAX_QUOTED_TOKENS = 60
 _OPERATOR_METHODS = {
     "+": "__add__",
     "-": "__sub__",
@@ -62,91 +55,13 @@ _OPERATOR_METHODS = {
 _UNARY_METHODS = {"-": "__neg__", "~": "__invert__"}
 
 
-def _last_name(reader: Reader, node: Node | None) -> str:
-    if node is None or node.type not in ("identifier", "attribute"):
-        return ""
-    return reader.text(node).rpartition(".")[2]
-
-
-# Types.
-
-
-def _apply(reader: Reader, name: str, base: int, arguments: list[int], at: Node) -> int:
-    """`name[arguments]`, where the arguments may be none."""
-    if name in ("Self", "None", "NoReturn", "Never"):
-        receiver = reader.this(at) if name == "Self" else Op.NOTHING
-        op, _, _, operands = reader.expression(receiver)
-        return operands[0] if op == Op.STATIC else receiver
-    if not arguments:
-        is_any_class = name in ("Type", "type") and not _is_argument(at)
-        return Op.UNKNOWN if is_any_class or name in _VAGUE_TYPES else forms.instance(reader, base)
-    if name in _QUALIFIERS:
-        return arguments[0]
-    if name == "Union":
-        return reader.union(arguments)
-    if name in ("Type", "type"):
-        return forms.wrap(reader, Op.STATIC, arguments[0])
-    if name in ("Tuple", "tuple"):
-        if arguments[1:] == [Op.NOTHING]:
-            return forms.builtin(reader, "tuple", arguments[0])
-        return reader.emit(Op.TUPLE, "", 0, tuple(arguments))
-    if name == "Callable":
-        op, _, _, parameters = reader.expression(arguments[0])
-        return forms.signature(reader, arguments[-1], parameters if op == Op.TUPLE else ())
-    if name == "Literal":
-        return forms.builtin(reader, "str")
-    return forms.instance(reader, base, *arguments)
-
-
-def _is_argument(node: Node) -> bool:
-    """True for a base class too."""
-    return node.parent is not None and node.parent.type == "argument_list"
-
-
-def _named_type(reader: Reader, node: Node) -> int:
-    return _apply(reader, _last_name(reader, node), reader.value(node, Space.TYPE), [], node)
-
-
-def _subscripted_type(reader: Reader, node: Node) -> int:
-    base, *arguments = parts(node)
-    if node.type == "generic_type" and arguments:
-        arguments = parts(arguments[0])
-    types = [reader.type(argument) for argument in arguments]
-    return _apply(reader, _last_name(reader, base), reader.value(base, Space.TYPE), types, node)
-
-
-def _quoted_type(reader: Reader, node: Node) -> int:
-    tokens = _TYPE_TOKEN.findall(reader.text(node))[::-1]
-    return _read_tokens(reader, tokens, node) if len(tokens) <= _MAX_QUOTED_TOKENS else Op.UNKNOWN
-
-
-def _read_tokens(reader: Reader, tokens: list[str], at: Node) -> int:
-    """One type from the end of a reversed token list."""
-    name = tokens.pop() if tokens and tokens[-1] != "[" else ""
-    arguments = []
-    if tokens and tokens[-1] == "[":
-        while tokens and tokens.pop() != "]":
-            if tokens and tokens[-1] != "]":
-                arguments.append(_read_tokens(reader, tokens, at))
-    first, *rest = name.split(".")
-    if first:
-        base = forms.dotted(reader, reader.name(first, at, Space.TYPE), rest, Space.TYPE)
-        found = _apply(reader, name.rpartition(".")[2], base, arguments, at)
-    else:
-        found = Op.NOTHING if name else reader.emit(Op.TUPLE, "", 0, tuple(arguments))
-    if tokens and tokens[-1] == "|":
-        tokens.pop()
-        return reader.union((found, _read_tokens(reader, tokens, at)))
-    return found
-
-
 # Values.
 
 
 def _call(reader: Reader, node: Node) -> int:
     function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
     arguments = [listed] if listed and listed.type == "generator_expression" else parts(listed)
-    name = _last_name(reader, function)
+    name = last_name(reader, function)
     if (
         name in _SPECIAL_CALLS
         and (found := _special_call(reader, node, name, arguments)) is not None
@@ -201,7 +116,7 @@ def _special_call(reader: Reader, node: Node, name: str, arguments: list[Node]) 
 def _super(reader: Reader, call: Node, arguments: list[Node]) -> int:
     """`super(Other, self)` starts after Other, which need not be the class around it."""
     around = reader.enclosing(call).nearest(TYPE_KINDS)
-    if arguments and not (around and around.definition.name == _last_name(reader, arguments[0])):
+    if arguments and not (around and around.definition.name == last_name(reader, arguments[0])):
         return forms.wrap(reader, Op.SUPER, forms.instance(reader, reader.value(arguments[0])))
     return forms.super_(reader, call)
 
@@ -219,11 +134,11 @@ def _starred(reader: Reader, node: Node) -> int:
 
 def _subscript(reader: Reader, node: Node) -> int:
     whole, key = node.child_by_field_name("value"), node.child_by_field_name("subscript")
-    name = _last_name(reader, whole)
-    if name in _SPECIAL_FORMS or (name[:1].isupper() and not name.isupper()):
-        return _subscripted_type(reader, node)  # an alias, or a generic class about to be called
+    name = last_name(reader, whole)
+    if name in SPECIAL_FORMS or (name[:1].isupper() and not name.isupper()):
+        return subscripted_type(reader, node)  # an alias, or a generic class about to be called
     if name in _CONTAINERS and whole and whole.type == "identifier":
-        return _subscripted_type(reader, node)
+        return subscripted_type(reader, node)
     if key and key.type == "slice":
         return reader.value(whole)
     if key and key.type == "integer" and (digit := reader.text(key)) in "012345":
@@ -311,7 +226,7 @@ def _refine(reader: Reader, draft: Draft) -> bool:
 def _complete_class(reader: Reader, draft: Draft) -> None:
     _add_type_parameters(reader, draft)
     bases = parts(draft.node.child_by_field_name("superclasses"))
-    names = [_last_name(reader, base) for base in bases]
+    names = [last_name(reader, base) for base in bases]
     if any(map(_ENUM_BASE.fullmatch, names)):
         draft.definition.kind = "enum"
     if "Protocol" in names and _has_other_protocol(reader.source):
@@ -333,7 +248,7 @@ def _add_type_parameters(reader: Reader, draft: Draft) -> None:
     bases = [
         b for b in parts(draft.node.child_by_field_name("superclasses")) if b.type == "subscript"
     ]
-    listing = [b for b in bases if _last_name(reader, parts(b)[0]) in ("Generic", "Protocol")]
+    listing = [b for b in bases if last_name(reader, parts(b)[0]) in ("Generic", "Protocol")]
     names = [reader.text(argument) for base in listing or bases for argument in parts(base)[1:]]
     variables = [name for name in names if listing or _TYPE_VARIABLE.fullmatch(name)]
     definition.type_parameters = definition.type_parameters or tuple(dict.fromkeys(variables))
@@ -424,20 +339,7 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("integer", "float"), forms.Literal("int")),
         **dict.fromkeys(("true", "false", "not_operator"), forms.Literal("bool")),
     },
-    types={
-        "type": forms.type_in(0),
-        "parenthesized_expression": forms.type_in(0),
-        "identifier": _named_type,
-        "attribute": _named_type,
-        "generic_type": _subscripted_type,
-        "subscript": _subscripted_type,
-        "string": _quoted_type,
-        "dotted_name": _quoted_type,
-        "member_type": _quoted_type,
-        "list": forms.tuple_of_types,
-        **dict.fromkeys(("none", "ellipsis"), forms.nothing),
-        **dict.fromkeys(("union_type", "binary_operator", "tuple"), forms.union_of_types),
-    },
+    types=TYPES,
     patterns={
         **dict.fromkeys(("pattern_list", "list_pattern", "tuple", "list"), _unpacked),
         "tuple_pattern": _in_parentheses,
