@@ -93,6 +93,7 @@ class Definition(Struct, array_like=True, gc=False):
     type_parameters: tuple[str, ...] = ()
     bases: tuple[int, ...] = ()
     # Of a lambda or an object: the type that its place asks for. Of a type: its default arguments.
+    # Of a constant with a declared type: the object literal that it holds.
     expected: int = Op.UNKNOWN
 
 

@@ -11,9 +11,8 @@
 (function_signature name: (_) @name) @definition.function
 (method_signature name: (_) @name) @definition.method
 (abstract_method_signature name: (_) @name) @definition.method
-(call_signature) @definition.method
-(index_signature) @definition.method
-[(function_type) (constructor_type) (construct_signature)] @definition.lambda
+[(call_signature) (construct_signature) (index_signature)] @definition.method
+[(function_type) (constructor_type)] @definition.lambda
 
 (extends_clause) @base
 (implements_clause (_) @base)

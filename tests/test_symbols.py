@@ -26,6 +26,8 @@ def symbols(extension, text):
         ("cpp", "Color Color::red(A, B);", "field Color.red"),
         ("cpp", "template <> Color Color::of(A);", "method Color.of"),
         ("ts", "function f(options: {size: number}) {}", "function f"),
+        ("ts", "const api: Api = {load() {}}", "method api.load, variable api"),
+        ("ts", "class A { on: On = {go() {}} }", "class A, method A.on.go, field A.on"),
         ("ts", "type Size = {wide: number}", "type Size, field Size.wide"),
         ("ts", "\nclass A {}\ninterface A { go(): void }", "class A, method A.go"),
     ],

@@ -69,10 +69,13 @@ def _mark_replaced(reader: BindingReader, bindings: list[Binding], end: int) -> 
 
 
 def complete(reader: BindingReader) -> list[Wildcard]:
+    literals = {one.held_by: one for one in reader.by_node.values() if one.held_by}
     for draft in reader.drafts:
         definition = draft.definition
         if draft in reader.assignments:
             _complete_variable(reader, draft)
+            if literals and draft.name_node in literals and _is_constant(draft):
+                definition.expected = reader.definition(literals[draft.name_node])
         elif draft.value:
             definition.value = draft.value()
         elif definition.kind in FUNCTION_KINDS:
@@ -114,6 +117,11 @@ def _complete_variable(reader: BindingReader, draft: Draft) -> None:
     ):
         definition.flags |= Flag.ALIAS
     definition.flags |= _documented_alias(reader, definition.value)
+
+
+def _is_constant(variable: Draft) -> bool:
+    declaration = variable.node.parent
+    return declaration is not None and forms.child_of_type(declaration, "const") is not None
 
 
 def _documented_alias(reader: BindingReader, value: int) -> int:

@@ -48,7 +48,7 @@ def name_definitions(reader: BindingReader) -> None:
     # Symbols go first, so that a hidden definition never takes the plain id.
     for draft in sorted(reader.drafts[1:], key=_is_hidden):
         definition = draft.definition
-        plain = _prefix(draft.parent, prefixes) + (definition.name or "<>")
+        plain = _prefix(reader, draft.parent, prefixes) + (definition.name or "<>")
         is_hidden = definition.flags & Flag.HIDDEN
         if is_hidden:
             plain += "?"
@@ -72,14 +72,14 @@ def _is_hidden(draft: Draft) -> bool:
     return bool(draft.definition.flags & Flag.HIDDEN)
 
 
-def _prefix(draft: Draft | None, known: dict[Draft, str]) -> str:
+def _prefix(reader: BindingReader, draft: Draft | None, known: dict[Draft, str]) -> str:
     chain = []
     while draft is not None and draft not in known:
         chain.append(draft)
         draft = draft.parent
     prefix = known[draft] if draft else ""
     for link in reversed(chain):
-        name = link.definition.name
+        name = reader.text(link.held_by) if link.held_by else link.definition.name
         # A namespace is part of where a symbol lives, like its path, not of its name.
         if name and link.definition.kind != "namespace":
             prefix = f"{prefix}{name}."

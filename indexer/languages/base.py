@@ -122,6 +122,7 @@ class Language:
     labelled: bool = False  # each argument must carry its parameter's label, in order
     class_objects: bool = False  # class methods are in Space.APART; functions are methods of all
     statics_apart: bool = False  # a static and an instance method may share a name
+    typed_literals: bool = False  # an object literal may fill its declared type's fields with code
     assigned_enums: bool = False  # what an enum's body assigns becomes a member
     quoted_types: bool = False  # a string in a signature may be a type
     extension_functions: bool = False  # a function with a base is also a member of that type
@@ -134,9 +135,9 @@ class Language:
     ordered_bases: bool = False  # an earlier base's method hides a later one's
     nearest_base_first: bool = False  # of all supertypes, not only along one base
     static_outside: bool = False  # what an outside function returns is of an outside type
-    # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "read" (a
-    # descriptor) and "entry" (what an undeclared field holds): the members to call, one on the
-    # result of the other.
+    # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "construct",
+    # "read" (a descriptor) and "entry" (what an undeclared field holds): the members to call, one
+    # on the result of the other.
     operators: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fallback_members: Mapping[str, str] = field(default_factory=dict)  # tried in their place
     forwarders: tuple[str, ...] = ()  # methods of a function that call it

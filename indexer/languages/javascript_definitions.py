@@ -24,7 +24,7 @@ _NAMED_BY = {
     "field_definition": "property",
     "pair": "key",
 }
-_UNNAMED_MEMBERS = {"call_signature": "()", "index_signature": "[]"}
+_UNNAMED_MEMBERS = {"call_signature": "()", "construct_signature": "new()", "index_signature": "[]"}
 EXPORT_OBJECTS = ("exports", "module.exports")
 _GLOBAL_OBJECTS = ("window", "globalThis", "global")
 _MAX_OBJECT_DEPTH = 3
@@ -49,7 +49,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
     if kind == "object" and not (_holds_code(node, _MAX_OBJECT_DEPTH) or _gains_code(reader, node)):
         return False
     if result := node.child_by_field_name("return_type") or (
-        kind == "index_signature" and node.child_by_field_name("type")
+        kind in _UNNAMED_MEMBERS and node.child_by_field_name("type")
     ):
         draft.captures["result"] = [result]
     if kind in _VALUE_NODES:
@@ -248,7 +248,8 @@ def _name_value(reader: Reader, draft: Draft) -> None:
     if holder.type in _NAMED_BY:
         name = holder.child_by_field_name(_NAMED_BY[holder.type])
         if definition.kind == "object" and holder.child_by_field_name("type"):
-            name = None  # its declared type counts, not its literal
+            draft.held_by = name if name and name.type.endswith("identifier") else None
+            name = None  # its declared type counts first
         if definition.kind == "lambda" and forms.child_of_type(holder, "static"):
             definition.flags |= Flag.STATIC
     elif holder.type == "arguments" and definition.kind == "object":

@@ -26,6 +26,7 @@ class Draft(Struct, eq=False):
     index: int = 0
     doc: str | None = None  # None: take the comment above
     signature: str | None = None  # None: take the text from the name to the body
+    held_by: Node | None = None  # of an object with no name: the typed variable's name token
     heading: Node | None = None  # where it starts, if that is before its node
     value: Later | None = None  # replaces what the captures would give
     bases: list[Later] = field(default_factory=list)

@@ -262,7 +262,7 @@ class Members:
             found = self._resolver.names.lookup(user.file, name, space)
             if type(found) is Function:
                 return found
-        entry = language.operators.get("entry") if space & Space.VALUE else None
+        entry = language.operators.get("entry") if space != Space.TYPE else None
         if entry and (found := self._resolver.operators.through(user, entry, target)):
             return found
         if language.impl_blocks and any(

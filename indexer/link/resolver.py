@@ -14,6 +14,7 @@ from indexer.link.documented import weighed
 from indexer.link.extensions import Extensions
 from indexer.link.hierarchy import Hierarchy
 from indexer.link.impls import may_be_trait
+from indexer.link.literals import function_in_literal
 from indexer.link.members import Members
 from indexer.link.memo import Memo
 from indexer.link.names import Names
@@ -209,6 +210,8 @@ class Resolver:
             return Instance(of.options[0].symbol)
         if type(of) is Module:
             return self.instance(self.force(self.default_of(of)), arguments)
+        if type(of) is Instance and (new := of.symbol.unit.language.operators.get("construct")):
+            return self.operators.through(of.symbol.unit, new, of) or of
         return UNKNOWN if isinstance(of, (Missing, Namespace)) else of
 
     def builtin(self, language: Language, name: str, *arguments: Value) -> Value:
@@ -235,6 +238,8 @@ class Resolver:
             if receiver and (method := self.members.impls.for_trait(unit, trait, receiver, name)):
                 return method
         found = self.members.get(unit, owner, name, space)
+        if unit.language.typed_literals and type(found) is not Function and space & Space.CALL:
+            found = function_in_literal(self, frame, operands[0], name) or found
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
         if space == Space.CALL and frame.guess:

@@ -198,16 +198,27 @@ class MentionChecker:
 
     def _may_define(self, path: str, qualified: str) -> bool:
         version = _Version(path, self._read(path))
-        if _last_part(qualified) not in version.text or not registry.language_of(*version):
+        language = registry.language_of(*version)
+        if not language or _last_part(qualified) not in version.text:
             return not version.text and path in self._left_out
         symbols = self._symbols.get(version)
-        return symbols is None or qualified in symbols
+        if symbols is None or qualified in symbols:
+            return True
+        # Stored ids may lack the name of the typed variable that holds a JavaScript object.
+        is_script = registry.load(language).family == "javascript"
+        is_other_spelling = is_script and f"{path}::{qualified}" not in self._at_start
+        return is_other_spelling and any(_lacks_one_owner(qualified, one) for one in symbols)
 
     def _is_absent(self, name: str) -> bool:
         """A path in one of the tree's folders, which no file has or had."""
         path = name.partition("::")[0]
         is_ours = _PATH.fullmatch(path) and self.exists(path.partition("/")[0])
         return bool(is_ours) and path not in self._before and not self.exists(path)
+
+
+def _lacks_one_owner(short: str, whole: str) -> bool:
+    names, wanted = whole.split("."), short.split(".")
+    return any(names[:at] + names[at + 1 :] == wanted for at in range(len(names) - 1))
 
 
 def _is_namesake(name: str, mention: str) -> bool:

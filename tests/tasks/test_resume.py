@@ -101,6 +101,14 @@ def test_a_note_about_code_that_is_gone_is_flagged(root, has_git):
     assert not (root / ".mapgen/cache").exists()
 
 
+def test_a_stored_id_without_its_objects_name_is_stale_only_when_the_method_goes(root, index):
+    write_tree(root, "=== api.ts\nexport const api: Api = { load() {} }\n")
+    append(root, "GOTCHAS.md", "- gotcha 0001: `load` is slow\n  - mentions: api.ts::load\n")
+    assert flags(index) == []
+    edit(root / "api.ts", "load()", "reload()")
+    assert flags(index) == ["stale: load no longer exists"]
+
+
 HEIRS = """
 === shop/base.py
 class Base:
