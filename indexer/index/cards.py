@@ -20,6 +20,7 @@ _SET_ASIDE = (
     "this card's task is now the current one, so `resume` hides the notes of {0}; "
     "`mapgen tasks switch {0}` goes back, and --no-save asks a side question"
 )
+_REOPENED = "the closed task {0} is open again, with its notes; --name NAME starts a new one"
 _NOT_AVOIDED = "unlike its earlier card, the task no longer avoids {0}; --avoid PATH keeps one"
 
 
@@ -67,12 +68,14 @@ class CardQueries(IndexBase):
         if save:
             paths = [one.path for one in card.files]
             try:
-                before, once_avoided = store.current(), store.state(chosen).avoid
+                before, earlier = store.current(), store.state(chosen)
                 store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
                 if before and before not in (store.current(), after) and store.notes(before):
                     self._warn(_SET_ASIDE.format(before))
+                if earlier.closed and name is None:
+                    self._warn(_REOPENED.format(chosen))
                 places = [one.rstrip("/") for one in avoided]
-                if dropped := [o for o in once_avoided if not any(is_under(o, p) for p in places)]:
+                if dropped := [o for o in earlier.avoid if not any(is_under(o, p) for p in places)]:
                     self._warn(_NOT_AVOIDED.format(", ".join(dropped)))
             except OSError as error:
                 self._warn(f"the card is not saved, nor its task made current: {error.strerror}")

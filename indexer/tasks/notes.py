@@ -43,8 +43,13 @@ _LIKE_FIELD = re.compile(rf"(?i)(\n[^\S\n]*)(\\*{_BULLET}\**(?:{_FIELDS})\b)")
 _ESCAPED = re.compile(rf"(?i)(\n[^\S\n]*)\\(\\*{_BULLET}\**(?:{_FIELDS})\b)")
 _HEADING = re.compile(r"#{1,6}\s")
 _KIND_WORD = re.compile(rf"(?i)\b({_KINDS})s?\b")
+_OTHER_WORDS = {
+    **dict.fromkeys(("todo", "todos", "plan", "remaining", "left", "open", "pending"), "next"),
+    **dict.fromkeys(("inprogress", "remainingwork", "remainingsteps", "lefttodo"), "next"),
+    **dict.fromkeys(("completed", "finished"), "done"),
+}
 _VERSION = re.compile(r"(?im)^<!--\s*mapgen notes (\d{1,6})\s*-->")
-_NO_CONTENT = re.compile(r"<!--.*-->|[-*_=]{3,}|[-*+]|(?:<{7}|>{7})(?: .*)?")
+_NO_CONTENT = re.compile(r"<!--.*-->|[-*_=]{3,}|[-*+]|(?:<{7}|\|{7}|>{7})(?: .*)?")
 _FENCES = ("```", "~~~")
 _ID_COUNT = 0x10000
 # A longer heading says something of its own.
@@ -132,7 +137,8 @@ def read_notes(file: str, text: str) -> list[Note]:
             notes.append(_read_note(block, kind))
             continue
         title = block[0].strip("# ")
-        named = [one for one in _KIND_WORD.findall(title.lower()) if FILE_OF[one] == file]
+        said = _OTHER_WORDS.get(re.sub(r"\W", "", title.lower()), title.lower())
+        named = [one for one in _KIND_WORD.findall(said) if FILE_OF[one] == file]
         kind = named[-1] if named else kind
         is_label = title.lower() == TITLES[file].lower() or (
             named and len(title.split()) <= _MAX_LABEL_WORDS and ":" not in title.rstrip(":")

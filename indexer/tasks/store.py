@@ -17,6 +17,7 @@ from indexer.scan.git import run_git
 from indexer.store.cache import BUSY_SECONDS, FOLDER, own_folder
 from indexer.store.files import write_atomically
 from indexer.tasks import notes
+from indexer.tasks.current import Turn, current_task, read_turns, with_turn, write_turns
 from indexer.tasks.notes import Note
 
 CARD_FILE = "CARD.md"
@@ -25,6 +26,7 @@ STATE_FILE = "task.json"
 _LOCAL = "local"
 _NAME_WORDS, _NAME_LENGTH, _MAX_NAME_BYTES = 6, 40, 200
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # no folder on Windows
+_BASE = re.compile(rb'"base": "([0-9a-f]+)"')
 _SUMMARY_NOTES = 3
 _REASONS = ("why", "rejected")
 # These may differ between two runs of the same command.
@@ -109,14 +111,12 @@ class TaskStore:
         return name
 
     def current(self) -> str | None:
-        """The latest to be current of the tasks that the checked-out branch has."""
-        names = self.names()
-        name = next((one for one in self._once_current() if one in names), None)
+        name = current_task(self._root, self._turns(), self.names())
         return name if name and not self.state(name).closed else None
 
-    def _once_current(self) -> list[str]:
+    def _turns(self) -> list[Turn]:
         listed = _read(own_folder(self._root, _LOCAL, "current-task"))
-        return listed.decode(errors="replace").split()
+        return read_turns(listed.decode(errors="surrogateescape"))
 
     def current_card(self) -> CardScope | None:
         name = self.current()
@@ -182,7 +182,8 @@ class TaskStore:
             if current := self.current():
                 return current
             name = self.spelled(name)
-            self._update(name, closed=False)
+            if self.state(name).closed or not self.has(name, STATE_FILE):
+                self._update(name, closed=False)
             self._make_current(name)
         return name
 
@@ -196,6 +197,8 @@ class TaskStore:
     def close(self, name: str) -> None:
         name = self.existing(name)
         with self._locked():
+            if self._parsed_state(name) is None:
+                raise MapgenError(_unparsed(name))
             self._update(name, closed=True)
 
     def add(self, name: str, note: Note) -> tuple[Note, bool]:
@@ -237,12 +240,19 @@ class TaskStore:
         data += webencodings.encode(entry, encoding)
         write_atomically(self._path(name, file), data.decode("utf-8", "surrogateescape"))
 
-    def _saved_state(self, name: str) -> dict[str, Any]:
+    def _parsed_state(self, name: str) -> dict[str, Any] | None:
         with suppress(ValueError):
             if isinstance(saved := json.loads(_read(self._path(name, STATE_FILE)) or "{}"), dict):
                 return saved
-        self._warn(f"{shown_path(name, STATE_FILE)} does not parse; make the task's card again")
-        return {}
+        return None
+
+    def _saved_state(self, name: str) -> dict[str, Any]:
+        """Of a file that does not parse, only the commit: a new card gives all the rest."""
+        if (saved := self._parsed_state(name)) is not None:
+            return saved
+        self._warn(_unparsed(name))
+        base = _BASE.search(_read(self._path(name, STATE_FILE)))
+        return {"format": notes.FORMAT, "base": base[1].decode()} if base else {}
 
     def _update(self, name: str, **changes: object) -> None:
         """Keys that a later release added are kept."""
@@ -251,11 +261,8 @@ class TaskStore:
         write_atomically(self._path(name, STATE_FILE), text + "\n")
 
     def _make_current(self, name: str) -> None:
-        # Only a task of another branch can become current again by itself.
-        here = {name, *self.names()}
-        elsewhere = [one for one in self._once_current() if one not in here]
-        listed = "".join(f"{one}\n" for one in (name, *elsewhere))
-        write_atomically(own_folder(self._root, _LOCAL, "current-task"), listed)
+        turns = with_turn(self._root, self._turns(), name, {name, *self.names()})
+        write_atomically(own_folder(self._root, _LOCAL, "current-task"), write_turns(turns))
 
     def _path(self, name: str, file: str) -> str:
         return own_folder(self._root, "tasks", name, file)
@@ -300,6 +307,13 @@ def _read(path: str) -> bytes:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def _unparsed(name: str) -> str:
+    return (
+        f"{shown_path(name, STATE_FILE)} does not parse, as after a merge conflict; "
+        "mend it, or make the task's card again"
+    )
 
 
 def _too_new(name: str, file: str) -> str:

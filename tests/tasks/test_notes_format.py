@@ -93,6 +93,16 @@ def test_any_text_reads_back_as_one_entry(text):
             "<<<<<<< HEAD\n- decision 1a2b: A\n=======\n- decision 3c4d: B\n>>>>>>> topic\n",
             [("decision", "A"), ("decision", "B")],
         ),
+        (
+            "PROGRESS.md",
+            "<<<<<<< HEAD\n- next 1a2b: A\n||||||| a8518e6\n=======\n- next 3c4d: B\n>>>>>>> f\n",
+            [("next", "A"), ("next", "B")],
+        ),
+        (
+            "PROGRESS.md",
+            "## To do:\n- tests\n## Completed\n- code\n## Remaining work\n- docs\n",
+            [("next", "tests"), ("done", "code"), ("next", "docs")],
+        ),
     ],
 )
 def test_text_written_by_hand_becomes_entries(file, text, entries):

@@ -277,6 +277,25 @@ def test_a_task_is_current_again_on_its_own_branch(tmp_path):
         assert index.resume().task == task
 
 
+def test_a_branch_that_inherits_a_task_leaves_it_current_on_the_old_one(root, index):
+    def task_on(branch):
+        git(root, "checkout", "-q", branch)
+        return index.resume().task
+
+    git(root, "checkout", "-qb", "old")
+    index.card("total", name="first")
+    commit(root)
+    git(root, "checkout", "-qb", "new")
+    index.card("rate", name="second")
+    assert [task_on("old"), task_on("new")] == ["second", "second"]  # its folder comes along
+    commit(root)
+    assert task_on("old") == "first"
+    index.switch_task("first")
+    assert [task_on("new"), task_on("old")] == ["second", "first"]
+    git(root, "merge", "-q", "new")
+    assert index.resume().task == "first"
+
+
 @pytest.mark.parametrize(
     ("command", "output"),
     [

@@ -186,3 +186,28 @@ def test_a_check_may_leave_a_server_running(tmp_path):
     (tmp_path / "stop").touch()
     assert noted.note.value("output") == "ok"
     assert not (tmp_path / "gave-up").exists()
+
+
+def test_a_pointer_that_lists_only_names_still_gives_the_current_task(store, tmp_path):
+    (tmp_path / ".mapgen/local/current-task").write_bytes(b"elsewhere\r\ncart\r\n")
+    assert store.current() == "cart"
+
+
+def test_a_state_that_does_not_parse_is_replaced_only_by_a_card(store, tmp_path):
+    path = tmp_path / ".mapgen/tasks/cart/task.json"
+    path.write_text(broken := '{"base": "abc123", "goal": "Fix the total",}')
+    with pytest.raises(MapgenError, match="does not parse"):
+        store.close("cart")
+    store.switch("cart")
+    assert path.read_text() == broken
+    store.save_card("cart", "# Card\n", "Again", [], [])
+    assert (store.state("cart").goal, store.state("cart").base) == ("Again", "abc123")
+
+
+def test_a_card_says_when_it_opens_a_closed_task(tmp_path):
+    warnings = []
+    index = Index(tmp_path, on_warning=warnings.append)
+    index.card("Fix total")
+    index.close_task()
+    index.card("Fix total")
+    assert ["closed task fix-total is open again" in one for one in warnings] == [True]
