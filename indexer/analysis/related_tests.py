@@ -59,7 +59,7 @@ def related_tests(
     ]
     tied = called.keys() | imported.keys() | {f for f, one in signals["named"].items() if one == 1}
     others = _other_projects(corpus.documents.values(), paths)
-    matching = [f for f in matching if f in tied or not tests[f].startswith(others)] or matching
+    matching = [f for f in matching if f in tied or not tests[f].startswith(others)]
     signals["path"] = _named_alike({file: tests[file] for file in matching}, paths, task)
     scores = scaled(mix(signals, weights.TESTS, matching))
     best = sorted(scores, key=lambda file: (-round(scores[file], 6), tests[file]))[:MAX_TESTS]

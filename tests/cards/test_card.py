@@ -220,5 +220,7 @@ def draw(): ...
         return [one.path for one in card.tests]
 
     assert tests() == ["billing/tests/test_sums.py"]
+    (tmp_path / "billing/tests/test_sums.py").unlink()
+    assert tests() == []
     write_tree(tmp_path, f"=== reports/tests/test_invoice.py\nimport billing.invoice\n{test}")
     assert "reports/tests/test_invoice.py" in tests()

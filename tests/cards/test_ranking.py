@@ -75,6 +75,29 @@ def test_a_bare_traceback_has_its_error_as_the_goal(shop):
     assert card(shop, text).goal == "Oops: x"
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "### Describe the bug\n\n",
+        "**What happened?**\r\n",
+        "### Prerequisites\n- [x] I searched the tracker\n\nDescription:\n",
+    ],
+)
+def test_the_goal_is_the_first_line_after_a_templates_headings(shop, opening):
+    answer = card(shop, f"{opening}The total is off\nBy a cent.")
+    assert (answer.goal, answer.details) == ("The total is off", "By a cent.")
+
+
+def test_a_heading_that_says_something_is_the_goal(shop):
+    assert card(shop, "# The bug in totals\nBy a cent.").goal == "The bug in totals"
+
+
+def test_the_fields_of_a_piped_issue_are_no_part_of_the_task(shop):
+    fields = "title:\tThe total is off\nstate:\tOPEN\nlabels:\t\nnumber:\t7\n--\n"
+    answer = card(shop, f"{fields}By a cent.")
+    assert (answer.goal, answer.details) == ("The total is off", "By a cent.")
+
+
 def test_a_failing_test_leads_to_the_code_that_it_calls(shop):
     answer = card(shop, "FAILED tests/test_mail.py::test_it_arrives")
     assert answer.functions[0].id == "shop/mail.py::send_receipt"

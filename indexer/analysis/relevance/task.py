@@ -9,12 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.analysis.logs import ESCAPES
+from indexer.analysis.relevance.title import title_of, without_fields
 from indexer.errors import MapgenError
 from indexer.extract.terms import count_terms, stem, word_parts, words
 
 # Of a longer text, the opening and the end count: a pasted log has its error last.
 MAX_CHARACTERS = 24_000
-MAX_TITLE = 300
 MAX_DETAILS = 400
 MAX_TERMS = 250
 MAX_QUOTES = 80
@@ -67,7 +67,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    goal: str  # the first line, or the error of a bare traceback
+    goal: str  # the title
     details: str  # the opening of the sentences that follow it
     # Each term's weight: in the whole text, in the title, and in the sentences outside code.
     terms: dict[str, float]
@@ -86,12 +86,13 @@ class Task:
 def read_task(text: str) -> Task:
     text = ESCAPES.sub("", text)  # the colours of a piped test run
     text = "\n".join(text.encode(errors="replace").decode().lstrip("\ufeff").splitlines()).strip()
+    text = without_fields(text).strip()
     if not text:
         raise MapgenError("the task is empty; describe it in words, or pass `-` and pipe it in")
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     text = _COMMENT.sub("", unicodedata.normalize("NFC", text)).strip() or text
-    title = _title(text)
+    title = title_of(text)
     plain = _URL.sub(lambda url: " ".join(url[0].split("/")[3:][-2:]), text)
     prose = "\n".join(
         line for line in _FENCED.sub("", plain).split("\n") if not _CODE_LINE.search(line)
@@ -101,7 +102,9 @@ def read_task(text: str) -> Task:
     terms = {term: terms.get(term, 1.0) for term in list(title_terms | terms)[:MAX_TERMS]}
     return Task(
         goal=title,
-        details=" ".join(prose.replace(title, "", 1).lstrip("# ").split())[:MAX_DETAILS],
+        details=" ".join((prose.partition(title)[2] if title in prose else prose).split())[
+            :MAX_DETAILS
+        ],
         terms=terms,
         title_terms=dict.fromkeys(_joined_terms(title), 1.0) | title_terms,
         prose_terms={term: one for term, one in _weighted(prose).items() if term in terms},
@@ -111,13 +114,6 @@ def read_task(text: str) -> Task:
         phrases=frozenset(one for one in _triples(text) if sum(map(_is_telling, one)) > 1),
         quotes=_quotes(text),
     )
-
-
-def _title(text: str) -> str:
-    """The first line or, for a bare traceback, the error that ends it."""
-    lines = [line.strip() for line in text.split("\n") if words(line)] or [text]
-    title = lines[-1] if lines[0].startswith("Traceback (") else lines[0]
-    return re.sub(r"^#+ ", "", title)[:MAX_TITLE]
 
 
 def _weighted(text: str, counted: str = "") -> dict[str, float]:
