@@ -16,7 +16,7 @@ from indexer.analysis.limits import (
     SHOWN_LINES,
 )
 from indexer.errors import MapgenError, NotFoundError
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, some
 from indexer.scan.data import is_data
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -54,6 +54,8 @@ class CallQueries(IndexBase):
                 finder.describe(one, most or None, lambda path, n: "".join(lines(path)[n - 1 : n]))
                 for one, most in zip(listed, limits, strict=False)
             ]
+            if not any(one.total for one in definitions):
+                self._warn_of_unread(graph, symbols)
             return Callers(len(symbols), definitions)
 
         return self._ask(question, with_data=_names_data(symbol))
@@ -130,6 +132,15 @@ class CallQueries(IndexBase):
 
         return self._ask(question, with_data=_names_data(symbol))
 
+    def _warn_of_unread(self, graph: Graph, symbols: list[StoredSymbol]) -> None:
+        """An answer of no callers is trusted, so it says which code it has not seen."""
+        from indexer.store.lookups import oversized_files
+
+        endings = tuple({os.path.splitext(one.file)[1].lower() for one in symbols} - {""})
+        if unread := [path for path in oversized_files(graph) if path.lower().endswith(endings)]:
+            self._warn(f"a caller may be in {some(unread)}: over max_file_bytes, so not read")
+        self._warn_if_sparse("a caller may be there")
+
     def _definitions(self, graph: Graph, text: str) -> list[StoredSymbol]:
         from indexer.analysis.lookup import find_symbols, most_called_first
         from indexer.store.lookups import unparsed_code
@@ -141,6 +152,7 @@ class CallQueries(IndexBase):
         try:
             symbols = find_symbols(graph, self._from_root(text), read)
         except NotFoundError as error:
+            self._warn_if_sparse("it may be defined there")
             what, holder, line = self._unlisted(graph, text, error)[0]
             raise NotFoundError(
                 f"{text} is {what}, set at {holder.file}:{line}, and its uses are not tracked; "

@@ -39,6 +39,8 @@ class DocumentQueries(IndexBase):
                 ),
             }
             documents = [self._keep(name, text, check) for name, text in texts.items()]
+            if any(one.state != "current" for one in documents):
+                self._warn_if_sparse("these documents differ from a full checkout's")
             read, linked = len(self._changes.read), len(self._changes.linked)
             return Built(**counts, read=read, linked=linked, documents=documents)
 

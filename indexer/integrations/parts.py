@@ -15,6 +15,7 @@ OWN_FILE_MARK = "Written by `mapgen install`."
 _BEGIN, _END = "<!-- mapgen:begin -->", "<!-- mapgen:end -->"
 _BLOCK = re.compile(rf"(?P<gap>(?:\r?\n){{2}})?^{_BEGIN}.*?{_END}", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@(\./)?AGENTS\.md\b")
+_CODE = re.compile(r"(`+|~{3,}).*?\1", re.DOTALL)  # where an import is only text
 _JOINER = re.compile(r"[;|\n]|(?<!>)&(?!>)")
 # Also as people adapt it, such as `uvx mapgen@latest -C app resume --budget 1000`.
 _RESUME_COMMAND = re.compile(
@@ -85,7 +86,7 @@ class Import(Block):
     """Claude Code reads AGENTS.md through this line of CLAUDE.md."""
 
     def add(self, text: str) -> str:
-        return text if _IMPORT.search(text) else super().add(text)
+        return text if _IMPORT.search(_CODE.sub("", text)) else super().add(text)
 
 
 class _Settings(Part):

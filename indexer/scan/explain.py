@@ -3,8 +3,10 @@
 import os
 import posixpath
 
+from indexer.scan.git import outside_sparse_checkout
 from indexer.scan.listing import RESERVED_NAMES, Listing, ignored_by, list_tree
 from indexer.scan.paths import disk_path, index_path, parent_folders
+from indexer.scan.sparse import SPARSE
 from indexer.settings import Settings
 
 
@@ -23,7 +25,8 @@ def why_left_out(root: str, settings: Settings, path: str) -> str | None:
         if os.path.islink(disk_path(root, folder[:-1])):
             return f"behind the link {folder[:-1]}, which is not followed"
     if not os.path.lexists(disk_path(root, path)):
-        return "no such file"
+        is_sparse = any(f"{one}/".startswith(f"{path}/") for one in outside_sparse_checkout(root))
+        return SPARSE if is_sparse else "no such file"
     return _listed_reason(list_tree(root, settings), disk_path("", path).replace(os.sep, "/"))
 
 

@@ -1,12 +1,16 @@
 """Patterns in `.gitignore` syntax, from ignore files and settings. The only use of pathspec."""
 
 import re
+from itertools import islice, product
 
 from indexer.errors import MapgenError
 from indexer.settings import SETTINGS_FILE, Settings
 
 # No file has this name.
 _END_MARK = "\0"
+_CHOICES = re.compile(r"(?<!\\)\{([^{},]*+,[^{}]*+)\}")
+_MAX_CHOICES = 256
+_GROUP_NAME = re.compile(r"\(\?P<\w+>")  # it may stand only once in a regex
 # Git knows POSIX's classes, as in `my[[:space:]]file`, and pathspec does not.
 _CLASSES = {
     "space": " \t",
@@ -35,13 +39,21 @@ def pattern_regex(pattern: str) -> str | None:
 
 def setting_regex(key: str, pattern: str) -> str:
     """The regex of a pattern from the settings, where a bad one is an error."""
-    regex = pattern_regex(_anchored(pattern))
-    if regex is None:
+    regexes = [pattern_regex(one) or "" for one in spelled_out(_anchored(pattern))]
+    if not all(regexes):
         raise MapgenError(
             f"{SETTINGS_FILE}: {pattern!r} in {key} is not a pattern; write it as in .gitignore, "
             "with / between folders"
         )
-    return regex
+    return "|".join(_GROUP_NAME.sub("(?:", one) for one in regexes)
+
+
+def spelled_out(pattern: str) -> list[str]:
+    """The pattern as it is, and one for each choice in braces, as in `*.{ts,tsx}`."""
+    pieces = _CHOICES.split(pattern)
+    options = [one.split(",") if at % 2 else [one] for at, one in enumerate(pieces)]
+    chosen = map("".join, islice(product(*options), _MAX_CHOICES))
+    return list(dict.fromkeys([pattern, *filter(None, chosen)]))
 
 
 class IgnoreFile:

@@ -13,6 +13,7 @@ from operator import attrgetter
 from indexer.analysis.lookup import innermost, is_under
 from indexer.errors import MapgenError
 from indexer.model import ROLES, FileRow, Role
+from indexer.scan.patterns import spelled_out
 from indexer.search.ripgrep import Hit, Ripgrep
 from indexer.store.graph import Graph
 from indexer.store.lookups import all_files, defined_names
@@ -88,9 +89,8 @@ def _place(file: FileRow) -> _Place:
 
 def _chosen(files: list[FileRow], places: Sequence[str], languages: Sequence[str]) -> list[FileRow]:
     readable = [file for file in files if not file.skipped]
-    for place in places:
-        if place and not any(_is_in(file.path, place) for file in readable):
-            raise MapgenError(f"{place}: no indexed file is there; `mapgen status PATH` says why")
+    paths = [file.path for file in readable]
+    inside = {path for place in places for path in _paths_in(paths, place)}
     wanted = {language.lower().removeprefix(".") for language in languages}
     if wanted and (unknown := wanted.difference(*map(_language_names, readable))):
         present = sorted({file.language for file in readable if file.language})
@@ -98,17 +98,23 @@ def _chosen(files: list[FileRow], places: Sequence[str], languages: Sequence[str
             f"no indexed file is in the language {min(unknown)!r}; "
             f"give {', '.join([*present, 'or a file extension'])}"
         )
-    # A real path such as `app/[id]/page.tsx` is no pattern.
-    tests = [
-        (is_under if any(is_under(file.path, place) for file in readable) else _is_in, place)
-        for place in places
-    ]
     return [
         file
         for file in readable
-        if (not places or any(test(file.path, place) for test, place in tests))
+        if (not places or file.path in inside)
         and (not wanted or not wanted.isdisjoint(_language_names(file)))
     ]
+
+
+def _paths_in(paths: list[str], place: str) -> list[str]:
+    """Brackets that a real path has, as in `app/[id]/page.tsx`, are no pattern."""
+    if (found := [path for path in paths if is_under(path, place)]) or not place:
+        return found
+    for pattern in dict.fromkeys((place.replace("[", "[[]"), place)):
+        choices = spelled_out(pattern)
+        if found := [path for path in paths if any(_is_in(path, one) for one in choices)]:
+            return found
+    raise MapgenError(f"{place}: no indexed file is there; `mapgen status PATH` says why")
 
 
 def _is_in(path: str, place: str) -> bool:

@@ -67,3 +67,8 @@ def unparsed_code(graph: Graph) -> list[str]:
     rows = graph.database.execute("SELECT path, skipped FROM files WHERE skipped IS NOT NULL")
     reasons = TOO_NESTED, EXTRACTION_FAILED, PARSER_FAILURE
     return sorted(path for path, skipped in rows if skipped.startswith(reasons))
+
+
+def oversized_files(graph: Graph) -> list[str]:
+    query = "SELECT path FROM files WHERE skipped LIKE 'oversized%' ORDER BY path"
+    return [path for (path,) in graph.database.execute(query)]

@@ -255,3 +255,12 @@ def test_a_root_above_is_named_and_a_home_folder_refused(tmp_path, monkeypatch):
     with pytest.raises(MapgenError, match="home folder"):
         index.install("claude")
     assert not (tmp_path / ".claude").exists()
+
+
+@pytest.mark.parametrize("text", ["```\n@AGENTS.md\n```\n", "Write ` @AGENTS.md ` to import it.\n"])
+def test_an_import_inside_code_is_no_import(tmp_path, text):
+    (tmp_path / "CLAUDE.md").write_text(text)
+    index = Index(tmp_path)
+    index.install("claude")
+    index.install("claude")
+    assert (tmp_path / "CLAUDE.md").read_text().count("@AGENTS.md") == 2

@@ -3,7 +3,7 @@
 import pytest
 
 from indexer.index import Index
-from tests.support import mapgen, write_tree
+from tests.support import git, mapgen, write_tree
 
 
 def callers(root, symbol):
@@ -211,3 +211,29 @@ def test_a_prototype_stands_for_its_body(prototypes, symbol, body):
 def test_a_prototype_has_the_callers_and_callees_of_its_body(prototypes):
     assert callers(prototypes, "t.h:3") == [("t.cc", 12, "exact")]
     assert "  5  helper" in mapgen(prototypes, "callees", "t.h:3").stdout
+
+
+def test_no_callers_names_the_code_that_was_too_large_to_read(tmp_path):
+    padding = "# padding\n" * 200
+    write_tree(
+        tmp_path,
+        "=== mapgen.toml\nmax_file_bytes = 1000\n=== a.py\ndef total(): ...\n"
+        f"=== big.py\nfrom a import total\ntotal()\n{padding}=== big.txt\n{padding}",
+    )
+    done = mapgen(tmp_path, "callers", "total")
+    assert "no callers" in done.stdout
+    assert "a caller may be in big.py: over max_file_bytes" in done.stderr
+
+
+def test_a_sparse_checkout_is_named_wherever_it_changes_the_answer(tmp_path):
+    write_tree(tmp_path, "=== app/a.py\ndef total(): ...\n=== lib/deep/b.py\ndef far(): ...\n")
+    for command in ("init -q", "add -A", "commit -qm start"):
+        git(tmp_path, *command.split())
+    assert mapgen(tmp_path, "callers", "total").stderr == ""
+    git(tmp_path, "sparse-checkout", "set", "--cone", "app")
+    for command in ("callers total", "callers far", "build"):
+        assert "the sparse checkout leaves out lib/" in mapgen(tmp_path, *command.split()).stderr
+    index = Index(tmp_path)
+    assert index.status("lib/deep/b.py").reason == "outside the sparse checkout"
+    assert index.status("lib/c.py").reason == "no such file"
+    assert [one.path for one in index.status().left_out] == ["lib/"]

@@ -207,3 +207,18 @@ def test_a_path_beyond_ascii_is_searched_in_an_ascii_locale(tmp_path):
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [*COMMAND, "-C", tmp_path, "search", "rate"]
     assert "库.py".encode() in subprocess.check_output(command, env=ENVIRONMENT | locale)
+
+
+@pytest.mark.parametrize(
+    ("place", "found"),
+    [
+        ("app/[id]/*.tsx", ["app/[id]/page.tsx"]),
+        ("app/[hi]/*.tsx", ["app/i/page.tsx"]),
+        ("*.{ts,md}", ["a.ts", "b.md"]),
+        ("{a.ts,app/i}", ["a.ts", "app/i/page.tsx"]),
+    ],
+)
+def test_a_pattern_may_have_real_brackets_and_choices(tmp_path, place, found):
+    paths = "app/[id]/page.tsx", "app/i/page.tsx", "a.ts", "b.md"
+    write_tree(tmp_path, "".join(f"=== {path}\nneedle\n" for path in paths))
+    assert sorted(Index(tmp_path).search("needle", within=place).by_file) == found

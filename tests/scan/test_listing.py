@@ -46,6 +46,13 @@ def test_random_ignore_rules_give_the_same_files_as_git(tree, new_tree):
         assert plain.survey().paths == tree.survey().paths, files
 
 
+def test_a_setting_may_give_choices_in_braces(any_tree):
+    any_tree.write({"a.md": "", "b.txt": "", "c.py": "", "{{name}}/d.py": ""})
+    any_tree.write({"mapgen.toml": 'exclude = ["*.{md,txt}", "{{name}}/"]'})
+    left_out = [bool(any_tree.why(path)) for path in ("a.md", "b.txt", "c.py", "{{name}}/d.py")]
+    assert left_out == [True, True, False, True]
+
+
 def test_include_and_exclude(any_tree):
     any_tree.write(dict.fromkeys(["src/a.py", "src/old/b.py", "src/old/c.py", "z.py"], ""))
     any_tree.write({"mapgen.toml": 'include = ["./src"]\nexclude = ["old/"]'})
