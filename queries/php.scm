@@ -54,7 +54,7 @@
              . [(variable_name) (member_call_expression) (member_access_expression) (function_call_expression)])])
 ) @value @assign
 (foreach_statement . (_) @element . [(variable_name) (list_literal) (pair) (by_ref)] @name @assign)
-(catch_clause type: (_) @type name: (_) @name @assign)
+(catch_clause type: (_) @matched name: (_) @name @assign)
 (compound_statement
   (comment) @type . (expression_statement (assignment_expression left: (variable_name) @name) @assign)
   (#match? @type "[@-]var "))

@@ -59,9 +59,9 @@
 (with_item (as_pattern . (_) @entered alias: (as_pattern_target (_) @name))) @assign
 (with_item (parenthesized_expression
   (as_pattern . (_) @entered alias: (as_pattern_target (_) @name)))) @assign
-(except_clause (as_pattern . (_) @type alias: (as_pattern_target (_) @name)) @assign)
+(except_clause (as_pattern . (_) @matched alias: (as_pattern_target (_) @name)) @assign)
 (case_pattern (as_pattern
-  (case_pattern (class_pattern . (dotted_name) @type)) (identifier) @name) @assign)
+  (case_pattern (class_pattern . (dotted_name) @matched)) (identifier) @name) @assign)
 (case_pattern (as_pattern (identifier) @name) @assign)
 (case_pattern (dotted_name . (identifier) @name .) @assign)
 (keyword_pattern (dotted_name . (identifier) @name .) @assign)

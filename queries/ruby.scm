@@ -66,8 +66,8 @@
 (test_pattern pattern: (_) @hook.pattern)
 (regex) @hook.named_captures
 (for pattern: (_) @name value: (in (_) @element)) @assign
-(rescue exceptions: (_)? @type variable: (exception_variable (identifier) @name) @assign)
-(as_pattern value: (_) @type name: (_) @name) @assign
+(rescue exceptions: (_)? @matched variable: (exception_variable (identifier) @name) @assign)
+(as_pattern value: (_) @matched name: (_) @name) @assign
 (array_pattern (identifier) @name @assign)
 (keyword_pattern key: (hash_key_symbol) @name !value) @assign
 (case value: (identifier) @subject) @hook.case

@@ -125,6 +125,9 @@ class BindingReader(DefinitionReader):
             value_node: Node | None = captures["value"][0]
             type_node = None
             read = partial(self.value, value_node)
+        elif "matched" in captures:  # it says nothing of the variable's other values
+            value_node = type_node = None
+            read = partial(self.type, captures["matched"][0])
         else:
             source = next(filter(captures.__contains__, _VALUE_CAPTURES), "")
             value_node = captures[source][0] if source else None

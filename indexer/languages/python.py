@@ -341,8 +341,10 @@ _SYNTAX = Syntax(
     },
     types=TYPES,
     patterns={
-        **dict.fromkeys(("pattern_list", "list_pattern", "tuple", "list"), _unpacked),
-        "tuple_pattern": _in_parentheses,
+        **dict.fromkeys(("pattern_list", "list_pattern"), _unpacked),
+        # The grammar reads the target of `with … as` as an expression.
+        **dict.fromkeys(("tuple", "list"), partial(forms.with_rest, "list_splat", "list")),
+        **dict.fromkeys(("tuple_pattern", "parenthesized_expression"), _in_parentheses),
     },
     calls=frozenset({"call"}),
     exits=frozenset(

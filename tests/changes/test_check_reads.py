@@ -45,6 +45,50 @@ TREES = {
         <|def first(xs): return any((hit := x) for x in xs) and hit>
         <|names = utils>  # HERE
         """,
+    "a Python receiver that may be of another type": """
+        === m.py
+        import abc
+        class Base(metaclass=abc.ABCMeta): ...
+        class Oops(Exception): ...
+        class Colors: ...
+        class Log: ...
+        class App:
+            def __init__(self): self.log, self.spare = Log(), Log()
+        def fill(target, name): setattr(target, name, 1)
+        fill(Colors, "x")
+        shared = Log()
+        <|Base.register(int), Colors.Red>
+        <|Log.register(int)>  # HERE
+        def f(logs: list[Log], log: Log, other: Log, make, is_loud):
+            <|if isinstance(logs[0], Oops): print(logs[0].volume)>
+            <|if is_loud(log): print(log.volume)>
+            <|print(other.volume)>  # HERE
+            <|with make() as (first, *rest), make() as (only): print(rest, only)>
+            e = make()
+            <|print(e.size)>
+            try: pass
+            except Oops as e:
+                print(e)
+                <|print(e.colour)>  # HERE
+        class Checks:
+            <|def same(self): self.assertEqual(1, 1)>
+        === test_m.py
+        import m
+        def test_app(patch):
+            app = m.App()
+            app.log = patch("m.shared")
+            <|print(app.log.lines, m.shared.call_count)>
+            <|print(app.spare.lines)>  # HERE
+        """,
+    "a TypeScript variable of the type any": """
+        === a.ts
+        class Box { size = 1 }
+        const loose: any = new Box(), strict = new Box()
+        let later;
+        later = new Box()
+        <|use(loose.inner, later.inner)>
+        <|use(strict.inner)> // HERE
+        """,
     "the ways round a TypeScript type": """
         === a.ts
         export interface Node { isLeaf(): this is Leaf }

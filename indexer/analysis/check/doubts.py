@@ -10,6 +10,7 @@ from indexer.analysis.check.absences import Absence, types_around
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME, is_guarded
 from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.read_doubts import may_be_readable
+from indexer.analysis.check.receivers import may_be_of_other_type
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
 from indexer.analysis.check.supertypes import is_enumerator
@@ -87,6 +88,7 @@ _GENERATED_MEMBERS = (
 )
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
+_ASSERTION = re.compile(r"assert[A-Z]")
 
 
 class Doubts:
@@ -103,7 +105,7 @@ class Doubts:
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
         """Whether there is reason to stay silent. It takes more if the change removed the name."""
         owner, family = absence.owner, absence.user.language.family
-        if not was_there and self._is_misread(absence):
+        if not was_there and self._is_misread(absence, user):
             return True
         if absence.is_module:
             doubted = self._module_may_exist(absence, was_there)
@@ -155,7 +157,7 @@ class Doubts:
     def is_patched(self, family: str, name: str) -> bool:
         return bool(self._patches.setting(family, name))
 
-    def _is_misread(self, absence: Absence) -> bool:
+    def _is_misread(self, absence: Absence, version: Version) -> bool:
         """Whether a name that the change writes only seems to be absent."""
         owner, user = absence.owner, absence.user
         holders = [user.file] if absence.scope else []
@@ -168,6 +170,8 @@ class Doubts:
         # A variable that is another name for something absent is there itself.
         named = (one for h in holders for one in h.unit.children(h, absence.name, Space.ANY))
         if any(one.flags & Flag.ALIAS and one.kind != "import" for one in named):
+            return True
+        if isinstance(owner, Instance) and may_be_of_other_type(absence, version):
             return True
         if user.language.family == "javascript" and isinstance(owner, Instance):
             by_string = rf"""\[["']{re.escape(absence.name)}["']\]"""  # a way round the types
@@ -242,8 +246,11 @@ class Doubts:
             return True
         if any(_is_quoted(self._text(part), name) for part in parts):
             return True
+        is_of_metaclass = name == "register" and absence.is_static and not was_there
+        if is_of_metaclass and any("ABC" in self._text(part) for part in parts):
+            return True
         below = self._subtypes(symbol)
-        if absence.is_on_self and not (was_there or below) and _MIXIN.search(symbol.name):
+        if absence.is_on_self and not (was_there or below) and self._is_mixin(symbol, name):
             return True
         members = self._resolver.members
         if absence.is_super:  # only another parent of some subtype can answer
@@ -251,6 +258,11 @@ class Doubts:
             return is_open or any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
         return any(members.has(one, name) or (is_mixed_in and self._is_open(one)) for one in below)
+
+    def _is_mixin(self, symbol: Symbol, wanted: str) -> bool:
+        """Its name or its text says so, or it asserts like a test case that it is not."""
+        is_told = _MIXIN.search(symbol.name) or re.search("(?i)mix-?in", self._text(symbol))
+        return bool(is_told or _ASSERTION.match(wanted))
 
     def _is_open(self, symbol: Symbol) -> bool:
         lineage = self._resolver.hierarchy.lineage(symbol)
@@ -278,13 +290,11 @@ class Doubts:
             return bool(_GENERATES_JAVA.search(self._tree.read(part.unit.path)))
         if part.unit.language.family not in OPEN_AT_RUN_TIME:
             return False
-        outside = (
-            rf"\(\s*{re.escape(part.name)}\.prototype\b|\bsetattr\(\s*{re.escape(part.name)}\b"
-        )
-        return bool(
-            _FILLS_TYPE.search(self._text(part))
-            or re.search(outside, self._tree.read(part.unit.path))
-        )
+        name, text = re.escape(part.name), self._tree.read(part.unit.path)
+        outside = rf"\(\s*{name}\.prototype\b|\bsetattr\(\s*{name}\b"
+        if "setattr(" in text:  # a function that is given the class may be the one to call it
+            outside += rf"|\n\w+\({name}[,)]"
+        return bool(_FILLS_TYPE.search(self._text(part)) or re.search(outside, text))
 
     def _text(self, symbol: Symbol) -> str:
         text = self._tree.read(symbol.unit.path)
