@@ -22,7 +22,7 @@ _MARKUP = re.compile(
 )
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _NOT_PROSE = re.compile(
-    r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|"
+    r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"
     r"[@!]|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
 _LICENCE = re.compile(r"copyright|licen[cs]e|spdx", re.IGNORECASE)
@@ -203,6 +203,8 @@ def _file_comment(reader: BindingReader, root: Node) -> str:
     heading = []
     node = root.named_child(0) if root.named_child_count else None
     while node and ("comment" in node.type or node.type == "inner_attribute_item"):
+        if node.child_by_field_name("outer"):  # it is about the item below
+            break
         heading.append(node)
         node = node.next_named_sibling
     docs = [one for one in heading if one.child_by_field_name("inner")]

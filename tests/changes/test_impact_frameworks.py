@@ -79,6 +79,67 @@ def test_a_c_projects_one_test_file(tmp_path):
     assert Index(tmp_path).impact(["calc.c::add"]).test_files == ["test.c"]
 
 
+HELPERS = {
+    "tests/test_a.py::test_a": """
+        === calc.py
+        def add(): ...
+        === tests/helpers.py
+        from calc import add
+        def testing_sum(): add()
+        === tests/test_a.py
+        from helpers import testing_sum
+        def test_a(): testing_sum()
+        """,
+    "src/test/ATest.java::ATest.adds": """
+        === src/Calc.java
+        class Calc { static void add() {} }
+        === src/test/Kit.java
+        class Kit { static void testSum() { Calc.add(); } }
+        === src/test/ATest.java
+        class ATest { @Test void adds() { Kit.testSum(); } }
+        """,
+    "a_test.go::TestA": """
+        === a.go
+        package a
+        func add() {}
+        === a_test.go
+        package a
+        func testSum() { add() }
+        func TestA(t *T) { testSum() }
+        """,
+    "tests/a.test.js": """
+        === calc.js
+        export function add() {}
+        === tests/kit.js
+        import { add } from "../calc"
+        export function testSum() { add() }
+        === tests/a.test.js
+        import { testSum } from "./kit"
+        it("adds", () => testSum())
+        """,
+}
+
+
+@pytest.mark.parametrize("test", HELPERS)
+def test_a_helper_that_is_named_like_a_test_leads_to_the_real_one(tmp_path, test):
+    found = Index(write_tree(tmp_path, HELPERS[test])).impact(["add"]).tests
+    assert [one.id for one in found] == [test]
+
+
+def test_an_importers_own_variable_is_no_use_of_its_namesake(tmp_path):
+    tree = """
+        === a.js
+        var debug = require("debug")("a")
+        module.exports = function a() { debug(1) }
+        === b.js
+        var debug = require("debug")("b"), a = require("./a")
+        exports.other = function () { debug(2) }
+        """
+    found = Index(write_tree(tmp_path, tree)).impact(["a.js::debug"]).code
+    assert "a.js::a" in [one.id for one in found]
+    assert not {"b.js::debug", "b.js::other"} & {one.id for one in found}
+
+
 def test_a_helper_class_is_no_suite(tmp_path):
     helper = "class TestKit {\n fun unused() = add()\n}"
     write_tree(tmp_path, f"=== calc.kt\n{SOURCES['kt']}\n=== tests/TestKit.kt\n{helper}\n")

@@ -25,6 +25,14 @@ POM = """<?xml version="1.0" encoding="ISO-8859-1"?><project xmlns="urn:pom">
 <build><plugins><plugin><mainClass>x.App</mainClass></plugin></plugins></build></project>"""
 COMPOSER = '{"name": "v/a", "bin": ["bin/a"], "require-dev": {"phpunit/phpunit": "*"}}'
 PROJECTS = [
+    (
+        {"pyproject.toml": PYPROJECT.replace("}", ', b = "a.cli:admin"}'), "a/cli.py": ""},
+        "a, pytest, ruff check, a/cli.py:main, a/cli.py:admin",
+    ),
+    (
+        {"package.json": PACKAGE.replace("{", '{"packageManager": "pnpm@9.0.0", ', 1), "a.ts": ""},
+        "a, pnpm test, pnpm run lint",
+    ),
     ({"pyproject.toml": PYPROJECT, "src/a/cli.py": ""}, "a, pytest, ruff check, src/a/cli.py:main"),
     ({"setup.cfg": "[metadata]\nname = a\n[flake8]", "tox.ini": "[tox]"}, "a, tox, flake8"),
     (

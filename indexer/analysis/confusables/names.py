@@ -9,6 +9,7 @@ from typing import NamedTuple
 from indexer.analysis.confusables.evidence import Evidence
 from indexer.analysis.confusables.records import MAX_GROUP, Kind, Suspect, word_set
 from indexer.languages.registry import C_HEADERS
+from indexer.scan.paths import parent_folders
 from indexer.store.likeness import File
 
 _WORD = re.compile(r"[vV]\d+(?:(?:alpha|beta)\d*)?|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
@@ -156,13 +157,25 @@ def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
     is_c = source.file.family == built.file.family == "c"
     if is_c and (f".{source.extension}" in C_HEADERS) != (f".{built.extension}" in C_HEADERS):
         return False
-    if source.folder == built.folder or source.extension == "proto":
+    if source.extension == "proto":
+        return True
+    if built.file.family == "javascript" and _is_unrelated_script(source, built, evidence):
+        return False
+    if source.folder == built.folder:
         return True
     if _tongue(source) != _tongue(built):
         return source.extension in _BUILT_FROM.get(built.extension, "").split()
     # A copy defines what its source does, unless a bundler has hidden the names.
     names = set(evidence.offered(source.file)) if built.file.family != "javascript" else set()
     return not (names and built.file.family) or not names.isdisjoint(evidence.offered(built.file))
+
+
+def _is_unrelated_script(source: _Name, built: _Name, evidence: Evidence) -> bool:
+    """It only uses the generated file, or that lies in another package."""
+    apart = set(parent_folders(built.file.path)).difference(parent_folders(source.file.path))
+    manifests = evidence.files(f"{folder}package.json" for folder in sorted(apart))
+    is_user = source.file.path in evidence.importers(built.file)
+    return is_user or any(one.role == "source" for one in manifests)
 
 
 @cache
@@ -184,11 +197,19 @@ def _versions(alike: list[_Name]) -> Iterator[Suspect]:
     for names in _buckets(alike, _version_place):
         if len(names) > MAX_GROUP or not any(name.file.lines for name in names):
             continue
+        if _are_features(names):
+            continue
         if len({(name.folder, _split(name.file.path)[1]) for name in names}) > 1:
             spellings = {"".join(_words(f"{n.folder}/{n.words}")).removesuffix("s") for n in names}
             yield _suspect("spelling" if len(spellings) == 1 else "version", names)
         elif any(_BACKUP_ENDING.search(name.file.path) for name in names):
             yield _suspect("version", names)
+
+
+def _are_features(names: list[_Name]) -> bool:
+    """`cmd_backup` and `cmd_copy`, with no `cmd` of which they could be versions."""
+    marks = [frozenset(name.words).difference(_unversioned(name.words)) for name in names]
+    return len(set(marks)) == len(marks) and all(one and one <= _ALSO_FEATURES for one in marks)
 
 
 def _same_names(alike: list[_Name], evidence: Evidence) -> Iterator[Suspect]:

@@ -61,11 +61,19 @@ class Readers:
         """The name's file, those that import it, and its package."""
         graph, paths = self._tree.graph, set[str]()
         if row := graph.file_row(name.path):
-            paths = {name.path, *(path for path, _, _ in graph.imports_of(row))}
+            importers = (path for path, _, _ in graph.imports_of(row))
+            paths = {name.path, *(path for path in importers if not self._has_own(path, name))}
         if name.family not in _BY_IMPORT:
             folder, files = posixpath.dirname(name.path), self._tree.of_family(name.family)
             paths.update(path for path in files if posixpath.dirname(path) == folder)
         return paths
+
+    def _has_own(self, path: str, name: Name) -> bool:
+        """Whether the word means only a top-level definition of that file."""
+        if name.family not in _BY_IMPORT or not name.is_private or name.owner:
+            return False
+        is_defined = any(one.qualified == name.word for one in self.in_file(path))
+        return is_defined and f".{name.word}" not in self._tree.read(path)
 
     def anywhere(self, names: Collection[Name]) -> dict[Name, list[StoredSymbol]]:
         """Near, and wherever else a name is visible. That takes a pass over the whole tree."""

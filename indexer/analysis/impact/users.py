@@ -21,7 +21,9 @@ from indexer.store.graph import Graph, StoredCall, StoredSymbol
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
 _COMPONENT_LANGUAGES = ("vue", "svelte")
-_TEST_NAME = re.compile(r"test|Test|Benchmark|Example|Fuzz")
+_TEST_NAME = re.compile(r"[tT]est")
+_GO_TEST_NAME = re.compile(r"(?:Test|Benchmark|Example|Fuzz)(?![a-z])")
+_NOT_BY_NAME = ("javascript", "rust", "csharp")
 _TEST_MARK = re.compile(
     r"@(?!Before|After)(?:\w*Test(?:Factory|Template)?|test)\b"
     r"|\[(?:[^\]\n]*, *)?(?:\w+::)*(?:\w*test|Test|TestCase\w*|\w*(?:TestMethod|Fact|Theory))\b"
@@ -82,13 +84,23 @@ class Users:
         if symbol.kind not in FUNCTION_KINDS:
             is_whole = symbol.kind == "file" and not symbol.file.endswith(SHARED_FIXTURES)
             return symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
-        if symbol.role == "test" and _TEST_NAME.match(symbol.name):
+        if symbol.role == "test" and self._is_collected_by_name(symbol):
             return "fixture" not in self._head(symbol)
         if symbol.role == "test" and symbol.family == "c":
             return bool(_TEST_MACRO.match(symbol.signature))
         return symbol.family not in ("python", "javascript") and bool(
             _TEST_MARK.search(self._head(symbol))
         )
+
+    def _is_collected_by_name(self, function: StoredSymbol) -> bool:
+        """A helper may be named like a test, where no runner would take it for one."""
+        if function.family == "go":
+            return function.file.endswith("_test.go") and bool(_GO_TEST_NAME.match(function.name))
+        if function.family in _NOT_BY_NAME or not _TEST_NAME.match(function.name):
+            return False
+        if function.family == "python":
+            return function.kind == "method" or self._is_test_file(function.file)
+        return not (function.family == "jvm" and function.flags & Flag.STATIC)
 
     def heirs(self, test: StoredSymbol) -> list[StoredSymbol]:
         """The classes in other files that inherit a test. Its own may be abstract, or a mixin."""

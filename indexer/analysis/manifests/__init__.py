@@ -71,7 +71,9 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
         chosen = chosen or [(top, one) for one in of(made) if one]
         return [in_folder(folder, command) for folder, command in chosen]
 
-    entries = {folder + path: symbol for folder, one in found for path, symbol in one.entries}
+    entries = [(folder + path, symbol) for folder, one in found for path, symbol in one.entries]
+    detailed = {path for path, symbol in entries if symbol}
+    entries = [(path, symbol) for path, symbol in entries if symbol or path not in detailed]
     return Project(
         next((one.name for one in own if one.name), ""),
         next((one.description for one in own if one.description), ""),
@@ -80,7 +82,7 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
             "test": commands(lambda manifest: [manifest.test]),
             "lint": commands(lambda manifest: manifest.lint)[:_MAX_LINTERS],
         },
-        [entry for entry in entries.items() if entry[0] in sources][:_MAX_ENTRIES],
+        [entry for entry in dict.fromkeys(entries) if entry[0] in sources][:_MAX_ENTRIES],
         _broken(tree, {folder for folder, _ in found}),
     )
 

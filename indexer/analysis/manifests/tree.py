@@ -1,12 +1,20 @@
 """The files around a project, and the words of a command that runs among them."""
 
+import re
 import shlex
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from indexer.scan.paths import parent_folders
 
-_NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_NODE_LOCKS = {
+    "pnpm-lock.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "pnpm-workspace.yaml": "pnpm",
+}
+_DECLARED_MANAGER = re.compile(r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@')
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,9 @@ class Tree:
         return next(iter(self.above(path, *names)), "")
 
     def node_manager(self, path: str) -> str:
+        for folder in self.above(path, "package.json"):
+            if declared := _DECLARED_MANAGER.search(self.text(folder + "package.json")):
+                return declared[1]
         folder = self.nearest(path, *_NODE_LOCKS)
         return next(
             (tool for lock, tool in _NODE_LOCKS.items() if folder + lock in self.paths), "npm"

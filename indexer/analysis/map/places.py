@@ -26,9 +26,11 @@ def places_of(role: Role, top: str, files: list[TreeFile]) -> list[str]:
     if not any(one.role == role for one in files):
         return []
     # A library that tests bring along does not make their folder something else.
-    mixed = _folders_around(one.path for one in files if one.role == "source")
+    written = [one.path for one in files if one.role == "source"]
+    mixed = _folders_around(written)
     if role != "test":
         mixed |= _folders_around(one.path for one in files if one.role == "test")
+        written += (one.path for one in files if one.role == "test")
         tests = tuple(places_of("test", top, files))
         files = [one for one in files if not one.path.startswith(tests)]
 
@@ -47,10 +49,9 @@ def places_of(role: Role, top: str, files: list[TreeFile]) -> list[str]:
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for place in sizes:
         alike[_pattern(place)].append(place)
-    # A pattern must not take in any source.
+    # A pattern must not take in any file that people write.
     frequent = {name: places for name, places in alike.items() if len(places) >= _MIN_PATTERN}
-    sources = (one.path for one in files if one.role == "source")
-    taken = set(map(_pattern, {*sources, *mixed})) if frequent else set()
+    taken = set(map(_pattern, {*written, *mixed})) if frequent else set()
     for pattern, places in frequent.items():
         if pattern not in taken:
             common = posixpath.commonprefix([folder_of(place) for place in places])

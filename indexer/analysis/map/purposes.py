@@ -13,7 +13,7 @@ _README_CHARACTERS = 6000
 _PACKAGE_FILES = ("__init__.py", "doc.go", "mod.rs", "lib.rs", "package-info.java")
 _README = re.compile(r"(?i)readme(?:\.(?:md|markdown|rst|txt|adoc|rdoc))?")
 _NOT_TEXT = re.compile(r"(?s)<!--.*?-->|```.*?(?:```|$)|\A---\n.*?\n---\n|<h\d.*?</h\d>")
-_HEADING = re.compile(r"(?m)^(?:#+ +|={1,3} +(?=\w))(.+)$|^(?:[=*#~-]{3,}\n)?(\S.*)\n[=*#~-]{3,}$")
+_HEADING = re.compile(r"(?m)^(?:#+ +|={1,3} +(?=\w))(.+)$|^(?:[=*#~-]{2,}\n)?(\S.*)\n[=*#~-]{2,}$")
 _INTRODUCES = re.compile(
     r"(?i)\b(?:about|overview|intro|description|summary|purpose|what)|[简簡]介"
 )
