@@ -62,6 +62,16 @@
   function: [(identifier) @_name (member_expression property: (_) @_name)]
   arguments: (arguments . (identifier) @child . (_) @parent .)
   (#eq? @_name "inherits")) @hook.inherits
+(call_expression
+  function: (member_expression property: (_) @_name)
+  arguments: (arguments
+    . (member_expression object: (identifier) @child property: (_) @_side)
+    . (member_expression object: (_) @parent) .)
+  (#eq? @_name "setPrototypeOf") (#eq? @_side "prototype")) @hook.inherits
+(assignment_expression
+  left: (member_expression object: (member_expression object: (identifier) @child) property: (_) @_name)
+  right: (member_expression object: (_) @parent property: (_) @_side)
+  (#eq? @_name "__proto__") (#eq? @_side "prototype")) @hook.inherits
 (assignment_expression
   left: (member_expression object: (identifier) @child property: (_) @_name)
   right: [

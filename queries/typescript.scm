@@ -45,7 +45,7 @@
 (call_expression
   function: (member_expression property: (_) @_method) @guard
   arguments: (arguments . (identifier) @name .)
-  (#match? @_method "^is[A-Z]")) @narrow
+  (#match? @_method "^is($|[A-Z])")) @narrow
 
 ; Imports
 

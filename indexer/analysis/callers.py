@@ -7,7 +7,7 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.inheritance import Inheritance, is_interface
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
 from indexer.kinds import TYPE_KINDS
@@ -129,6 +129,7 @@ class CallerFinder:
 
     def __init__(self, graph: Graph, within: str, *, tests: bool) -> None:
         self._graph = graph
+        self._inheritance = Inheritance(graph)
         self._within, self._tests = within, tests
         self._possible = cache(self._possible_calls)
         self._calls_by_namesake = cache(self._count_by_namesake)
@@ -153,7 +154,20 @@ class CallerFinder:
             )
             return list(imports.values())
         resolved = _by_line(_site(call, via) for call, via in calls_reaching(self._graph, symbol))
-        return sorted((self._possible(symbol.name, symbol.family) | resolved).values())
+        possible = self._possible(symbol.name, symbol.family)
+        return sorted((possible | self._through_fitted(symbol) | resolved).values())
+
+    def _through_fitted(self, method: StoredSymbol) -> dict[tuple[str, int], _Site]:
+        fitted = {one.row: one.qualified for one in self._inheritance.fitted(method)}
+        calls = self._graph.calls_to(fitted) if fitted else []
+        # A receiver that is a class only inherits the interface's method.
+        classes = self._graph.symbols({call.receiver for call in calls} - {0, -1})
+        others = {-1, *(o.row for o in classes if not is_interface(o))}
+        return _by_line(
+            _site(call._replace(rank=POSSIBLE), fitted[call.target])
+            for call in calls
+            if call.receiver not in others
+        )
 
     def describe(
         self, symbol: StoredSymbol, limit: int | None, line_of: Callable[[str, int], str]
@@ -186,7 +200,7 @@ class CallerFinder:
 
     def _subtypes(self, symbol: StoredSymbol) -> list[StoredSymbol]:
         """Source first, and within a role the direct ones first."""
-        inheritance = Inheritance(self._graph)
+        inheritance = self._inheritance
         if symbol.kind not in TYPE_KINDS:
             return []
         direct = set(self._graph.related("extends", [symbol.row], backwards=True))

@@ -1,5 +1,6 @@
 """Supertypes, subtypes and overrides, from the stored relations."""
 
+import re
 from functools import cache
 
 from indexer.analysis.signatures import parameter_types
@@ -8,14 +9,22 @@ from indexer.store.graph import Graph, StoredSymbol
 
 # In these families a type has an interface as soon as it has the interface's methods.
 _STRUCTURAL_FAMILIES = ("go",)
+# In these too, but most types name their interfaces, so one that only fits is a mere possibility.
+_DUCK_FAMILIES = ("javascript", "python")
+_PROTOCOL = re.compile(r"[( ](?:typing\w*\.|t\.)?Protocol[\[),]")
 # In these an override has the very parameters of what it overrides.
 _OVERLOADING_FAMILIES = ("jvm", "csharp", "c", "swift")
+
+
+def is_interface(symbol: StoredSymbol) -> bool:
+    return symbol.kind in ("interface", "type") or bool(_PROTOCOL.search(symbol.signature))
 
 
 class Inheritance:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._method_names = cache(self._find_method_names)
+        self._asked_for = cache(self._find_asked_for)
 
     def _closure(self, row: int, *, backwards: bool) -> list[int]:
         seen, layer = {row: None}, [row]
@@ -83,6 +92,24 @@ class Inheritance:
             above = self._satisfied_interfaces(owner, named)
         bases = [one for one in self._members_of(above, named) if self._gives_way(one, method)]
         return self._same_overload(method, bases, named)
+
+    def fitted(self, method: StoredSymbol) -> list[StoredSymbol]:
+        """The methods of the interfaces that its type fits, and so may be passed as."""
+        if method.kind != "method" or method.family not in _DUCK_FAMILIES:
+            return []
+        asked = self._asked_for(method.name, method.family)
+        if not asked or method in asked:
+            return []
+        own = self._method_names(self.owner(method))
+        # Some of an interface's methods may be optional, or be filled by fields.
+        wanted = ((one, self._method_names(one.parent)) for one in asked)
+        return [one for one, names in wanted if 2 * len(names & own) >= len(names)]
+
+    def _find_asked_for(self, name: str, family: str | None) -> list[StoredSymbol]:
+        named = [o for o in self._graph.named(name) if (o.kind, o.family) == ("method", family)]
+        owners = self._graph.symbols({one.parent for one in named})
+        asking = {one.row for one in owners if is_interface(one)}
+        return [one for one in named if one.parent in asking]
 
     def overrides(self, method: StoredSymbol) -> list[StoredSymbol]:
         if method.kind not in ("method", "property"):

@@ -248,7 +248,9 @@ class ExpressionReader(Reader):
             return Op.UNKNOWN
         receiver = self.emit(Op.SELF, "", 0, (self.definition(owner),))
         while draft is not owner and draft.parent:
-            if draft.definition.flags & (Flag.STATIC | Flag.CLASS_METHOD):
+            flags = draft.definition.flags
+            is_given_away = flags & Flag.OUTER_THIS and "owner" in draft.captures
+            if flags & (Flag.STATIC | Flag.CLASS_METHOD) and not is_given_away:
                 return self.emit(Op.STATIC, "", 0, (receiver,))
             draft = draft.parent
         return receiver

@@ -113,6 +113,7 @@ class Language:
     # The namespace of a file whose path decides it, given the package name that it declares.
     package: Callable[[str, str], str] | None = None
     builtins: frozenset[str] = frozenset()  # names that are there without an import
+    global_objects: tuple[str, ...] = ()  # of those, the ones to which a program adds its own
 
     # Types.
     closed_types: bool = False  # no other definition can add members to a type

@@ -254,8 +254,9 @@ _SYNTAX = Syntax(
         "array": forms.collection("Array", "spread_element"),
         "regex": forms.Literal("RegExp"),
         "number": forms.Literal("number"),
-        **dict.fromkeys(("null", "undefined"), forms.nothing),
-        **dict.fromkeys(("true", "false"), forms.Literal("boolean")),
+        # `false` often keeps the place of an object, as null does.
+        **dict.fromkeys(("null", "undefined", "false"), forms.nothing),
+        "true": forms.Literal("boolean"),
         **dict.fromkeys(("string", "template_string"), forms.Literal("string")),
     },
     types={
@@ -334,6 +335,7 @@ TYPESCRIPT = Language(
     quoted_types=True,
     private_imports=True,
     builtins=frozenset(_GLOBALS.split()),
+    global_objects=("window", "globalThis", "global", "self"),
     infers_results=True,
     operators={
         "element": ("element",),

@@ -23,7 +23,7 @@ _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_FOR_PLATFORM = re.compile(r"(\.(?:ios|android|native|web|macos|windows))\.[jt]sx?$")
+_FOR_PLATFORM = re.compile(r"(\.(?:ios|android|native|web|macos|windows))\.(?i:[jt]sx?)$")
 _UNDECLARED = "undeclared:"
 _NODE = """
     assert async_hooks buffer child_process cluster console constants crypto dgram

@@ -124,7 +124,7 @@ class _CallLinker:
         if type(value) is Outside:
             if self._has_labels and op == Op.NAME and not value.is_instance:
                 return self._unlabelled(use)
-            return _NO_EDGE
+            return _POSSIBLE if op == Op.MEMBER and self._may_be_on_own_object(use) else _NO_EDGE
         if type(value) is Special or type(value) is Missing:
             return self._unresolved(use, value)
         targets: dict[int, Symbol] = {}
@@ -153,6 +153,23 @@ class _CallLinker:
         receiver = self._constructor(use, kept[0]) if is_made else self._receiver(use)
         edges = tuple([(one.id, confidence, receiver) for one in kept])
         return edges + _POSSIBLE if has_others else edges
+
+    def _may_be_on_own_object(self, use: Use) -> bool:
+        """A name from outside, such as `current_user`, may hold an object of the tree."""
+        language, project = self._unit.language, self._resolver.project
+        _, name, _, operands = self._frame.expressions[use.target]
+        owner = self._frame.values.get(operands[0])
+        if use.kind != "call" or type(owner) is not Outside or owner.is_instance or owner.is_module:
+            return False
+        if project.declaring(language, keys.EXTENSIONS, name):  # it was no type, but a property
+            return True
+        has_paths = language.closed_modules or language.includes
+        if has_paths or not owner.name[:1].islower() or owner.name in language.builtins:
+            return False
+        # A name of one word more likely means a function of a library's inner module.
+        is_telling = _SEVERAL_WORDS.search(name) and name not in project.common_names(language)
+        namesakes = project.declared(language, keys.CALLABLES, name) if is_telling else []
+        return any(one.kind == "method" for one in namesakes)
 
     def _may_mean_namesake(self, use: Use, value: Value, targets: list[Symbol]) -> bool:
         """A guess at the receiver does not rule out the other methods of the name."""
@@ -248,7 +265,8 @@ class _CallLinker:
                     return self._targets(method, use)
         if type(value) is Super and isinstance(own := upper_bound(value.receiver), Instance):
             return [one.symbol for one in resolver.hierarchy.lineage(own.symbol).types[1:2]], True
-        if type(value) is Module and is_call and value.symbol.definition.spaces & Space.CALL:
+        is_used = is_call or language.explicit_exports  # a CommonJS module may be one function
+        if type(value) is Module and is_used and value.symbol.definition.spaces & Space.CALL:
             found = [self._targets(one, use) for one in options_of(resolver.default_of(value))]
             return [one for symbols, _ in found for one in symbols], all(sure for _, sure in found)
         is_other = isinstance(value, (Outside, Module, Namespace)) or not (

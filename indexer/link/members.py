@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from indexer.facts import Op, Space
+from indexer.facts import DEFAULT_EXPORT, Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.link.hierarchy import Lineage
 from indexer.link.impls import Impls, is_wrapped
@@ -133,7 +133,11 @@ class Members:
             return FOREIGN
         if owner.is_instance:
             return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
-        return self._resolver.names.outside(language, name)
+        if owner.is_module and name == DEFAULT_EXPORT:
+            return Outside(name, is_module=True)
+        found = self._resolver.names.outside(language, name)
+        is_added = owner.name in language.global_objects and name not in language.builtins
+        return FOREIGN if is_added and space == Space.VALUE and type(found) is Outside else found
 
     def _replaces_standard(self, user: Unit, member: Value) -> bool:
         """`console.warn = …` holds only once it has run, so other files mean the original."""
@@ -197,9 +201,15 @@ class Members:
             method = found.options[0]
             if self._may_be_hidden(instance, method):
                 return union([found, UNKNOWN])
-            if user.language.statics_apart and bool(method.symbol.flags & Flag.STATIC) != is_static:
+            if user.language.statics_apart and _is_static(found) != is_static:
                 # A static method does not hide the inherited one of the instances.
-                found = self.of_instance(instance, receiver, name, space, True, is_static) or found
+                inherited = self.of_instance(instance, receiver, name, space, True, is_static)
+                found = inherited or found
+                is_own_class = (
+                    is_static and type(receiver) is TypeVariable and receiver.name == SELF
+                )
+                if is_own_class and type(found) is Function and not _is_static(found):
+                    return FOREIGN  # `this.constructor` may be a subclass that has a static one
         found = found or self._of_outside_bases(instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
@@ -405,6 +415,10 @@ class Members:
                 is_plain = is_static or symbol.flags & Flag.HIDDEN
                 values.append(held if is_plain else resolver.operators.read(symbol.unit, held))
         return union(values)
+
+
+def _is_static(method: Function) -> bool:
+    return bool(method.options[0].symbol.flags & Flag.STATIC)
 
 
 def _has_outside_bound(value: Value) -> bool:

@@ -77,7 +77,7 @@ class Names:
             return _NOT_FOUND
         doubt = finder.doubt(specifier)
         is_doubtful = doubt and self._project.probe(language, importer.path, doubt)
-        return FOREIGN if is_doubtful else Outside(specifier)
+        return FOREIGN if is_doubtful else Outside(specifier, is_module=True)
 
     def variants(self, importer: Unit, specifier: str) -> list[Unit]:
         """The files that a specifier means, where it means another on each platform."""

@@ -49,6 +49,7 @@ class Outside(Value, frozen=True):
     is_instance: bool = False
     wraps_tree: bool = False  # a type argument is of the tree, so a method may return that
     may_stand_for: Symbol | None = None  # its one type argument, if it could be a proxy of that
+    is_module: bool = False
 
 
 @final

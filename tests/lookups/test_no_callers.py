@@ -3,6 +3,7 @@
 import pytest
 
 from indexer.index import Index
+from tests.changes.marked import marked_lines
 from tests.support import git, mapgen, write_tree
 
 
@@ -71,8 +72,8 @@ def test_an_object_literal_implements_the_type_that_it_is_written_for(tmp_path, 
     source = f"export {declared}\n{literal}\nconst other = {{ save() {{}} }}\n"
     index = Index(write_tree(tmp_path, f"=== a.ts\n{source}const use = (it: Db) => it.save()\n"))
     by_line = {one.line: one.callers for one in index.callers("save").definitions}
-    assert [(one.line, one.via) for one in by_line[2]] == [(4, "Db.save")]
-    assert by_line[3] == []
+    assert [(o.line, o.via, o.confidence) for o in by_line[2]] == [(4, "Db.save", "exact")]
+    assert [one.confidence for one in by_line[3]] == ["possible"]  # it only fits the type
 
 
 def test_a_static_property_is_found_as_php_spells_it(tmp_path):
@@ -237,3 +238,88 @@ def test_a_sparse_checkout_is_named_wherever_it_changes_the_answer(tmp_path):
     assert index.status("lib/deep/b.py").reason == "outside the sparse checkout"
     assert index.status("lib/c.py").reason == "no such file"
     assert [one.path for one in index.status().left_out] == ["lib/"]
+
+
+# In each, the lines that end in HERE may call `sendAll` or `send_all`, and no others do.
+UNSEEN = {
+    "an object from a library": """
+        === a.py
+        import requests
+        from flask_login import current_user
+        class User:
+            def send_all(self): ...
+        current_user.send_all()  # HERE
+        requests.send_all()
+        """,
+    "a protocol that the class fits": """
+        === a.py
+        class Store:
+            def send_all(self): ...
+        === b.py
+        from typing import Protocol
+        class Sender(Protocol):
+            def send_all(self): ...
+        class Named(Sender): ...
+        class Wide(Protocol):
+            def send_all(self): ...
+            def save(self): ...
+            def drop(self): ...
+        def use(sender: Sender, named: Named, wide: Wide):
+            sender.send_all()  # HERE
+            named.send_all()
+            wide.send_all()
+        """,
+    "an interface that the class fits": """
+        === a.ts
+        export class Store { sendAll() {} }
+        === b.ts
+        interface Sender { sendAll(): void }
+        export const use = (sender: Sender) => sender.sendAll() // HERE
+        """,
+    "an object on a global": """
+        === a.js
+        import library from "library"
+        export class Store { sendAll() {} }
+        window.store.sendAll() // HERE
+        window.sendAll()
+        window.document.sendAll()
+        library.sendAll()
+        """,
+    "an entry of a record": """
+        === a.ts
+        export function sendAll() {}
+        export const use = (table: Record<string, () => void>) => table.sendAll() // HERE
+        """,
+    "a static method of a subclass": """
+        === a.js
+        export class Model { static sendAll() {} }
+        === b.js
+        export class Row {
+          sendAll() { this.constructor.sendAll() } // HERE
+        }
+        """,
+    "a field of an outside base": """
+        === A.java
+        class A { void sendAll() {} }
+        === B.java
+        import lib.*;
+        class B extends Service {
+          void f() { mapper.sendAll(); } // HERE
+          void g() { Mappers.sendAll(); } }
+        """,
+    "an extension on a property of an outside base": """
+        === a.cs
+        using Web;
+        static class More { public static void sendAll(this Person p) {} }
+        class Page : Controller { void F() { User.sendAll(); } } // HERE
+        """,
+}
+
+
+@pytest.mark.parametrize("case", UNSEEN)
+def test_a_receiver_that_may_be_of_the_tree_keeps_the_call_possible(tmp_path, case):
+    write_tree(tmp_path, UNSEEN[case])
+    marked = marked_lines(tmp_path, UNSEEN[case])
+    home = min(path.name for path in tmp_path.iterdir())
+    name = "send_all" if home.endswith(".py") else "sendAll"
+    assert callers(tmp_path, f"{home}::{name}") == [(*one, "possible") for one in marked]
