@@ -32,6 +32,7 @@
 (for_in_statement kind: _ left: (_) @name @bind "in")
 (catch_clause parameter: (_) @name @bind)
 (assignment_expression left: (_) @name right: (_) @value) @assign
+(augmented_assignment_expression left: (_) @name ["??=" "||="] right: (_) @value) @assign
 
 (binary_expression left: (identifier) @name "instanceof" right: (_) @type) @narrow
 (binary_expression left: (member_expression) @name "instanceof" right: (_) @type) @narrow.member

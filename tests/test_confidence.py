@@ -6,26 +6,26 @@ from tests.support import write_tree
 TREE = """
 === store.py
 class Store:
-    def fetch(self): pass
+    def zfill(self): pass
 class Cache:
-    def fetch(self): pass
+    def zfill(self): pass
 === factory.py
 def make(base):
     class Made(base):
-        def fetch(self):
-            return super().fetch()
+        def zfill(self):
+            return super().zfill()
 === use.py
 import requests
-def run(thing, fetch):
-    thing.fetch()
-    requests.fetch()
-    [].fetch()
-    fetch()
+def run(thing, zfill):
+    thing.zfill()
+    requests.zfill()
+    "".zfill()
+    zfill()
 """
 
 
 def test_only_calls_that_could_be_the_method_are_possible(tmp_path):
-    (called,) = Index(write_tree(tmp_path, TREE)).callers("Store.fetch").definitions
+    (called,) = Index(write_tree(tmp_path, TREE)).callers("Store.zfill").definitions
     assert [(one.line, one.confidence) for one in called.callers] == [
         (4, "possible"),
         (3, "possible"),

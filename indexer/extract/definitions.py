@@ -4,9 +4,10 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
+from indexer.extract.exits import EVERYWHERE
 from indexer.extract.expressions import ExpressionReader
 from indexer.extract.grammar import Match
-from indexer.extract.scopes import EVERYWHERE, Binding, Scope, ScopeTree
+from indexer.extract.scopes import Binding, Scope, ScopeTree
 from indexer.facts import Definition, Op, Space
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language, Region

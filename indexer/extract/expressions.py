@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from indexer.extract.chains import Chain, chains_of
-from indexer.extract.scopes import EVERYWHERE, MAX_REACHING, Binding, Scope, ScopeTree, reaching
+from indexer.extract.exits import EVERYWHERE
+from indexer.extract.scopes import MAX_REACHING, Binding, Scope, ScopeTree, reaching
 from indexer.facts import AT_RUN_TIME, Expression, Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language

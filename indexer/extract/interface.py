@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from indexer.extract.bindings import BindingReader
-from indexer.extract.scopes import EVERYWHERE, MAX_REACHING, Binding, reaching
+from indexer.extract.exits import EVERYWHERE
+from indexer.extract.scopes import MAX_REACHING, Binding, reaching
 from indexer.facts import DEFAULT_EXPORT, MAY_BE_STALE, Op, Parameter, Space, Wildcard
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages import forms

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from indexer.extract.exits import EVERYWHERE, leaves
 from indexer.extract.expressions import ExpressionReader
 from indexer.extract.grammar import Match
-from indexer.extract.scopes import EVERYWHERE, Binding, leaves
+from indexer.extract.scopes import Binding
 from indexer.facts import AT_RUN_TIME, Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Syntax

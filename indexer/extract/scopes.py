@@ -1,23 +1,18 @@
 """Lexical scopes, and which of a name's bindings reach a given place."""
 
-import re
 from bisect import bisect_right
 
 from msgspec import Struct, field
 from tree_sitter import Node
 
+from indexer.extract.exits import EVERYWHERE, Reach, reach_of
 from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS
 from indexer.languages.base import Syntax
 from indexer.languages.reader import Draft, Later
 
-EVERYWHERE = 1 << 62
 # A variable assigned in more branches than this keeps only the latest ones.
 MAX_REACHING = 8
-_JUMP = re.compile(rb"(?:break|continue|next)\b")
-_JUMPED_FROM = re.compile(
-    r"(?:^|_)(?:for(?:each|_in)?|while|until|do|switch)(?:_statement|_block)?$"
-)
 
 
 class Binding(Struct, eq=False):
@@ -36,7 +31,7 @@ class Binding(Struct, eq=False):
     is_variable: bool = False  # a plain variable or parameter: no import, definition or pattern
     stands_for: Later | None = None  # what a use of the name reads, if not the value
     _value: int | None = None
-    _block: tuple[int, int] | None = None
+    _reach: Reach | None = None
 
     def value(self) -> int:
         if self._value is None:
@@ -47,14 +42,10 @@ class Binding(Struct, eq=False):
     def use(self) -> int:
         return self.stands_for() if self.stands_for else self.value()
 
-    def block(self, syntax: Syntax) -> tuple[int, int]:
-        """Where the branch around this binding ends, and where control goes on after it."""
-        if self._block is None:
-            node = self.node.parent
-            while node and node.type not in syntax.blocks:
-                node = node.parent
-            self._block = (node.end_byte, _goes_on_at(node, syntax)) if node else (EVERYWHERE, 0)
-        return self._block
+    def reach(self, syntax: Syntax) -> Reach:
+        if self._reach is None:
+            self._reach = reach_of(self.node, syntax)
+        return self._reach
 
 
 class Scope(Struct, eq=False):
@@ -149,40 +140,6 @@ def _is_member(scope: Scope) -> bool:
     return is_inside and not scope.type_variables and "owner" not in draft.captures
 
 
-def leaves(block: Node, syntax: Syntax) -> bool:
-    return _exit(block, syntax) is not None
-
-
-def _goes_on_at(block: Node, syntax: Syntax) -> int:
-    """After `break` or `continue`, a value is still there beyond the loop or the switch."""
-    last = _exit(block, syntax)
-    if last is None or not _JUMP.match(last.text or b""):
-        return EVERYWHERE if last else 0
-    around = block.parent
-    while around and not _JUMPED_FROM.search(around.type):
-        around = around.parent
-    return around.end_byte if around else 0
-
-
-def _exit(block: Node, syntax: Syntax) -> Node | None:
-    """The statement with which control leaves a block, if it cannot run off its end."""
-    if block.child_by_field_name("condition"):  # as in `if (done) return;`
-        return None
-    count = block.named_child_count
-    last = block.named_child(count - 1) if count else None
-    while last is not None and last.is_extra:  # a comment
-        count -= 1
-        last = block.named_child(count - 1) if count else None
-    is_block = last is not None and last.type in syntax.blocks
-    if last and is_block and all(one.is_extra for one in block.named_children[: count - 1]):
-        return _exit(last, syntax)
-    if last is not None and last.type == "expression_statement":  # where `throw` is an expression
-        last = last.named_child(0)
-    if block.type in syntax.exits:
-        return block
-    return last if last is not None and last.type in syntax.exits else None
-
-
 def reaching(bindings: list[Binding], position: int, space: int, syntax: Syntax) -> list[Binding]:
     """The bindings whose value may be the current one at `position`, latest first."""
     found = []
@@ -198,8 +155,8 @@ def reaching(bindings: list[Binding], position: int, space: int, syntax: Syntax)
         elif not binding.start:
             certain, gone = not binding.draft, False  # hoisted definitions may be overloads
         else:
-            end, goes_on_at = binding.block(syntax)
-            certain, gone = position <= end, position < goes_on_at
+            end, goes_on_at, handlers = binding.reach(syntax)
+            certain, gone = position <= end, position < goes_on_at and position not in handlers
         if certain or not gone:
             found.append(binding)
         if certain or len(found) == MAX_REACHING:

@@ -58,6 +58,8 @@ class Syntax:
     # Statement lists and branches, and the statements that leave them.
     blocks: frozenset[str] = frozenset({"block"})
     exits: frozenset[str] = frozenset()
+    # Nodes that may not run their body or right side, with no block around it, as in `a && b`.
+    branches: frozenset[str] = frozenset()
     # Nodes around a definition that its doc comment precedes, such as `export`.
     envelopes: frozenset[str] = frozenset()
     # Nodes that may stand between a definition and its doc comment.
@@ -116,6 +118,8 @@ class Language:
     global_objects: tuple[str, ...] = ()  # of those, the ones to which a program adds its own
 
     # Types.
+    # Whether one of the language's own types surely has no such member, if that is known.
+    builtin_lacks: Callable[[str, str], bool] | None = None
     closed_types: bool = False  # no other definition can add members to a type
     overloads: bool = False  # arguments choose between functions of one name
     outer_overloads: bool = False  # where a scope's functions do not fit a call, an outer one may

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from operator import attrgetter
 
 from tree_sitter import Node
@@ -14,6 +14,7 @@ from indexer.languages.reader import Draft, Reader
 
 # A literal of a thousand rows has the element type of its first few.
 SAMPLED_ELEMENTS = 6
+MAX_MIXED = 32
 MAX_RESULTS = 16
 _IS_EXTRA = attrgetter("is_extra")
 
@@ -171,11 +172,28 @@ def collection(name: str, spread: str = "") -> Read:
             operate(reader, "element", reader.value(child(0)(part)))
             if part.type == spread
             else reader.value(part)
-            for part in parts(node)[:SAMPLED_ELEMENTS]
+            for part in parts(node)
         )
-        return builtin(reader, name, reader.union(elements))
+        return builtin(reader, name, sampled(reader, elements))
 
     return read
+
+
+def sampled(reader: Reader, values: Iterator[int]) -> int:
+    """A union for which the first values stand, unless they name different things."""
+    sample = list(islice(values, SAMPLED_ELEMENTS))
+    if len(sample) == SAMPLED_ELEMENTS and len({_named_by(reader, one) for one in sample}) > 1:
+        sample += islice(values, MAX_MIXED - SAMPLED_ELEMENTS)
+        sample += (Op.UNKNOWN for _ in islice(values, 1))
+    return reader.union(sample)
+
+
+def _named_by(reader: Reader, value: int) -> int:
+    """The name that a value is, or is made by; 0 for any other."""
+    op, _, _, operands = reader.expression(value)
+    if op in (Op.CALL, Op.STATIC, Op.TYPE):
+        return _named_by(reader, operands[0])
+    return value if op in (Op.NAME, Op.MEMBER, Op.DEFINITION) else 0
 
 
 def container_type(name: str, *which: str | int) -> Read:

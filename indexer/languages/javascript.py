@@ -40,6 +40,10 @@ _GLOBALS = """
     confirm getComputedStyle matchMedia prompt requestIdleCallback sessionStorage
     after afterAll afterEach before beforeAll beforeEach describe expect it jest test
 """
+# Their methods that the prelude does not list.
+_OF_PRIMITIVES = re.compile(
+    r"(?:to|pad|trim|char|codePoint|locale|last|match|replace|isWell)[A-Z]\w*|substr|normalize"
+)
 # As a key, such a string means an element, or an entry that hides what every object has.
 _NO_MEMBER = re.compile(rb"\d+|toString|toJSON|valueOf|hasOwnProperty|constructor|prototype")
 
@@ -197,6 +201,10 @@ def _object_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | N
             yield target, partial(_property, reader, reader.text(key))
 
 
+def _primitive_lacks(type_name: str, member: str) -> bool:
+    return type_name in ("string", "number", "boolean") and not _OF_PRIMITIVES.fullmatch(member)
+
+
 def _property(reader: Reader, name: str, whole: int) -> int:
     return forms.member(reader, whole, name, Space.VALUE | Space.CALL)
 
@@ -288,7 +296,14 @@ _SYNTAX = Syntax(
     },
     calls=frozenset({"call_expression", "new_expression"}),
     blocks=frozenset(
-        {"statement_block", "if_statement", "else_clause", "switch_case", "ternary_expression"}
+        {"statement_block", "if_statement", "else_clause", "switch_case", "switch_default"}
+    ),
+    branches=frozenset(
+        {
+            *(f"{word}_statement" for word in ("if", "for", "for_in", "while")),
+            *(f"{word}_expression" for word in ("ternary", "binary", "augmented_assignment")),
+            "arrow_function",
+        }
     ),
     exits=frozenset(
         {"return_statement", "throw_statement", "continue_statement", "break_statement"}
@@ -335,6 +350,7 @@ TYPESCRIPT = Language(
     quoted_types=True,
     private_imports=True,
     builtins=frozenset(_GLOBALS.split()),
+    builtin_lacks=_primitive_lacks,
     global_objects=("window", "globalThis", "global", "self"),
     infers_results=True,
     operators={

@@ -88,8 +88,7 @@ def _array(reader: Reader, node: Node) -> int:
     items = parts(node)
     if 1 < len(items) <= forms.SAMPLED_ELEMENTS and all(len(parts(one)) == 1 for one in items):
         return forms.tuple_of_values(reader, node)
-    sample = map(reader.value, items[: forms.SAMPLED_ELEMENTS])
-    return php_types.array_of(reader, reader.union(sample))
+    return php_types.array_of(reader, forms.sampled(reader, map(reader.value, items)))
 
 
 def _new(reader: Reader, node: Node) -> int:
@@ -114,8 +113,9 @@ def _conditional(reader: Reader, node: Node) -> int:
 
 
 def _match(reader: Reader, node: Node) -> int:
-    arms = parts(node.child_by_field_name("body"))[: forms.SAMPLED_ELEMENTS]
-    return reader.union(reader.value(arm.child_by_field_name("return_expression")) for arm in arms)
+    arms = parts(node.child_by_field_name("body"))
+    results = (arm.child_by_field_name("return_expression") for arm in arms)
+    return forms.sampled(reader, map(reader.value, results))
 
 
 # Definitions and hooks.
@@ -266,6 +266,14 @@ _SYNTAX = Syntax(
     },
     calls=frozenset({*_METHOD_CALLS, "scoped_call_expression", "function_call_expression"}),
     blocks=frozenset({"compound_statement", "case_statement", "default_statement", "colon_block"}),
+    branches=frozenset(
+        {
+            *(f"{word}_statement" for word in ("if", "for", "foreach", "while")),
+            *(f"{word}_expression" for word in ("conditional", "binary", "augmented_assignment")),
+            "else_clause",
+            "else_if_clause",
+        }
+    ),
     exits=frozenset(
         {
             "return_statement",

@@ -170,9 +170,9 @@ def _comprehension(name: str, reader: Reader, node: Node) -> int:
 
 
 def _dictionary(reader: Reader, node: Node) -> int:
-    pairs = [part for part in parts(node)[: forms.SAMPLED_ELEMENTS] if part.type == "pair"]
+    pairs = [part for part in parts(node)[: forms.MAX_MIXED + 1] if part.type == "pair"]
     keys, values = (
-        reader.union(reader.value(pair.child_by_field_name(side)) for pair in pairs)
+        forms.sampled(reader, (reader.value(pair.child_by_field_name(side)) for pair in pairs))
         for side in ("key", "value")
     )
     return forms.builtin(reader, "dict", keys, values)
@@ -194,6 +194,13 @@ def _in_parentheses(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | N
 
 
 _unpacked = partial(forms.with_rest, "list_splat_pattern", "list")
+
+
+def _builtin_lacks(type_name: str, member: str) -> bool:
+    """Literals of bytes and floats are read as `str` and `int`."""
+    found = vars(builtins).get(type_name)
+    is_plain = isinstance(found, type) and found not in (type, object, super)
+    return is_plain and not any(hasattr(one, member) for one in (found, bytes, float))
 
 
 # Definitions and hooks.
@@ -367,6 +374,7 @@ PYTHON = Language(
     assigns_fields=True,
     explicit_self=True,
     builtins=frozenset({*vars(builtins), "__file__", "__path__", *_NOT_EVERYWHERE}),
+    builtin_lacks=_builtin_lacks,
     closed_types=True,
     ordered_bases=True,
     assigned_enums=True,

@@ -115,6 +115,7 @@ _SYNTAX = Syntax(
     blocks=frozenset(
         {"body_statement", "block_body", "then", "else", "do", "if_modifier", "unless_modifier"}
     ),
+    branches=frozenset({"operator_assignment", "binary", "conditional"}),
     exits=frozenset({"return", "next", "break"}),
     envelopes=frozenset({"argument_list", "call"}),
     hooks={

@@ -203,7 +203,7 @@ def branches(reader: Reader, node: Node) -> int:
 
 def case(reader: Reader, node: Node) -> int:
     branches = [one for one in parts(node) if one.type in ("when", "else")]
-    return reader.union(map(reader.value, branches[: forms.SAMPLED_ELEMENTS]))
+    return forms.sampled(reader, map(reader.value, branches))
 
 
 def binary(reader: Reader, node: Node) -> int:

@@ -1,23 +1,21 @@
 """Links one file, and turns its calls and references into edges."""
 
-import re
 from array import array
-from functools import cached_property
 from itertools import count
 
-from indexer.facts import DEFAULT_EXPORT, Body, Op, Space, Use
+from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
-from indexer.link import keys
 from indexer.link.arguments import Arguments
 from indexer.link.builds import UsualBuild
 from indexer.link.guess import Guesser
 from indexer.link.imports import import_rows
+from indexer.link.literals import function_in_literal
 from indexer.link.memo import TooDeepError
+from indexer.link.possible import Possibilities
 from indexer.link.relations import relation_rows
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
-    FOREIGN,
     UNKNOWN,
     Function,
     Instance,
@@ -28,7 +26,6 @@ from indexer.link.values import (
     Special,
     Static,
     Super,
-    TypeVariable,
     Union,
     Value,
     Variable,
@@ -45,7 +42,6 @@ _Outcome = tuple[tuple[int, int, int], ...]
 _Edge = tuple[str, str, int, int, int]  # the same, after the name and the kind
 _NO_EDGE: _Outcome = ()
 _POSSIBLE: _Outcome = ((0, POSSIBLE, 0),)
-_SEVERAL_WORDS = re.compile(r"[a-z\d](?:[A-Z]|_[a-z])")
 
 
 def link_file(resolver: Resolver, path: str, body: Body) -> Links:
@@ -66,9 +62,10 @@ class _CallLinker:
     def __init__(self, resolver: Resolver, frame: Frame, guesser: Guesser) -> None:
         self._resolver = resolver
         self._frame = frame
-        self._guesser = guesser
+        self._possible = Possibilities(resolver, frame, guesser)
         self._unit = unit = frame.unit
         self._build = UsualBuild(resolver, unit)
+        self._has_literals = unit.language.typed_literals
         self._has_labels = unit.language.labelled
         self._extends_outside = unit.language.extends_outside
 
@@ -116,15 +113,26 @@ class _CallLinker:
 
     def _outcome(self, use: Use) -> _Outcome:
         op, name, _, _ = self._frame.expressions[use.target]
-        if use.kind == "reference" and op == Op.MEMBER and not self._may_be_code(name):
+        if use.kind == "reference" and op == Op.MEMBER and not self._possible.may_be_code(name):
             return _NO_EDGE
         value = self._resolver.reference(self._frame, use.target)
-        if self._extends_outside and type(value) in (Outside, Missing) and self._may_be_added(use):
+        may_be_filled = self._has_literals and op == Op.MEMBER and type(value) is not Function
+        if may_be_filled and use.kind != "reference" and (filled := self._in_literal(use)):
+            return filled
+        if (
+            self._extends_outside
+            and type(value) in (Outside, Missing)
+            and self._possible.may_be_added(use)
+        ):
             return _POSSIBLE
         if type(value) is Outside:
             if self._has_labels and op == Op.NAME and not value.is_instance:
                 return self._unlabelled(use)
-            return _POSSIBLE if op == Op.MEMBER and self._may_be_on_own_object(use) else _NO_EDGE
+            return (
+                _POSSIBLE
+                if op == Op.MEMBER and self._possible.may_be_on_own_object(use)
+                else _NO_EDGE
+            )
         if type(value) is Special or type(value) is Missing:
             return self._unresolved(use, value)
         targets: dict[int, Symbol] = {}
@@ -147,40 +155,24 @@ class _CallLinker:
             usual, is_certain = self._build.among(use, value, kept)
             has_others |= len(usual) < len(kept)  # which keeps the call among their callers
             kept, is_sure = usual, is_sure and is_certain
-        has_others = has_others or (not is_sure and self._may_mean_namesake(use, value, kept))
+        has_others = has_others or (
+            not is_sure and self._possible.may_mean_namesake(use, value, kept)
+        )
         confidence = EXACT if is_sure else LIKELY
         is_made = len(kept) == 1 and kept[0].kind in TYPE_KINDS
         receiver = self._constructor(use, kept[0]) if is_made else self._receiver(use)
         edges = tuple([(one.id, confidence, receiver) for one in kept])
         return edges + _POSSIBLE if has_others else edges
 
-    def _may_be_on_own_object(self, use: Use) -> bool:
-        """A name from outside, such as `current_user`, may hold an object of the tree."""
-        language, project = self._unit.language, self._resolver.project
-        _, name, _, operands = self._frame.expressions[use.target]
-        owner = self._frame.values.get(operands[0])
-        if use.kind != "call" or type(owner) is not Outside or owner.is_instance or owner.is_module:
-            return False
-        if project.declaring(language, keys.EXTENSIONS, name):  # it was no type, but a property
-            return True
-        has_paths = language.closed_modules or language.includes
-        if has_paths or not owner.name[:1].islower() or owner.name in language.builtins:
-            return False
-        # A name of one word more likely means a function of a library's inner module.
-        is_telling = _SEVERAL_WORDS.search(name) and name not in project.common_names(language)
-        namesakes = project.declared(language, keys.CALLABLES, name) if is_telling else []
-        return any(one.kind == "method" for one in namesakes)
+    def _unresolved(self, use: Use, value: Value) -> _Outcome:
+        return _POSSIBLE if self._possible.may_be_meant(use, value) else _NO_EDGE
 
-    def _may_mean_namesake(self, use: Use, value: Value, targets: list[Symbol]) -> bool:
-        """A guess at the receiver does not rule out the other methods of the name."""
-        op, name, _, _ = self._frame.expressions[use.target]
-        if op != Op.MEMBER or use.kind == "reference" or not any(map(is_vague, options_of(value))):
-            return False
-        project, language = self._resolver.project, self._unit.language
-        homes = {one.unit.path for one in targets}
-        if not homes.issuperset(project.declaring(language, keys.CALLABLES, name)):
-            return True
-        return any(one not in targets for one in project.declared(language, keys.CALLABLES, name))
+    def _in_literal(self, use: Use) -> _Outcome:
+        """Other code may fill the field anew, so the call stays possible for its namesakes."""
+        _, name, _, operands = self._frame.expressions[use.target]
+        found = function_in_literal(self._resolver, self._frame, operands[0], name)
+        row = found.options[-1].symbol.id if found else 0
+        return ((row, EXACT, 0), *_POSSIBLE) if row else _NO_EDGE
 
     def _unlabelled(self, use: Use) -> _Outcome:
         """A method named without its labels, unless an outside supertype has such a property."""
@@ -196,22 +188,6 @@ class _CallLinker:
         if not first or use.target in owners:  # what has members is a property
             return _NO_EDGE
         return _POSSIBLE if others else ((first, LIKELY, 0),)
-
-    @cached_property
-    def _inner_functions(self) -> set[str]:
-        inner = (one for one in self._unit.definitions if one.flags & Flag.LOCAL)
-        return {one.name for one in inner if one.kind == "function"}
-
-    def _is_declared(self, container: str, name: str) -> bool:
-        return bool(self._resolver.project.declaring(self._unit.language, container, name))
-
-    def _may_be_code(self, name: str) -> bool:
-        """Most members that are only mentioned are data, and need no evaluation."""
-        return (
-            name == DEFAULT_EXPORT
-            or self._is_declared(keys.CALLABLES, name)
-            or self._is_declared(keys.PROPERTIES, name)
-        )
 
     def _options(self, value: Value, use: Use) -> tuple[Value, ...]:
         if use.kind != "construct" or use.arguments is None:
@@ -274,53 +250,8 @@ class _CallLinker:
         )
         return [], is_other
 
-    def _unresolved(self, use: Use, value: Value) -> _Outcome:
-        op, name, _, _ = self._frame.expressions[use.target]
-        if op not in (Op.NAME, Op.MEMBER):
-            # A local's name says nothing of what it holds, but for `step = function step() {}`.
-            is_call = use.kind != "reference"
-            return _POSSIBLE if is_call and use.name in self._inner_functions else _NO_EDGE
-        if use.kind == "reference":
-            # Reading a property runs it, so an unresolved read is a possible use.
-            is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
-            is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
-            # So is passing a method on. A name of one word more likely means a field.
-            is_passed = value is UNKNOWN and _SEVERAL_WORDS.search(name)
-            # An object's methods may be mixed into another, which has more members.
-            if op == Op.MEMBER and (is_passed or _is_absent_from_object(value)):
-                is_possible = is_possible or self._is_declared(keys.CALLABLES, name)
-        elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
-            is_possible = self._is_declared(keys.CALLABLES, name)
-        elif value.is_open:
-            is_possible = bool(value.owner and self._guesser.subtypes_with(name, value.owner))
-        else:
-            return _POSSIBLE
-        return _POSSIBLE if is_possible else _NO_EDGE
-
-    def _may_be_any_type(self, owner: Value | None) -> bool:
-        """True for an interface that a type need not name, and for a mixin."""
-        bound, language = owner and upper_bound(owner), self._unit.language
-        kind = bound.symbol.kind if type(bound) is Instance else ""
-        is_unnamed = kind == "interface" and language.implicit_interfaces
-        return is_unnamed or (kind == "trait" and language.class_objects)
-
-    def _may_be_added(self, use: Use) -> bool:
-        """Whether the tree adds the method to an outside type, whose subtypes are not known."""
-        resolver, language = self._resolver, self._unit.language
-        if use.kind == "reference":
-            return False
-        methods = resolver.project.declared(language, keys.CALLABLES, use.name)
-        parts = (one.parent for one in methods if one.parent and one.parent.kind == "extension")
-        return any(type(resolver.hierarchy.extended(part)) is Outside for part in parts)
-
 
 def _is_patch(symbol: Symbol) -> bool:
     """Whether a test puts it in the place of a type's method."""
     is_added = symbol.parent is not None and symbol.parent.kind == "extension"
     return is_added and symbol.unit.entry.role == "test"
-
-
-def _is_absent_from_object(value: Value) -> bool:
-    owner = value.owner if type(value) is Missing else None
-    bound = owner.bound if type(owner) is TypeVariable else None
-    return type(bound) is Instance and bound.symbol.kind == "object"

@@ -274,7 +274,8 @@ class Members:
                 return found
         entry = language.operators.get("entry") if space != Space.TYPE else None
         if entry and (found := self._resolver.operators.through(user, entry, target)):
-            return found
+            is_any_function = space == Space.CALL and (type(found) is Outside or is_vague(found))
+            return FOREIGN if is_any_function else found
         if language.impl_blocks and any(
             self._find(one.symbol, name, space, False) for one in (instance, target)
         ):

@@ -14,7 +14,6 @@ from indexer.link.documented import weighed
 from indexer.link.extensions import Extensions
 from indexer.link.hierarchy import Hierarchy
 from indexer.link.impls import may_be_trait
-from indexer.link.literals import function_in_literal
 from indexer.link.members import Members
 from indexer.link.memo import Memo
 from indexer.link.names import Names
@@ -238,8 +237,6 @@ class Resolver:
             if receiver and (method := self.members.impls.for_trait(unit, trait, receiver, name)):
                 return method
         found = self.members.get(unit, owner, name, space)
-        if unit.language.typed_literals and type(found) is not Function and space & Space.CALL:
-            found = function_in_literal(self, frame, operands[0], name) or found
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
         if space == Space.CALL and frame.guess:

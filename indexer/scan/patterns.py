@@ -39,7 +39,7 @@ def pattern_regex(pattern: str) -> str | None:
 
 def setting_regex(key: str, pattern: str) -> str:
     """The regex of a pattern from the settings, where a bad one is an error."""
-    regexes = [pattern_regex(one) or "" for one in spelled_out(_anchored(pattern))]
+    regexes = [pattern_regex(_anchored(one)) or "" for one in spelled_out(pattern)]
     if not all(regexes):
         raise MapgenError(
             f"{SETTINGS_FILE}: {pattern!r} in {key} is not a pattern; write it as in .gitignore, "

@@ -1,6 +1,6 @@
 """Which task is current in a worktree, also after a change of branch."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from indexer.scan.git import run_git
@@ -13,7 +13,7 @@ class Turn(NamedTuple):
 
     task: str
     branch: str = ""
-    was_away: bool = False  # its folder was not in the checkout at the latest turn
+    was_away: bool = False  # at the latest turn, on another branch, its folder was not there
 
 
 def read_turns(text: str) -> list[Turn]:
@@ -26,10 +26,12 @@ def write_turns(turns: list[Turn]) -> str:
     return "".join(" ".join(row).rstrip() + "\n" for row in rows)
 
 
-def current_task(root: str, turns: list[Turn], present: Collection[str]) -> str | None:
-    """A task that came back with its branch, or else the latest that the checkout has."""
+def current_task(
+    root: str, turns: list[Turn], present: Collection[str], is_closed: Callable[[str], bool]
+) -> str | None:
+    """An open task that came back with its branch, or else the latest that the checkout has."""
     here = [one for one in turns if one.task in present]
-    back = [one for one in here if one.was_away]
+    back = [one for one in here if one.was_away and not is_closed(one.task)]
     branch = _branch(root) if back else ""
     return next((one.task for one in [*(o for o in back if o.branch == branch), *here]), None)
 
@@ -38,7 +40,7 @@ def with_turn(root: str, turns: list[Turn], task: str, present: Collection[str])
     """Only a task of another branch can become current again by itself."""
     branch = _branch(root)
     kept = [
-        one._replace(was_away=one.task not in present)
+        one._replace(was_away=one.task not in present and one.branch != branch)
         for one in turns
         if one.task not in present or one.branch not in (branch, "")
     ]

@@ -111,8 +111,11 @@ class TaskStore:
         return name
 
     def current(self) -> str | None:
-        name = current_task(self._root, self._turns(), self.names())
-        return name if name and not self.state(name).closed else None
+        name = current_task(self._root, self._turns(), self.names(), self._is_closed)
+        return name if name and not self._is_closed(name) else None
+
+    def _is_closed(self, name: str) -> bool:
+        return self.state(name).closed
 
     def _turns(self) -> list[Turn]:
         listed = _read(own_folder(self._root, _LOCAL, "current-task"))

@@ -88,8 +88,17 @@ def test_the_goal_is_the_first_line_after_a_templates_headings(shop, opening):
     assert (answer.goal, answer.details) == ("The total is off", "By a cent.")
 
 
-def test_a_heading_that_says_something_is_the_goal(shop):
-    assert card(shop, "# The bug in totals\nBy a cent.").goal == "The bug in totals"
+@pytest.mark.parametrize(
+    ("text", "goal"),
+    [
+        ("# The bug in totals\nBy a cent.", "The bug in totals"),
+        ("## Summary\n- [ ] round the total\nThanks!", "round the total"),
+        ("## Steps to reproduce\n```py\nimport os\n```", "Steps to reproduce"),
+        ("Error:\n```\nTraceback (most recent call last):\nOops: x\n```\nThanks!", "Oops: x"),
+    ],
+)
+def test_the_goal_is_neither_code_nor_a_closing_line(shop, text, goal):
+    assert card(shop, text).goal == goal
 
 
 def test_the_fields_of_a_piped_issue_are_no_part_of_the_task(shop):

@@ -70,6 +70,11 @@ TREES = {
             except Oops as e:
                 print(e)
                 <|print(e.colour)>  # HERE
+        def g(log: Log):
+            <|print(log.volume)>  # HERE
+        class LogMixin: ...
+        class Cart(LogMixin):
+            <|def pay(self): self.totl()>  # HERE
         class Checks:
             <|def same(self): self.assertEqual(1, 1)>
         === test_m.py
@@ -88,6 +93,7 @@ TREES = {
         later = new Box()
         <|use(loose.inner, later.inner)>
         <|use(strict.inner)> // HERE
+        <|function f(later: Box) { use(later.other) }> // HERE
         """,
     "the ways round a TypeScript type": """
         === a.ts

@@ -80,6 +80,13 @@ def test_a_c_projects_one_test_file(tmp_path):
 
 
 HELPERS = {
+    "tests/check_a.py::test_a": """
+        === calc.py
+        def add(): ...
+        === tests/check_a.py
+        from calc import add
+        def test_a(): add()
+        """,
     "tests/test_a.py::test_a": """
         === calc.py
         def add(): ...

@@ -290,6 +290,37 @@ UNSEEN = {
         export function sendAll() {}
         export const use = (table: Record<string, () => void>) => table.sendAll() // HERE
         """,
+    "an entry that is any function": """
+        === a.ts
+        export function sendAll() {}
+        export const use = (all: { [name: string]: Function }) => all.sendAll() // HERE
+        """,
+    "a field of a typed object that is filled anew": """
+        === a.ts
+        import { hooks } from "./b"
+        hooks.sendAll = () => {}
+        === b.ts
+        export const hooks: { sendAll: () => void } = { sendAll: () => {} }
+        hooks.sendAll() // HERE
+        """,
+    "a Python value that only keeps a place": """
+        === a.py
+        class Store:
+            def send_all(self): ...
+        def use(stores):
+            last = False
+            for store in stores:
+                last and last.send_all()  # HERE
+                last = store
+        """,
+    "a JavaScript value that only keeps a place": """
+        === a.js
+        export class Store { sendAll() {} }
+        export class Page {
+          store = ""
+          show() { this.store.sendAll() } // HERE
+        }
+        """,
     "a static method of a subclass": """
         === a.js
         export class Model { static sendAll() {} }

@@ -277,6 +277,21 @@ def test_a_task_is_current_again_on_its_own_branch(tmp_path):
         assert index.resume().task == task
 
 
+def test_neither_a_closed_task_nor_a_stashed_one_displaces_the_current_one(root, index):
+    git(root, "branch", "old")
+    git(root, "checkout", "-qb", "new")
+    index.close_task()
+    commit(root)
+    git(root, "checkout", "-q", "old")
+    index.card("total", name="second")
+    git(root, "checkout", "-q", "new")
+    assert index.resume().task == "second"
+    git(root, "stash", "-qu")
+    index.card("rate", name="third")
+    git(root, "stash", "pop", "-q")
+    assert index.resume().task == "third"
+
+
 def test_a_branch_that_inherits_a_task_leaves_it_current_on_the_old_one(root, index):
     def task_on(branch):
         git(root, "checkout", "-q", branch)

@@ -260,8 +260,9 @@ class Doubts:
         return any(members.has(one, name) or (is_mixed_in and self._is_open(one)) for one in below)
 
     def _is_mixin(self, symbol: Symbol, wanted: str) -> bool:
-        """Its name or its text says so, or it asserts like a test case that it is not."""
-        is_told = _MIXIN.search(symbol.name) or re.search("(?i)mix-?in", self._text(symbol))
+        """Its name or its doc says so, or it asserts like a test case that it is not."""
+        stored = self._tree.graph.symbols([symbol.id])
+        is_told = _MIXIN.search(symbol.name) or any("mixin" in one.doc.lower() for one in stored)
         return bool(is_told or _ASSERTION.match(wanted))
 
     def _is_open(self, symbol: Symbol) -> bool:

@@ -15,12 +15,14 @@ def may_be_of_other_type(absence: Absence, user: Version) -> bool:
     receivers = re.findall(rf"({_CHAIN})[?!]?\.{name_pattern(absence.name)}", line)
     if language == "python":
         is_test = absence.user.entry.role == "test"
+        owner = user.owners.get(absence.line)
+        above = "\n".join(user.lines[owner.start_line - 1 if owner else 0 : absence.line])
         return any(
-            _is_tested(one, user.text) or (is_test and _is_replaced(one, user.text))
+            _is_tested(one, above) or (is_test and _is_replaced(one, user.text))
             for one in receivers
         )
     is_typed = language in ("typescript", "tsx")
-    return is_typed and any(_is_any(one, user.text) for one in receivers)
+    return is_typed and any(_is_any(o, "\n".join(user.lines[: absence.line])) for o in receivers)
 
 
 def _is_tested(receiver: str, text: str) -> bool:
@@ -37,7 +39,8 @@ def _is_replaced(receiver: str, text: str) -> bool:
     return bool(dot and re.search(replacing, text))
 
 
-def _is_any(receiver: str, text: str) -> bool:
-    """The resolver goes by the value, which the compiler does not."""
+def _is_any(receiver: str, above: str) -> bool:
+    """By its nearest declaration. The resolver goes by the value, which the compiler does not."""
     first = name_pattern(re.split(r"[^\w$]", receiver.removeprefix("this."))[0])
-    return bool(re.search(rf"{first}\s*:\s*any\s*=|\b(?:let|var) {first};", text))
+    declared = re.findall(rf"(?:\b(?:let|var|const) {first}|{first}(?=\??:))\??(;|: *\w+|)", above)
+    return bool(declared) and declared[-1].lstrip(": ") in (";", "any")

@@ -93,14 +93,17 @@ class Users:
         )
 
     def _is_collected_by_name(self, function: StoredSymbol) -> bool:
-        """A helper may be named like a test, where no runner would take it for one."""
+        """A helper may be named like a test. Where runners differ, its callers give it away."""
         if function.family == "go":
             return function.file.endswith("_test.go") and bool(_GO_TEST_NAME.match(function.name))
-        if function.family in _NOT_BY_NAME or not _TEST_NAME.match(function.name):
+        if not _TEST_NAME.match(function.name):
             return False
         if function.family == "python":
-            return function.kind == "method" or self._is_test_file(function.file)
-        return not (function.family == "jvm" and function.flags & Flag.STATIC)
+            is_usual = function.kind == "method" or self._is_test_file(function.file)
+        else:
+            is_static = function.family == "jvm" and function.flags & Flag.STATIC
+            is_usual = not (is_static or function.family in _NOT_BY_NAME)
+        return is_usual or not self._graph.calls_to([function.row])
 
     def heirs(self, test: StoredSymbol) -> list[StoredSymbol]:
         """The classes in other files that inherit a test. Its own may be abstract, or a mixin."""

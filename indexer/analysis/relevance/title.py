@@ -1,6 +1,7 @@
 """The line of a task that says what it is about, past what a tracker or a template put first."""
 
 import re
+from itertools import dropwhile
 
 from indexer.extract.terms import words
 
@@ -8,7 +9,9 @@ MAX_TITLE = 300
 # Piped, `gh issue view` prints a line for each field, the title first, and then `--`.
 _FIELDS = re.compile(r"\Atitle:\t(.*)\n(?:[\w -]+:\t?.*\n)*--$", re.MULTILINE)
 _HEADING = re.compile(r"#+ .*|(\*\*|__).*\1:?|.*:")
-_CHECKED_BOX = re.compile(r"[-*] \[[ xX]\] ")
+_CHECKED_BOX = re.compile(r"[-*] \[[xX]\] ")
+_FENCED = re.compile(r"(```|~~~).*\n((?s:.*?))(?:\n\1|\Z)")
+_TRACEBACK = "Traceback ("
 _TEMPLATE_WORDS = """a actual and background before behavior behaviour bug checklist checks context
     current describe description details did error existing expected feature for happen happened
     initial is issue motivation of overview please prerequisites problem proposal question related
@@ -23,16 +26,25 @@ def without_fields(text: str) -> str:
 
 def title_of(text: str) -> str:
     """The first line of its own or, for a bare traceback, the error that ends it."""
-    lines = [line.strip() for line in text.split("\n") if words(line)] or [text]
-    if _is_template_heading(lines[0]):
-        lines = [o for o in lines if not (_is_template_heading(o) or _is_filler(o))] or lines
-    title = lines[-1] if lines[0].startswith("Traceback (") else lines[0]
-    return re.sub(r"^#+ ", "", title)[:MAX_TITLE]
+    lines = _past_template(text) or _worded(text) or [text]
+    title = lines[-1] if lines[0].startswith(_TRACEBACK) else lines[0]
+    return re.sub(r"^#+ |^[-*] \[ \] ", "", title)[:MAX_TITLE]
+
+
+def _past_template(text: str) -> list[str]:
+    """The lines after a template's opening. Empty if it has none, or if code follows it."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if not (lines and _is_template_heading(lines[0])):
+        return []
+    rest = "\n".join(dropwhile(lambda o: _is_template_heading(o) or _CHECKED_BOX.match(o), lines))
+    if fenced := _FENCED.match(rest):
+        return _worded(fenced[2]) if fenced[2].startswith(_TRACEBACK) else []
+    return _worded(rest)
+
+
+def _worded(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if words(line)]
 
 
 def _is_template_heading(line: str) -> bool:
     return bool(_HEADING.fullmatch(line)) and _TEMPLATE.issuperset(words(line.lower()))
-
-
-def _is_filler(line: str) -> bool:
-    return bool(_CHECKED_BOX.match(line)) or line.startswith(("```", "~~~"))

@@ -1,0 +1,81 @@
+"""How far an assignment holds, given the branch around it and the way in which that ends."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from indexer.languages.base import Syntax
+
+EVERYWHERE = 1 << 62
+_CONDITIONAL_FIELDS = ("body", "consequence", "alternative", "right")
+_LOOP = r"(?:^|_)(?:for(?:each|_in)?|while|until|do{})(?:_statement|_block)?$"
+# By the first word of a jump, the types of the nodes that it may leave.
+_JUMPS = {
+    b"break": re.compile(_LOOP.format("|switch")),
+    b"continue": re.compile(_LOOP.format("")),
+    b"next": re.compile(_LOOP.format("")),
+}
+_FIRST_WORD = re.compile(rb"\w*")
+_FUNCTION = re.compile("function|method|lambda")
+
+
+class Reach(NamedTuple):
+    """In bytes. Control that has passed the assignment skips from `end` to `goes_on_at`."""
+
+    end: int
+    goes_on_at: int = 0
+    handlers: range = range(0)  # but it may arrive in these: the rest of a `try` statement
+
+
+def reach_of(assignment: Node, syntax: Syntax) -> Reach:
+    if assignment.type in syntax.branches:  # as `a ||= b`, it may not assign at all
+        return Reach(assignment.end_byte)
+    inner = assignment
+    while node := inner.parent:
+        kind = node.type
+        if kind in syntax.branches and inner in map(node.child_by_field_name, _CONDITIONAL_FIELDS):
+            return Reach(inner.end_byte)
+        if kind in syntax.blocks:
+            last = _exit(node, syntax)
+            return _after_exit(node, last) if last else Reach(node.end_byte)
+        inner = node
+    return Reach(EVERYWHERE)
+
+
+def _after_exit(block: Node, last: Node) -> Reach:
+    """A value outlives the loop that it breaks from, and the closure that it returns from."""
+    word = _FIRST_WORD.match(last.text or b"")
+    left = _JUMPS.get(word[0]) if word else None
+    inner, handlers = block, range(0)
+    while node := inner.parent:
+        kind = node.type
+        if kind == "try_statement" and not handlers and inner == node.child_by_field_name("body"):
+            handlers = range(inner.end_byte, node.end_byte)
+        if (left and left.search(kind)) or _FUNCTION.search(kind):
+            return Reach(block.end_byte, node.end_byte, handlers)
+        inner = node
+    return Reach(block.end_byte, EVERYWHERE, handlers)
+
+
+def leaves(block: Node, syntax: Syntax) -> bool:
+    return _exit(block, syntax) is not None
+
+
+def _exit(block: Node, syntax: Syntax) -> Node | None:
+    """The statement with which control leaves a block, if it cannot run off its end."""
+    if block.child_by_field_name("condition"):  # as in `if (done) return;`
+        return None
+    count = block.named_child_count
+    last = block.named_child(count - 1) if count else None
+    while last is not None and last.is_extra:  # a comment
+        count -= 1
+        last = block.named_child(count - 1) if count else None
+    is_block = last is not None and last.type in syntax.blocks
+    if last and is_block and all(one.is_extra for one in block.named_children[: count - 1]):
+        return _exit(last, syntax)
+    if last is not None and last.type == "expression_statement":  # where `throw` is an expression
+        last = last.named_child(0)
+    if block.type in syntax.exits:
+        return block
+    return last if last is not None and last.type in syntax.exits else None

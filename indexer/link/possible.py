@@ -1,0 +1,136 @@
+"""The `possible` tier: the uses that have no sure target, and may mean a definition of the tree."""
+
+import re
+from functools import cached_property
+
+from indexer.facts import DEFAULT_EXPORT, Op, Use
+from indexer.kinds import Flag
+from indexer.link import keys
+from indexer.link.guess import Guesser
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.units import Symbol
+from indexer.link.values import (
+    FOREIGN,
+    UNKNOWN,
+    Instance,
+    Missing,
+    Outside,
+    TypeVariable,
+    Value,
+    is_vague,
+    options_of,
+    upper_bound,
+)
+
+_SEVERAL_WORDS = re.compile(r"[a-z\d](?:[A-Z]|_[a-z])")
+
+
+class Possibilities:
+    def __init__(self, resolver: Resolver, frame: Frame, guesser: Guesser) -> None:
+        self._resolver = resolver
+        self._frame = frame
+        self._guesser = guesser
+        self._unit = frame.unit
+
+    def may_be_code(self, name: str) -> bool:
+        """Most members that are only mentioned are data, and need no evaluation."""
+        return (
+            name == DEFAULT_EXPORT
+            or self._is_declared(keys.CALLABLES, name)
+            or self._is_declared(keys.PROPERTIES, name)
+        )
+
+    def may_be_meant(self, use: Use, value: Value) -> bool:
+        """Whether a use with no target may mean a definition of its name."""
+        op, name, _, _ = self._frame.expressions[use.target]
+        if op not in (Op.NAME, Op.MEMBER):
+            # A local's name says nothing of what it holds, but for `step = function step() {}`.
+            is_call = use.kind != "reference"
+            return is_call and use.name in self._inner_functions
+        if use.kind == "reference":
+            # Reading a property runs it, so an unresolved read is a possible use.
+            is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
+            is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
+            # So is passing a method on. A name of one word more likely means a field.
+            is_passed = value is UNKNOWN and _SEVERAL_WORDS.search(name)
+            # An object's methods may be mixed into another, which has more members.
+            if op == Op.MEMBER and (is_passed or _is_absent_from_object(value)):
+                is_possible = is_possible or self._is_declared(keys.CALLABLES, name)
+        elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
+            is_possible = self._is_declared(keys.CALLABLES, name)
+        elif value.is_open:
+            is_possible = bool(value.owner and self._guesser.subtypes_with(name, value.owner))
+        else:
+            return True
+        return bool(is_possible)
+
+    def may_be_on_own_object(self, use: Use) -> bool:
+        """A name from outside, such as `current_user`, may hold an object of the tree."""
+        language, project = self._unit.language, self._resolver.project
+        _, name, _, operands = self._frame.expressions[use.target]
+        owner = self._frame.values.get(operands[0])
+        if use.kind != "call" or owner is None:
+            return False
+        if language.builtin_lacks and self._is_declared(keys.CALLABLES, name):
+            held = _builtin_name(self._resolver.force(owner))
+            if held and name not in project.common_names(language):
+                return language.builtin_lacks(held, name)  # so the value only kept a place
+        if type(owner) is not Outside or owner.is_instance or owner.is_module:
+            return False
+        if project.declaring(language, keys.EXTENSIONS, name):  # it was no type, but a property
+            return True
+        has_paths = language.closed_modules or language.includes
+        if has_paths or not owner.name[:1].islower() or owner.name in language.builtins:
+            return False
+        # A name of one word more likely means a function of a library's inner module.
+        is_telling = _SEVERAL_WORDS.search(name) and name not in project.common_names(language)
+        namesakes = project.declared(language, keys.CALLABLES, name) if is_telling else []
+        return any(one.kind == "method" for one in namesakes)
+
+    def may_mean_namesake(self, use: Use, value: Value, targets: list[Symbol]) -> bool:
+        """A guess at the receiver does not rule out the other methods of the name."""
+        op, name, _, _ = self._frame.expressions[use.target]
+        if op != Op.MEMBER or use.kind == "reference" or not any(map(is_vague, options_of(value))):
+            return False
+        project, language = self._resolver.project, self._unit.language
+        homes = {one.unit.path for one in targets}
+        if not homes.issuperset(project.declaring(language, keys.CALLABLES, name)):
+            return True
+        return any(one not in targets for one in project.declared(language, keys.CALLABLES, name))
+
+    def may_be_added(self, use: Use) -> bool:
+        """Whether the tree adds the method to an outside type, whose subtypes are not known."""
+        resolver, language = self._resolver, self._unit.language
+        if use.kind == "reference":
+            return False
+        methods = resolver.project.declared(language, keys.CALLABLES, use.name)
+        parts = (one.parent for one in methods if one.parent and one.parent.kind == "extension")
+        return any(type(resolver.hierarchy.extended(part)) is Outside for part in parts)
+
+    def _may_be_any_type(self, owner: Value | None) -> bool:
+        """True for an interface that a type need not name, and for a mixin."""
+        bound, language = owner and upper_bound(owner), self._unit.language
+        kind = bound.symbol.kind if type(bound) is Instance else ""
+        is_unnamed = kind == "interface" and language.implicit_interfaces
+        return is_unnamed or (kind == "trait" and language.class_objects)
+
+    @cached_property
+    def _inner_functions(self) -> set[str]:
+        inner = (one for one in self._unit.definitions if one.flags & Flag.LOCAL)
+        return {one.name for one in inner if one.kind == "function"}
+
+    def _is_declared(self, container: str, name: str) -> bool:
+        return bool(self._resolver.project.declaring(self._unit.language, container, name))
+
+
+def _builtin_name(value: Value) -> str:
+    """The type of an instance from outside the tree."""
+    if type(value) is Instance and value.symbol.unit.is_prelude:
+        return value.symbol.name
+    return value.name if type(value) is Outside and value.is_instance else ""
+
+
+def _is_absent_from_object(value: Value) -> bool:
+    owner = value.owner if type(value) is Missing else None
+    bound = owner.bound if type(owner) is TypeVariable else None
+    return type(bound) is Instance and bound.symbol.kind == "object"
