@@ -11,6 +11,11 @@ from indexer.languages.call_forms.base import ancestors
 
 # The families in which names come and go while the program runs.
 OPEN_AT_RUN_TIME = ("python", "javascript", "ruby", "php")
+# The families in which the tree shows every name that a bare call, a module or a type can offer.
+# In the others, globals, macros or extensions from outside add to them.
+CLOSED_SCOPES = ("python", "go")
+CLOSED_MODULES = ("python", "javascript", "go", "rust")
+CLOSED_TYPES = ("python", "javascript", "go", "jvm")
 _EXPECTS_FAILURE = re.compile(r"(?:Import|ModuleNotFound|Attribute|Name)Error")
 _CATCHES_ALL = re.compile(r"except(?: (?:Base)?Exception\b|:)|catch\b")
 _WAIVER = re.compile(r"type: *ignore|noqa|@ts-|pylint: *disable|pyright: *ignore|\bas any\b")

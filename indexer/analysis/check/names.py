@@ -148,7 +148,7 @@ class _NameCheck:
     def _has_new_decorator(self, absence: Absence) -> bool:
         """It may make the member now. One that stayed did not make it before, so it will not."""
         owner = absence.owner
-        for part in self._doubts.parts(owner.symbol) if isinstance(owner, Instance) else ():
+        for part in self._doubts.types.parts(owner.symbol) if isinstance(owner, Instance) else ():
             if new := next((one.new for one in self._edits if one.path == part.unit.path), None):
                 then = self._past.decorators(part)
                 if part.flags & Flag.DYNAMIC and decorators(new, part) - then:
@@ -210,7 +210,7 @@ class _NameCheck:
     def _names_beside(self, absence: Absence) -> list[str]:
         owner, holders = absence.owner, [absence.user.file]
         if isinstance(owner, Instance):
-            holders = self._doubts.parts(owner.symbol)
+            holders = self._doubts.types.parts(owner.symbol)
         elif isinstance(owner, Module):
             holders = [owner.symbol]
         elif isinstance(owner, Namespace):

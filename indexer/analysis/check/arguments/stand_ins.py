@@ -131,7 +131,7 @@ class StandIns:
         others, is_open = self._mixins(receiver), False
         if not (isinstance(callee.receiver, Static) and isinstance(callee.receiver.of, Instance)):
             is_super = isinstance(callee.receiver, Super)
-            relatives, is_open = self._doubts.relatives(receiver, is_super=is_super)
+            relatives, is_open = self._doubts.types.relatives(receiver, is_super=is_super)
             others |= relatives
         namesakes = (one for other in others for one in self._callees.namesakes_in(other, callee))
         return is_open or any(_may_fit(self._callees.takes(one), call) for one in namesakes)

@@ -1,0 +1,58 @@
+"""The definitions that the text has and the index lacks: behind a syntax error or a macro."""
+
+import re
+from functools import cache
+
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import name_pattern, whole_name
+from indexer.analysis.check.absences import Absence
+from indexer.link.units import Symbol, Unit
+
+
+class Hidden:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.is_constant = cache(self._find_constant)
+        self._macro_text = cache(self._find_macro_text)
+
+    def is_in_file(self, unit: Unit, name: str) -> bool:
+        """Whether a syntax error, or a Rust macro among the items, may hide the definition."""
+        file = self._tree.files.get(unit.path)
+        if file and unit.language.name == "rust":
+            uncalled = rf"(?:fn|struct) {name_pattern(name)}|{name_pattern(name)}(?!\()"
+            if re.search(uncalled, self._macro_text(unit.path)):
+                return True
+        return bool(file and file.error_line) and _has_word(self._tree.read(unit.path), name)
+
+    def is_in_type(self, parts: list[Symbol], name: str) -> bool:
+        """C++ declares every member in its class, whatever other files hold the bodies."""
+        whole = (
+            one for one in parts if not (one.kind == "extension" and one.unit.language.includes)
+        )
+        return any(self.is_in_file(one.unit, name) for one in whole)
+
+    def is_anywhere(self, absence: Absence) -> bool:
+        """Where a name is shared between files, a definition in any of them would do."""
+        user = absence.user
+        paths = self._tree.of_family(user.language.family)
+        paths = paths if user.language.shared_namespaces else [user.path]
+        broken = (self._tree.read(path) for path in paths if self._tree.files[path].error_line)
+        defining = re.compile(rf"^\S.*{name_pattern(absence.name)}", re.MULTILINE)
+        return any(absence.name in text and defining.search(text) for text in broken)
+
+    def _find_macro_text(self, path: str) -> str:
+        items = self._tree.version(path).root.children
+        calls = [one for one in items if one.type in ("macro_invocation", "expression_statement")]
+        rules = [one for one in items if one.type == "macro_definition"] if calls else []
+        return b"\n".join(one.text or b"" for one in calls + rules).decode(errors="replace")
+
+    def _find_constant(self, name: str) -> bool:
+        """In C and C++, neither an enumerator nor a `#define` with no parameters is a symbol."""
+        defining = re.compile(rf"(?:#\s*define\s+|\benum\b[^;{{]*\{{[^}}]*\b){re.escape(name)}\b")
+        holders = self._tree.holding({name}, self._tree.of_family("c"))
+        return any(defining.search(self._tree.read(path)) for path, _ in holders)
+
+
+def _has_word(text: str, word: str) -> bool:
+    # PHP declares the property `size` as `$size`.
+    return any(whole_name(one).search(text) for one in (word, f"${word}"))
