@@ -62,6 +62,8 @@ RelationRow = tuple[str, int, int]
 TOO_NESTED = "too deeply nested"
 EXTRACTION_FAILED = "extraction failed"
 PARSER_FAILURE = "parser failure"
+# And for a file that is too large to read.
+OVERSIZED = "oversized"
 
 
 class FileRow(NamedTuple):

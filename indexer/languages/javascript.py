@@ -17,7 +17,7 @@ from indexer.languages import (
 )
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
-from indexer.languages.javascript_definitions import refine
+from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import JavaScriptFinder
 from indexer.languages.javascript_places import expected_of
@@ -351,7 +351,7 @@ TYPESCRIPT = Language(
     private_imports=True,
     builtins=frozenset(_GLOBALS.split()),
     builtin_lacks=_primitive_lacks,
-    global_objects=("window", "globalThis", "global", "self"),
+    global_objects=(*GLOBAL_OBJECTS, "self"),
     infers_results=True,
     operators={
         "element": ("element",),

@@ -26,7 +26,7 @@ _NAMED_BY = {
 }
 _UNNAMED_MEMBERS = {"call_signature": "()", "construct_signature": "new()", "index_signature": "[]"}
 EXPORT_OBJECTS = ("exports", "module.exports")
-_GLOBAL_OBJECTS = ("window", "globalThis", "global")
+GLOBAL_OBJECTS = ("window", "globalThis", "global")
 _MAX_OBJECT_DEPTH = 3
 # What these return stands for the function that they are given.
 _WRAPPER = re.compile(r"(?:React\.)?(?:memo|forwardRef|useCallback|observer)")
@@ -295,7 +295,7 @@ def _assigned_name(reader: Reader, draft: Draft, assignment: Node) -> Node | Non
         draft.definition.flags |= Flag.STATIC
     elif draft.definition.flags & Flag.LOCAL:
         return None
-    if reader.text(owner) in _GLOBAL_OBJECTS and not draft.definition.flags & Flag.LOCAL:
+    if reader.text(owner) in GLOBAL_OBJECTS and not draft.definition.flags & Flag.LOCAL:
         draft.definition.flags |= Flag.GLOBAL
     draft.captures["owner"] = [owner]
     return name

@@ -198,18 +198,13 @@ class Members:
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
         if type(found) is Function:
-            method = found.options[0]
-            if self._may_be_hidden(instance, method):
+            if self._may_be_hidden(instance, found.options[0]):
                 return union([found, UNKNOWN])
             if user.language.statics_apart and _is_static(found) != is_static:
                 # A static method does not hide the inherited one of the instances.
-                inherited = self.of_instance(instance, receiver, name, space, True, is_static)
-                found = inherited or found
-                is_own_class = (
-                    is_static and type(receiver) is TypeVariable and receiver.name == SELF
-                )
-                if is_own_class and type(found) is Function and not _is_static(found):
-                    return FOREIGN  # `this.constructor` may be a subclass that has a static one
+                found = self.of_instance(instance, receiver, name, space, True, is_static) or found
+                if is_static and _may_be_static_below(found, receiver):
+                    return FOREIGN
         found = found or self._of_outside_bases(instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
@@ -420,6 +415,12 @@ class Members:
 
 def _is_static(method: Function) -> bool:
     return bool(method.options[0].symbol.flags & Flag.STATIC)
+
+
+def _may_be_static_below(found: Value, receiver: Value) -> bool:
+    """`this.constructor` may be a subclass, with a static method of an instance method's name."""
+    is_self = type(receiver) is TypeVariable and receiver.name == SELF
+    return is_self and type(found) is Function and not _is_static(found)
 
 
 def _has_outside_bound(value: Value) -> bool:

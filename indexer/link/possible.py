@@ -65,7 +65,7 @@ class Possibilities:
         return bool(is_possible)
 
     def may_be_on_own_object(self, use: Use) -> bool:
-        """A name from outside, such as `current_user`, may hold an object of the tree."""
+        """Whether a call that seems to leave the tree may have a receiver of the tree."""
         language, project = self._unit.language, self._resolver.project
         _, name, _, operands = self._frame.expressions[use.target]
         owner = self._frame.values.get(operands[0])
@@ -75,7 +75,12 @@ class Possibilities:
             held = _builtin_name(self._resolver.force(owner))
             if held and name not in project.common_names(language):
                 return language.builtin_lacks(held, name)  # so the value only kept a place
-        if type(owner) is not Outside or owner.is_instance or owner.is_module:
+        return type(owner) is Outside and self._may_hold_own_object(owner, name)
+
+    def _may_hold_own_object(self, owner: Outside, name: str) -> bool:
+        """As a name from outside may, such as `current_user`, on which `name` is called."""
+        language, project = self._unit.language, self._resolver.project
+        if owner.is_instance or owner.is_module:
             return False
         if project.declaring(language, keys.EXTENSIONS, name):  # it was no type, but a property
             return True

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import webencodings
 
+from indexer.model import OVERSIZED
 from indexer.scan.minified import is_minified
 from indexer.scan.paths import disk_path, index_path
 from indexer.settings import SETTINGS_FILE, Settings
@@ -95,7 +96,7 @@ def _read_file(real: str, path: str, settings: Settings) -> Content:
     if not stat.S_ISREG(status.st_mode):
         return _not_read("not a regular file")
     if status.st_size > settings.max_file_bytes:
-        return _not_read(f"oversized: over max_file_bytes = {settings.max_file_bytes}")
+        return _not_read(f"{OVERSIZED}: over max_file_bytes = {settings.max_file_bytes}")
     with open(real, "rb") as file:
         return _decode(file.read(status.st_size), path, settings)
 

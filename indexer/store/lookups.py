@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from indexer.kinds import SLOT_BITS
-from indexer.model import EXTRACTION_FAILED, PARSER_FAILURE, TOO_NESTED, FileRow
+from indexer.model import EXTRACTION_FAILED, OVERSIZED, PARSER_FAILURE, TOO_NESTED, FileRow
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 _FILES = "SELECT path, digest, role, language, family, skipped, lines, error_line FROM files"
@@ -64,11 +64,13 @@ def symbol_edges(graph: Graph) -> Iterator[tuple[int, int, str, int]]:
 
 def unparsed_code(graph: Graph) -> list[str]:
     """The source files that the parser gave up on."""
-    rows = graph.database.execute("SELECT path, skipped FROM files WHERE skipped IS NOT NULL")
-    reasons = TOO_NESTED, EXTRACTION_FAILED, PARSER_FAILURE
-    return sorted(path for path, skipped in rows if skipped.startswith(reasons))
+    return _skipped_as(graph, TOO_NESTED, EXTRACTION_FAILED, PARSER_FAILURE)
 
 
 def oversized_files(graph: Graph) -> list[str]:
-    query = "SELECT path FROM files WHERE skipped LIKE 'oversized%' ORDER BY path"
-    return [path for (path,) in graph.database.execute(query)]
+    return _skipped_as(graph, OVERSIZED)
+
+
+def _skipped_as(graph: Graph, *reasons: str) -> list[str]:
+    rows = graph.database.execute("SELECT path, skipped FROM files WHERE skipped IS NOT NULL")
+    return sorted(path for path, skipped in rows if skipped.startswith(reasons))

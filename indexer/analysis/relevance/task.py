@@ -102,9 +102,7 @@ def read_task(text: str) -> Task:
     terms = {term: terms.get(term, 1.0) for term in list(title_terms | terms)[:MAX_TERMS]}
     return Task(
         goal=title,
-        details=" ".join((prose.partition(title)[2] if title in prose else prose).split())[
-            :MAX_DETAILS
-        ],
+        details=" ".join(prose.split(title, 1)[-1].split())[:MAX_DETAILS],
         terms=terms,
         title_terms=dict.fromkeys(_joined_terms(title), 1.0) | title_terms,
         prose_terms={term: one for term, one in _weighted(prose).items() if term in terms},
