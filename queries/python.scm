@@ -42,6 +42,7 @@
 (lambda_parameters (list_splat_pattern (identifier) @name) @parameter.variadic)
 (typed_parameter (list_splat_pattern (identifier) @name) type: (_) @type) @parameter.variadic
 (dictionary_splat_pattern (identifier) @name) @parameter.keywords
+(parameters . (typed_parameter type: (_) @hook.first_type))
 
 (return_statement (expression) @return)
 (return_statement (expression_list) @return)
@@ -54,11 +55,14 @@
 
 (assignment left: (_) @name type: (_)? @type right: (_)? @value) @assign
 (named_expression name: (_) @name value: (_) @value) @bind.function
-(for_statement left: (_) @name right: (_) @element) @assign
-(for_in_clause left: (_) @name right: (_) @element) @bind.hoisted
+(for_statement "async"? @awaited left: (_) @name right: (_) @element) @assign
+(for_in_clause "async"? @awaited left: (_) @name right: (_) @element) @bind.hoisted
 (with_item (as_pattern . (_) @entered alias: (as_pattern_target (_) @name))) @assign
 (with_item (parenthesized_expression
   (as_pattern . (_) @entered alias: (as_pattern_target (_) @name)))) @assign
+(with_statement "async" @awaited (with_clause (with_item [
+  (as_pattern alias: (as_pattern_target (_) @name))
+  (parenthesized_expression (as_pattern alias: (as_pattern_target (_) @name)))]) @assign))
 (except_clause (as_pattern . (_) @matched alias: (as_pattern_target (_) @name)) @assign)
 (case_pattern (as_pattern
   (case_pattern (class_pattern . (dotted_name) @matched)) (identifier) @name) @assign)

@@ -11,7 +11,7 @@ from indexer.extract.definitions import DefinitionReader
 from indexer.extract.grammar import Match
 from indexer.extract.narrowing import add_test
 from indexer.extract.scopes import Binding, Scope
-from indexer.facts import DEFAULT_EXPORT, Definition, Op, Space
+from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, Definition, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.base import Language, Step
@@ -73,7 +73,8 @@ class BindingReader(DefinitionReader):
             definition.flags |= Flag.RECEIVER
         read: Later
         if variant == "receiver":
-            read = partial(self.receiver, draft)
+            declared = type_node if self.language.dynamic else None
+            read = partial(self._receiver_value, draft, declared)
         else:
             read = partial(self._parameter_value, draft, len(draft.parameters), variant)
             draft.parameters.append(captures | {variant: [node]})
@@ -86,6 +87,13 @@ class BindingReader(DefinitionReader):
             name = captures["name"][0]
             binding = Binding(node, read, 0, typed=bool(type_node))
             self._add_member(draft.parent, self.text(name), name, binding, "field", 0)
+
+    def _receiver_value(self, draft: Draft, declared: Node | None) -> int:
+        """A mixin may declare the type that it is mixed into."""
+        receiver = self.receiver(draft)
+        if declared is None:
+            return receiver
+        return self.emit(Op.NARROW, "", AT_RUN_TIME, (receiver, self.type(declared)))
 
     def _parameter_value(self, draft: Draft, position: int, variant: str) -> int:
         captures = draft.parameters[position]
@@ -134,7 +142,9 @@ class BindingReader(DefinitionReader):
             type_node = captures["type"][0] if "type" in captures else None
             if type_node and value_node:
                 self.expected[value_node.id] = type_node
-            read = partial(self._variable_value, type_node, value_node, source)
+            operator = _VALUE_CAPTURES.get(source, "")
+            operator = f"async {operator}" if "awaited" in captures else operator
+            read = partial(self._variable_value, type_node, value_node, operator)
         start = max((value_node or node).end_byte, targets[-1].end_byte)
         for position, whole in enumerate(targets):
             if whole.id in self.named_nodes:
@@ -153,11 +163,13 @@ class BindingReader(DefinitionReader):
                 else:
                     self._member_targets.append((target, binding))
 
-    def _variable_value(self, type_node: Node | None, value_node: Node | None, source: str) -> int:
+    def _variable_value(
+        self, type_node: Node | None, value_node: Node | None, operator: str
+    ) -> int:
         declared = self.type(type_node)
         if declared or not value_node:
             return declared if type_node else Op.NOTHING
-        value, operator = self.value(value_node), _VALUE_CAPTURES[source]
+        value = self.value(value_node)
         return forms.operate(self, operator, value) if operator else value
 
     def _is_private_top(self, declarator: Node) -> bool:
@@ -217,7 +229,7 @@ class BindingReader(DefinitionReader):
         if not (owner and name and self.language.assigns_fields) or name.id in self.named_nodes:
             return
         op, _, _, operands = self.pool[self.value(owner)]
-        if op == Op.STATIC:
+        while op in (Op.NARROW, Op.STATIC):
             op, _, _, operands = self.pool[operands[0]]
         if op == Op.SELF:
             holder = self.drafts[self.pool[operands[0]][2]]

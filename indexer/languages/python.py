@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from indexer.facts import Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
-from indexer.languages import forms
+from indexer.languages import forms, python_type_comments
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.python_fixtures import (
@@ -19,7 +19,13 @@ from indexer.languages.python_fixtures import (
     request_fixtures,
 )
 from indexer.languages.python_imports import PythonFinder
-from indexer.languages.python_types import SPECIAL_FORMS, TYPES, last_name, subscripted_type
+from indexer.languages.python_types import (
+    SPECIAL_FORMS,
+    TYPES,
+    last_name,
+    self_type,
+    subscripted_type,
+)
 from indexer.languages.reader import Captures, Draft, Reader
 
 # By a method, or in a branch or a function, where the query does not look.
@@ -40,6 +46,8 @@ _CONTEXT_DECORATORS = ("contextmanager", "asynccontextmanager")
 _CONTAINERS = frozenset({"list", "dict", "set", "frozenset"})
 _ENUM_BASE = re.compile(r"(?:Int|Str)?(?:Enum|Flag)|(?:Text|Integer)Choices")
 _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w+|\w+[a-z]T)(?:_co|_contra)?")
+_DECLARED_VARIABLE = re.compile(rb"TypeVar\(\s*[\"'](\w+)")
+_RECEIVER_TYPE = re.compile(r"[\"']?(?:(?:\w+\.)?[Tt]ype\[[\"']?)?(\w+)[\]\"']*")
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "NewType", "import_module", "TypeVar"})
 _NOT_EVERYWHERE = ("WindowsError", "PythonFinalizationError")
@@ -53,6 +61,7 @@ _OPERATOR_METHODS = {
     "&": "__and__",
 }
 _UNARY_METHODS = {"-": "__neg__", "~": "__invert__"}
+_PLAIN_OF_ASYNC = {"__aiter__": "__iter__", "__anext__": "__next__", "__aenter__": "__enter__"}
 
 
 # Values.
@@ -303,6 +312,20 @@ def _matched_class(reader: Reader, node: Node, captures: Captures) -> None:
     reader.add_site("reference", reader.text(names[-1]), names[-1], read)
 
 
+def _first_type(reader: Reader, node: Node, captures: Captures) -> None:
+    """After `self: T` or `cls: type[T]`, the type variable means `Self`."""
+    written = _RECEIVER_TYPE.fullmatch(reader.text(node))
+    if written and reader.enclosing(node).definition.flags & Flag.RECEIVER:
+        name = written[1]
+        if _TYPE_VARIABLE.fullmatch(name) or name in _declared_variables(reader.source):
+            reader.bind(name, node, lambda: forms.class_of(reader, self_type(reader, node)))
+
+
+@lru_cache(maxsize=1)
+def _declared_variables(source: bytes) -> frozenset[str]:
+    return frozenset(name.decode() for name in _DECLARED_VARIABLE.findall(source))
+
+
 def _all(reader: Reader, node: Node, captures: Captures) -> None:
     items = parts(node)
     is_plain = node.type in ("list", "tuple") and all(item.type == "string" for item in items)
@@ -357,8 +380,14 @@ _SYNTAX = Syntax(
     exits=frozenset(
         {"return_statement", "raise_statement", "continue_statement", "break_statement"}
     ),
-    hooks={"import": _import, "all": _all, "matched_class": _matched_class},
+    hooks={
+        "import": _import,
+        "all": _all,
+        "matched_class": _matched_class,
+        "first_type": _first_type,
+    },
     refine=_refine,
+    expand=python_type_comments.expand,
 )
 
 PYTHON = Language(
@@ -386,11 +415,14 @@ PYTHON = Language(
         "index": ("__getitem__",),
         "await": ("__await__",),
         "enter": ("__enter__",),
+        "async enter": ("__aenter__",),
+        "async element": ("__aiter__", "__anext__"),
         "call": ("__call__",),
         "read": ("__get__",),
         "guard": ("guarded",),
     },
-    fallback_members={"__iter__": "__aiter__", "__next__": "__anext__", "__enter__": "__aenter__"},
+    # The prelude's types and generators have only the plain ones, and stand for both kinds.
+    fallback_members=_PLAIN_OF_ASYNC | {plain: one for one, plain in _PLAIN_OF_ASYNC.items()},
     future="Awaitable",
     generator="Generator",
     variadic="tuple",

@@ -26,12 +26,17 @@ def last_name(reader: Reader, node: Node | None) -> str:
     return reader.text(node).rpartition(".")[2]
 
 
+def self_type(reader: Reader, at: Node) -> int:
+    """An instance, in a class method too."""
+    receiver = reader.this(at)
+    op, _, _, operands = reader.expression(receiver)
+    return operands[0] if op == Op.STATIC else receiver
+
+
 def _apply(reader: Reader, name: str, base: int, arguments: list[int], at: Node) -> int:
     """`name[arguments]`, where the arguments may be none."""
     if name in ("Self", "None", "NoReturn", "Never"):
-        receiver = reader.this(at) if name == "Self" else Op.NOTHING
-        op, _, _, operands = reader.expression(receiver)
-        return operands[0] if op == Op.STATIC else receiver
+        return self_type(reader, at) if name == "Self" else Op.NOTHING
     if not arguments:
         is_any_class = name in ("Type", "type") and not _is_argument(at)
         return Op.UNKNOWN if is_any_class or name in _VAGUE_TYPES else forms.instance(reader, base)

@@ -56,7 +56,7 @@ class Operators:
         if operator in ("await", "deref"):
             return value
         if type(value) is Outside:
-            return value if operator == "enter" or user.language.static_outside else FOREIGN
+            return value if operator.endswith("enter") or user.language.static_outside else FOREIGN
         return FOREIGN if value is FOREIGN else UNKNOWN
 
     def through(self, user: Unit, names: tuple[str, ...], value: Value) -> Value | None:
