@@ -64,6 +64,7 @@
 
 (invocation_expression function: (_) @call) @arguments
 (constructor_initializer "base" @call (argument_list) @arguments)
+(constructor_initializer "this" @construct (argument_list) @arguments)
 (object_creation_expression type: (_) @construct) @arguments
 (variable_declaration type: (_) @construct (variable_declarator (implicit_object_creation_expression)))
 (property_declaration type: (_) @construct value: (implicit_object_creation_expression))

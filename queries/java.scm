@@ -63,6 +63,7 @@
 
 (method_invocation) @call @arguments
 (explicit_constructor_invocation constructor: (super) @call arguments: (_) @arguments)
+(explicit_constructor_invocation constructor: (this) @construct arguments: (_) @arguments)
 (object_creation_expression . type: (_) @construct arguments: (_) @arguments)
 (object_creation_expression . (_) type: (_) @type arguments: (_) @arguments) @hook.creation
 (enum_constant name: (_) @hook.constant arguments: (_) @arguments)

@@ -75,6 +75,8 @@
   (multiplicative_expression (_) @call .) (infix_expression (_) @call .)]) @arguments
 (infix_expression) @call @arguments
 (constructor_invocation (user_type) @construct (value_arguments) @arguments)
+(constructor_delegation_call "this" @construct (value_arguments) @arguments)
+(constructor_delegation_call "super" @call (value_arguments) @arguments)
 (annotation (user_type) @decorator)
 [(navigation_expression) (callable_reference)] @reference
 (navigation_expression . (simple_identifier) @reference)

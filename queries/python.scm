@@ -85,6 +85,11 @@
   function: (identifier) @_function
   arguments: (argument_list . (identifier) @name . (_) @superclass .)
   (#eq? @_function "issubclass")) @narrow
+(if_statement condition: [
+  (call function: (identifier) @guard arguments: (argument_list . (identifier) @name .)) @narrow
+  (not_operator
+    (call function: (identifier) @guard arguments: (argument_list . (identifier) @name .)) @narrow)]
+  (#match? @guard "^_?(is|has)_"))
 (comparison_operator
   . (call function: (identifier) @exact arguments: (argument_list . (identifier) @name .))
   ["is" "==" "is not" @not "!=" @not] . (_) @type .

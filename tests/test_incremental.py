@@ -216,3 +216,11 @@ def test_a_manifest_among_translations_is_no_data(tmp_path):
         (called,) = index.callers(f"locale/de/{name}.js::format").definitions
         assert [one.confidence for one in called.callers] == ["exact"]
         settle(index)
+
+
+def test_a_root_that_is_a_package_goes_by_its_folders_name(tmp_path):
+    files = "=== __init__.py\n=== a.py\ndef go(): ...\n=== b.py\nfrom shop.a import go\ngo()\n"
+    root = write_tree(tmp_path / "shop", files)
+    assert Index(root).callers("go").definitions[0].counts["exact"] == 1
+    renamed = root.rename(tmp_path / "other")
+    assert Index(renamed).callers("go").definitions[0].counts["exact"] == 0

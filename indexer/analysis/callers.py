@@ -86,9 +86,10 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         chosen = (one for one in graph.symbols(rows) if one.kind == "constructor")
         others = {one.row for one in chosen if parameter_types(one) != parameter_types(symbol)}
         for call in calls:
-            # The overload that the call chose may hand over to this one.
-            rank = POSSIBLE if call.receiver in others else call.rank
-            yield call._replace(rank=rank), made[call.target]
+            if call.receiver not in others:
+                yield call, made[call.target]
+            elif call.caller != symbol.row:  # the overload that it chose may hand over to this one
+                yield call._replace(rank=POSSIBLE), made[call.target]
 
 
 def _through_alias(graph: Graph, alias: StoredSymbol) -> list[StoredCall]:

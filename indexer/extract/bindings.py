@@ -81,6 +81,8 @@ class BindingReader(DefinitionReader):
         spaces, typed = self.language.spaces.get("variable", Space.ANY), type_node is not None
         for name, step in self._destructure(captures.get("name", ())):
             held, start = _then(read, step), scope.body_start
+            if self.language.defaults_see_parameters:
+                start = min(start, name.end_byte)
             binding = Binding(node, held, start, spaces, typed, is_parameter=True, is_variable=True)
             scope.add(self.text(name), binding)
         if "field" in captures and draft.parent:

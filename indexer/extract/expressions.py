@@ -1,6 +1,8 @@
 """Syntax nodes to pooled expressions, with local names replaced by what they hold."""
 
+import re
 from collections.abc import Iterable
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -16,6 +18,7 @@ from indexer.languages.reader import Draft, Reader
 # Deeper expressions are unknown, which keeps the linker's recursion bounded too.
 MAX_DEPTH = 200
 NO_OWNER = -1
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _LOOSE_TYPES = ("object", "extension")
 # `owner.name`: the owner's expression or NO_OWNER, the name, and the name's token.
 Access = tuple[int, str, Node]
@@ -325,7 +328,9 @@ class ExpressionReader(Reader):
                 return self._free(name, innermost, position, space)
             return None
         if found := reaching(bindings, position, space, self.syntax):
-            return self._combine(found, bindings)
+            value = self._combine(found, bindings)
+            is_unset = value == Op.NOTHING and len(bindings) > 1 and not language.redeclares
+            return self._set_later(bindings, position) if is_unset else value
         if position < scope.body_start:
             return None
         if language.redeclares:
@@ -334,6 +339,26 @@ class ExpressionReader(Reader):
         if later and innermost.draft is not scope.draft:  # a closure runs after its definition
             return self._combine(later[:MAX_REACHING], bindings)
         return Op.UNKNOWN if later and language.assignment_declares else None
+
+    def _set_later(self, bindings: list[Binding], position: int) -> int:
+        """What a variable that is still empty gets further down, in a loop or for a closure."""
+        later = islice((b for b in bindings if b.start > position and not b.narrows), MAX_REACHING)
+        return self.union(one.use() for one in later if not self._draws_on(one, position))
+
+    def _draws_on(self, binding: Binding, position: int) -> bool:
+        """Whether it names a variable in whose value `position` lies, which would be a cycle."""
+        start = binding.node.start_byte
+        names = {
+            word.decode(errors="replace")
+            for word in _WORD.findall(self.source, start, binding.start)
+        }
+        scope: Scope | None = self.scopes.at(position)
+        while scope:
+            named = (one for name in names for one in scope.names.get(name, ()))
+            if any(one.node.start_byte <= position < one.start for one in named if one.is_variable):
+                return True
+            scope = scope.parent
+        return False
 
     def _combine(self, found: list[Binding], bindings: list[Binding]) -> int:
         if self.language.redeclares and not found[0].draft:

@@ -14,7 +14,7 @@ from indexer.extract.grammar import Match
 from indexer.extract.outline import symbol_around
 from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import Flag
-from indexer.languages.forms import parts
+from indexer.languages.forms import class_of, parts
 from indexer.languages.reader import Captures
 
 _CALL_KINDS = ("call", "construct", "decorator", "tag")
@@ -89,9 +89,7 @@ class SiteReader:
         reader = self.reader
         access = reader.accessed(node, space)
         if access is None:
-            if (target := reader.value(node)) and reader.pool[target][0] == Op.SUPER:
-                passed = self._values_in(captures.get("arguments", [None])[0])
-                self._found.append((node.start_byte, (kind, reader.text(node), target, passed)))
+            self._add_unnamed(kind, node, captures)
             return
         _, name, token = access
         if token.end_byte in self._seen:
@@ -105,6 +103,18 @@ class SiteReader:
         self._found.append(
             (token.start_byte, (kind, name, reader.access(access, space), arguments))
         )
+
+    def _add_unnamed(self, kind: str, node: Node, captures: Captures) -> None:
+        """`super(…)`, and the `this(…)` by which one constructor hands over to another."""
+        reader = self.reader
+        target = reader.value(node)
+        op = reader.pool[target][0]
+        if op == Op.SELF and kind == "construct":
+            target = class_of(reader, target)
+        elif op != Op.SUPER:
+            return
+        passed = self._values_in(captures.get("arguments", [None])[0])
+        self._found.append((node.start_byte, (kind, reader.text(node), target, passed)))
 
     def _arguments(self, kind: str, node: Node) -> tuple[int, ...] | None:
         """Read from the call around the list, so that trailing closures count too."""

@@ -97,6 +97,7 @@ class Language:
     spaces: Mapping[str, int] = field(default_factory=dict)  # by kind; the default is all
     sequential: bool = False  # a definition exists from where it runs, and replaces earlier ones
     redeclares: bool = False  # a declaration makes a new variable, seen only from there on
+    defaults_see_parameters: bool = False  # those that stand before them
     assignment_declares: bool = False
     closures_assign: bool = False  # but it changes an outer variable where there is one
     assigns_fields: bool = False  # `self.name = value` declares a field

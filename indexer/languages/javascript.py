@@ -343,6 +343,7 @@ TYPESCRIPT = Language(
         "variable": Space.VALUE | Space.CALL,
         "module": Space.VALUE | Space.TYPE,
     },
+    defaults_see_parameters=True,
     assigns_fields=True,
     explicit_exports=True,
     statics_apart=True,

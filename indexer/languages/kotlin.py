@@ -214,6 +214,7 @@ KOTLIN = replace(
     | dict.fromkeys(("field", "variable"), Space.VALUE | Space.CALL),
     respell=_getter_name,
     builtins=JAVA.builtins | frozenset(_BUILTINS.split()),
+    defaults_see_parameters=True,
     outer_overloads=True,
     infers_results=True,
     extension_functions=True,

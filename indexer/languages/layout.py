@@ -1,5 +1,6 @@
 """The tree as import resolution sees it: which files exist, and what the manifests say."""
 
+import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -11,7 +12,10 @@ from indexer.scan.manifests import can_redirect_imports
 
 
 class Layout:
-    def __init__(self, paths: Collection[str], read: Callable[[str], str | None]) -> None:
+    def __init__(
+        self, paths: Collection[str], read: Callable[[str], str | None], package: str = ""
+    ) -> None:
+        self.package = package  # the name under which the root itself is imported
         # Finders know a source file by its usual spelling too, so that `cart.PY` is `cart.py`.
         usual = {usual_spelling(path): path for path in sorted(filterfalse(str.islower, paths))}
         self._real = {one: path for one, path in usual.items() if one not in paths}
@@ -41,6 +45,11 @@ class Layout:
         for path in sorted(self.paths):
             by_name[path.rpartition("/")[2]].append(path)
         return by_name
+
+
+def root_package(root: str, paths: Collection[str]) -> str:
+    """A root that is a Python package has its folder's name."""
+    return os.path.basename(root) if "__init__.py" in paths else ""
 
 
 class ModuleFinder:

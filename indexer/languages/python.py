@@ -49,7 +49,12 @@ _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]{1,2}\d?|T[A-Z_]\w+|\w+[a-z]T)(?:_co|_co
 _DECLARED_VARIABLE = re.compile(rb"TypeVar\(\s*[\"'](\w+)")
 _RECEIVER_TYPE = re.compile(r"[\"']?(?:(?:\w+\.)?[Tt]ype\[[\"']?)?(\w+)[\]\"']*")
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
-_SPECIAL_CALLS = frozenset({"super", "type", "cast", "NewType", "import_module", "TypeVar"})
+# The methods of an exit stack or a test case that do what `with` does.
+_STACKED = {"enter_context": "enter", "enterContext": "enter", "enter_async_context": "async enter"}
+_SPECIAL_CALLS = frozenset(
+    {"super", "type", "cast", "NewType", "import_module", "TypeVar", "__new__", *_STACKED}
+)
+_ENTRIES = ("pair", "dictionary_splat")
 _NOT_EVERYWHERE = ("WindowsError", "PythonFinalizationError")
 _OPERATOR_METHODS = {
     "+": "__add__",
@@ -115,6 +120,10 @@ def _special_call(reader: Reader, node: Node, name: str, arguments: list[Node]) 
         return reader.value(arguments[1])
     if name == "import_module" and len(arguments) == 1 and _is_plain_string(arguments[0]):
         return reader.emit(Op.MODULE, reader.text(parts(arguments[0])[1]))
+    if name == "__new__" and arguments:
+        return forms.instance(reader, reader.value(arguments[0]))
+    if name in _STACKED and len(arguments) == 1:
+        return forms.operate(reader, _STACKED[name], reader.value(arguments[0]))
     if name == "TypeVar" and arguments:
         bounds = (a.child_by_field_name("value") for a in arguments if a.type == "keyword_argument")
         variable = reader.text(arguments[0]).strip("\"'")
@@ -179,12 +188,17 @@ def _comprehension(name: str, reader: Reader, node: Node) -> int:
 
 
 def _dictionary(reader: Reader, node: Node) -> int:
-    pairs = [part for part in parts(node)[: forms.MAX_MIXED + 1] if part.type == "pair"]
-    keys, values = (
-        forms.sampled(reader, (reader.value(pair.child_by_field_name(side)) for pair in pairs))
-        for side in ("key", "value")
-    )
-    return forms.builtin(reader, "dict", keys, values)
+    entries = [part for part in parts(node)[: forms.MAX_MIXED + 1] if part.type in _ENTRIES]
+
+    def of_side(side: str, operator: str) -> Iterator[int]:
+        for entry in entries:
+            if own := entry.child_by_field_name(side):
+                yield reader.value(own)
+            else:
+                yield forms.operate(reader, operator, reader.value(forms.child(0)(entry)))
+
+    keys = forms.sampled(reader, of_side("key", "element"))
+    return forms.builtin(reader, "dict", keys, forms.sampled(reader, of_side("value", "index")))
 
 
 def _yielded(reader: Reader, node: Node) -> int:

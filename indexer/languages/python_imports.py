@@ -41,10 +41,12 @@ class PythonFinder(ModuleFinder):
             return (
                 self._module(join(folders[level - 1], relative)) if level <= len(folders) else None
             )
-        top, dot, _ = name.partition(".")
+        top, dot, inside = name.partition(".")
         roots = self._roots(importer, top, bool(dot))
         found = (self._module(join(root, relative)) for root in roots)
-        return next(filter(None, found), None)
+        is_root = top == self.layout.package and top not in sys.stdlib_module_names
+        in_root = self._module(inside.replace(".", "/")) if is_root else None
+        return next(filter(None, found), in_root)
 
     def doubt(self, specifier: str) -> str | None:
         """A link to a folder is listed as a file, and its target under another name."""

@@ -151,6 +151,7 @@ RUBY = Language(
         "variable": Space.VALUE | Space.TYPE,
         **dict.fromkeys(("class", "trait"), Space.TYPE),
     },
+    defaults_see_parameters=True,
     assignment_declares=True,
     closures_assign=True,
     implicit_self=True,

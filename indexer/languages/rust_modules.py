@@ -36,6 +36,9 @@ class RustFinder(ModuleFinder):
     def doubt(self, specifier: str) -> str | None:
         return CRATE if specifier.startswith(SUPER) else None
 
+    def is_local(self, specifier: str) -> bool:
+        return specifier.startswith((".", EXTERN))
+
     def root(self, name: str) -> str | None:
         return EXTERN + name if name.islower() else None
 

@@ -12,7 +12,7 @@ from indexer.languages import forms
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
 from indexer.languages.rust_attributes import attribute_flags, attributes
-from indexer.languages.rust_modules import CRATE, FILE, IN_PROGRAM, MODULE, SUPER
+from indexer.languages.rust_modules import CRATE, EXTERN, FILE, IN_PROGRAM, MODULE, SUPER
 
 STANDARD_CRATES = frozenset({"std", "core", "alloc"})
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
@@ -110,8 +110,11 @@ def _use_name(reader: Reader, prefix: list[str], tree: Node) -> None:
 
 def _lone_name(reader: Reader, names: list[str], at: Node, space: int) -> int:
     """`use name;` means another crate or, before the 2018 edition, an item of this one's root."""
-    options = (path(reader, [*start, *names], at, space) for start in (["crate"], []))
-    return reader.emit(Op.FIRST_KNOWN, names[0], 0, tuple(options))
+    item, any_crate = (path(reader, [*start, *names], at, space) for start in (["crate"], []))
+    # A crate of the tree goes first, since a library's glob may seem to give the root any item.
+    own_crate = reader.emit(Op.MODULE, EXTERN + names[0])
+    others = forms.with_fallback(reader, item, any_crate)
+    return reader.emit(Op.FIRST_KNOWN, names[0], 0, (own_crate, others))
 
 
 def module(reader: Reader, node: Node, captures: Captures) -> None:

@@ -106,7 +106,7 @@ class Calls:
         own = (*symbol.definition.type_parameters, *(n for n in wanted if ":" in n))
         for name in own:
             if name in wanted and name not in bindings:
-                bound = wanted[name].bound
+                bound = substitute(wanted[name].bound, bindings)
                 is_kept = type(bound) is Instance and user.language.infers_results
                 bindings[name] = TypeVariable(UNFILLED, bound) if is_kept else bound
         return substitute(result, bindings)

@@ -140,8 +140,8 @@ class Guesser:
         return roots[0] if len(roots) == 1 else None
 
     def _untested(self, receiver: int) -> int:
-        """A failed type test leaves what else is known of a receiver."""
-        while (expression := self._frame.expressions[receiver])[0] == Op.EXCLUDE:
+        """A type test that tells nothing leaves what else is known of a receiver."""
+        while (expression := self._frame.expressions[receiver])[0] in (Op.EXCLUDE, Op.NARROW):
             receiver = expression[3][0]
         return receiver
 

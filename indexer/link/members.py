@@ -76,12 +76,7 @@ class Members:
                 options = tuple(one for one in options if type(one) is not Function)
             return _best([self.get(user, option, name, space) for option in options])
         if type(owner) is Tuple:
-            if name.isdecimal() and int(name) < len(owner.items):
-                return owner.items[int(name)]
-            if name in owner.labels:
-                return owner.items[owner.labels.index(name)]
-            is_label = user.language.static_outside and space != Space.CALL
-            return UNKNOWN if is_label else OUTSIDE
+            return self._of_tuple(user, owner, name, space)
         if type(owner) is Function:
             found = self._of_type(user, Static(Instance(owner.options[0].symbol)), name, space)
             return FOREIGN if type(found) is Missing else found
@@ -108,6 +103,17 @@ class Members:
             return self.declared(owner.unit, bound, name, space)
         found = self.of_instance(bound, receiver, name, space)
         return found or self._of_outside_bases(bound, name, space) or self._absent(bound, receiver)
+
+    def _of_tuple(self, user: Unit, owner: Tuple, name: str, space: int) -> Value:
+        language = user.language
+        if name.isdecimal() and int(name) < len(owner.items):
+            return owner.items[int(name)]
+        if name in owner.labels:
+            return owner.items[owner.labels.index(name)]
+        if language.static_outside or not language.variadic:
+            return UNKNOWN if language.static_outside and space != Space.CALL else OUTSIDE
+        sequence = self._resolver.builtin(language, language.variadic, union(owner.items))
+        return self.get(user, sequence, name, space)
 
     def _of_outside_bases(self, instance: Instance, name: str, space: int) -> Value | None:
         """A member that the tree adds to a supertype from outside."""

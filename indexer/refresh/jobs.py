@@ -11,7 +11,7 @@ from indexer.extract.grammar import grammar_of
 from indexer.extract.sketch import sketch
 from indexer.extract.terms import FileTerms, file_terms
 from indexer.languages import registry
-from indexer.languages.layout import Layout
+from indexer.languages.layout import Layout, root_package
 from indexer.link.edges import link_file
 from indexer.link.keys import declared_keys
 from indexer.link.resolver import Resolver
@@ -97,7 +97,7 @@ def _skipped(file: FileRow, reason: str) -> Reading:
 
 
 def layout_of(root: str, settings: Settings, paths: Collection[str]) -> Layout:
-    return Layout(paths, partial(read_text, root, settings=settings))
+    return Layout(paths, partial(read_text, root, settings=settings), root_package(root, paths))
 
 
 @dataclass

@@ -98,6 +98,7 @@ class Session:
         return self._refresh(cache, meanwhile)
 
     def _refresh(self, cache: Cache, meanwhile: Chore | None) -> Changes:
+        from indexer.languages.layout import root_package
         from indexer.refresh.update import Update
         from indexer.scan.survey import survey
         from indexer.settings import load_settings
@@ -105,10 +106,11 @@ class Session:
 
         # Loaded under the lock, since the snapshot vouches for the settings file too.
         settings = load_settings(self.root)
-        reading = f"{settings.encoding} {settings.max_file_bytes}"
         with closing(connect(cache.index_path)) as database, blaming_damage(database):
             writer, graph = IndexWriter(database), Graph(database)
             found = survey(self.root, settings, graph.meta("snapshot"))
+            package = root_package(self.root, found.paths)
+            reading = f"{settings.encoding} {settings.max_file_bytes} {package!a}"
             update = Update(self.root, cache, writer, settings, found)
             changes = update.run(self.jobs, self.progress, reread=graph.meta("reading") != reading)
             if changes.read or changes.removed or writer.is_new:

@@ -88,7 +88,8 @@ def test_an_override_may_fill_in_a_type_variable(tmp_path):
 )
 def test_another_constructor_is_only_possible(tmp_path, path, first, second):
     index = Index(write_tree(tmp_path, f"=== {path}\n{first}\n{second}\n"))
-    assert callers(index, f"{path}:2") == [(4, "possible")]
+    handed_over = [(3, "exact")] if "this(1)" in first else []
+    assert callers(index, f"{path}:2") == [*handed_over, (4, "possible")]
     assert callers(index, f"{path}:3") == [(4, "exact")]
 
 

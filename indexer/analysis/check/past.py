@@ -86,7 +86,8 @@ class Past:
         self._moved = {edit.path: edit.old.path for edit in edits if edit.old}
         self._same = cache(self._find_same)
         self._resolver = Resolver(
-            _OldFacts(now, edits), Layout(paths, lambda path: texts.get(path) or layout.read(path))
+            _OldFacts(now, edits),
+            Layout(paths, lambda path: texts.get(path) or layout.read(path), layout.package),
         )
 
     def text(self, unit: Unit) -> str:
