@@ -141,9 +141,9 @@ class Language:
     ordered_bases: bool = False  # an earlier base's method hides a later one's
     nearest_base_first: bool = False  # of all supertypes, not only along one base
     static_outside: bool = False  # what an outside function returns is of an outside type
-    # "element", "index", "await", "enter", "unwrap", "deref", "guard", "call", "construct",
-    # "read" (a descriptor) and "entry" (what an undeclared field holds): the members to call, one
-    # on the result of the other.
+    # "element" and "enter" (also with "async " before them), "index", "await", "unwrap", "deref",
+    # "guard", "call", "construct", "read" (a descriptor) and "entry" (what an undeclared field
+    # holds): the members to call, one on the result of the other.
     operators: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fallback_members: Mapping[str, str] = field(default_factory=dict)  # tried in their place
     forwarders: tuple[str, ...] = ()  # methods of a function that call it
