@@ -1,12 +1,10 @@
 """`value.name`, for every kind of value."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from indexer.facts import DEFAULT_EXPORT, Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
-from indexer.link.hierarchy import Lineage
+from indexer.link.holders import DATA_KINDS, Holders
 from indexer.link.impls import Impls, is_wrapped
 from indexer.link.operators import MAX_DEREFERENCES
 from indexer.link.units import Symbol, Unit
@@ -43,9 +41,6 @@ if TYPE_CHECKING:
 
 _TYPED = (Instance, TypeVariable, Static, Super)
 _WRAPPER_METHOD = Outside(wraps_tree=True)
-_DATA_KINDS = ("field", "variable")
-# For each type in the lineage that has the name: that type, the part that holds it, the members.
-_Found = tuple[tuple[Instance, Symbol, tuple[Symbol, ...]], ...]
 
 
 class Members:
@@ -53,6 +48,7 @@ class Members:
         self._resolver = resolver
         self._memo = resolver.memo
         self._hierarchy = resolver.hierarchy
+        self._holders = Holders(resolver.hierarchy, resolver.memo)
         self.impls = Impls(resolver)
 
     def get(self, user: Unit, owner: Value, name: str, space: int) -> Value:
@@ -110,8 +106,10 @@ class Members:
             return owner.items[int(name)]
         if name in owner.labels:
             return owner.items[owner.labels.index(name)]
-        if language.static_outside or not language.variadic:
-            return UNKNOWN if language.static_outside and space != Space.CALL else OUTSIDE
+        if language.static_outside:
+            return OUTSIDE if space == Space.CALL else UNKNOWN
+        if not language.variadic:
+            return OUTSIDE
         sequence = self._resolver.builtin(language, language.variadic, union(owner.items))
         return self.get(user, sequence, name, space)
 
@@ -278,7 +276,7 @@ class Members:
             is_any_function = space == Space.CALL and (type(found) is Outside or is_vague(found))
             return FOREIGN if is_any_function else found
         if language.impl_blocks and any(
-            self._find(one.symbol, name, space, False) for one in (instance, target)
+            self._holders.find(one.symbol, name, space, False) for one in (instance, target)
         ):
             return FOREIGN  # only an impl that was ruled out has it, perhaps by a misread type
         query = "absent", target.symbol
@@ -307,7 +305,7 @@ class Members:
         is_static: bool = False,
         without: tuple[Symbol, ...] = (),
     ) -> Value | None:
-        found = self._find(instance.symbol, name, space, is_super, without)
+        found = self._holders.find(instance.symbol, name, space, is_super, without)
         if not found:
             return None
         outer = (
@@ -333,50 +331,7 @@ class Members:
         return next(known, UNKNOWN if values[0] is NOTHING and space == Space.CALL else values[0])
 
     def has(self, symbol: Symbol, name: str) -> bool:
-        return bool(self._find(symbol, name, Space.ANY, False))
-
-    def _find(
-        self,
-        symbol: Symbol,
-        name: str,
-        space: int,
-        is_super: bool,
-        without: tuple[Symbol, ...] = (),
-    ) -> _Found:
-        """Not memoised: a few dictionary look-ups cost less than remembering them."""
-        found = []
-        looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
-        has_overloads = symbol.unit.language.overloads
-        lineage = self._hierarchy.lineage(symbol, without)
-        for holder, part in self._holding(lineage, name) if lineage.is_partial else lineage.parts:
-            if last and holder is not last:
-                break
-            if unit is not part.unit:
-                unit = part.unit
-                looked_up.add(crc32(encoded, unit.key))
-            if name not in part.inside or (is_super and holder.symbol is symbol):
-                continue
-            if symbols := unit.children(part, name, space):
-                found.append((holder, part, tuple(symbols)))
-                # Overloads add up over the lineage, and an untyped field may be typed further up.
-                for one in symbols:
-                    if not (_looks_further(one, has_overloads) or _is_required(one)):
-                        last = holder
-        if len(found) < 2:
-            return tuple(found)
-        found = [entry for entry in found if not _is_required(entry[2][0])] or found[:1]
-        if found[-1][2][0].kind == "property" and all(map(_is_only_assigned, found[0][2])):
-            return (found[-1],)  # assigning to an inherited property makes no field
-        typed = [entry for entry in found if any(one.flags & Flag.TYPED for one in entry[2])]
-        is_data = found and all(one.kind in _DATA_KINDS for one in found[0][2])
-        return tuple(typed if is_data and typed and typed[0][2][0].kind in _DATA_KINDS else found)
-
-    def _holding(self, lineage: Lineage, name: str) -> Iterator[tuple[Instance, Symbol]]:
-        for holder, part in lineage.parts:
-            if part.flags & Flag.PARTIAL and not part.unit.is_prelude:
-                yield from ((holder, one) for one in self._hierarchy.parts_with(part, name))
-            else:
-                yield holder, part
+        return bool(self._holders.find(symbol, name, Space.ANY, False))
 
     def _bound(
         self,
@@ -406,7 +361,7 @@ class Members:
             )
         values = []
         for symbol in symbols:
-            if symbol.kind not in _DATA_KINDS:
+            if symbol.kind not in DATA_KINDS:
                 values.append(resolver.of_symbols([symbol]))
             elif symbol.unit.is_prelude and symbol.definition.value in (Op.UNKNOWN, Op.NOTHING):
                 values.append(OUTSIDE)
@@ -443,22 +398,6 @@ def _is_enum_member(field: Symbol) -> bool:
 
 def _takes_receiver(function: Symbol) -> bool:
     return function.flags & (Flag.RECEIVER | Flag.CLASS_METHOD | Flag.STATIC) == Flag.RECEIVER
-
-
-def _looks_further(symbol: Symbol, has_overloads: bool) -> bool:
-    if symbol.kind in FUNCTION_KINDS:
-        return has_overloads and symbol.kind != "property"
-    return symbol.kind in _DATA_KINDS and not symbol.flags & Flag.TYPED
-
-
-def _is_only_assigned(member: Symbol) -> bool:
-    return member.kind == "field" and member.flags & (Flag.HIDDEN | Flag.TYPED) == Flag.HIDDEN
-
-
-def _is_required(symbol: Symbol) -> bool:
-    """A mixin's abstract method, which yields to that of a parent or another mixin."""
-    owner = symbol.parent if symbol.flags & Flag.DECLARATION else None
-    return owner is not None and owner.kind == "trait" and bool(owner.flags & Flag.DYNAMIC)
 
 
 def _best(found: list[Value]) -> Value:
