@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from indexer.settings import Settings
 
 _T = TypeVar("_T")
-_NAMED_PATHS = 3
 
 
 class IndexBase:
@@ -64,6 +63,7 @@ class IndexBase:
             return question(graph)
 
     def _warn_if_sparse(self, consequence: str) -> None:
+        from indexer.render.text import some
         from indexer.scan.sparse import sparse_places
 
         if places := sparse_places(self.root):
@@ -107,12 +107,6 @@ def several(values: str | Iterable[str]) -> list[str]:
     if isinstance(values, (str, os.PathLike)):
         values = [values] if values else []
     return list(map(os.fspath, values))
-
-
-def some(paths: list[str]) -> str:
-    """For a warning of one line."""
-    more = f" and {len(paths) - _NAMED_PATHS} more" if len(paths) > _NAMED_PATHS else ""
-    return ", ".join(paths[:_NAMED_PATHS]) + more
 
 
 def _ignore(*_: object) -> None:

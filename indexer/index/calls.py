@@ -16,7 +16,7 @@ from indexer.analysis.limits import (
     SHOWN_LINES,
 )
 from indexer.errors import MapgenError, NotFoundError
-from indexer.index.base import IndexBase, some
+from indexer.index.base import IndexBase
 from indexer.scan.data import is_data
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -134,6 +134,7 @@ class CallQueries(IndexBase):
 
     def _warn_of_unread(self, graph: Graph, symbols: list[StoredSymbol]) -> None:
         """An answer of no callers is trusted, so it says which code it has not seen."""
+        from indexer.render.text import some
         from indexer.store.lookups import oversized_files
 
         endings = tuple({os.path.splitext(one.file)[1].lower() for one in symbols} - {""})

@@ -105,14 +105,13 @@ class JavaScriptFinder(ModuleFinder):
     @cached_property
     def _census(self) -> str | None:
         """Outside React Native, `webpack.web.js` is a name like any other."""
-        listed = str(self._platform_endings)
+        endings = self._platform_endings
         manifests = map(self.layout.read, self.layout.named("package.json"))
-        is_native = self._platform_endings and (
-            ".ios'" in listed
-            or ".android'" in listed
+        is_native = endings and (
+            any(one.endswith((".ios", ".android")) for some in endings.values() for one in some)
             or any('"react-native"' in text for text in manifests)
         )
-        return str(key(listed)) if is_native else None
+        return str(key(str(endings))) if is_native else None
 
     def own_places(self, importer: str, specifier: str) -> list[str]:
         """Only an alias that no package can be named like is surely the tree's own."""

@@ -8,11 +8,10 @@ from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
 from indexer.model import Symbol
 from indexer.render.budget import MAX_CHARACTERS, as_json, fit, is_capped
 from indexer.render.callers import heading, short_name
-from indexer.render.text import count, one_line
+from indexer.render.text import count, one_line, some
 
 _LINE_WIDTH = 500
 _PATH_WIDTH = 300
-_NAMED_TWINS = 3
 # For this many lines of code that it may hold, an answer names one further symbol.
 _NAMED_SHARE = 8
 _WARNINGS = {
@@ -75,9 +74,8 @@ def _heading(excerpt: Excerpt) -> str:
 def _warnings(excerpt: Excerpt) -> list[str]:
     found = [_WARNINGS[excerpt.symbol.role]] if excerpt.symbol.role in _WARNINGS else []
     if twins := excerpt.look_alikes:
-        names = ", ".join(one_line(path) for path in twins[:_NAMED_TWINS])
-        more = f" and {len(twins) - _NAMED_TWINS} more" if len(twins) > _NAMED_TWINS else ""
-        found.append(f"looks like {names}{more}; `mapgen confusables PATH` tells them apart")
+        names = some([one_line(path) for path in twins])
+        found.append(f"looks like {names}; `mapgen confusables PATH` tells them apart")
     return found
 
 

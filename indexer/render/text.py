@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 FOLDED_FOLDERS = 6
+_NAMED_PATHS = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,3}|\d{1,3}|\n| {2,}|[^\s\w]{1,2}|\S")
 
@@ -48,3 +49,9 @@ def fold(counts: Mapping[str, int], most: int = FOLDED_FOLDERS) -> list[tuple[st
         (folder or "./", sum(counts[path] for path in paths), len(paths))
         for folder, paths in sorted(groups.items(), key=lambda group: order[group[1][0]])
     ]
+
+
+def some(paths: list[str]) -> str:
+    """For a warning of one line."""
+    more = f" and {len(paths) - _NAMED_PATHS} more" if len(paths) > _NAMED_PATHS else ""
+    return ", ".join(paths[:_NAMED_PATHS]) + more
