@@ -64,12 +64,7 @@
   (as_pattern alias: (as_pattern_target (_) @name))
   (parenthesized_expression (as_pattern alias: (as_pattern_target (_) @name)))]) @assign))
 (except_clause (as_pattern . (_) @matched alias: (as_pattern_target (_) @name)) @assign)
-(case_pattern (as_pattern
-  (case_pattern (class_pattern . (dotted_name) @matched)) (identifier) @name) @assign)
-(case_pattern (as_pattern (identifier) @name) @assign)
-(case_pattern (dotted_name . (identifier) @name .) @assign)
-(keyword_pattern (dotted_name . (identifier) @name .) @assign)
-(splat_pattern (identifier) @name) @assign
+(case_clause (case_pattern) @name @assign)
 (global_statement (identifier) @outer)
 (nonlocal_statement (identifier) @outer)
 

@@ -6,11 +6,12 @@ from functools import lru_cache, partial
 
 from tree_sitter import Node
 
-from indexer.facts import Op, Space
+from indexer.facts import Op
 from indexer.kinds import Flag
 from indexer.languages import forms, python_type_comments
 from indexer.languages.base import Language, Syntax
 from indexer.languages.forms import parts
+from indexer.languages.python_cases import named_class
 from indexer.languages.python_fixtures import (
     declare_fixture,
     is_pytest_scope,
@@ -139,14 +140,8 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 def _matched_class(reader: Reader, node: Node, captures: Captures) -> None:
-    """`case shapes.Circle():` names its class with a node that is no attribute."""
-    names = parts(node)
-    first, *rest = map(reader.text, names)
-
-    def read() -> int:
-        return forms.dotted(reader, reader.name(first, node), rest, Space.VALUE)
-
-    reader.add_site("reference", reader.text(names[-1]), names[-1], read)
+    name = parts(node)[-1]
+    reader.add_site("reference", reader.text(name), name, partial(named_class, reader, node))
 
 
 def _first_type(reader: Reader, node: Node, captures: Captures) -> None:
@@ -182,6 +177,7 @@ _SYNTAX = Syntax(
     types=TYPES,
     patterns=PATTERNS,
     calls=frozenset({"call"}),
+    blocks=frozenset({"block", "case_clause"}),
     exits=frozenset(
         {"return_statement", "raise_statement", "continue_statement", "break_statement"}
     ),

@@ -11,6 +11,7 @@ from indexer.kinds import TYPE_KINDS
 from indexer.languages import forms
 from indexer.languages.base import Destructure, Read, Step
 from indexer.languages.forms import parts
+from indexer.languages.python_cases import captured
 from indexer.languages.python_types import SPECIAL_FORMS, last_name, subscripted_type
 from indexer.languages.reader import Reader
 
@@ -214,4 +215,5 @@ PATTERNS: dict[str, Destructure] = {
     # The grammar reads the target of `with … as` as an expression.
     **dict.fromkeys(("tuple", "list"), partial(forms.with_rest, "list_splat", "list")),
     **dict.fromkeys(("tuple_pattern", "parenthesized_expression"), _in_parentheses),
+    "case_pattern": captured,
 }
