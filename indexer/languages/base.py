@@ -143,7 +143,8 @@ class Language:
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element" and "enter" (also with "async " before them), "index", "await", "unwrap", "deref",
     # "guard", "call", "construct", "read" (a descriptor) and "entry" (what an undeclared field
-    # holds): the members to call, one on the result of the other.
+    # holds): the members to call, one on the result of the other. After "own ", the ones that a
+    # type of the tree has in place of the prelude's.
     operators: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fallback_members: Mapping[str, str] = field(default_factory=dict)  # tried in their place
     forwarders: tuple[str, ...] = ()  # methods of a function that call it

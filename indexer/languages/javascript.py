@@ -336,7 +336,9 @@ TYPESCRIPT = Language(
     grammar="typescript",
     queries=("ecmascript", "typescript"),
     prelude="typescript",
-    syntax=replace(_SYNTAX, prepare=typescript_source.prepare),
+    syntax=replace(
+        _SYNTAX, prepare=typescript_source.prepare, expand=typescript_source.nest_namespaces
+    ),
     finder=JavaScriptFinder,
     spaces={
         **dict.fromkeys(("interface", "type"), Space.TYPE),
@@ -356,6 +358,7 @@ TYPESCRIPT = Language(
     infers_results=True,
     operators={
         "element": ("element",),
+        "own element": ("[Symbol.iterator]", "element"),
         "index": ("at",),
         "entry": ("[]",),
         "await": ("awaited",),
@@ -363,7 +366,7 @@ TYPESCRIPT = Language(
         "construct": ("new()",),
         "guard": ("guarded",),
     },
-    fallback_members={"at": "[]"},
+    fallback_members={"at": "[]", "[Symbol.iterator]": "[Symbol.asyncIterator]"},
     forwarders=("call", "apply"),
     future="Promise",
     declares_future=True,

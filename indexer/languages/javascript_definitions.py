@@ -35,7 +35,8 @@ _DOCUMENTED_KINDS = FUNCTION_KINDS | {"class"}
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
 _GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+\s*=\s*(?:async\b|function\b|\(|\w+ ?=>)")
 _BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
-_MERGEABLE = re.compile(rb"\n(?:export |default |declare |abstract )*((?:class|namespace) [\w$]+)")
+_TOP_CLASS = re.compile(rb"\n(?:export |default |declare |abstract )*class ([\w$]+)")
+_NAMESPACE = re.compile(rb"namespace ([\w$]+)\s*\{")
 # A global declaration of one of these adds to the standard type; it does not replace it.
 _STANDARD_TYPES = ("Array", "ReadonlyArray", "Map", "Set", "Promise", "Object", "Window")
 
@@ -113,7 +114,7 @@ def _is_ambient(container: Draft) -> bool:
     return container.node.type == "ambient_declaration"
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=4)
 def _found(pattern: re.Pattern[bytes], source: bytes) -> list[str]:
     return [match.decode() for match in pattern.findall(source)]
 
@@ -147,9 +148,16 @@ def _binds_this(reader: Reader, function: Node) -> bool:
 
 def _refine_namespace(reader: Reader, draft: Draft) -> None:
     """Each block of a namespace sees the names of the others."""
-    name, body = draft.name_node, draft.captures["body"][0]
-    if name and _found(_MERGEABLE, reader.source).count(f"namespace {reader.text(name)}") > 1:
-        draft.on_ready = partial(reader.add_wildcard, body, partial(reader.value, name))
+    if _found(_NAMESPACE, reader.source).count(draft.definition.name) > 1:
+        body = draft.captures["body"][0]
+        draft.on_ready = partial(reader.add_wildcard, body, partial(_all_blocks, reader, draft))
+
+
+def _all_blocks(reader: Reader, namespace: Draft) -> int:
+    outer = namespace.parent
+    if outer and outer.node.type == "internal_module":
+        return forms.member(reader, _all_blocks(reader, outer), namespace.definition.name)
+    return reader.value(namespace.name_node)
 
 
 def _refine_type(reader: Reader, draft: Draft) -> None:
@@ -158,7 +166,7 @@ def _refine_type(reader: Reader, draft: Draft) -> None:
     if (
         definition.kind == "interface"
         and is_top
-        and f"class {definition.name}" in _found(_MERGEABLE, reader.source)
+        and definition.name in _found(_TOP_CLASS, reader.source)
     ):
         definition.kind = "extension"  # it adds to the class of its name
         draft.captures["type"] = draft.captures["name"]
@@ -198,6 +206,7 @@ def _classify_method(draft: Draft) -> None:
     definition = draft.definition
     if definition.name.startswith("#"):
         definition.flags |= Flag.DIRECT
+    definition.name = definition.name.strip("\"'") or definition.name
     if definition.name == "constructor":
         definition.kind = "constructor"
     elif forms.child_of_type(draft.node, "get", "set"):

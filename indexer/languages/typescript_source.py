@@ -1,7 +1,11 @@
 """Rewrites the TypeScript that its grammar misreads. Every line stays where it was."""
 
 import re
+from collections.abc import Callable
 
+from tree_sitter import Node
+
+from indexer.languages.forms import child_of_type
 from indexer.languages.javascript_source import in_code, without_ampersands
 
 _GOES_ON = re.compile(r"\n[ \t]*+(?:<(?:(?:const )?[A-Z][^\n]*>\(|[ \t\r]*+\n)|in\??:)")
@@ -9,6 +13,9 @@ _ENDS_A_TYPE = re.compile(r"[\w\])}]$|(?<!=)>$")
 _LINE_COMMENT = re.compile(r"(?<!\S)//.*")
 # How far to look back, which keeps the pass linear.
 _NEARBY = 4000
+_DOTTED_NAMESPACES = [
+    re.compile(word + rb" [\w$]+\.[\w$.]+(?=\s*\{)") for word in (b"namespace", b"module")
+]
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -26,6 +33,27 @@ def prepare(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = in_code(pattern, replacement, text)
     return _with_ended_members(without_ampersands(text))
+
+
+def nest_namespaces(source: bytes, parse: Callable[[bytes], Node]) -> bytes:
+    """`namespace A.B {}` is short for one namespace inside another."""
+    headings = [found for pattern in _DOTTED_NAMESPACES for found in pattern.finditer(source)]
+    if not headings:
+        return source
+    root, edits = parse(source), []
+    for heading in headings:
+        node = root.descendant_for_byte_range(*heading.span())
+        if node is None or node.type not in ("internal_module", "module"):
+            continue
+        if closer := child_of_type(
+            node.child_by_field_name("body"), "}"
+        ):  # the body itself may end in a comment
+            edits.append((*heading.span(), heading[0].replace(b".", b" {export namespace ")))
+            edits.append((closer.end_byte, closer.end_byte, b"}" * heading[0].count(b".")))
+    nested = bytearray(source)
+    for start, end, text in sorted(edits, reverse=True):
+        nested[start:end] = text
+    return bytes(nested)
 
 
 def _with_ended_members(text: str) -> str:

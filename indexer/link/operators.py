@@ -44,6 +44,8 @@ class Operators:
             return value
         names = user.language.operators.get(operator, ())
         result = self.through(user, names, value) if names else None
+        if result is None and (own := user.language.operators.get(f"own {operator}")):
+            result = self.through(user, own, value)
         inner: Value | None = value
         for _ in range(MAX_DEREFERENCES if "deref" in user.language.operators else 0):
             if result is None and inner:
