@@ -47,6 +47,7 @@ class Op:
     EXCLUDE: Final = 25  # operands[0], tested not to be of the type operands[1]
     ENTRY: Final = 26  # the key `name` of operands[0] if its type declares keys, else operands[1]
     DOCUMENTED: Final = 27  # the type operands[0] from a comment, and the inferred operands[1]
+    UNPARSED: Final = 28  # whatever a name means in code that a syntax error has cost
 
 
 # Keyword names that no source can spell.

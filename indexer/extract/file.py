@@ -12,6 +12,7 @@ from indexer.extract.grammar import Grammar, Match, grammar_of, prelude_text
 from indexer.extract.outline import name_definitions, outlines
 from indexer.extract.recovery import errors, parsed_alone, recovered
 from indexer.extract.sites import SiteReader
+from indexer.extract.unparsed import unparsed_names
 from indexer.facts import Body, Interface
 from indexer.languages import registry
 from indexer.languages.base import Language
@@ -42,10 +43,11 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     root = grammar.parser.parse(source).root_node
     if _is_too_deep(root):
         raise TooNestedError(f"over {MAX_NESTING} levels")
-    error_line = 0
+    error_line, unparsed = 0, []
     if root.has_error:
         error_line = next(errors(root)).start_point[0] + 1
-        root = recovered(grammar.parser, source, root)
+        tree = recovered(grammar.parser, source, root)
+        root, unparsed = tree.root, list(unparsed_names(tree, source))
     matches, references = grammar.matches(root)
     if error_line and (standalone := language.syntax.standalone):
         _add_lost(matches, grammar, source, standalone)
@@ -67,7 +69,7 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     offered = Interface(
         definitions, reader.pool[:], wildcards, reader.wildcard_names, reader.package
     )
-    body = SiteReader(reader).read(matches, references)
+    body = SiteReader(reader).read(matches, references, unparsed)
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()
     return Extracted(offered, body, symbols, error_line)

@@ -1,24 +1,34 @@
 """Keeps a syntax error from costing more than the broken part of a file.
 
-The parser usually recovers by itself. When an error swallows what follows it, such as after an
-unclosed bracket, the block at fault is blanked out and the file is parsed again.
+The parser often recovers by itself. When an error swallows what follows it, such as after an
+unclosed bracket, the blocks at fault are blanked out and the file is parsed again.
 """
 
 import re
-from collections.abc import Iterator
-from itertools import chain, pairwise
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-# An error of fewer bytes has stayed where it is.
-MIN_DAMAGE = 40
-# The extra parsing that one file may cost, in multiples of its size, and at the least in bytes.
+from indexer.extract.indentation import Block, Indentation
+
+# The search for faults may parse this many times a file's size, and at the least this many bytes.
 EFFORT, MIN_EFFORT = 4, 1_000_000
+# An error outside the blocks at fault is the end of misread code, and counts as this many bytes.
+STRAY_ERROR = 1000
+# Of the blanked blocks, this many of the largest are put back on trial.
+MAX_TRIALS = 3
 _NOT_NEWLINE = re.compile(rb"[^\n]")
-_LINE_START = re.compile(
-    rb"^([ \t]*)(?!else\b|elif\b|except\b|finally\b|end\b)[A-Za-z_@]", re.MULTILINE
-)
+_START, _SIZE = attrgetter("start"), attrgetter("size")
 _Span = tuple[int, int]
+
+
+class Recovered(NamedTuple):
+    root: Node  # its positions are those of the source
+    blanked: Sequence[Block] = ()
 
 
 def errors(root: Node) -> Iterator[Node]:
@@ -32,17 +42,95 @@ def errors(root: Node) -> Iterator[Node]:
         waiting += reversed(inside)
 
 
-def _damage(root: Node) -> int:
-    return sum(node.end_byte - node.start_byte for node in errors(root) if node.is_error)
+def recovered(parser: Parser, source: bytes, root: Node) -> Recovered:
+    """The tree that keeps most of the file."""
+    culprits = _Search(parser, source, root).culprits()
+    best = Recovered(root)
+    least = _cost(best, culprits)
+
+    def consider(blocks: Sequence[Block]) -> None:
+        nonlocal best, least
+        if 0 < sum(map(_SIZE, blocks)) < least:
+            text = _blanked(source, [(one.start, one.end) for one in blocks])
+            found = Recovered(parser.parse(text).root_node, blocks)
+            if (cost := _cost(found, culprits)) < least:
+                best, least = found, cost
+
+    consider(spilling := [one for one in culprits if _spills(root, one)])
+    if spilling != culprits:
+        consider(culprits)
+    for block in sorted(best.blanked, key=_SIZE, reverse=True)[:MAX_TRIALS]:
+        consider([one for one in best.blanked if one != block])
+    return best
 
 
-def _blocks(source: bytes, start: int, end: int, deeper_than: int) -> list[_Span]:
-    """The span cut at its least indented lines. A decorator stays with what follows it."""
-    lines = [m for m in _LINE_START.finditer(source, start, end) if len(m[1]) > deeper_than]
-    indent = min((len(line[1]) for line in lines), default=0)
-    lines = [line for line in lines if len(line[1]) == indent]
-    cuts = [line.start() for before, line in pairwise(lines) if not before[0].endswith(b"@")]
-    return list(pairwise([lines[0].start(), *cuts, end])) if lines else []
+def _cost(tree: Recovered, culprits: list[Block]) -> int:
+    """About how many bytes of the file it loses."""
+    cost = sum(map(_SIZE, tree.blanked))
+    for error in errors(tree.root):
+        start, end = error.byte_range
+        before = bisect_right(culprits, start, key=_START)
+        is_stray = not before or culprits[before - 1].end < end
+        cost += end - start + STRAY_ERROR * is_stray
+    return cost
+
+
+def _spills(root: Node, block: Block) -> bool:
+    """Whether the tree has the block run on into the code after it."""
+    both = root.descendant_for_byte_range(block.end - 1, block.next_token + 1) or root
+    return both.is_error or both.start_byte > block.start
+
+
+class _Search:
+    """Parses each doubtful block with only the headings and closers that stand around it."""
+
+    def __init__(self, parser: Parser, source: bytes, root: Node) -> None:
+        self._parser = parser
+        self._source = source
+        self._root = root
+        self._indentation = Indentation(source)
+        self._errors = list(errors(root))
+        self._budget = max(MIN_EFFORT, EFFORT * len(source))
+
+    def culprits(self) -> list[Block]:
+        """The innermost broken blocks, in order."""
+        return self._inside(b"", self._indentation.whole(), b"")
+
+    def _inside(self, head: bytes, outer: Block, tail: bytes) -> list[Block]:
+        """None, if the fault is in the outer block's own lines."""
+        source, blocks = self._source, self._indentation.inside(outer)
+        cuts = chain.from_iterable((one.line_start, one.end) for one in blocks)
+        frame = [source[start:end] for start, end in _pairs([outer.line_start, *cuts, outer.end])]
+        if not blocks or self._is_broken(b"".join([head, *frame, tail])):
+            return []
+        found = []
+        for place, block in enumerate(blocks, 1):
+            if self._budget > 0 and self._is_doubtful(block):
+                before, after = b"".join([head, *frame[:place]]), b"".join([*frame[place:], tail])
+                if self._is_broken(before + source[block.line_start : block.end] + after):
+                    found += self._inside(before, block, after) or [block]
+        return found
+
+    def _is_doubtful(self, block: Block) -> bool:
+        first = bisect_left(self._errors, block.start, key=attrgetter("end_byte"))
+        is_touched = first < len(self._errors) and self._errors[first].start_byte < block.end
+        # An unclosed quote further up may have made text of it.
+        around = self._root.descendant_for_byte_range(block.start, block.end) or self._root
+        return is_touched or "string" in around.type or _spills(self._root, block)
+
+    def _is_broken(self, text: bytes) -> bool:
+        self._budget -= len(text)
+        return self._parser.parse(text).root_node.has_error
+
+
+def parsed_alone(parser: Parser, source: bytes, spans: list[_Span]) -> Node:
+    """A tree of just these parts, each in its place."""
+    between = _pairs([0, *chain.from_iterable(spans), len(source)])
+    return parser.parse(_blanked(source, between)).root_node
+
+
+def _pairs(borders: list[int]) -> list[_Span]:
+    return list(zip(borders[::2], borders[1::2], strict=True))
 
 
 def _blanked(source: bytes, spans: list[_Span]) -> bytes:
@@ -50,50 +138,3 @@ def _blanked(source: bytes, spans: list[_Span]) -> bytes:
     for start, end in spans:
         copy[start:end] = _NOT_NEWLINE.sub(b" ", source[start:end])
     return bytes(copy)
-
-
-class _Search:
-    def __init__(self, parser: Parser, source: bytes) -> None:
-        self._parser = parser
-        self._budget = max(MIN_EFFORT, EFFORT * len(source))
-
-    def is_broken(self, text: bytes) -> bool:
-        self._budget -= len(text)
-        return self._budget < 0 or self._parser.parse(text).root_node.has_error
-
-    def fault(self, block: bytes) -> _Span:
-        """The smallest inner block without which this one parses; else all of it."""
-        found, indent = (0, len(block)), 0
-        while inner := _blocks(block, *found, indent):
-            culprit = next((s for s in inner if not self.is_broken(_blanked(block, [s]))), None)
-            if culprit is None:
-                break
-            found = culprit
-            indent = len(line[1]) if (line := _LINE_START.match(block, found[0])) else indent + 1
-        return found
-
-
-def recovered(parser: Parser, source: bytes, root: Node) -> Node:
-    """The tree that keeps most of the file. Positions are the same in either."""
-    damage = _damage(root)
-    if damage < MIN_DAMAGE:
-        return root
-    broken = [(node.start_byte, node.end_byte) for node in errors(root)]
-    search, spans = _Search(parser, source), []
-    for start, end in _blocks(source, 0, len(source), -1):
-        is_touched = any(first < end and start < last for first, last in broken)
-        if is_touched and search.is_broken(source[start:end]):
-            first, last = search.fault(source[start:end])
-            spans.append((start + first, start + last))
-    lost = sum(end - start for start, end in spans)
-    if not spans or lost >= damage:
-        return root
-    again = parser.parse(_blanked(source, spans)).root_node
-    return again if lost + _damage(again) < damage else root
-
-
-def parsed_alone(parser: Parser, source: bytes, spans: list[_Span]) -> Node:
-    """A tree of just these parts, each in its place."""
-    borders = [0, *chain.from_iterable(spans), len(source)]
-    between = list(zip(borders[::2], borders[1::2], strict=True))
-    return parser.parse(_blanked(source, between)).root_node

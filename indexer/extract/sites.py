@@ -34,7 +34,12 @@ class SiteReader:
             draft.name_node.end_byte for draft in reader.by_node.values() if draft.name_node
         }
 
-    def read(self, matches: dict[str, list[Match]], references: list[Node]) -> Body:
+    def read(
+        self,
+        matches: dict[str, list[Match]],
+        references: list[Node],
+        unparsed: list[tuple[int, str, str]],
+    ) -> Body:
         # Whatever enters the pool from here on is needed by this file alone.
         shared = len(self.reader.pool)
         for kind in _CALL_KINDS:
@@ -47,6 +52,8 @@ class SiteReader:
             self._found.append((at.start_byte, (kind, name, target(), self._values_in(listed))))
         if self.reader.mentions:
             self._add_mentions()
+        if unparsed:
+            self._add_unparsed(unparsed)
         return self._body(shared)
 
     def _body(self, shared: int) -> Body:
@@ -202,6 +209,15 @@ class SiteReader:
                 self._found.append((position, ("call", name, target, None)))
             elif target := position not in defined and reader.name_at(name, position, Space.CALL):
                 self._found.append((position, (kind, name, target, None)))
+
+    def _add_unparsed(self, names: list[tuple[int, str, str]]) -> None:
+        reader = self.reader
+        taken = {draft.name_node.start_byte for draft in reader.drafts if draft.name_node}
+        taken.update(map(itemgetter(0), self._found))
+        target = reader.emit(Op.UNPARSED)
+        self._found += (
+            (at, (kind, name, target, None)) for at, kind, name in names if at not in taken
+        )
 
 
 def _callers(reader: BindingReader, positions: list[int]) -> list[int]:

@@ -43,6 +43,8 @@ class Possibilities:
     def may_be_meant(self, use: Use, value: Value) -> bool:
         """Whether a use with no target may mean a definition of its name."""
         op, name, _, _ = self._frame.expressions[use.target]
+        if op == Op.UNPARSED:
+            return self.may_be_code(use.name)
         if op not in (Op.NAME, Op.MEMBER):
             # A local's name says nothing of what it holds, but for `step = function step() {}`.
             is_call = use.kind != "reference"

@@ -102,6 +102,7 @@ class Resolver:
             Op.UNION: self._union,
             Op.FIRST_KNOWN: self._first_known,
             Op.DOCUMENTED: self._documented,
+            Op.UNPARSED: lambda *_: UNKNOWN,
             Op.INVOKED: self._invoked,
             Op.NARROW: self._narrow,
             Op.EXCLUDE: self._exclude,

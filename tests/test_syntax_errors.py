@@ -1,0 +1,199 @@
+"""A syntax error costs the broken statement, and hides no use of a name."""
+
+import pytest
+
+from indexer.index import Index
+from tests.support import mapgen, unmet_expectations, write_tree
+
+# Each class has two broken methods, one of them its last, with a whole one between them.
+HALF_WRITTEN = {
+    "python": '''
+        === shop.py
+        def tax(): ...  # [def tax]
+
+        class Cart:
+            """A text whose lines
+        stand in any column (or
+            are no code."""
+
+            def first(self):
+                tax()  # [call tax tax]
+                total = max({ 1,
+
+            @staticmethod
+            def whole():  # [def whole]
+                tax()  # [call tax tax]
+
+            def last(self):
+                print("unclosed, self)
+                self.whole(
+                self.whole()  # [call whole whole]
+        ''',
+    "typescript": """
+        === shop.ts
+        function tax() {} // [def tax]
+        export class Cart {
+          first() {
+            tax(); // [call tax tax]
+            const total = Math.max({ 1,
+          }
+          whole() {} // [def whole]
+          last() {
+            this.first([{
+            this.whole(); // [call whole whole]
+          }
+        }
+        """,
+    "java": """
+        === Cart.java
+        /*
+        A comment (with no stars.
+        */
+        class Cart {
+          void first() {
+            whole(); // [call whole whole]
+            System.out.println("unclosed);
+          }
+          @Deprecated
+          void whole() {} // [def whole]
+          void last() {
+            if (true) {
+              first({
+            } else {
+              whole(); // [call whole whole]
+            }
+          }
+        }
+        """,
+    "php": """
+        === Cart.php
+        <?php
+        class Cart {
+            function first() {
+                $text = strlen("unclosed);
+                $this->whole(); // [call whole whole]
+            }
+            function whole() {} // [def whole]
+            function last() {
+                $this->first([
+                $this->whole(); // [call whole whole]
+            }
+        }
+        """,
+    "ruby": """
+        === cart.rb
+        module Shop
+          class Cart
+            def first
+              puts(<<TEXT)
+        a here document (in the first column
+        TEXT
+              puts("unclosed)
+              whole # [call whole whole]
+            end
+
+            def whole # [def whole]
+            end
+
+            def last
+              first({
+              whole # [call whole whole]
+            end
+          end
+        end
+        """,
+    "go": """
+        === cart.go
+        package shop
+
+        func first(n int) {
+        \tswitch n {
+        \tcase 1:
+        \t\tfirst([]int{
+        \tdefault:
+        \t\twhole() // [call whole whole]
+        \t}
+        }
+
+        func whole() {} // [def whole]
+
+        func last() {
+        \tfirst(func() {
+        \twhole() // [call whole whole]
+        }
+        """,
+    "rust": """
+        === lib.rs
+        struct Cart;
+        impl Cart {
+            fn first(&self) {
+                println!("unclosed);
+                self.whole(); // [call whole whole]
+            }
+            #[inline]
+            fn whole(&self) {} // [def whole]
+            fn last(&self) {
+                self.first({
+                self.whole(); // [call whole whole]
+            }
+        }
+        """,
+}
+
+
+@pytest.mark.parametrize("language", HALF_WRITTEN)
+def test_the_code_around_several_faults_is_read(tmp_path, language):
+    root = write_tree(tmp_path, HALF_WRITTEN[language])
+    assert unmet_expectations(root) == []
+    assert "syntax error" in mapgen(root, "build").stdout
+
+
+def test_a_missing_brace_does_not_nest_the_methods_after_it(tmp_path):
+    root = write_tree(
+        tmp_path,
+        """
+        === Cart.java
+        class Cart {
+          void first() {
+            if (true) {
+              last();
+          }
+          void last() {}
+        }
+        class Till {
+          void open() {}
+        }
+        """,
+    )
+    ids = {one["id"] for one in Index(root).export() if one["type"] == "symbol"}
+    assert {f"Cart.java::{name}" for name in ("Cart.first", "Cart.last", "Till.open")} <= ids
+
+
+def test_a_use_in_a_broken_block_is_a_possible_caller(tmp_path):
+    root = write_tree(
+        tmp_path,
+        """
+        === shop.py
+        def tax(): ...
+        def on_change(): ...
+        def unused(): ...
+
+        def total(items):
+            for item in sorted({ items:
+                # unused() is only named here
+                print("and unused() here")
+                item.subscribe(on_change)
+                tax()
+            return items
+
+        def after(): ...
+        """,
+    )
+
+    def callers(name):
+        (called,) = Index(root).callers(name).definitions
+        return [(one.line, one.caller, one.confidence, one.kind) for one in called.callers]
+
+    assert callers("tax") == [(10, "shop.py::total", "possible", "call")]
+    assert callers("on_change") == [(9, "shop.py::total", "possible", "reference")]
+    assert callers("unused") == []
