@@ -197,3 +197,11 @@ def test_a_use_in_a_broken_block_is_a_possible_caller(tmp_path):
     assert callers("tax") == [(10, "shop.py::total", "possible", "call")]
     assert callers("on_change") == [(9, "shop.py::total", "possible", "reference")]
     assert callers("unused") == []
+
+
+@pytest.mark.parametrize("command", ["callers", "show"])
+def test_a_definition_with_a_broken_heading_is_not_just_denied(tmp_path, command):
+    text = "=== shop.py\nx = 1\ndef total(items:\n    print(1,\n\ndef after(): ...\n"
+    root = write_tree(tmp_path, text)
+    assert "may hide a definition at shop.py:2" in mapgen(root, command, "total").stderr
+    assert "may hide" not in mapgen(root, command, "print").stderr

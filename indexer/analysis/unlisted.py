@@ -10,12 +10,14 @@ from indexer.analysis.lookup import by_place_or_name, innermost
 from indexer.analysis.spelling import name_segments, split_owner
 from indexer.languages.c_source import COMMENT, LITERAL
 from indexer.store.graph import Graph, StoredSymbol
-from indexer.store.relevance import paths_with_word
+from indexer.store.relevance import broken_paths_with_word, paths_with_word
 
 _ASSIGNMENT = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->)|@)(\w+)\b(?=\s*(?::[^=]+)?=(?!=))")
 # A minified line would be searched again for each of the definitions on it.
 _MAX_LINE = 1000
 _NOT_C_CODE = re.compile(f"{COMMENT}|{LITERAL}|#.*")
+_MAX_BROKEN_FILES = 50
+_DEFINING_WORDS = "def|fn|fun|func|function|class|struct|interface|enum|trait"
 _ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")
 
 
@@ -29,6 +31,24 @@ def find_unlisted(graph: Graph, text: str, read: Callable[[str], str]) -> list[U
     if field := find_assigned_field(graph, text, read):
         return [field]
     return list(_enumerators(graph, text, read))
+
+
+def behind_syntax_error(graph: Graph, text: str, read: Callable[[str], str]) -> str | None:
+    """`FILE:LINE` of what looks like the name's definition, in a file that is indexed in part."""
+    name = split_owner(text)[1]
+    if not name.isidentifier():
+        return None
+    # A heading with no keyword differs from a call in that no `;`, `,` or `)` ends its line.
+    heading = re.compile(
+        rf"\b(?:{_DEFINING_WORDS}) {name}\b|(?<![\w$.>]){name}\((?!.*[;,)][ \t]*$)", re.MULTILINE
+    )
+    for path in broken_paths_with_word(graph, name)[:_MAX_BROKEN_FILES]:
+        source = read(path)
+        is_listed = any(one.name == name for one in graph.in_file(path))
+        if not is_listed and (found := heading.search(source)):
+            line = source.count("\n", 0, found.start()) + 1
+            return f"{path}:{line}"
+    return None
 
 
 def assigned_fields(lines: list[str], first: int, last: int) -> dict[str, int]:

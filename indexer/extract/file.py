@@ -10,6 +10,7 @@ from indexer.extract import interface
 from indexer.extract.bindings import BindingReader
 from indexer.extract.grammar import Grammar, Match, grammar_of, prelude_text
 from indexer.extract.outline import name_definitions, outlines
+from indexer.extract.parsing import parsed
 from indexer.extract.recovery import errors, parsed_alone, recovered
 from indexer.extract.sites import SiteReader
 from indexer.extract.unparsed import unparsed_names
@@ -36,11 +37,7 @@ class Extracted(NamedTuple):
 def extract(path: str, text: str, language: Language) -> Extracted:
     language = language.for_text(text)
     grammar = grammar_of(language)
-    prepare = language.syntax.prepare
-    source = (prepare(text) if prepare else text).encode(errors="replace")
-    if expand := language.syntax.expand:
-        source = expand(source, lambda piece: grammar.parser.parse(piece).root_node)
-    root = grammar.parser.parse(source).root_node
+    source, root = parsed(text, language)
     if _is_too_deep(root):
         raise TooNestedError(f"over {MAX_NESTING} levels")
     error_line, unparsed = 0, []

@@ -167,9 +167,12 @@ class CallQueries(IndexBase):
 
     def _unlisted(self, graph: Graph, text: str, error: NotFoundError) -> "list[Unlisted]":
         """What the source has under a name that is no symbol's. With nothing, the error stands."""
-        from indexer.analysis.unlisted import find_unlisted
+        from indexer.analysis.unlisted import behind_syntax_error, find_unlisted
 
-        if not (found := find_unlisted(graph, self._from_root(text), self._reader())):
+        rooted, read = self._from_root(text), self._reader()
+        if not (found := find_unlisted(graph, rooted, read)):
+            if place := behind_syntax_error(graph, rooted, read):
+                self._warn(f"a syntax error may hide a definition at {place}")
             raise self._explained(error, text) from None
         return found
 

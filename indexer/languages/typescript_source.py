@@ -22,7 +22,7 @@ _REWRITES = [
         (r"export type \* ", "export * "),
         (r"abstract override\b", "abstract"),
         (r"static accessor (?=[\w#])", "static "),
-        (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends | =|\s*[,>]))", r"\1"),
+        (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends\s| =|\s*[,>]))", r"\1"),
         (r"\}>`", "}>()`"),  # a tag with type arguments
         (r"(<typeof import\([^()\n]*+\)>\()\)", r"\g<1>0)"),
     )

@@ -6,7 +6,7 @@ from indexer.analysis.card import Card, CardFunction
 from indexer.analysis.confusables import Group
 from indexer.analysis.surroundings import Reach
 from indexer.render.markdown import bare, code, plain
-from indexer.render.text import count, estimate_tokens, one_line
+from indexer.render.text import count, estimate_tokens, listed, one_line
 
 # In characters.
 MAX_DETAILS, MAX_PREVIOUS, MAX_SIGNATURE, MAX_REASON = 320, 600, 110, 140
@@ -105,10 +105,6 @@ def _look_alikes(group: Group) -> str:
 
 
 def _reach(reach: Reach) -> str:
-    def listed(names: list[str], total: int) -> str:
-        more = f" and {total - len(names):,} more" if total > len(names) else ""
-        return ", ".join(names) + more
-
     parts = []
     if reach.callers:
         callers = [

@@ -6,7 +6,7 @@ from itertools import islice
 from indexer.analysis.limits import STATUS_ITEMS
 from indexer.analysis.status import NO_PARSER, Remark, Status
 from indexer.render.budget import as_json, fit, is_capped
-from indexer.render.text import count, one_line
+from indexer.render.text import count, listed, one_line
 
 _WIDTH = 500
 
@@ -36,9 +36,8 @@ def render_status(status: Status, limit: int = STATUS_ITEMS) -> str:
         )
         lines += _remarks("Unresolved imports", status.unresolved_imports, most)
         if outside := status.outside_imports:
-            names = ", ".join(one_line(name, 60) for name in islice(outside, most))
-            more = f" and {len(outside) - most:,} more" if len(outside) > most else ""
-            lines.append(f"Imports from outside the tree: {names}{more}")
+            names = [one_line(name, 60) for name in islice(outside, most)]
+            lines.append(f"Imports from outside the tree: {listed(names, len(outside))}")
         kinds = Counter(one.detail.partition(":")[0] for one in status.skipped).most_common()
         told = ", ".join(f"{number:,} {kind}" for kind, number in kinds)
         lines += _remarks(f"Skipped ({told})", status.skipped, most)

@@ -53,5 +53,9 @@ def fold(counts: Mapping[str, int], most: int = FOLDED_FOLDERS) -> list[tuple[st
 
 def some(paths: list[str]) -> str:
     """For a warning of one line."""
-    more = f" and {len(paths) - _NAMED_PATHS} more" if len(paths) > _NAMED_PATHS else ""
-    return ", ".join(paths[:_NAMED_PATHS]) + more
+    return listed(paths[:_NAMED_PATHS], len(paths))
+
+
+def listed(names: list[str], total: int) -> str:
+    more = f" and {total - len(names):,} more" if total > len(names) else ""
+    return ", ".join(names) + more

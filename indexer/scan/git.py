@@ -100,6 +100,8 @@ def open_checkout(folder: str) -> Checkout | None:
 
 def outside_sparse_checkout(folder: str) -> set[str]:
     """The tracked files that git was told not to put on the disk."""
+    if run_git(folder, "config", "--bool", "core.sparseCheckout") != "true\n":
+        return set()  # listing the files takes far longer
     entries = (run_git(folder, "ls-files", "-z", "-t") or "").split("\0")
     return {index_path(one[2:]) for one in entries if one.startswith(SPARSE_TAG)}
 

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from indexer.scan.git import outside_sparse_checkout, run_git
+from indexer.scan.git import outside_sparse_checkout
 from indexer.scan.paths import disk_path, parent_folders
 
 SPARSE = "outside the sparse checkout"
@@ -11,8 +11,6 @@ SPARSE = "outside the sparse checkout"
 
 def sparse_places(root: str) -> list[str]:
     """The outermost such files and folders. A folder's path ends in `/`."""
-    if run_git(root, "config", "--bool", "core.sparseCheckout") != "true\n":
-        return []  # listing the files takes far longer
     is_there = cache(lambda place: os.path.lexists(disk_path(root, place)))
     chains = ((*parent_folders(path), path) for path in outside_sparse_checkout(root))
     return sorted({next((o for o in chain if not is_there(o)), "") for chain in chains} - {""})

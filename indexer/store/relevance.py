@@ -45,10 +45,19 @@ def postings(graph: Graph, field: str, term: str) -> dict[int, int]:
 
 def paths_with_word(graph: Graph, word: str, family: str) -> list[str]:
     """The files of a family whose indexed text may hold a word."""
-    having = [set(postings(graph, Field.TEXT, term)) for term in count_terms(word)]
     query = f"SELECT path FROM files WHERE id {IN_LIST} AND family = ? ORDER BY path"
-    files = as_list(set.intersection(*having) if having else ())
-    return [path for (path,) in graph.database.execute(query, (files, family))]
+    return [path for (path,) in graph.database.execute(query, (_having(graph, word), family))]
+
+
+def broken_paths_with_word(graph: Graph, word: str) -> list[str]:
+    """The same of the files with a syntax error."""
+    query = f"SELECT path FROM files WHERE id {IN_LIST} AND error_line ORDER BY path"
+    return [path for (path,) in graph.database.execute(query, (_having(graph, word),))]
+
+
+def _having(graph: Graph, word: str) -> str:
+    files = [set(postings(graph, Field.TEXT, term)) for term in count_terms(word)]
+    return as_list(set.intersection(*files) if files else ())
 
 
 def definitions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from indexer.extract.file import Extracted, extract
-from indexer.extract.grammar import grammar_of
+from indexer.extract.parsing import Parsed, parsed
 from indexer.languages import registry
 from indexer.model import Outline
 
@@ -83,30 +83,27 @@ class Version:
         return extract(self.path, self.text, self.language)
 
     @cached_property
-    def _prepared(self) -> str:
+    def _parsed(self) -> Parsed:
         assert self.language
-        prepare = self.language.syntax.prepare
-        return prepare(self.text) if prepare else self.text
+        return parsed(self.text, self.language, expand=False)
 
     @cached_property
     def parsed_lines(self) -> list[str]:
         """The lines as `root` has them."""
-        return self._prepared.split("\n")
+        return self._parsed.source.decode().split("\n")
 
-    @cached_property
-    def _source(self) -> bytes:
-        return self._prepared.encode(errors="replace")
-
-    @cached_property
+    @property
     def root(self) -> Node:
-        assert self.language
-        return grammar_of(self.language).parser.parse(self._source).root_node
+        return self._parsed.root
 
     @cached_property
     def qualifiers(self) -> dict[str, set[str]]:
         """For a word, each `a` of an `a.word` in the text. It costs far less than the tokens."""
+        assert self.language
+        prepare = self.language.syntax.prepare
+        text = prepare(self.text) if prepare else self.text
         found: dict[str, set[str]] = defaultdict(set)
-        for qualifier, word in set(_QUALIFIED.findall(self._prepared)):
+        for qualifier, word in set(_QUALIFIED.findall(text)):
             found[word].add(qualifier)
         return found
 
@@ -120,7 +117,7 @@ class Version:
     @cached_property
     def tokens(self) -> list[Token]:
         """The code, without comments and docstrings."""
-        source = self._source
+        source = self._parsed.source
         return [
             Token(
                 node.start_point[0] + 1,

@@ -1,0 +1,166 @@
+"""Syntax that is newer than its grammar is no syntax error, and keeps its edges."""
+
+import pytest
+
+from tests.support import git, mapgen, unmet_expectations, write_tree
+
+TREES = {
+    "python": """
+        === parts.py
+        class Leaf:
+            def grow(self): ...  # [def grow]
+        def rows(): ...  # [def rows]
+        === use.py
+        lazy import parts
+        lazy from parts import Leaf, rows
+
+        class Pot[
+            T: Leaf = Leaf,
+            *Rest = *tuple[int, list[str]],
+        ]:
+            def take(self) -> T: ...  # [def take]
+
+        def first[T = int](items: list[T] = []) -> T: ...
+        type Pots[T = Leaf] = list[Pot[T]]
+
+        def use(pot: Pot[Leaf], leaves: list[Leaf]):
+            pot.take().grow()  # [call take take] [call grow grow]
+            first(leaves).grow()  # [call grow grow]
+            flat = [*row for row in rows()]  # [call rows rows]
+            return {**row for row in parts.rows()}  # [call rows rows]
+        """,
+    "typescript": r"""
+        === tape.ts
+        export class Tape { play() {} } // [def play]
+        export function tapes(): Tape[] { return []; } // [def tapes]
+        export type Hint = `use \`${string}\` or \\${number}`;
+        export interface Box<
+          in out T extends
+            Tape,
+        > { held: T }
+        === index.ts
+        export { tapes } from "./tape" with { type: "module" };
+        === use.ts
+        import defer * as shelf from "./index";
+        import type { Tape } from "./tape";
+        export async function use(made: any) {
+          for await (using one of shelf.tapes()) one.play(); // [call tapes tapes] [call play play]
+          await using typed: Tape = made;
+          typed.play(); // [call play play]
+        }
+        """,
+    "javascript": """
+        === use.js
+        function start() {} // [def start]
+        class Counter {
+          accessor count = start(); // [call start start]
+        }
+        """,
+    "go": """
+        === list.go
+        package list
+
+        type List struct{}
+
+        func (l *List) Map[U any](change func(int) U) []U { return nil } // [def Map]
+
+        func use(l *List) { l.Map(func(n int) int { return n }) } // [call Map Map]
+        """,
+    "java": """
+        === Shape.java
+        sealed interface Shape {
+          record Circle(Size size) implements Shape {}
+          record Dot() implements Shape {}
+        }
+        class Size {
+          int area() { return 0; } // [def area]
+        }
+        === Use.java
+        import module java.base;
+        class Use {
+          int of(Object shape, String @Nullable ... labels) {
+            return switch (shape) {
+              case Shape.Circle(Size size) -> size.area(); // [call area area]
+              case final Size size -> size.area(); // [call area area]
+              case String _, Integer _ -> new Shape.Dot().hashCode();
+            };
+          }
+        }
+        """,
+    "kotlin": """
+        === Use.kt
+        class Log {
+          fun isOn(): Boolean = true // [def isOn]
+        }
+        fun note(): Int = 1 // [def note]
+
+        class Form(@all:Checked val name: String) {
+          val marks: List<Int>
+            field = mutableListOf(note()) // [call note note]
+        }
+
+        context(scope: Any)
+        fun use(value: Any, log: Log): Int {
+          val price = $$"$ each"
+          return when (value) {
+            is String if log.isOn() -> note() // [call isOn isOn] [call note note]
+            else if log.isOn() -> 2 // [call isOn isOn]
+            else -> 3
+          }
+        }
+        """,
+    "rust": """
+        === lib.rs
+        unsafe extern "C" {
+            pub safe fn root(x: f64) -> f64; // [def root]
+        }
+        fn use_it() -> f64 { root(2.0) } // [call root root]
+        """,
+    "php": """
+        === Cart.php
+        <?php
+        class Tax {
+            function rate() {} // [def rate]
+        }
+        class Cart {
+            function __construct(public private(set) Tax $tax, final public Tax $other) {}
+            function total() {
+                (void) $this->tax->rate(); // [call rate rate]
+                return clone($this, ['tax' => $this->other->rate()]); // [call rate rate]
+            }
+        }
+        """,
+    "swift": """
+        === Use.swift
+        func read() -> Int { 1 } // [def read]
+
+        struct Handle: ~Copyable {
+          consuming func close() {
+            let sizes: [2 of Int] = [1, read()] // [call read read]
+            let size = unsafe read() // [call read read]
+          }
+        }
+
+        func `reads a file: twice`() {
+          do throws(Failure) {
+            read() // [call read read]
+          } catch {}
+        }
+        """,
+}
+
+
+@pytest.mark.parametrize("language", TREES)
+def test_it_is_read_whole(tmp_path, language):
+    root = write_tree(tmp_path, TREES[language])
+    assert "No syntax errors" in mapgen(root, "status").stdout
+    assert unmet_expectations(root) == []
+
+
+@pytest.mark.parametrize("language", TREES)
+def test_check_has_nothing_against_it(tmp_path, language):
+    git(tmp_path, "init")
+    git(tmp_path, "commit", "--allow-empty", "-m", "start")
+    checked = mapgen(write_tree(tmp_path, TREES[language]), "check")
+    assert checked.returncode == 0, checked.stdout
+    assert "syntax" not in checked.stdout
