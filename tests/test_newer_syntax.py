@@ -14,7 +14,7 @@ TREES = {
         lazy import parts
         lazy from parts import Leaf, rows
 
-        class Pot[
+        class Pot[  # linter: disable=one, other
             T: Leaf = Leaf,
             *Rest = *tuple[int, list[str]],
         ]:

@@ -16,7 +16,7 @@ def _line_breaks(found: re.Match[str]) -> str:
 
 
 def _without_defaults(parameters: re.Match[str]) -> str:
-    return re.sub(rf" ?=(?:[^,\[\]]|{_BRACKETS})*+", _line_breaks, parameters[0])
+    return re.sub(rf"#.*| ?=(?:#.*|[^,\[\]]|{_BRACKETS})*+", _line_breaks, parameters[0])
 
 
 def _without_owners(case: re.Match[str]) -> str:
