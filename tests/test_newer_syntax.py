@@ -12,6 +12,7 @@ TREES = {
         def rows(): ...  # [def rows]
         === use.py
         lazy import parts
+        from typing import Annotated, Literal
         lazy from parts import Leaf, rows
 
         class Pot[  # linter: disable=one, other
@@ -20,12 +21,16 @@ TREES = {
         ]:
             def take(self) -> T: ...  # [def take]
 
+        class Tint[T: Literal["#fff", "a=b"], U: Annotated[int, dict(gt=0)] = int]: ...
         def first[T = int](items: list[T] = []) -> T: ...
         type Pots[T = Leaf] = list[Pot[T]]
 
         def use(pot: Pot[Leaf], leaves: list[Leaf]):
             pot.take().grow()  # [call take take] [call grow grow]
             first(leaves).grow()  # [call grow grow]
+            both = [*leaves]
+            for leaf in both:
+                leaf.grow()  # [call grow grow]
             flat = [*row for row in rows()]  # [call rows rows]
             return {**row for row in parts.rows()}  # [call rows rows]
         """,
@@ -74,13 +79,14 @@ TREES = {
         }
         class Size {
           int area() { return 0; } // [def area]
+          static int Of(int n) { return n; } // [def Of]
         }
         === Use.java
         import module java.base;
         class Use {
           int of(Object shape, String @Nullable ... labels) {
             return switch (shape) {
-              case Shape.Circle(Size size) -> size.area(); // [call area area]
+              case Shape.Circle(Size one) -> Size.Of(one.area()); // [call Of Of] [call area area]
               case final Size size -> size.area(); // [call area area]
               case String _, Integer _ -> new Shape.Dot().hashCode();
             };
@@ -164,3 +170,13 @@ def test_check_has_nothing_against_it(tmp_path, language):
     checked = mapgen(write_tree(tmp_path, TREES[language]), "check")
     assert checked.returncode == 0, checked.stdout
     assert "syntax" not in checked.stdout
+
+
+def test_an_error_elsewhere_leaves_whole_code_as_it_is(tmp_path):
+    code = '=== a.ts\nfunction escape() {\n  return "\\\\";\n}\nfunction last() {\n  %s\n}\n'
+    git(write_tree(tmp_path, code % "f(1);"), "init")
+    git(tmp_path, "add", ".")
+    git(tmp_path, "commit", "-m", "start")
+    reached = mapgen(write_tree(tmp_path, code % "f(1;"), "impact").stdout
+    assert "last" in reached
+    assert "escape" not in reached

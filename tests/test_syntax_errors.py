@@ -169,6 +169,16 @@ def test_a_missing_brace_does_not_nest_the_methods_after_it(tmp_path):
     assert {f"Cart.java::{name}" for name in ("Cart.first", "Cart.last", "Till.open")} <= ids
 
 
+def test_the_markers_of_a_merge_conflict_do_not_end_a_type(tmp_path):
+    conflict = "<<<<<<< ours\n        if a {\n=======\n        if b {\n>>>>>>> theirs\n"
+    (tmp_path / "lib.rs").write_text(
+        f"struct Cart;\nimpl Cart {{\n    fn first() {{\n{conflict}        }}\n    }}\n"
+        "    fn last() {}\n}\n"
+    )
+    ids = {one["id"] for one in Index(tmp_path).export() if one["type"] == "symbol"}
+    assert {"lib.rs::Cart.first", "lib.rs::Cart.last"} <= ids
+
+
 def test_a_use_in_a_broken_block_is_a_possible_caller(tmp_path):
     root = write_tree(
         tmp_path,
@@ -177,11 +187,13 @@ def test_a_use_in_a_broken_block_is_a_possible_caller(tmp_path):
         def tax(): ...
         def on_change(): ...
         def unused(): ...
+        def half(): ...
+        def shown(): ...
 
         def total(items):
             for item in sorted({ items:
                 # unused() is only named here
-                print("and unused() here")
+                print("and unused here", 10 // half(), f"{shown()}")
                 item.subscribe(on_change)
                 tax()
             return items
@@ -194,14 +206,15 @@ def test_a_use_in_a_broken_block_is_a_possible_caller(tmp_path):
         (called,) = Index(root).callers(name).definitions
         return [(one.line, one.caller, one.confidence, one.kind) for one in called.callers]
 
-    assert callers("tax") == [(10, "shop.py::total", "possible", "call")]
-    assert callers("on_change") == [(9, "shop.py::total", "possible", "reference")]
+    assert callers("tax") == [(12, "shop.py::total", "possible", "call")]
+    assert callers("on_change") == [(11, "shop.py::total", "possible", "reference")]
+    assert callers("half") == callers("shown") == [(10, "shop.py::total", "possible", "call")]
     assert callers("unused") == []
 
 
 @pytest.mark.parametrize("command", ["callers", "show"])
 def test_a_definition_with_a_broken_heading_is_not_just_denied(tmp_path, command):
-    text = "=== shop.py\nx = 1\ndef total(items:\n    print(1,\n\ndef after(): ...\n"
+    text = "=== shop.py\nx = 1\ndef total(items:\n if print(1):  # {\n  x(1,\ndef after(): ...\n"
     root = write_tree(tmp_path, text)
     assert "may hide a definition at shop.py:2" in mapgen(root, command, "total").stderr
     assert "may hide" not in mapgen(root, command, "print").stderr

@@ -18,6 +18,7 @@ _MAX_LINE = 1000
 _NOT_C_CODE = re.compile(f"{COMMENT}|{LITERAL}|#.*")
 _MAX_BROKEN_FILES = 50
 _DEFINING_WORDS = "def|fn|fun|func|function|class|struct|interface|enum|trait"
+_CONDITIONS = r"(?:if|for|while|switch|match|return|\})\W"
 _ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")
 
 
@@ -38,10 +39,10 @@ def behind_syntax_error(graph: Graph, text: str, read: Callable[[str], str]) -> 
     name = split_owner(text)[1]
     if not name.isidentifier():
         return None
-    # A heading with no keyword differs from a call in that no `;`, `,` or `)` ends its line.
-    heading = re.compile(
-        rf"\b(?:{_DEFINING_WORDS}) {name}\b|(?<![\w$.>]){name}\((?!.*[;,)][ \t]*$)", re.MULTILINE
-    )
+    after_keyword = rf"\b(?:{_DEFINING_WORDS}|func \([^()\n]*+\)) {name}\b"
+    before_body = rf"^[ \t]*+(?!{_CONDITIONS})[^(=.\n]*\b{name}\(.*+(?:(?<=\{{)|\s*+\{{)"
+    at_top = rf"^(?:export )?(?:const |let |var |type )?{name} ?[:=]"
+    heading = re.compile(f"{after_keyword}|{before_body}|{at_top}", re.MULTILINE)
     for path in broken_paths_with_word(graph, name)[:_MAX_BROKEN_FILES]:
         source = read(path)
         is_listed = any(one.name == name for one in graph.in_file(path))

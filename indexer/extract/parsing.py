@@ -1,10 +1,12 @@
 """Text to a syntax tree, through the rewrites that its grammar needs."""
 
+from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from indexer.extract.grammar import grammar_of
+from indexer.extract.recovery import broken_rows
 from indexer.languages.base import Language
 from indexer.languages.newer_syntax import in_older_syntax
 
@@ -26,6 +28,7 @@ def parsed(text: str, language: Language, *, expand: bool = True) -> Parsed:
 
     prepared = syntax.prepare(text) if syntax.prepare else text
     first = parse(prepared)
-    if first.root.has_error and (older := in_older_syntax(prepared, language.name)) != prepared:
-        return parse(older)
-    return first
+    if not first.root.has_error:
+        return first
+    older = in_older_syntax(prepared, language.name, cache(lambda: broken_rows(parser, *first)))
+    return first if older == prepared else parse(older)

@@ -7,7 +7,7 @@ unclosed bracket, the blocks at fault are blanked out and the file is parsed aga
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ EFFORT, MIN_EFFORT = 4, 1_000_000
 STRAY_ERROR = 1000
 # Of the blanked blocks, this many of the largest are put back on trial.
 MAX_TRIALS = 3
+_PARSE_OVERHEAD = 100  # in bytes
+_CONFLICT_MARKER = re.compile(rb"^(?:(?:<{7}|>{7}|\|{7})(?: .*)?|={7})$", re.MULTILINE)
 _NOT_NEWLINE = re.compile(rb"[^\n]")
 _START, _SIZE = attrgetter("start"), attrgetter("size")
 _Span = tuple[int, int]
@@ -43,7 +45,10 @@ def errors(root: Node) -> Iterator[Node]:
 
 
 def recovered(parser: Parser, source: bytes, root: Node) -> Recovered:
-    """The tree that keeps most of the file."""
+    """The tree that keeps most of the file. Of a merge conflict, it has both sides."""
+    if markers := [found.span() for found in _CONFLICT_MARKER.finditer(source)]:
+        source = _blanked(source, markers)
+        root = parser.parse(source).root_node
     culprits = _Search(parser, source, root).culprits()
     best = Recovered(root)
     least = _cost(best, culprits)
@@ -62,6 +67,17 @@ def recovered(parser: Parser, source: bytes, root: Node) -> Recovered:
     for block in sorted(best.blanked, key=_SIZE, reverse=True)[:MAX_TRIALS]:
         consider([one for one in best.blanked if one != block])
     return best
+
+
+def broken_rows(parser: Parser, source: bytes, root: Node) -> set[int]:
+    """Those of the blocks at fault or, where none is found, of the errors."""
+    spans = [(one.start, one.end - 1) for one in _Search(parser, source, root).culprits()]
+    breaks = [found.start() for found in re.finditer(b"\n", source)]
+    return {
+        row
+        for start, last in spans or [one.byte_range for one in errors(root)]
+        for row in range(bisect_left(breaks, start), bisect_left(breaks, last) + 1)
+    }
 
 
 def _cost(tree: Recovered, culprits: list[Block]) -> int:
@@ -100,13 +116,14 @@ class _Search:
         """None, if the fault is in the outer block's own lines."""
         source, blocks = self._source, self._indentation.inside(outer)
         cuts = chain.from_iterable((one.line_start, one.end) for one in blocks)
-        frame = [source[start:end] for start, end in _pairs([outer.line_start, *cuts, outer.end])]
-        if not blocks or self._is_broken(b"".join([head, *frame, tail])):
+        between = [source[start:end] for start, end in _pairs([outer.line_start, *cuts, outer.end])]
+        frame = b"".join([head, *between, tail])
+        if not blocks or self._is_broken(frame):
             return []
         found = []
-        for place, block in enumerate(blocks, 1):
+        for block, place in zip(blocks, accumulate(map(len, between)), strict=False):
             if self._budget > 0 and self._is_doubtful(block):
-                before, after = b"".join([head, *frame[:place]]), b"".join([*frame[place:], tail])
+                before, after = frame[: len(head) + place], frame[len(head) + place :]
                 if self._is_broken(before + source[block.line_start : block.end] + after):
                     found += self._inside(before, block, after) or [block]
         return found
@@ -119,7 +136,7 @@ class _Search:
         return is_touched or "string" in around.type or _spills(self._root, block)
 
     def _is_broken(self, text: bytes) -> bool:
-        self._budget -= len(text)
+        self._budget -= len(text) + _PARSE_OVERHEAD
         return self._parser.parse(text).root_node.has_error
 
 

@@ -1,6 +1,7 @@
 """JavaScript's many ways to name a function, a class or an object."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -115,8 +116,8 @@ def _is_ambient(container: Draft) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _found(pattern: re.Pattern[bytes], source: bytes) -> list[str]:
-    return [match.decode() for match in pattern.findall(source)]
+def _found(pattern: re.Pattern[bytes], source: bytes) -> Counter[str]:
+    return Counter(match.decode() for match in pattern.findall(source))
 
 
 def _gains_code(reader: Reader, node: Node) -> bool:
@@ -148,7 +149,7 @@ def _binds_this(reader: Reader, function: Node) -> bool:
 
 def _refine_namespace(reader: Reader, draft: Draft) -> None:
     """Each block of a namespace sees the names of the others."""
-    if _found(_NAMESPACE, reader.source).count(draft.definition.name) > 1:
+    if _found(_NAMESPACE, reader.source)[draft.definition.name] > 1:
         body = draft.captures["body"][0]
         draft.on_ready = partial(reader.add_wildcard, body, partial(_all_blocks, reader, draft))
 

@@ -1,14 +1,16 @@
 """Rewrites syntax that is newer than its grammar as the nearest older form, line for line.
 
-Only a file that does not parse is rewritten, so these rules cost other files nothing.
+Only the lines that do not parse are rewritten, so these rules cost other code nothing.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 _Rule = tuple[str, str | Callable[[re.Match[str]], str]]
-# Square brackets, nested up to three deep.
+# Each nested up to three deep.
+_PARENTHESES = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _BRACKETS = r"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]"
+_SHORT_GROUP = r"\([^()]{0,300}+\)|\[[^\[\]]{0,300}+\]"
 
 
 def _line_breaks(found: re.Match[str]) -> str:
@@ -16,7 +18,9 @@ def _line_breaks(found: re.Match[str]) -> str:
 
 
 def _without_defaults(parameters: re.Match[str]) -> str:
-    return re.sub(rf"#.*| ?=(?:#.*|[^,\[\]]|{_BRACKETS})*+", _line_breaks, parameters[0])
+    whole = rf""""[^"\n]*+"|'[^'\n]*+'|#.*|{_PARENTHESES}"""
+    default = rf"({whole})| ?=(?:{whole}|{_BRACKETS}|[^,\[\]])*+"
+    return re.sub(default, lambda found: found[1] or _line_breaks(found), parameters[0])
 
 
 def _without_owners(case: re.Match[str]) -> str:
@@ -28,28 +32,29 @@ _JAVASCRIPT: list[_Rule] = [
     (r"^import (?:defer (?=\*)|source (?=[\w$]+ from ))", "import "),
     (r"(\bfrom [\"'][^\"'\n]++[\"']) with \{[^{}\n]*+\}", r"\1"),
     (r"^([ \t]++(?:static )?)accessor (?=[\w$#])", r"\1"),
-    (r"\\[\\`]", "__"),  # in a template type
 ]
-_RULES: dict[str, list[_Rule]] = {
+_RULES: dict[str, Sequence[_Rule]] = {
     "python": [
         (r"^([ \t]*+)lazy (?=import |from )", r"\1"),
         (rf"^[ \t]*+(?:async def|def|class|type) \w++{_BRACKETS}", _without_defaults),
         # `[*row for row in rows]`. The operator makes the elements unknown.
-        (r"([\[{]\s*+)\*\*?(?=(?:[^,(){}]|\([^()]{0,300}+\)){1,300}?\sfor\s)", r"\1~"),
+        (rf"([\[{{]\s*+)\*\*?(?=(?:[^,(){{}}\[\]]|{_SHORT_GROUP}){{1,300}}?\sfor\s)", r"\1~"),
     ],
-    **dict.fromkeys(("javascript", "typescript", "tsx"), _JAVASCRIPT),
+    "javascript": _JAVASCRIPT,
+    # The grammar takes no escape in a template type.
+    **dict.fromkeys(("typescript", "tsx"), (*_JAVASCRIPT, (r"\\[\\`]", "__"))),
     "go": [
         (rf"^(func \([^()\n]*+\) \w++){_BRACKETS}", lambda found: found[1] + _line_breaks(found))
     ],
     "java": [
         (r"^import module [\w.]++;", ""),
-        (r"\b(?:case|instanceof) .*", _without_owners),
+        (rf"\b(?:case|instanceof) [\w.]++{_PARENTHESES}", _without_owners),
         (r"\bcase (?:final |(?:[\w.<>?]++ _, )++)", "case "),
         (r"(?:@[\w.]++ ?){1,4}(?=\.\.\.)", ""),
     ],
     "kotlin": [
         (r"^([ \t]*+)else if (?=[^(\n].* ->)", r"\1"),
-        (r"^([ \t]*+(?:!?is )?[\w.<>*?]++) if (?=.* ->)(?<!return if )(?<!else if )", r"\1, "),
+        (r"^([ \t]*+(?!return |throw |else )(?:!?is )?[\w.<>*?]++) if (?=.* ->)", r"\1, "),
         (r"^([ \t]*+)context\(\w++: .*?\)(?=$| )", r"\1"),
         (r"(?<!\$)\$\$++(?=\")", ""),
         (r"^([ \t]*+(?:\w++ ){0,3}val \w++: .*\n[ \t]++)field = ", r"\1get() = "),
@@ -60,7 +65,7 @@ _RULES: dict[str, list[_Rule]] = {
         (r"(?:\b(?:public|protected) )?\b(?:public|protected|private)\(set\) ", "public "),
         (r"\bfinal (?=(?:public|protected) [^(=;\n]{0,200}\$)", ""),
         (r"\(void\) ?", ""),
-        (r"\bclone(?=\(\$[\w>-]++, )", "clone_with"),
+        (r"(?<![\w>:$])(?<!function )clone(?=\(\$[\w>-]++, )", "clone_with"),
     ],
     "swift": [
         (r"(?<=\bfunc )`([^`\n]++)`", lambda found: re.sub(r"\W", "_", found[1])),
@@ -70,7 +75,16 @@ _RULES: dict[str, list[_Rule]] = {
 }
 
 
-def in_older_syntax(text: str, language: str) -> str:
+def in_older_syntax(text: str, language: str, broken_rows: Callable[[], set[int]]) -> str:
+    """The rows count from 0. They cost a search, so they are asked for only when a rule fits."""
     for pattern, replacement in _RULES.get(language, ()):
-        text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
+        pieces, done, row = list[str](), 0, 0
+        for found in re.finditer(pattern, text, re.MULTILINE):
+            first = row + text.count("\n", done, found.start())
+            row, written = first + found[0].count("\n"), found[0]
+            if not broken_rows().isdisjoint(range(first, row + 1)):
+                written = replacement(found) if callable(replacement) else found.expand(replacement)
+            pieces += text[done : found.start()], written
+            done = found.end()
+        text = "".join([*pieces, text[done:]])
     return text

@@ -14,13 +14,11 @@ from indexer.languages.reader import Later, Reader
 
 def captured(reader: Reader, pattern: Node) -> Iterator[tuple[Node, Step | None]]:
     """Of one pattern right under a `case`. Its value comes from the `match` around it."""
-    clause = pattern.parent or pattern
-    held: Later = partial(_subject, reader, clause.parent and clause.parent.parent)
-    if forms.child_of_type(clause, ","):
-        items = [one for one in parts(clause) if one.type == pattern.type]
-        held = _part(reader, items, items.index(pattern), held)
-    for name, value in _names(reader, pattern, held):
-        yield name, partial(_whatever, value)
+    alternatives: dict[str, list[tuple[Node, Later]]] = {}
+    for name, value in _names(reader, pattern, partial(_matched, reader, pattern)):
+        alternatives.setdefault(reader.text(name), []).append((name, value))
+    for found in alternatives.values():
+        yield found[0][0], partial(_any_of, reader, [value for _, value in found])
 
 
 def named_class(reader: Reader, dotted_name: Node) -> int:
@@ -29,8 +27,18 @@ def named_class(reader: Reader, dotted_name: Node) -> int:
     return forms.dotted(reader, reader.name(first, dotted_name), rest, Space.VALUE)
 
 
-def _whatever(value: Later, whole: int) -> int:
-    return value()
+def _any_of(reader: Reader, values: list[Later], _: int) -> int:
+    return reader.union(value() for value in values)
+
+
+def _matched(reader: Reader, pattern: Node) -> int:
+    """The subject or, after `case a, b`, one item of it."""
+    clause = pattern.parent or pattern
+    subject = partial(_subject, reader, clause.parent and clause.parent.parent)
+    if not forms.child_of_type(clause, ","):
+        return subject()
+    items = [one for one in parts(clause) if one.type == pattern.type]
+    return _part(reader, items, items.index(pattern), subject)
 
 
 def _subject(reader: Reader, statement: Node | None) -> int:
@@ -64,20 +72,18 @@ def _parts(
             yield value, lambda: forms.operate(reader, "index", held())
         yield from ((one, held) for one in inner if one.type == "splat_pattern")
     elif kind == "list_pattern" or (kind == "tuple_pattern" and forms.child_of_type(pattern, ",")):
-        yield from ((one, _part(reader, inner, place, held)) for place, one in enumerate(inner))
+        for place, one in enumerate(inner):
+            yield one, partial(_part, reader, inner, place, held)
     else:
         yield from ((one, held) for one in inner)
 
 
-def _part(reader: Reader, items: list[Node], position: int, whole: Later) -> Later:
-    def read() -> int:
-        starred = [bool(forms.child_of_type(one, "splat_pattern")) for one in items[: position + 1]]
-        if not any(starred):
-            return forms.item(reader, position, whole())
-        element = forms.operate(reader, "element", whole())
-        return forms.builtin(reader, "list", element) if starred[-1] else element
-
-    return read
+def _part(reader: Reader, items: list[Node], position: int, whole: Later) -> int:
+    starred = [bool(forms.child_of_type(one, "splat_pattern")) for one in items[: position + 1]]
+    if not any(starred):
+        return forms.item(reader, position, whole())
+    element = forms.operate(reader, "element", whole())
+    return forms.builtin(reader, "list", element) if starred[-1] else element
 
 
 def _field(reader: Reader, argument: Node, owner: Later) -> int:

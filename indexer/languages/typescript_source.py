@@ -45,9 +45,8 @@ def nest_namespaces(source: bytes, parse: Callable[[bytes], Node]) -> bytes:
         node = root.descendant_for_byte_range(*heading.span())
         if node is None or node.type not in ("internal_module", "module"):
             continue
-        if closer := child_of_type(
-            node.child_by_field_name("body"), "}"
-        ):  # the body itself may end in a comment
+        # The body's node may go on past its brace, to the end of a comment.
+        if closer := child_of_type(node.child_by_field_name("body"), "}"):
             edits.append((*heading.span(), heading[0].replace(b".", b" {export namespace ")))
             edits.append((closer.end_byte, closer.end_byte, b"}" * heading[0].count(b".")))
     nested = bytearray(source)

@@ -182,6 +182,13 @@ def test_a_syntax_error_may_hide_the_member(change):
     assert reported(change(user + base % "int MAX = 1;", base % "= MAX;")) == []
 
 
+@pytest.mark.parametrize("heading", ["function make() {", "const make = () => {"])
+def test_a_function_that_lacks_its_closing_brace_is_not_removed(change, heading):
+    user = '=== b.ts\nimport { make } from "./a";\nmake();\n'
+    code = f"=== a.ts\nexport {heading}\n  return 1\n%s\nfunction other() {{\n  return 2\n}}\n"
+    assert reported(change(user + code % "}", code % "")) == []
+
+
 def test_the_standard_library_keeps_what_the_tree_no_longer_specialises(change):
     code = "=== a.hpp\nstruct Id {};\nnamespace std { struct other {}; %s }\n"
     user = '=== b.cpp\n#include "a.hpp"\nint f() { return 1 + std::hash<int>{}(1); }\n'

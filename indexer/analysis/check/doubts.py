@@ -78,6 +78,7 @@ class Doubts:
         if (
             doubted
             or is_guarded(absence, user)
+            or (was_there and self._hidden.is_in_broken_block(absence.name))
             or (family == "c" and self._hidden.is_constant(absence.name))
             or (
                 absence.use == "import" and not was_there and self._modules.may_be_left_out(absence)

@@ -6,6 +6,7 @@ from functools import cache
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import name_pattern, whole_name
 from indexer.analysis.check.absences import Absence
+from indexer.analysis.unlisted import behind_syntax_error
 from indexer.link.units import Symbol, Unit
 
 
@@ -39,6 +40,9 @@ class Hidden:
         broken = (self._tree.read(path) for path in paths if self._tree.files[path].error_line)
         defining = re.compile(rf"^\S.*{name_pattern(absence.name)}", re.MULTILINE)
         return any(absence.name in text and defining.search(text) for text in broken)
+
+    def is_in_broken_block(self, name: str) -> bool:
+        return behind_syntax_error(self._tree.graph, name, self._tree.read) is not None
 
     def _find_macro_text(self, path: str) -> str:
         items = self._tree.version(path).root.children
