@@ -2,6 +2,7 @@
 
 import pytest
 
+from indexer.extract.indentation import Indentation
 from indexer.index import Index
 from tests.support import mapgen, unmet_expectations, write_tree
 
@@ -122,6 +123,28 @@ HALF_WRITTEN = {
         \twhole() // [call whole whole]
         }
         """,
+    "c": """
+        === cart.c
+        struct cart *whole(int n);
+
+        void first(void)
+        {
+        \twhole(({ 1;
+        }
+
+        struct cart *
+        whole(int n) // [def whole]
+        {
+        \treturn 0;
+        }
+
+        void last(void)
+        {
+        \tif (whole("unclosed)) {
+        \t}
+        \twhole(1); // [call whole whole]
+        }
+        """,
     "rust": """
         === lib.rs
         struct Cart;
@@ -218,3 +241,11 @@ def test_a_definition_with_a_broken_heading_is_not_just_denied(tmp_path, command
     root = write_tree(tmp_path, text)
     assert "may hide a definition at shop.py:2" in mapgen(root, command, "total").stderr
     assert "may hide" not in mapgen(root, command, "print").stderr
+
+
+@pytest.mark.parametrize("lead_in", ["static struct cart *", "@Override", "#[inline]"])
+def test_a_definition_is_one_block_with_the_line_above_its_name(lead_in):
+    source = f"int before;\n{lead_in}\nmake(int size)\n{{\n\tgo();\n}}\nint after;\n".encode()
+    cut = Indentation(source)
+    starts = [source[one.start :].partition(b"\n")[0] for one in cut.inside(cut.whole())]
+    assert starts == [b"int before;", lead_in.encode(), b"int after;"]

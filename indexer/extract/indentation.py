@@ -21,8 +21,11 @@ _GOES_ON = re.compile(
     rb"|(?:else|elif|elsif|except|catch|rescue|ensure|finally|end|case|when|where|fi|done|esac)\b",
     re.MULTILINE,
 )
-_ONLY_ANNOTATION = re.compile(
-    rb"(?:@[A-Za-z_][\w.]*+(?:\(.*)?|#?\[.*\]|template ?<.*>)[ \t]*$", re.MULTILINE
+# A line that belongs to the definition below it: an annotation, or the type of its result.
+_LEAD_IN = re.compile(
+    rb"(?:@[A-Za-z_][\w.]*+(?:\(.*)?|#?\[.*\]|template ?<.*>)[ \t]*$"
+    rb"|[\w \t*&:<>,]++\n[ \t]*+[\w:~]++ ?\([^;{}]{0,500}+\{",
+    re.MULTILINE,
 )
 
 
@@ -59,13 +62,13 @@ class Indentation:
         lines = self._lines[first:last]
         openers = (n for at, n in lines if n > outer.indent and not _GOES_ON.match(source, at))
         level, blocks = min(openers, default=-1), []
-        start, is_annotation = None, False
+        start, is_lead_in = None, False
         for at, indent in (*lines, (outer.next_token, -2)):
             opens = indent == level and not _GOES_ON.match(source, at)
-            if start is not None and (indent < level or (opens and not is_annotation)):
+            if start is not None and (indent < level or (opens and not is_lead_in)):
                 blocks.append(Block(start, min(at - indent, outer.end), level, at))
                 start = None
             if opens:
                 start = at if start is None else start
-                is_annotation = bool(_ONLY_ANNOTATION.match(source, at))
+                is_lead_in = bool(_LEAD_IN.match(source, at))
         return blocks
