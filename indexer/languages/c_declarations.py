@@ -32,6 +32,7 @@ _STATEMENTS = ("declaration", "field_declaration", "type_definition")
 _INDIRECT = ("pointer_declarator", "reference_declarator", "array_declarator")
 _TEMPLATED = ("template_type", "template_function", "template_method")
 _MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]+")
+ATTRIBUTE_WORD = re.compile(r"__\w+|[A-Z_]*(?:PACK|ALIGN|ATTR)[A-Z\d_]*")
 _STARS = re.compile(rf"{COMMENT}|([*&])")
 # What is left of `Color::red(A, B)` without its name.
 _QUALIFIER = re.compile(r"^(?:\w+(?:<[^<>]*>)?::)+(?:\(.*\)$)?|\b(?:\w+::)+(?!\w)")
@@ -249,6 +250,8 @@ def _declaration(
         return False
     elif draft.node.type == "parenthesized_declarator":
         return False  # `static MACRO(name);`, which may declare anything
+    elif not is_local and _is_attribute(reader, draft.node, statement):
+        return False
     else:
         _name(reader, draft, "field" if in_type else "variable", name)
         _variable(reader, draft, declared, typed)
@@ -259,6 +262,14 @@ def _declaration(
     if not is_static_member and (is_private or (typed and _in_unnamed_namespace(statement))):
         _keep_to_file(reader, draft)
     return True
+
+
+def _is_attribute(reader: Reader, declarator: Node, statement: Node) -> bool:
+    """As in `struct header { … } __packed;`, which declares no variable."""
+    declared = statement.child_by_field_name("type")
+    if declared is None or not all(map(declared.child_by_field_name, ("name", "body"))):
+        return False
+    return bool(ATTRIBUTE_WORD.fullmatch(reader.text(declarator)))
 
 
 def _is_initialiser(function: Node) -> bool:

@@ -32,9 +32,11 @@ _STATEMENT = """(?:return|else|do|case|goto|if|for|while|switch|sizeof|new|delet
     |namespace|template|operator|public|private|protected|default|try|catch|and|or|not|final
     |override|noexcept|requires|concept|co_await|co_return|co_yield|break|continue)\\b"""
 _TAG = r"(?:struct|union|enum(?:\s+class|\s+struct)?|class)\b"
-# Upper case, two leading underscores, or a format attribute such as `printflike(1, 2)`.
+# Upper case, also after a library's prefix as in `Net_API` or `wxOVERRIDE`; two leading
+# underscores; or a format attribute such as `printflike(1, 2)`.
 _MACRO = (
     r"(?:_*[A-Z][A-Z0-9]*+_\w*+|[A-Z][A-Z0-9]{2,}+|[A-Z]{2}(?=\()|__\w++"
+    r"|(?:[A-Za-z][A-Za-z0-9]*+_[A-Z]{3}|[a-z]{1,2}+[A-Z]{6})[A-Z0-9_]*+"
     r"|[a-z]++(?=\(\d++,\s?\d++\)\s++[\w*]))\b"
 )
 _PARENTHESES = r"\((?:[^();{}]|\((?:[^();{}]|\([^();{}]*+\))*+\))*+\)"
@@ -63,14 +65,36 @@ _MEANS_STATIC = re.compile(r"(?!NON_)(?:[A-Z\d_]*_)?STATIC(?:_INLINE)?")
 _PROTOTYPE = re.compile(rf"{_PARENTHESES}\s*+;")
 _IS_TYPE = re.compile(rf"{_BASIC}|{_TAG}|decltype")
 _TYPE_TEXT = re.compile(r"\s*[A-Za-z_][\w\s*&:]*")
+_FINAL = r"[A-Z\d_]*_(?:FINAL|SEALED)\b"
 _CLASS_HEAD = re.compile(
     rf"""(?:class|struct|union|enum)\s+((?:{_MACRO}(?:{_PARENTHESES})?\s+){{1,4}})
-    (?!final\b)\w[\w:]*+\s*+(?:final\s*+)?[{{:]""",
+    (?!final\b|{_FINAL})\w++(?:::\w++)*+\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
     re.VERBOSE,
 )
+_FINAL_CLASS = re.compile(rf"(?:class|struct) (?:\w++ ){{1,4}}?({_FINAL})(?=\s*+[{{:])")
+_NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({_MACRO}(?:{_PARENTHESES})?+)(?=\s*+\{{)")
 _TRAILING = re.compile(
     rf"""\)(?:\s*+(?:const|override|final|noexcept)\b)*+
     ((?:\s*+{_MACRO}(?:[ \t]*+{_PARENTHESES})?+){{1,6}}+)\s*+(?=[;{{=]|:\s|override\b|const\b)""",
+    re.VERBOSE,
+)
+_ATTRIBUTE_MACRO = rf"{_MACRO}(?:[ \t]*+{_PARENTHESES})?+"
+_AFTER_ARRAY = re.compile(
+    rf"\](?<!delete\[\])(?<!delete \[\])((?:\s++{_ATTRIBUTE_MACRO}){{1,4}}+)(?=\s*+[;=,])"
+)
+_WORD_AFTER_BODY = rf"{_ATTRIBUTE_MACRO}|(?!{_STATEMENT}|{_SPECIFIER}|{_BASIC})\w++"
+_WORDS_AFTER_BODY = re.compile(_WORD_AFTER_BODY, re.VERBOSE)
+# As in `} __packed header;`.
+_AFTER_BODY = re.compile(
+    rf"\}}((?:[ \t]*+(?:{_WORD_AFTER_BODY})){{2,4}}+)(?=\s*+[;=,\[])", re.VERBOSE
+)
+_SOUNDS_LIKE_ATTRIBUTE = re.compile(r"(?i)pack|align|attr|unused|deprecated")
+# As in `static DEFINE_TABLE(name, 8);`.
+_STATIC_MACRO = re.compile(rf"\n(static (?:const )?)[A-Z][A-Z\d]*+_\w++ ?{_PARENTHESES};")
+# A name that is being declared: it has a size, or it has parameters and a lower-case letter.
+_DECLARED = re.compile(
+    r"""\w++\[|[A-Z\d_]*+[a-z]\w*+\s*+
+    \((?:\)|void\)|(?!sizeof)[A-Za-z_]\w*+[\s*&]++(?!sizeof)[a-z_])""",
     re.VERBOSE,
 )
 _ALONE = re.compile(
@@ -121,6 +145,16 @@ _CALLED = re.compile(r"(?<![\w.#])(?<!->)\w++(?=[ \t]*+\()")
 _ENTRY = re.compile(r"(?:^|[{,=&])\s*+([a-z_]\w*+)(?=\s*+[,}])")
 _WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
+# The first group of each goes.
+_REMOVED = (
+    _CLASS_HEAD,
+    _FINAL_CLASS,
+    _NAMESPACE_HEAD,
+    _LEADING,
+    _TYPE_ARGUMENT,
+    _AFTER_ARRAY,
+    _STATIC_MACRO,
+)
 # How far to look around a match, which keeps the whole pass linear.
 _NEARBY = 400
 
@@ -136,7 +170,8 @@ def prepare(text: str) -> str:
     done = 0
     for start, end, replacement in sorted(_macro_edits(code), key=lambda edit: edit[0]):
         if start >= done:
-            pieces += text[done:start], replacement, "\n" * text.count("\n", start, end)
+            lost_lines = text.count("\n", start, end) - replacement.count("\n")
+            pieces += text[done:start], replacement, "\n" * lost_lines
             done = end
     return ("".join(pieces) + text[done:])[1:] + "\n"
 
@@ -241,10 +276,10 @@ def _inside_macro(token: re.Match[str]) -> str:
 def _macro_edits(code: str) -> Iterator[Edit]:
     for match in _PASTED_NAME.finditer(code):
         yield *match.span(1), f"{_as_comments(match[1])} {match[2]}"
-    for match in _CLASS_HEAD.finditer(code):
-        yield _removal(code, *match.span(1))
-    for match in chain(_LEADING.finditer(code), _TYPE_ARGUMENT.finditer(code)):
-        yield _removal(code, *match.span(1))
+    for pattern in _REMOVED:
+        yield from (_removal(code, *match.span(1)) for match in pattern.finditer(code))
+    for match in _AFTER_BODY.finditer(code):
+        yield from _beside_name(code, *match.span(1))
     tries = list(_TRY.finditer(code)) if "TRY" in code else []
     for match in chain(tries, _CATCH.finditer(code) if tries else ()):
         yield _removal(code, *match.span(1))
@@ -258,17 +293,20 @@ def _macro_edits(code: str) -> Iterator[Edit]:
             words = _FIRST_WORDS.match(match[2])
             names = ", ".join(filter(None, words.groups())) if words else ""
             yield match.start(1), match.end(2), f"void {match[1].split()[-1]}({names})"
+    loop_ends = set()
     for match in _LOOP.finditer(code):
         if qt := _QT_LOOP.match(code, match.start(1)):
             yield *match.span(1), "for"
             yield *qt.span(1), ":"
         elif _ITERATES.search(match[1]):
+            loop_ends.add(match.end())
             yield match.end(), match.end(), ";"
     yield from _lone_macros(code)
     for match in _CROWDED.finditer(code):
         yield from _surplus(code, *match.span("units"))
     for match in _TRAILING.finditer(code):
-        if _ends_declarator(code, match.start()):
+        is_attribute = match.start() + 1 not in loop_ends and not _DECLARED.match(match[1].lstrip())
+        if is_attribute and _ends_declarator(code, match.start()):
             yield _removal(code, *match.span(1))
 
 
@@ -287,7 +325,7 @@ def _grammar_gaps(code: str) -> Iterator[Edit]:
 
 
 def _removal(code: str, start: int, end: int) -> Edit:
-    return start, end, _as_comments(code[start:end]) + " "
+    return start, end, "\n".join(_as_comments(line) + " " for line in code[start:end].split("\n"))
 
 
 def _before(code: str, position: int) -> str:
@@ -321,11 +359,26 @@ def _lone_macros(code: str) -> Iterator[Edit]:
         if not (follows_one or _starts_statement(code, match.start())):
             continue
         may_be_type = following.endswith("(") and not _STARTS_ANEW.match(following)
-        if may_be_type and not indent and not _IS_MACRO.match(following):
+        is_name = not _IS_MACRO.match(following) or _DECLARED.match(code, match.start(4))
+        if may_be_type and not indent and is_name:
             continue
         last_end = match.end()
         is_statement = arguments and indent and following == "else"
         yield (last_end, last_end, ";") if is_statement else _removal(code, *match.span(2))
+
+
+def _beside_name(code: str, start: int, end: int) -> Iterator[Edit]:
+    """Of the words after a type's body, all but the likeliest name are macros."""
+    words = list(_WORDS_AFTER_BODY.finditer(code, start, end))
+    names = [word for word in words if not _IS_MACRO.match(word[0])]
+    if len(names) < 2:  # or it is a declaration that follows a block
+        options = names or [word for word in words if not word[0].endswith(")")]
+        name = min(options, key=lambda word: _attribute_likeness(word[0]), default=None)
+        yield from (_removal(code, *word.span()) for word in words if word is not name)
+
+
+def _attribute_likeness(word: str) -> tuple[bool, bool]:
+    return word.startswith("__"), bool(_SOUNDS_LIKE_ATTRIBUTE.search(word))
 
 
 def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:
@@ -336,7 +389,10 @@ def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:
     if all("*" in gap or "&" in gap for gap in gaps) and (len(gaps) > 1 or code[start - 1] != "\n"):
         return  # arithmetic
     is_function = code[end : end + 1] == "("
-    while len(units) > 2 and _IS_MACRO.match(units[-1][1]):
+    last_name = _macro_like_name(code, units)
+    if last_name:
+        del units[units.index(last_name) + 1 :]
+    while len(units) > 2 and not last_name and _IS_MACRO.match(units[-1][1]):
         is_named = not _IS_MACRO.match(units[-2][1]) and not _IS_TYPE.match(units[-2][1])
         if not is_named or (is_function and _IS_MACRO.match(units[-3][1])):
             break
@@ -355,6 +411,16 @@ def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:
             inside = unit[1].partition("(")[2][:-1]
             wrapped = " ".join(inside.split()) if _TYPE_TEXT.fullmatch(inside) else "int"
             yield *unit.span(), f"{comment}{wrapped} "
+
+
+def _macro_like_name(code: str, units: list[re.Match[str]]) -> re.Match[str] | None:
+    """A name such as `__init` or `LZ_table`, which only its parameters or its size give away."""
+    for unit in reversed(units[1:]):
+        if not _IS_MACRO.match(unit[1]):
+            break
+        if _DECLARED.match(code, unit.start()):
+            return unit
+    return None
 
 
 def _type_likeness(unit: str) -> int:
