@@ -9,6 +9,7 @@ from indexer.languages import registry
 from indexer.languages.c_branches import regions
 from indexer.languages.c_conditions import UNDEFINED, UNKNOWN, Macro, evaluate
 from indexer.languages.c_platforms import predefined
+from indexer.languages.c_source import prepare
 from tests.support import write_tree
 
 MACROS = {"TWO": Macro(1, 2), "OFF": UNDEFINED}
@@ -86,3 +87,90 @@ def test_another_platforms_variant_keeps_its_callers_as_possible(tmp_path):
 )
 def test_what_the_grammar_lacks_is_no_syntax_error(code):
     assert extract("a.cc", f"using a::b;\n{code}\n", registry.load("cpp")).error_line == 0
+
+
+def defined(code, language):
+    extraction = extract(f"a.{language}", code.replace("|", "\n") + "\n", registry.load(language))
+    assert extraction.error_line == 0
+    return ", ".join(f"{one.kind} {one.name}" for one in extraction.outlines if one.name)
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+@pytest.mark.parametrize(
+    ("code", "symbols"),
+    [
+        ("static const int ids[] __initconst = {1};", "variable ids"),
+        ("char line[8] ALIGNED(4) SECTION(A), rest[2] __unused;", "variable line, variable rest"),
+        ("static UNUSED_ATTR const size_t LZ_sizes[4] = {0};", "variable LZ_sizes"),
+        ("struct header {} __packed;", "struct header"),
+        ("struct header {} LIB_PACKED ALIGN(8);", "struct header"),
+        ("struct header {} __packed first;", "struct header, variable first"),
+        ("struct header {} FIRST;", "struct header, variable FIRST"),
+        ("struct {} __first;", "variable __first"),
+        ("typedef struct {} __packed header;", "struct header"),
+        ("typedef struct {} LIB_PACKED LIB_HEADER;", "struct LIB_HEADER"),
+        ("typedef struct {} __header_t ALIGNED(8);", "struct __header_t"),
+        ("static const DEFINE_RANGE(gain, 0, 8);|int next(void) {}", "function next"),
+        ("static void __unlock(struct ring *r)|\t__releases(r->lock)|{}", "function __unlock"),
+        ("long long notrace __shift(long long u) {}", "function __shift"),
+        ("LIB_API int LIB_print(const char *format, ...) PRINTF(1, 2);", "function LIB_print"),
+        ("LIB_API(void)|LIB_Reset(Parser parser, int all);", "function LIB_Reset"),
+        ("LIB_API(void)|LIB_Reset(Parser parser, int all)|{}", "function LIB_Reset"),
+        ("void|__attribute__((cold))|__fail(int code)|{}", "function __fail"),
+        ("extern int LIB_CALL size OF((const char *name,|  int all));", "function size"),
+        ("typedef long (LIB_CALL *reader)(void *to, long size);", "type reader"),
+        ("Net_API int connect(int port);", "function connect"),
+    ],
+)
+def test_a_macro_in_a_declaration_is_not_its_name(code, symbols, language):
+    assert defined(code, language) == symbols
+
+
+@pytest.mark.parametrize(
+    ("code", "symbols"),
+    [
+        ("class LIB_API Pen: public Tool { void draw(); };", "class Pen, method draw"),
+        ("class Net_API Pen|{ void draw(); };", "class Pen, method draw"),
+        ("class Pen LIB_FINAL : public Tool { void draw(); };", "class Pen, method draw"),
+        ("class LIB_API Pen LIB_FINAL { void draw(); };", "class Pen, method draw"),
+        ("class Pen { void draw() const uiOVERRIDE {} };", "class Pen, method draw"),
+        ("class Pen { Ink& _M_ink() const LIB_NOEXCEPT {} };", "class Pen, method _M_ink"),
+        ("class Pen {|  LIB_API LIB_INLINE ~Pen();|};", "class Pen, method ~Pen"),
+        ("namespace ui LIB_VISIBILITY(default) { void f(); }", "namespace ui, function f"),
+        ("LIB_NAMESPACE_BEGIN|Pen::Pen(int width) : width_(width) {}", "constructor Pen"),
+        ("template<> LIB_INLINE Pair add<Pair>(const Pair& a) {}", "function add"),
+        ("Pen* lib_nonnull Pen::clone() {}", "method clone"),
+    ],
+)
+def test_a_macro_does_not_hide_a_class_or_its_members(code, symbols):
+    assert defined(code, "cpp") == symbols
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "void f() { delete[] BUFFER; }",
+        "int f() { return LIB_ARGS((a, b)); }",
+        "void f() { if (a) {} else STOP; }",
+        "void f() { if (a) {} Pen pen; }",
+    ],
+)
+def test_plain_code_that_looks_decorated_stays(code):
+    assert prepare(code) == code + "\n"
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cc"])
+def test_a_call_keeps_its_line_and_its_function(tmp_path, name):
+    source = """int __drop(int item);
+int __holds(int lock);
+void clear(void)
+\t__holds(lock)
+{
+\tfor_each_item(item, list)
+\t\t__drop(item);
+}
+"""
+    index = Index(write_tree(tmp_path, f"=== {name}\n{source}"))
+    for callee, line in ("__holds", 4), ("__drop", 7):
+        (call,) = index.callers(callee).definitions[0].callers
+        assert (call.line, call.caller) == (line, f"{name}::clear")

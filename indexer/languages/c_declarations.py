@@ -32,7 +32,7 @@ _STATEMENTS = ("declaration", "field_declaration", "type_definition")
 _INDIRECT = ("pointer_declarator", "reference_declarator", "array_declarator")
 _TEMPLATED = ("template_type", "template_function", "template_method")
 _MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]+")
-ATTRIBUTE_WORD = re.compile(r"__\w+|[A-Z_]*(?:PACK|ALIGN|ATTR)[A-Z\d_]*")
+_ATTRIBUTE_WORD = re.compile(r"__\w+|[A-Z_]*(?:PACK|ALIGN|ATTR)[A-Z\d_]*")
 _STARS = re.compile(rf"{COMMENT}|([*&])")
 # What is left of `Color::red(A, B)` without its name.
 _QUALIFIER = re.compile(r"^(?:\w+(?:<[^<>]*>)?::)+(?:\(.*\)$)?|\b(?:\w+::)+(?!\w)")
@@ -246,12 +246,10 @@ def _declaration(
         _function(reader, draft, statement, function, body, typed)
         if is_special and not body and _is_macro_call(draft):
             return False
-    elif "extern" in storage and not typed:
+    elif ("extern" in storage and not typed) or (not is_local and _is_attribute(reader, draft)):
         return False
     elif draft.node.type == "parenthesized_declarator":
         return False  # `static MACRO(name);`, which may declare anything
-    elif not is_local and _is_attribute(reader, draft.node, statement):
-        return False
     else:
         _name(reader, draft, "field" if in_type else "variable", name)
         _variable(reader, draft, declared, typed)
@@ -264,12 +262,12 @@ def _declaration(
     return True
 
 
-def _is_attribute(reader: Reader, declarator: Node, statement: Node) -> bool:
+def _is_attribute(reader: Reader, draft: Draft) -> bool:
     """As in `struct header { … } __packed;`, which declares no variable."""
-    declared = statement.child_by_field_name("type")
+    declared = (draft.node.parent or draft.node).child_by_field_name("type")
     if declared is None or not all(map(declared.child_by_field_name, ("name", "body"))):
         return False
-    return bool(ATTRIBUTE_WORD.fullmatch(reader.text(declarator)))
+    return bool(_ATTRIBUTE_WORD.fullmatch(reader.text(draft.node)))
 
 
 def _is_initialiser(function: Node) -> bool:
