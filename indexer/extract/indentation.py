@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 # What is no code, as most languages write it. An unclosed quote ends with its line.
@@ -27,6 +28,9 @@ _LEAD_IN = re.compile(
     rb"|[\w \t*&:<>,]++\n[ \t]*+[\w:~]++ ?\([^;{}]{0,500}+\{",
     re.MULTILINE,
 )
+_NAMESPACES = re.compile(rb'(?:(?:(?:inline )?namespace\b[\w:. ]*+|extern "C")\s*+\{[ ]*+)++')
+_CLOSERS = re.compile(rb"\}[} ]*+")
+_NOT_CODE = re.compile(STRING_OR_COMMENT, re.MULTILINE | re.VERBOSE)
 
 
 class Block(NamedTuple):
@@ -51,6 +55,26 @@ class Indentation:
         self._source = source
         spans = (found.span("indent") for found in _LINES.finditer(source))
         self._lines = [(at, at - start) for start, at in spans if start >= 0]
+
+    def flat_braces(self) -> Iterator[tuple[int, int]]:
+        """The headings and closers of namespaces whose contents are not indented."""
+        source, level, start = self._source, None, 0
+        for at, indent in self._lines:
+            heading = _NAMESPACES.match(source, at)
+            if heading and self._indent_after(heading.end()) <= indent:
+                level, start = indent, heading.end()
+                yield heading.span()
+            elif indent == level and (closers := _CLOSERS.match(source, at)):
+                code = _NOT_CODE.sub(b"", source[start:at])
+                if code.count(b"{") <= code.count(b"}"):
+                    yield closers.span()
+                start = at + 1
+            elif indent == level and not _GOES_ON.match(source, at):
+                start = at
+
+    def _indent_after(self, position: int) -> int:
+        following = bisect_left(self._lines, (position, 0))
+        return self._lines[following][1] if following < len(self._lines) else 0
 
     def whole(self) -> Block:
         return Block(0, len(self._source), -1, len(self._source))

@@ -102,9 +102,12 @@ class _Search:
 
     def __init__(self, parser: Parser, source: bytes, root: Node) -> None:
         self._parser = parser
-        self._source = source
         self._root = root
         self._indentation = Indentation(source)
+        if flat := list(self._indentation.flat_braces()):
+            source = _blanked(source, flat)
+            self._indentation = Indentation(source)
+        self._source = source
         self._errors = list(errors(root))
         self._budget = max(MIN_EFFORT, EFFORT * len(source))
 

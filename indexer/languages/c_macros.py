@@ -58,6 +58,8 @@ _CLASS_HEAD = re.compile(
     (?!final\b|{_FINAL})\w++(?:::\w++)*+\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
     re.VERBOSE,
 )
+# As in `ALIGNED(class) Vector {`.
+_WRAPS_TAG = re.compile(rf"\n[ \t]*+(?:typedef )?({_MACRO}\( ?(class|struct|union) ?\))\s*+\w")
 _FINAL_CLASS = re.compile(rf"(?:class|struct) (?:\w++ ){{1,4}}?({_FINAL})(?=\s*+[{{:])")
 _NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({_MACRO}(?:{_PARENTHESES})?+)(?=\s*+\{{)")
 _TRAILING = re.compile(
@@ -107,7 +109,8 @@ _CALLING_CONVENTION = re.compile(rf"\(({_MACRO}) ?\* ?\w++\)\s*+\(")
 # As in `DEFINE_FLAG(int, size, 8);`.
 _MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++ ?({_PARENTHESES});")
 _BASIC_ARGUMENT = re.compile(
-    rf"(?:\b\(|(?<=\w )\(|,)\s*+((?:const )?{_BASIC}(?: {_BASIC})*+[ *]*+)(?=[,)])"
+    rf"(?:\b\(|(?<=\w )\(|,)\s*+"
+    rf"((?:const )?(?:{_BASIC}(?: {_BASIC})*+|u?int\d++_t|s?size_t)[ *]*+)(?=[,)])"
 )
 # C++ that the grammar lacks: pointers to members, `new T*[n]` and Qt's `emit`.
 _UNPARSED = re.compile(
@@ -170,6 +173,8 @@ def as_comments(code: str) -> str:
 def macro_edits(code: str) -> Iterator[Edit]:
     for match in _PASTED_NAME.finditer(code):
         yield *match.span(1), f"{as_comments(match[1])} {match[2]}"
+    for match in _WRAPS_TAG.finditer(code):
+        yield *match.span(1), f"{as_comments(match[1])} {match[2]} "
     for pattern in _REMOVED:
         yield from (_removal(code, *match.span(1)) for match in pattern.finditer(code))
     for match in _AFTER_BODY.finditer(code):
