@@ -81,6 +81,7 @@ def test_another_platforms_variant_keeps_its_callers_as_possible(tmp_path):
     "code",
     [
         "DEFINE_FLAG(unsigned long, size, 8);",
+        "void f() {\n  HANDLE_TYPE(INT32, int32_t);\n}",
         "void f() {\n  BUG_ON((int)size < 0, (void *)size, sizeof(int));\n}",
         "void f(Options options = {}) { (this->*run)(new char*[1], new const char*[1]); }",
     ],
@@ -130,6 +131,8 @@ def test_a_macro_in_a_declaration_is_not_its_name(code, symbols, language):
     ("code", "symbols"),
     [
         ("class LIB_API Pen: public Tool { void draw(); };", "class Pen, method draw"),
+        ("ALIGNED(class)|Pen|{ void draw(); };", "class Pen, method draw"),
+        ("#if A|class Pen|#else|class Pen : Tool|#endif|{ void f(); };", "class Pen, method f"),
         ("class Net_API Pen|{ void draw(); };", "class Pen, method draw"),
         ("class Pen LIB_FINAL : public Tool { void draw(); };", "class Pen, method draw"),
         ("class LIB_API Pen LIB_FINAL { void draw(); };", "class Pen, method draw"),

@@ -36,6 +36,10 @@ def outline(path, text):
         ("body.INC", '#include "a.h"\nnamespace a {\n}', "cpp"),
         ("a.h", "struct A {\n  int n;\n  int size() const;\n};", "cpp"),
         ("a.h", "struct A { void run(int a) {} };", "cpp"),
+        ("a.h", "inline float norm(const Vector& v) {}", "cpp"),
+        ("a.h", "bool wait(time::Span limit);", "cpp"),
+        ("a.h", "class Demo* make(void);", "cpp"),
+        ("a.h", "/*\n * Like f(const Key &key) const;\n */\nint f(void); // a::b c, d", "c"),
         ("a.h", "struct A {\n  int (*size)(void);\n  u8 pad __aligned(8);\n};\nint f(void);", "c"),
         ("exports.def", "LIBRARY a\nEXPORTS\n  open @1\n", None),
         ("page.inc", "<?php\nswitch ($a) {\n  case 1: break;\n}", None),
@@ -90,6 +94,50 @@ TEST_F(BoxTest, Opens) {}
         ("method", "Box.put(Item)", "put(Item& item) -> void"),
         ("function", "BoxTest.Opens", "TEST_F(BoxTest, Opens)"),
     ]
+
+
+HIDDEN_PART = """
+=== text.h
+class Lines;
+class Text { Lines* lines; Style* style; void clear(); };
+=== text.cc
+#include "text.h"
+class Lines { void reset() {} };  // [def reset]
+namespace { class Style { void reset() {} }; }
+void Text::clear() {
+  lines->reset();  // [call reset reset]
+}
+=== other.cc
+class Lines { void reset() {} };
+=== user.cc
+#include "text.h"
+void use(Lines* lines) {
+  lines->reset();  // [call reset -]
+}
+"""
+
+
+def test_a_header_holds_a_type_that_only_its_source_defines(tmp_path):
+    assert unmet_expectations(write_tree(tmp_path, HIDDEN_PART)) == []
+    (tmp_path / "text.cc").write_text("void nothing() {}\n")
+    (tmp_path / "other.cc").write_text(
+        '#include "text.h"\nclass Lines { void reset() {} };  // [def moved]\n'
+        "void Text::clear() { lines->reset(); }  // [call reset moved]\n"
+    )
+    assert unmet_expectations(tmp_path) == []
+
+
+def test_arithmetic_likely_keeps_an_operands_type(tmp_path):
+    text = """
+    === a.cc
+    struct Vector { float size(); };  // [def vector]
+    struct Page { float size(); };
+    void f(Vector a, Vector b) {
+      (2 * (a - b)).size();  // [likely size vector]
+      (a << b).size();  // [call size -]
+    }
+    """
+    assert unmet_expectations(write_tree(tmp_path, text)) == []
 
 
 def test_a_doc_comment_survives_an_export_macro():

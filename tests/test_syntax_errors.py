@@ -192,6 +192,31 @@ def test_a_missing_brace_does_not_nest_the_methods_after_it(tmp_path):
     assert {f"Cart.java::{name}" for name in ("Cart.first", "Cart.last", "Till.open")} <= ids
 
 
+@pytest.mark.parametrize(
+    ("heading", "closers"),
+    [
+        ("namespace shop {\nnamespace till {", "}  // till\n}"),
+        ("namespace shop { namespace till {", "} }"),
+        ("namespace shop::till\n{", "}"),
+    ],
+)
+def test_an_unindented_namespace_outlives_the_faults_in_it(tmp_path, heading, closers):
+    faults = "void broken() {\n  go(first_of_several_arguments, {\n}\n" * 5
+    text = f"""=== a.cc
+namespace shop {{ struct Cart {{ void add(); }}; }}  // [def add]
+struct Cart {{ void add(); }};
+{heading}
+{faults}
+void fill(Cart cart) {{
+  cart.add();  // [call add add]
+}}
+int last(int a,
+         int b);
+{closers}
+"""
+    assert unmet_expectations(write_tree(tmp_path, text)) == []
+
+
 def test_the_markers_of_a_merge_conflict_do_not_end_a_type(tmp_path):
     conflict = "<<<<<<< ours\n        if a {\n=======\n        if b {\n>>>>>>> theirs\n"
     (tmp_path / "lib.rs").write_text(

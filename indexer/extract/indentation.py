@@ -28,7 +28,9 @@ _LEAD_IN = re.compile(
     rb"|[\w \t*&:<>,]++\n[ \t]*+[\w:~]++ ?\([^;{}]{0,500}+\{",
     re.MULTILINE,
 )
-_NAMESPACES = re.compile(rb'(?:(?:(?:inline )?namespace\b[\w:. ]*+|extern "C")\s*+\{[ ]*+)++')
+_NAMESPACES = re.compile(
+    rb'(?:(?:(?:inline )?namespace\b[\w:. ]*+|extern "C")\s*+\{[ \t]*+)++(?=[\n/])'
+)
 _CLOSERS = re.compile(rb"\}[} ]*+")
 _NOT_CODE = re.compile(STRING_OR_COMMENT, re.MULTILINE | re.VERBOSE)
 

@@ -190,6 +190,8 @@ def _type(reader: Reader, draft: Draft, node: Node, typed: bool) -> bool:
         draft.definition.flags |= Flag.DYNAMIC  # its fields are not read
         draft.definition.spaces = Space.TYPE
     _keep_to_file(reader, draft)
+    if typed and draft.definition.flags & Flag.PRIVATE and not _in_unnamed_namespace(node):
+        draft.definition.flags |= Flag.LENT  # a header may have declared it, to hold a pointer
     return True
 
 

@@ -183,15 +183,7 @@ def macro_edits(code: str) -> Iterator[Edit]:
     for match in chain(tries, _CATCH.finditer(code) if tries else ()):
         yield _removal(code, *match.span(1))
     yield from _grammar_gaps(code)
-    for match in _DEFINING.finditer(code):
-        # A macro with a body, such as a test: a function whose parameters hold its name.
-        if _WRAPS_HEAD.match(match[2]):
-            yield _removal(code, match.start(1), match.start(2) + 1)
-            yield match.end(2) - 1, match.end(2), ""
-        elif match[3] == "{" and _has_no_type(code, match.start(1)):
-            words = _FIRST_WORDS.match(match[2])
-            names = ", ".join(filter(None, words.groups())) if words else ""
-            yield match.start(1), match.end(2), f"void {match[1].split()[-1]}({names})"
+    yield from _defining_macros(code)
     loop_ends = set()
     for match in _LOOP.finditer(code):
         if qt := _QT_LOOP.match(code, match.start(1)):
@@ -207,6 +199,18 @@ def macro_edits(code: str) -> Iterator[Edit]:
         is_attribute = match.start() + 1 not in loop_ends and not _DECLARED.match(match[1].lstrip())
         if is_attribute and _ends_declarator(code, match.start()):
             yield _removal(code, *match.span(1))
+
+
+def _defining_macros(code: str) -> Iterator[Edit]:
+    for match in _DEFINING.finditer(code):
+        # A macro with a body, such as a test: a function whose parameters hold its name.
+        if _WRAPS_HEAD.match(match[2]):
+            yield _removal(code, match.start(1), match.start(2) + 1)
+            yield match.end(2) - 1, match.end(2), ""
+        elif match[3] == "{" and _has_no_type(code, match.start(1)):
+            words = _FIRST_WORDS.match(match[2])
+            names = ", ".join(filter(None, words.groups())) if words else ""
+            yield match.start(1), match.end(2), f"void {match[1].split()[-1]}({names})"
 
 
 def _grammar_gaps(code: str) -> Iterator[Edit]:

@@ -19,6 +19,7 @@ _DIRECTIVE_PARTS = re.compile(r"#\s*(\w*)\s*(\w*)(\([^)]*\))?(.*)", re.DOTALL)
 _INCLUDED = re.compile(r'#\s*\w+\s*("[^"\n]+"|<[^>\n]+>)')
 _ALIASED = re.compile(r"\s+([A-Za-z_]\w*)\s*(?:/[/*]|\Z)")
 _NAMED_REST = re.compile(r"\w+\s*(?=\.\.\.)")
+_TYPE_HEAD = re.compile(r"\b(?:class|struct|union)\)?\s++\w[^{(]{0,300}+\Z")
 _ENTRY = re.compile(r"(?:^|[{,=&])\s*+([a-z_]\w*+)(?=\s*+[,}])")
 
 
@@ -63,13 +64,12 @@ class _Conditional:
 
 
 def _leaves_open(branch: str) -> bool:
-    """Whether a branch stops inside parentheses, or between a function's head and its body."""
+    """Whether a branch stops inside parentheses, or between a head and its body."""
     if branch.count("(") != branch.count(")"):
         return True
     is_top_level = branch.lstrip("\r\n")[:1].isalpha()
-    return (
-        is_top_level and branch.rstrip().endswith(")") and ";" not in branch and "}" not in branch
-    )
+    is_head = branch.rstrip().endswith(")") or bool(_TYPE_HEAD.search(branch))
+    return is_top_level and is_head and ";" not in branch and "}" not in branch
 
 
 def _without_directives(source: str) -> tuple[str, str]:

@@ -36,6 +36,7 @@ _CONVERSIONS = {
     **dict.fromkeys(("stringstream", "fstream"), ("iostream", "istream", "ostream")),
 }
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
+_ARITHMETIC = frozenset("+-*/")
 _ARRAY_OR_POINTER = re.compile(
     rb"""[;{(,\n]\s*+(?:(?:const|static|struct)[ ])*+(?!(?:return|else|delete|throw)\b)
     [\w:]++(?:<[^;(){}]{,200}>)?(?:[ ]const)?
@@ -167,7 +168,15 @@ def _operation(reader: Reader, node: Node) -> int:
     get = node.child_by_field_name
     if (sign := get("operator")) and sign.type in _COMPARISONS:
         return forms.builtin(reader, "bool")
-    return Op.UNKNOWN if get("left") else reader.value(get("argument"))
+    if not get("left"):
+        return reader.value(get("argument"))
+    outer = node.parent
+    while outer and outer.type in ("parenthesized_expression", "binary_expression"):
+        outer = outer.parent
+    if sign and sign.type in _ARITHMETIC and outer and outer.type == "field_expression":
+        # `(a - b).length()`: a guess that the operator keeps an operand's type.
+        return reader.union([reader.value(get("left")), reader.value(get("right")), Op.UNKNOWN])
+    return Op.UNKNOWN
 
 
 def _number(reader: Reader, node: Node) -> int:

@@ -51,6 +51,10 @@ _CPP_ONLY = (
     r"|struct[ \t]+\w+\s*\{(?:[^{}\n]*+\n){,200}?[ \t]*+(?:static |const )*+\w++[ *&]++[a-z]\w*+"
     r"\((?!\*)[^(){}]*+\)\s*+(?:const\b|[;{]))"
 )
+# The same inside a line: a reference, a `const` method, or a qualified type.
+_CPP_INSIDE = (
+    r"const \w++(?:& | &)\w|\) const\s*+[;{]|::(?<=\w::)\w++[*&]? [*&]?\w++[,)]|\nclass \w++\*"
+)
 # What marks an included fragment as C: a directive, a list of macro calls, or a `switch`'s cases.
 _C_LINE = (
     r'\n(?:#[ \t]*+(?:include[ \t]*+["<]|(?:define|ifn?def|undef) [A-Z_]{2})|[A-Z][A-Z\d_]*+\('
@@ -63,7 +67,7 @@ def language_of(path: str, text: str) -> str | None:
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
     is_fragment = extension.lower() in ("inc", "def") and "<?php" not in text
     if dot and (extension.lower() == "h" or (is_fragment and re.search(_C_LINE, "\n" + text))):
-        return "cpp" if re.search(_CPP_ONLY, "\n" + text) else "c"
+        return "cpp" if _is_cpp("\n" + text) else "c"
     if dot:
         return _BY_EXTENSION.get(dot + extension.lower())
     if text.startswith("#!"):
@@ -71,6 +75,14 @@ def language_of(path: str, text: str) -> str | None:
         programs = (_INTERPRETERS.get(word.rstrip("0123456789.")) for word in words)
         return _BY_EXTENSION.get(next(filter(None, programs), ""))
     return None
+
+
+def _is_cpp(text: str) -> bool:
+    if re.search(_CPP_ONLY, text):
+        return True
+    ends = (found.end() for found in re.finditer(_CPP_INSIDE, text))
+    lines = (text[max(0, end - 200) : end].rpartition("\n")[2] for end in ends)
+    return any(not re.search(r'^\s*[*#]|/[/*]|"', line) for line in lines)
 
 
 def usual_spelling(path: str) -> str:

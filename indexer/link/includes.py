@@ -1,6 +1,6 @@
 """Which of a name's definitions a file means, where files see each other by inclusion."""
 
-from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages.include_paths import MAX_VARIANT_FOLDERS, is_side_program
 from indexer.languages.layout import closeness
 from indexer.languages.registry import C_HEADERS
@@ -33,7 +33,8 @@ def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symb
     offered = (
         one
         for one in symbols
-        if is_on_loan(user, one) and not (is_header and one.flags & Flag.PRIVATE)
+        if is_on_loan(user, one)
+        and (one.kind in TYPE_KINDS or not (is_header and one.flags & Flag.PRIVATE))
     )
     if not (lent := [one for one in offered if graph.includes_directly(one.unit, {user.path})]):
         return []
