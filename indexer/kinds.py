@@ -35,6 +35,7 @@ class Flag:
     FALLBACK: Final = 1 << 23  # a macro that is defined only if no other has its name
     DIRECT: Final = 1 << 24  # a method that is not overridden, only hidden: a private one, say
     VIRTUAL: Final = 1 << 25  # a C++ method that says it can be overridden, or that it overrides
+    ENCLOSED: Final = 1 << 26  # in a namespace that a macro opens, whose name is not known
 
 
 FUNCTION_KINDS: Final = frozenset(

@@ -127,6 +127,57 @@ def test_a_header_holds_a_type_that_only_its_source_defines(tmp_path):
     assert unmet_expectations(tmp_path) == []
 
 
+MACRO_NAMESPACE = """
+=== port.h
+#define LIB_NAMESPACE_ID acme::lib
+namespace acme { namespace lib { void start() {} } }  // [def start]
+=== text.h
+void plain() {}
+LIB_BEGIN_NAMESPACE
+namespace text { void trim() {} }  // [def trim]
+struct Buffer { void flush() {} };  // [def flush]
+void sort() {}
+LIB_END_NAMESPACE
+=== main.cc
+#include "port.h"
+#include "text.h"
+void run(fmt::Buffer buffer) {
+  fmt::text::trim();  // [likely trim trim]
+  acme::lib::text::trim();  // [likely trim trim]
+  buffer.flush();  // [likely flush flush]
+  ::LIB_NAMESPACE_ID::start();  // [call start start]
+  fmt::plain();  // [call plain -]
+  std::sort();  // [call sort -]
+}
+"""
+
+
+def test_a_namespace_that_macros_open_or_name(tmp_path):
+    assert unmet_expectations(write_tree(tmp_path, MACRO_NAMESPACE)) == []
+    header = tmp_path / "text.h"
+    header.write_text(header.read_text().replace("LIB_BEGIN_NAMESPACE", ""))
+    assert len(unmet_expectations(tmp_path)) == 3
+
+
+def test_a_member_alias_follows_its_templates_arguments(tmp_path):
+    text = """
+    === a.cc
+    struct Job { void run(); };  // [def run]
+    struct Test { void run(); };
+    template <class V> struct Box { typedef V& reference; };
+    template <class Item> struct List : std::vector<Item> {
+      using original = std::vector<Item>;
+      typename original::reference operator[](int at);
+    };
+    void f(Box<Job>::reference job, List<Job> jobs, std::map<int, Job>::mapped_type found) {
+      job.run();  // [call run run]
+      jobs[0].run();  // [call run run]
+      found.run();  // [call run run]
+    }
+    """
+    assert unmet_expectations(write_tree(tmp_path, text)) == []
+
+
 def test_arithmetic_likely_keeps_an_operands_type(tmp_path):
     text = """
     === a.cc

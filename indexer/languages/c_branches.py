@@ -32,6 +32,7 @@ _DIRECTIVE = re.compile(
     r"((\w*+)(?:[^\n\\]++|\\[ \t\r]*+\n|\\)*+)"
 )
 _NOISE = re.compile(rf"{COMMENT}|\\")
+_OPENS_NAMESPACE = re.compile(r"\n(?=[A-Z\d_]*NAMESPACE)[A-Z\d_]*(?:BEGIN|OPEN|START|ENTER)")
 _WORD = re.compile(r"\w+")
 
 
@@ -52,7 +53,14 @@ def regions(predefined: Predefined, text: str) -> list[Region]:
                 fallbacks.append(_macro_at(line, rest, Flag.FALLBACK))
         else:
             build.branch(keyword, name, rest, line)
-    return build.left_out() + lender.lent + fallbacks
+    return build.left_out() + lender.lent + fallbacks + _after_namespace_macro(text)
+
+
+def _after_namespace_macro(text: str) -> list[Region]:
+    opening = _OPENS_NAMESPACE.search(text) if "NAMESPACE" in text else None
+    if opening is None:
+        return []
+    return [Region(text.count("\n", 0, opening.end()), text.count("\n"), Flag.ENCLOSED)]
 
 
 def _tests_absence(directive: re.Match[str], name: str) -> bool:

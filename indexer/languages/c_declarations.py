@@ -137,9 +137,12 @@ def _macro(reader: Reader, draft: Draft) -> bool:
     if parameters := get("parameters"):
         draft.signature = definition.name + reader.text(parameters).replace("\\", "")
     elif value := get("value"):
-        # Another name for a function. One that really has the name comes first.
+        # Another name for a function or a namespace. One that really has the name comes first.
         definition.flags |= Flag.HIDDEN | Flag.ALIAS | Flag.DECLARATION
-        draft.value = partial(reader.name, reader.text(value).strip(), value, Space.CALL)
+        first, *rest = reader.text(value).strip().split("::")
+        space = Space.TYPE if rest else Space.CALL
+        definition.spaces |= space
+        draft.value = lambda: forms.dotted(reader, reader.name(first, value, space), rest)
     return True
 
 

@@ -18,6 +18,7 @@ _COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}")
 _DIRECTIVE_PARTS = re.compile(r"#\s*(\w*)\s*(\w*)(\([^)]*\))?(.*)", re.DOTALL)
 _INCLUDED = re.compile(r'#\s*\w+\s*("[^"\n]+"|<[^>\n]+>)')
 _ALIASED = re.compile(r"\s+([A-Za-z_]\w*)\s*(?:/[/*]|\Z)")
+_ALIASED_NAMESPACE = re.compile(r"\s+([a-z]\w*+(?:::[a-z]\w*+)++)\s*(?:/[/*]|\Z)")
 _NAMED_REST = re.compile(r"\w+\s*(?=\.\.\.)")
 _TYPE_HEAD = re.compile(r"\b(?:class|struct|union)\)?\s++\w[^{(]{0,300}+\Z")
 _ENTRY = re.compile(r"(?:^|[{,=&])\s*+([a-z_]\w*+)(?=\s*+[,}])")
@@ -110,7 +111,7 @@ def _directive(parts: re.Match[str]) -> str:
         rest = _COMMENT_OR_LITERAL.sub(_inside_macro, _NAMED_REST.sub("", parameters) + body)
         rest = "\\\n".join(line.rstrip(" \t\r\\") + " " for line in rest.split("\n"))
         return f"#define {name}{rest};"
-    aliased = None if name.isupper() else _ALIASED.match(body)
+    aliased = (_ALIASED_NAMESPACE if name.isupper() else _ALIASED).match(body)
     return f"#define {name} {aliased[1]}" if aliased and aliased[1] != name else _kept_calls(body)
 
 

@@ -11,6 +11,7 @@ from indexer.languages.base import Language
 CALLABLES = "<callable>"
 PROPERTIES = "<property>"
 EXTENSIONS = "<extension>"
+ENCLOSED = "<enclosed>"
 GLOBAL_IMPORTERS = "<global importer>"
 PARTS = "<part>"
 IN_PART = "<in part>"  # followed by the name of the partial type
@@ -68,6 +69,8 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
         yield EXTENSIONS
     if kind == "file" and flags & Flag.GLOBAL:
         yield GLOBAL_IMPORTERS
+    if flags & Flag.ENCLOSED and one.parent == 0 and kind not in ("extension", "macro"):
+        yield ENCLOSED
     if kind in ("import", "extension", "namespace", "file") or flags & Flag.LOCAL:
         return
     parent = definitions[one.parent]

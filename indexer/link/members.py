@@ -31,6 +31,7 @@ from indexer.link.values import (
     is_vague,
     mentions_tree,
     options_of,
+    static,
     substitute,
     union,
     upper_bound,
@@ -139,6 +140,8 @@ class Members:
             return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
         if owner.is_module and name == DEFAULT_EXPORT:
             return Outside(name, is_module=True)
+        if language.includes and owner.name != "std":
+            return self._resolver.names.qualified(user, name, space)
         found = self._resolver.names.outside(language, name)
         is_added = owner.name in language.global_objects and name not in language.builtins
         return FOREIGN if is_added and space == Space.VALUE and type(found) is Outside else found
@@ -361,7 +364,10 @@ class Members:
             )
         values = []
         for symbol in symbols:
-            if symbol.kind not in DATA_KINDS:
+            if symbol.kind == "type" and len(bindings) > 1 and _is_member_alias(symbol):
+                aliased = resolver.force(resolver.value_of(symbol))
+                values.append(static(substitute(aliased, bindings)))
+            elif symbol.kind not in DATA_KINDS:
                 values.append(resolver.of_symbols([symbol]))
             elif symbol.unit.is_prelude and symbol.definition.value in (Op.UNKNOWN, Op.NOTHING):
                 values.append(OUTSIDE)
@@ -372,6 +378,11 @@ class Members:
                 is_plain = is_static or symbol.flags & Flag.HIDDEN
                 values.append(held if is_plain else resolver.operators.read(symbol.unit, held))
         return union(values)
+
+
+def _is_member_alias(alias: Symbol) -> bool:
+    """As `value_type` in a C++ template, which follows the template's arguments."""
+    return alias.unit.language.includes and not alias.definition.type_parameters
 
 
 def _is_static(method: Function) -> bool:

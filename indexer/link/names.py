@@ -314,7 +314,19 @@ class Names:
             # A bare folder may be only one portion of a package that is installed elsewhere.
             absent = found if user.language.shared_namespaces else Outside(name)
             return self._submodule(user.language, namespace, name) or absent
-        return self.outside(user.language, name)
+        return self.qualified(user, name, space) if namespace else self.outside(user.language, name)
+
+    def qualified(self, user: Unit, name: str, space: int) -> Value:
+        """A name that its namespace lacks, unless a macro opens that namespace around it."""
+        language, nobody = user.language, list[Symbol]()
+        outside = self.outside(language, name)
+        if not language.includes or type(outside) is not Outside:
+            return outside
+        query = "namespace", language.family, keys.ENCLOSED, name
+        if not self._memo.get(query, nobody, self._project.declared, language, *query[2:]):
+            return outside
+        found = self._in_namespace(user, "", name, space)
+        return outside if isinstance(found, Missing) else union([found, UNKNOWN])
 
     def _exists(self, user: Unit, namespace: str) -> bool:
         return bool(self._project.declaring(user.language, keys.NAMESPACES, namespace))
