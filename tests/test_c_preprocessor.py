@@ -81,6 +81,7 @@ def test_another_platforms_variant_keeps_its_callers_as_possible(tmp_path):
     "code",
     [
         "DEFINE_FLAG(unsigned long, size, 8);",
+        "void f() {\n  Db_BEGIN_ALLOW_THREADS\n  db->wait();\n  Db_END_ALLOW_THREADS\n}",
         "void f() {\n  HANDLE_TYPE(INT32, int32_t);\n}",
         "void f() {\n  BUG_ON((int)size < 0, (void *)size, sizeof(int));\n}",
         "void f(Options options = {}) { (this->*run)(new char*[1], new const char*[1]); }",
@@ -110,6 +111,9 @@ def defined(code, language):
         ("struct {} __first;", "variable __first"),
         ("typedef struct {} __packed header;", "struct header"),
         ("typedef struct {} LIB_PACKED LIB_HEADER;", "struct LIB_HEADER"),
+        ("typedef struct {} PACKED PACKET_ATTR;", "struct PACKET_ATTR"),
+        ("struct header {} PACKET_CONFIG;", "struct header, variable PACKET_CONFIG"),
+        ("LIB_API(Text *) Text_ASCII(Text *);", "function Text_ASCII"),
         ("typedef struct {} __header_t ALIGNED(8);", "struct __header_t"),
         ("static const DEFINE_RANGE(gain, 0, 8);|int next(void) {}", "function next"),
         ("static void __unlock(struct ring *r)|\t__releases(r->lock)|{}", "function __unlock"),
@@ -120,6 +124,7 @@ def defined(code, language):
         ("void|__attribute__((cold))|__fail(int code)|{}", "function __fail"),
         ("extern int LIB_CALL size OF((const char *name,|  int all));", "function size"),
         ("typedef long (LIB_CALL *reader)(void *to, long size);", "type reader"),
+        ("Db_DEPRECATED(3.9) DbAPI_FUNC(int) ready(void);", "function ready"),
         ("Net_API int connect(int port);", "function connect"),
     ],
 )
@@ -156,6 +161,10 @@ def test_a_macro_does_not_hide_a_class_or_its_members(code, symbols):
         "int f() { return LIB_ARGS((a, b)); }",
         "void f() { if (a) {} else STOP; }",
         "void f() { if (a) {} Pen pen; }",
+        "void f() { if (a) {} CPU cpu; }",
+        "void f() { for (struct Dev_USB one : all) {} }",
+        "void f() {\n  if (a)\n    LOG_ARGS((a));\n  // once more\n  LOG_ARGS((a));\n}",
+        "int\nread_ACL(acl)\n  int acl;\n{}",
     ],
 )
 def test_plain_code_that_looks_decorated_stays(code):

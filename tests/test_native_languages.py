@@ -38,6 +38,7 @@ def outline(path, text):
         ("a.h", "struct A { void run(int a) {} };", "cpp"),
         ("a.h", "inline float norm(const Vector& v) {}", "cpp"),
         ("a.h", "bool wait(time::Span limit);", "cpp"),
+        ("a.h", "/* Use:\n  f(const Key& k);\n*/\n#define A \\\n  f(const Key& k)\n", "c"),
         ("a.h", "class Demo* make(void);", "cpp"),
         ("a.h", "/*\n * Like f(const Key &key) const;\n */\nint f(void); // a::b c, d", "c"),
         ("a.h", "struct A {\n  int (*size)(void);\n  u8 pad __aligned(8);\n};\nint f(void);", "c"),
@@ -117,6 +118,20 @@ void use(Lines* lines) {
 """
 
 
+@pytest.mark.parametrize("real", ["engine.h", "car.cc"])
+def test_a_tests_fake_is_not_the_type_that_a_header_declares(tmp_path, real):
+    files = {
+        "car.h": "class Engine;\nstruct Car { Engine* engine; void go(); };\n",
+        "engine.h": "",
+        "car.cc": '#include "car.h"\n#include "engine.h"\n',
+        "tests/car_test.cc": '#include "../car.h"\nstruct Engine { void start() {} };\n',
+    }
+    files[real] += "struct Engine { void start() {} };  // [def real]\n"
+    files["car.cc"] += "void Car::go() { engine->start(); }  // [call start real]\n"
+    text = "".join(f"=== {path}\n{code}\n" for path, code in files.items())
+    assert unmet_expectations(write_tree(tmp_path, text)) == []
+
+
 def test_a_header_holds_a_type_that_only_its_source_defines(tmp_path):
     assert unmet_expectations(write_tree(tmp_path, HIDDEN_PART)) == []
     (tmp_path / "text.cc").write_text("void nothing() {}\n")
@@ -138,6 +153,7 @@ namespace text { void trim() {} }  // [def trim]
 struct Buffer { void flush() {} };  // [def flush]
 void sort() {}
 LIB_END_NAMESPACE
+void after() {}
 === main.cc
 #include "port.h"
 #include "text.h"
@@ -147,7 +163,9 @@ void run(fmt::Buffer buffer) {
   buffer.flush();  // [likely flush flush]
   ::LIB_NAMESPACE_ID::start();  // [call start start]
   fmt::plain();  // [call plain -]
+  fmt::after();  // [call after -]
   std::sort();  // [call sort -]
+  std::ranges::sort();  // [call sort -]
 }
 """
 
@@ -174,6 +192,9 @@ def test_a_member_alias_follows_its_templates_arguments(tmp_path):
       jobs[0].run();  // [call run run]
       found.run();  // [call run run]
     }
+    template <class T> struct Traits { typedef T type; };
+    template <> struct Traits<int> { typedef Test type; };
+    void g(Traits<Job>::type job) { job.run(); }  // [likely run run]
     """
     assert unmet_expectations(write_tree(tmp_path, text)) == []
 

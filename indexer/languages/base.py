@@ -108,6 +108,7 @@ class Language:
     private_prefix: str = ""  # names that start so are left out of a wildcard import
     shared_namespaces: bool = False  # top-level names live in namespaces that span files
     nested_namespaces: bool = False  # code in namespace `a.b` also sees the names of `a`
+    standard_namespaces: frozenset[str] = frozenset()  # no macro of the tree opens one of these
     implicit_namespace: str = ""  # imported by every file, should the tree define it
     includes: bool = False  # a wildcard pastes a file in, and only what is pasted in is declared
     closed_modules: bool = False  # an inner module does not see the names around it

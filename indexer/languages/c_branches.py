@@ -32,7 +32,10 @@ _DIRECTIVE = re.compile(
     r"((\w*+)(?:[^\n\\]++|\\[ \t\r]*+\n|\\)*+)"
 )
 _NOISE = re.compile(rf"{COMMENT}|\\")
-_OPENS_NAMESPACE = re.compile(r"\n(?=[A-Z\d_]*NAMESPACE)[A-Z\d_]*(?:BEGIN|OPEN|START|ENTER)")
+_NAMESPACE_MACRO = re.compile(
+    r"\n(?=[A-Z\d_]*NAMESPACE)[A-Z\d_]*?(?<![A-Z])"
+    r"(?:(?P<opens>BEGIN|OPEN|START|ENTER)|END|CLOSE|EXIT|LEAVE)(?![A-Z])"
+)
 _WORD = re.compile(r"\w+")
 
 
@@ -53,14 +56,20 @@ def regions(predefined: Predefined, text: str) -> list[Region]:
                 fallbacks.append(_macro_at(line, rest, Flag.FALLBACK))
         else:
             build.branch(keyword, name, rest, line)
-    return build.left_out() + lender.lent + fallbacks + _after_namespace_macro(text)
+    return build.left_out() + lender.lent + fallbacks + _between_namespace_macros(text)
 
 
-def _after_namespace_macro(text: str) -> list[Region]:
-    opening = _OPENS_NAMESPACE.search(text) if "NAMESPACE" in text else None
-    if opening is None:
-        return []
-    return [Region(text.count("\n", 0, opening.end()), text.count("\n"), Flag.ENCLOSED)]
+def _between_namespace_macros(text: str) -> list[Region]:
+    found, opened = [], list[int]()
+    line = done = 0
+    for macro in _NAMESPACE_MACRO.finditer(text) if "NAMESPACE" in text else ():
+        line += text.count("\n", done, macro.end())
+        done = macro.end()
+        if macro["opens"]:
+            opened.append(line)
+        elif opened and (first := opened.pop()) and not opened:
+            found.append(Region(first, line, Flag.ENCLOSED))
+    return found
 
 
 def _tests_absence(directive: re.Match[str], name: str) -> bool:

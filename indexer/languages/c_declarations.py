@@ -9,6 +9,7 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import forms
+from indexer.languages.c_macros import ATTRIBUTE_WORD
 from indexer.languages.c_source import COMMENT, LITERAL
 from indexer.languages.forms import parts
 from indexer.languages.reader import Draft, Reader
@@ -32,7 +33,6 @@ _STATEMENTS = ("declaration", "field_declaration", "type_definition")
 _INDIRECT = ("pointer_declarator", "reference_declarator", "array_declarator")
 _TEMPLATED = ("template_type", "template_function", "template_method")
 _MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]+")
-_ATTRIBUTE_WORD = re.compile(r"__\w+|[A-Z_]*(?:PACK|ALIGN|ATTR)[A-Z\d_]*")
 _STARS = re.compile(rf"{COMMENT}|([*&])")
 # What is left of `Color::red(A, B)` without its name.
 _QUALIFIER = re.compile(r"^(?:\w+(?:<[^<>]*>)?::)+(?:\(.*\)$)?|\b(?:\w+::)+(?!\w)")
@@ -272,7 +272,7 @@ def _is_attribute(reader: Reader, draft: Draft) -> bool:
     declared = (draft.node.parent or draft.node).child_by_field_name("type")
     if declared is None or not all(map(declared.child_by_field_name, ("name", "body"))):
         return False
-    return bool(_ATTRIBUTE_WORD.fullmatch(reader.text(draft.node)))
+    return bool(ATTRIBUTE_WORD.fullmatch(reader.text(draft.node)))
 
 
 def _is_initialiser(function: Node) -> bool:

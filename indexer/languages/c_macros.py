@@ -22,7 +22,9 @@ _TAG = r"(?:struct|union|enum(?:\s+class|\s+struct)?|class)\b"
 # underscores; or a format attribute such as `printflike(1, 2)`.
 _MACRO = (
     r"(?:_*[A-Z][A-Z0-9]*+_\w*+|[A-Z][A-Z0-9]{2,}+|[A-Z]{2}(?=\()|__\w++"
-    r"|(?:[A-Za-z][A-Za-z0-9]*+_[A-Z]{3}|[a-z]{1,2}+[A-Z]{6})[A-Z0-9_]*+"
+    r"|_?[A-Za-z][A-Za-z0-9]*+_"
+    r"(?:API|EXPORT|DLL|INLINE|DEPRECATED|[A-Z]{2,}+_[A-Z]{3}[A-Z_]*+)"
+    r"|[A-Z][a-z]++API_[A-Z]++|(?!is|to|as|on)[a-z]{2}[A-Z]{2}[A-Z_]{4}[A-Z\d_]*+"
     r"|[a-z]++(?=\(\d++,\s?\d++\)\s++[\w*]))\b"
 )
 _PARENTHESES = r"\((?:[^();{}]|\((?:[^();{}]|\([^();{}]*+\))*+\))*+\)"
@@ -77,7 +79,9 @@ _WORDS_AFTER_BODY = re.compile(_WORD_AFTER_BODY, re.VERBOSE)
 _AFTER_BODY = re.compile(
     rf"\}}((?:[ \t]*+(?:{_WORD_AFTER_BODY})){{2,4}}+)(?=\s*+[;=,\[])", re.VERBOSE
 )
-_SOUNDS_LIKE_ATTRIBUTE = re.compile(r"(?i)pack|align|attr|unused|deprecated")
+ATTRIBUTE_WORD = re.compile(
+    r"__\w++|(?:[A-Z\d]*+_)*?(?:PACK(?:ED)?|ALIGN(?:ED|MENT)?|ATTRIBUTE|UNUSED)\d*+(?:_[A-Z\d_]*+)?"
+)
 # As in `static DEFINE_TABLE(name, 8);`.
 _STATIC_MACRO = re.compile(rf"\n(static (?:const )?)[A-Z][A-Z\d]*+_\w++ ?{_PARENTHESES};")
 # A name that is being declared: it has a size, or it has parameters and a lower-case letter.
@@ -139,6 +143,9 @@ _CALLED = re.compile(r"(?<![\w.#])(?<!->)\w++(?=[ \t]*+\()")
 _WRAPS_PARAMETERS = re.compile(
     rf" (?:OF|__?P|[A-Z_]{{0,9}}(?:ARGS|PARAMS|PROTO)_?) ?\(({_PARENTHESES})\)(?=;)"
 )
+_TYPE_AND_NAME = re.compile(
+    rf"\s*+(?!{_STATEMENT})\w[\w \t*]*+(?:\([\w ]*+\*[\w ]++\)\s*+)?", re.VERBOSE
+)
 _WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
 # The first group of each goes.
@@ -161,9 +168,8 @@ def with_plain_parameters(text: str) -> str:
 
 
 def _unwrapped(wrapper: re.Match[str]) -> str:
-    before = _before(wrapper.string, wrapper.start())
-    follows_name = re.search(r"[\w)]\Z(?<!\breturn)(?<!\belse)", before[-8:])
-    return wrapper[1 if follows_name and "#" not in before.rpartition("\n")[2] else 0]
+    line = wrapper.string[max(0, wrapper.start() - _NEARBY) : wrapper.start()].rpartition("\n")[2]
+    return wrapper[1 if _TYPE_AND_NAME.fullmatch(line) else 0]
 
 
 def as_comments(code: str) -> str:
@@ -277,17 +283,14 @@ def _lone_macros(code: str) -> Iterator[Edit]:
 
 
 def _beside_name(code: str, start: int, end: int) -> Iterator[Edit]:
-    """Of the words after a type's body, all but the likeliest name are macros."""
+    """The attributes among the words after a brace. If all seem so, the first may be a name."""
     words = list(_WORDS_AFTER_BODY.finditer(code, start, end))
-    names = [word for word in words if not _IS_MACRO.match(word[0])]
-    if len(names) < 2:  # or it is a declaration that follows a block
-        options = names or [word for word in words if not word[0].endswith(")")]
-        name = min(options, key=lambda word: _attribute_likeness(word[0]), default=None)
-        yield from (_removal(code, *word.span()) for word in words if word is not name)
-
-
-def _attribute_likeness(word: str) -> tuple[bool, bool]:
-    return word.startswith("__"), bool(_SOUNDS_LIKE_ATTRIBUTE.search(word))
+    attributes = [one for one in words if one[0].endswith(")") or ATTRIBUTE_WORD.fullmatch(one[0])]
+    if len(attributes) == len(words):
+        name = next((one for one in words if not one[0].endswith(")")), None)
+        attributes = [one for one in words if one is not name]
+    if len(words) - len(attributes) < 2:
+        yield from (_removal(code, *one.span()) for one in attributes)
 
 
 def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:

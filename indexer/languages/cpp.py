@@ -296,6 +296,9 @@ CPP = Language(
     implicit_self=True,
     shared_namespaces=True,
     nested_namespaces=True,
+    standard_namespaces=frozenset(
+        {"std", "chrono", "filesystem", "ranges", "views", "this_thread"}
+    ),
     includes=True,
     redeclares=True,
     builtins=BUILTINS,

@@ -55,6 +55,7 @@ _CPP_ONLY = (
 _CPP_INSIDE = (
     r"const \w++(?:& | &)\w|\) const\s*+[;{]|::(?<=\w::)\w++[*&]? [*&]?\w++[,)]|\nclass \w++\*"
 )
+_NOT_CODE = r'/\*(?s:.*?)(?:\*/|\Z)|(?://|#)(?:\\\r?\n|.)*+|"[^"\n]*+"?'
 # What marks an included fragment as C: a directive, a list of macro calls, or a `switch`'s cases.
 _C_LINE = (
     r'\n(?:#[ \t]*+(?:include[ \t]*+["<]|(?:define|ifn?def|undef) [A-Z_]{2})|[A-Z][A-Z\d_]*+\('
@@ -80,9 +81,9 @@ def language_of(path: str, text: str) -> str | None:
 def _is_cpp(text: str) -> bool:
     if re.search(_CPP_ONLY, text):
         return True
-    ends = (found.end() for found in re.finditer(_CPP_INSIDE, text))
-    lines = (text[max(0, end - 200) : end].rpartition("\n")[2] for end in ends)
-    return any(not re.search(r'^\s*[*#]|/[/*]|"', line) for line in lines)
+    return bool(
+        re.search(_CPP_INSIDE, text) and re.search(_CPP_INSIDE, re.sub(_NOT_CODE, "", text))
+    )
 
 
 def usual_spelling(path: str) -> str:

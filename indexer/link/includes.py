@@ -34,12 +34,19 @@ def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symb
         one
         for one in symbols
         if is_on_loan(user, one)
-        and (one.kind in TYPE_KINDS or not (is_header and one.flags & Flag.PRIVATE))
+        and (not (is_header and one.flags & Flag.PRIVATE) or _completes(user, one, symbols))
     )
     if not (lent := [one for one in offered if graph.includes_directly(one.unit, {user.path})]):
         return []
     is_included = graph.included_by(user)
     return [] if any(one.kind != "macro" and is_included(one.unit) for one in symbols) else lent
+
+
+def _completes(header: Unit, symbol: Symbol, namesakes: list[Symbol]) -> bool:
+    """Whether a source file's type may be the one that a header only declares, and no fake."""
+    is_fake = symbol.unit.entry.role == "test" and header.entry.role != "test"
+    has_no_header = all(one.flags & Flag.LENT for one in namesakes)
+    return symbol.kind in TYPE_KINDS and has_no_header and not is_fake
 
 
 def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:

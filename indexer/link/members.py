@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from indexer.facts import DEFAULT_EXPORT, Op, Space
-from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
+from indexer.link import keys
 from indexer.link.holders import DATA_KINDS, Holders
 from indexer.link.impls import Impls, is_wrapped
 from indexer.link.operators import MAX_DEREFERENCES
@@ -140,7 +141,7 @@ class Members:
             return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
         if owner.is_module and name == DEFAULT_EXPORT:
             return Outside(name, is_module=True)
-        if language.includes and owner.name != "std":
+        if language.includes and owner.name not in language.standard_namespaces:
             return self._resolver.names.qualified(user, name, space)
         found = self._resolver.names.outside(language, name)
         is_added = owner.name in language.global_objects and name not in language.builtins
@@ -367,6 +368,7 @@ class Members:
             if symbol.kind == "type" and len(bindings) > 1 and _is_member_alias(symbol):
                 aliased = resolver.force(resolver.value_of(symbol))
                 values.append(static(substitute(aliased, bindings)))
+                values += [UNKNOWN] * self._may_be_specialised(owner)
             elif symbol.kind not in DATA_KINDS:
                 values.append(resolver.of_symbols([symbol]))
             elif symbol.unit.is_prelude and symbol.definition.value in (Op.UNKNOWN, Op.NOTHING):
@@ -378,6 +380,16 @@ class Members:
                 is_plain = is_static or symbol.flags & Flag.HIDDEN
                 values.append(held if is_plain else resolver.operators.read(symbol.unit, held))
         return union(values)
+
+    def _may_be_specialised(self, template: Symbol) -> bool:
+        if template.unit.is_prelude:
+            return False
+        language, nobody = template.unit.language, list[Symbol]()
+        query = "namespace", language.family, keys.CALLABLES, template.name
+        listed = self._memo.get(
+            query, nobody, self._resolver.project.declared, language, *query[2:]
+        )
+        return any(one.kind in TYPE_KINDS and not one.definition.spaces for one in listed)
 
 
 def _is_member_alias(alias: Symbol) -> bool:
