@@ -8,7 +8,7 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.limits import NEAREST
 from indexer.analysis.lookup import by_place_or_name, innermost
 from indexer.analysis.spelling import name_segments, split_owner
-from indexer.languages.c_source import COMMENT, LITERAL
+from indexer.languages.c_tokens import COMMENT, LITERAL
 from indexer.store.graph import Graph, StoredSymbol
 from indexer.store.relevance import broken_paths_with_word, paths_with_word
 

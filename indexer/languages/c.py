@@ -13,7 +13,8 @@ from indexer.languages.c_declarations import SPACES, refine, shadow
 from indexer.languages.c_library import BUILTINS
 from indexer.languages.c_macros import KEPT_CALL
 from indexer.languages.c_platforms import predefined
-from indexer.languages.c_source import COMMENT, DEFINITION_LINES, LITERAL, prepare
+from indexer.languages.c_source import DEFINITION_LINES, prepare
+from indexer.languages.c_tokens import COMMENT, LITERAL
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
 

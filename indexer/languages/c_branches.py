@@ -20,7 +20,7 @@ from indexer.languages.c_conditions import (
     evaluate,
     negated,
 )
-from indexer.languages.c_source import COMMENT
+from indexer.languages.c_tokens import COMMENT
 
 # Each level merges all that the ones inside it define, so deeper files are not followed.
 MAX_NESTING = 64

@@ -10,7 +10,7 @@ from indexer.facts import Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.c_macros import ATTRIBUTE_WORD
-from indexer.languages.c_source import COMMENT, LITERAL
+from indexer.languages.c_tokens import COMMENT, LITERAL
 from indexer.languages.forms import parts
 from indexer.languages.reader import Draft, Reader
 

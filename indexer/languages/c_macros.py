@@ -64,12 +64,12 @@ _CLASS_HEAD = re.compile(
 _WRAPS_TAG = re.compile(rf"\n[ \t]*+(?:typedef )?({_MACRO}\( ?(class|struct|union) ?\))\s*+\w")
 _FINAL_CLASS = re.compile(rf"(?:class|struct) (?:\w++ ){{1,4}}?({_FINAL})(?=\s*+[{{:])")
 _NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({_MACRO}(?:{_PARENTHESES})?+)(?=\s*+\{{)")
+_ATTRIBUTE_MACRO = rf"{_MACRO}(?:[ \t]*+{_PARENTHESES})?+"
 _TRAILING = re.compile(
     rf"""\)(?:\s*+(?:const|override|final|noexcept)\b)*+
-    ((?:\s*+{_MACRO}(?:[ \t]*+{_PARENTHESES})?+){{1,6}}+)\s*+(?=[;{{=]|:\s|override\b|const\b)""",
+    ((?:\s*+{_ATTRIBUTE_MACRO}){{1,6}}+)\s*+(?=[;{{=]|:\s|override\b|const\b)""",
     re.VERBOSE,
 )
-_ATTRIBUTE_MACRO = rf"{_MACRO}(?:[ \t]*+{_PARENTHESES})?+"
 _AFTER_ARRAY = re.compile(
     rf"\](?<!delete\[\])(?<!delete \[\])((?:\s++{_ATTRIBUTE_MACRO}){{1,4}}+)(?=\s*+[;=,])"
 )

@@ -170,13 +170,17 @@ def _operation(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, "bool")
     if not get("left"):
         return reader.value(get("argument"))
-    outer = node.parent
-    while outer and outer.type in ("parenthesized_expression", "binary_expression"):
-        outer = outer.parent
-    if sign and sign.type in _ARITHMETIC and outer and outer.type == "field_expression":
+    if sign and sign.type in _ARITHMETIC and _is_in_receiver(node):
         # `(a - b).length()`: a guess that the operator keeps an operand's type.
         return reader.union([reader.value(get("left")), reader.value(get("right")), Op.UNKNOWN])
     return Op.UNKNOWN
+
+
+def _is_in_receiver(operation: Node) -> bool:
+    outer = operation.parent
+    while outer and outer.type in ("parenthesized_expression", "binary_expression"):
+        outer = outer.parent
+    return outer is not None and outer.type == "field_expression"
 
 
 def _number(reader: Reader, node: Node) -> int:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from indexer.languages.c_conditions import UNDEFINED, Macro
-from indexer.languages.c_source import COMMENT, LITERAL
+from indexer.languages.c_tokens import COMMENT, LITERAL
 
 _DIRECTIVE = re.compile(r"(\n[ \t]*+#[ \t]*+(?:if|elif|else|endif)\b[^\n]*+)")
 _NOT_CODE = re.compile(rf'{COMMENT}|@"[^"]*+"|{LITERAL}|\n[ \t]*+#[^\n]*+')

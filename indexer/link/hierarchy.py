@@ -73,9 +73,7 @@ class Hierarchy:
         return (*self._full_name(symbol.parent), symbol.name)
 
     def listed_parts(self, language: Language, name: str) -> list[Symbol]:
-        declared, nobody = self._resolver.project.declared, list[Symbol]()
-        query = "listed parts", language.family, name
-        return self._memo.get(query, nobody, declared, language, keys.PARTS, name)
+        return self._resolver.project.listed(language, keys.PARTS, name)
 
     def extended(self, extension: Symbol) -> Value:
         """An instance of the type that an extension adds to."""

@@ -30,11 +30,15 @@ def is_on_loan(user: Unit, symbol: Symbol) -> bool:
 def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:
     """What the files that include this one lend it, unless it knows a function of the name."""
     is_header = user.path.lower().endswith(C_HEADERS)  # it comes before its includer's own names
+    has_no_header = all(one.flags & Flag.LENT for one in symbols)
     offered = (
         one
         for one in symbols
         if is_on_loan(user, one)
-        and (not (is_header and one.flags & Flag.PRIVATE) or _completes(user, one, symbols))
+        and (
+            not (is_header and one.flags & Flag.PRIVATE)
+            or (has_no_header and _completes(user, one))
+        )
     )
     if not (lent := [one for one in offered if graph.includes_directly(one.unit, {user.path})]):
         return []
@@ -42,11 +46,10 @@ def lent_to(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symb
     return [] if any(one.kind != "macro" and is_included(one.unit) for one in symbols) else lent
 
 
-def _completes(header: Unit, symbol: Symbol, namesakes: list[Symbol]) -> bool:
+def _completes(header: Unit, symbol: Symbol) -> bool:
     """Whether a source file's type may be the one that a header only declares, and no fake."""
     is_fake = symbol.unit.entry.role == "test" and header.entry.role != "test"
-    has_no_header = all(one.flags & Flag.LENT for one in namesakes)
-    return symbol.kind in TYPE_KINDS and has_no_header and not is_fake
+    return symbol.kind in TYPE_KINDS and not is_fake
 
 
 def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Symbol]:

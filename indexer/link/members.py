@@ -384,11 +384,8 @@ class Members:
     def _may_be_specialised(self, template: Symbol) -> bool:
         if template.unit.is_prelude:
             return False
-        language, nobody = template.unit.language, list[Symbol]()
-        query = "namespace", language.family, keys.CALLABLES, template.name
-        listed = self._memo.get(
-            query, nobody, self._resolver.project.declared, language, *query[2:]
-        )
+        project, language = self._resolver.project, template.unit.language
+        listed = project.listed(language, keys.CALLABLES, template.name)
         return any(one.kind in TYPE_KINDS and not one.definition.spaces for one in listed)
 
 

@@ -56,10 +56,9 @@ class Names:
 
     def standard(self, language: Language, name: str) -> Value:
         """A name of the language's own, which is in the tree when that is the standard library."""
-        if namespace := language.implicit_namespace:
-            query, nobody = ("namespace", language.family, namespace, name), list[Symbol]()
-            if own := self._memo.get(query, nobody, self._project.declared, language, *query[2:]):
-                return self._resolver.of_symbols(own[:1])
+        namespace = language.implicit_namespace
+        if namespace and (own := self._project.listed(language, namespace, name)):
+            return self._resolver.of_symbols(own[:1])
         return self.outside(language, name)
 
     def module(self, importer: Unit, specifier: str) -> Value:
@@ -318,12 +317,11 @@ class Names:
 
     def qualified(self, user: Unit, name: str, space: int) -> Value:
         """A name that its namespace lacks, unless a macro opens that namespace around it."""
-        language, nobody = user.language, list[Symbol]()
+        language = user.language
         outside = self.outside(language, name)
         if not language.includes or type(outside) is not Outside:
             return outside
-        query = "namespace", language.family, keys.ENCLOSED, name
-        if not self._memo.get(query, nobody, self._project.declared, language, *query[2:]):
+        if not self._project.listed(language, keys.ENCLOSED, name):
             return outside
         found = self._in_namespace(user, "", name, space)
         return outside if isinstance(found, Missing) else union([found, UNKNOWN])
@@ -335,9 +333,7 @@ class Names:
         self, user: Unit, namespace: str, name: str, space: int, own: list[Symbol] | None = None
     ) -> Value:
         language = user.language
-        query = "namespace", language.family, namespace, name
-        nobody: list[Symbol] = []
-        listed = self._memo.get(query, nobody, self._project.declared, language, namespace, name)
+        listed = self._project.listed(language, namespace, name)
         symbols = [symbol for symbol in listed if symbol.definition.spaces & space]
         if not language.shared_namespaces and not user.file.flags & Flag.GLOBAL:
             # Only scripts count on one another's names.

@@ -204,6 +204,11 @@ class Project:
                 found += listed
         return found
 
+    def listed(self, language: Language, container: str, name: str) -> list[Symbol]:
+        """Like `declared`, but remembered, so the caller must leave the list as it is."""
+        query = "listed", language.family, container, name
+        return self._memo.get(query, list[Symbol](), self.declared, language, container, name)
+
 
 def _is_member(definition: Definition) -> bool:
     return definition.parent > 0 or (definition.kind == "function" and bool(definition.bases))
