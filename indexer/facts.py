@@ -48,12 +48,16 @@ class Op:
     ENTRY: Final = 26  # the key `name` of operands[0] if its type declares keys, else operands[1]
     DOCUMENTED: Final = 27  # the type operands[0] from a comment, and the inferred operands[1]
     UNPARSED: Final = 28  # whatever a name means in code that a syntax error has cost
+    IMPLIED: Final = 29  # the owner of `.name`: the class of operands[0], if that has such a member
 
 
 # Keyword names that no source can spell.
 SPREAD: Final = "*"
 TYPE_ARGUMENTS: Final = "<>"
 TRAILING: Final = "{}"  # a closure after the parentheses, which needs no label
+IN_ASYNC: Final = "..."  # no argument: the call stands in asynchronous code
+# The type variable for a method's receiver. `Self.Name` is one of its associated types.
+SELF: Final = "Self"
 # The number of a NARROW that the code itself tests for, so that its value has both types.
 AT_RUN_TIME: Final = 1
 # The number of a DOCUMENTED that only describes its value, unlike a cast, and so may be stale.

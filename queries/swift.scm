@@ -15,12 +15,17 @@
 (lambda_literal) @definition.lambda
 (enum_entry name: (_) @name . data_contents: (enum_type_parameters) @definition.constructor)
 (typealias_declaration (type_identifier) @name "=" . (_) @type) @definition.type
-(associatedtype_declaration (type_identifier) @name (user_type)? @type) @definition.type
+(associatedtype_declaration "associatedtype" . (type_identifier) @name) @definition.type
 
 (inheritance_specifier inherits_from: (_) @base)
-(type_parameter . (type_identifier) @name (user_type)? @type) @type_parameter
-(function_declaration (type_constraints (type_constraint
-  (inheritance_constraint (identifier . (simple_identifier) @name .) (user_type) @type) @type_parameter)))
+(class_declaration (type_parameters (type_parameter . (_) @name (_)? @type) @type_parameter))
+(function_declaration (type_parameters (type_parameter . (_) @name (_)? @type) @type_parameter))
+(protocol_function_declaration (type_parameters (type_parameter . (_) @name (_)? @type) @type_parameter))
+(init_declaration (type_parameters (type_parameter . (_) @name (_)? @type) @type_parameter))
+(subscript_declaration (type_parameters (type_parameter . (_) @name (_)? @type) @type_parameter))
+(typealias_declaration (type_parameters (type_parameter . (_) @name (_)? @type) @type_parameter))
+(type_constraints (type_constraint
+  (_ constrained_type: (identifier . (_) @name .) (_) @type .) @type_parameter.bound))
 
 (parameter external_name: (_)? @label name: (simple_identifier) @name (_) @type .) @parameter
 (lambda_parameter name: (simple_identifier) @name) @parameter
@@ -40,12 +45,19 @@
 (while_statement bound_identifier: (_) @name @bind . (type_annotation)? @type . "=" . (_) @value)
 (for_statement item: (_) @name @bind collection: (_) @element)
 (capture_list_item name: (simple_identifier) @name value: (_) @value) @bind
-(catch_block error: (pattern (pattern) @name @bind (user_type) @type))
-(switch_pattern (pattern (pattern) @name @bind (user_type) @type))
-(switch_statement
-  expr: (_) @subject (switch_entry (switch_pattern (pattern (simple_identifier) (pattern)) @hook.case)))
-(if_statement "case" @hook.if_case)
-(guard_statement "case" @hook.if_case)
+[(computed_setter) (willset_clause) (didset_clause)] @hook.accessor
+
+(catch_block error: (pattern) @hook.catch)
+(switch_statement expr: (_) @subject (switch_entry (switch_pattern (pattern) @hook.switch)))
+(for_statement item: (pattern . "case") @hook.loop collection: (_) @subject)
+(if_statement "case" @hook.condition)
+(guard_statement "case" @hook.condition)
+(while_statement "case" @hook.condition)
+(if_statement "," . (value_binding_pattern) @hook.condition . "(")
+(if_statement "if" . (value_binding_pattern) @hook.condition . "(")
+(guard_statement "," . (value_binding_pattern) @hook.condition . "(")
+(guard_statement "guard" . (value_binding_pattern) @hook.condition . "(")
+(while_statement "while" . (value_binding_pattern) @hook.condition . "(")
 
 ; Imports
 
@@ -54,8 +66,8 @@
 ; Uses
 
 (call_expression . (_) @call . (call_suffix) @arguments (#not-match? @arguments "^\\["))
-(constructor_expression constructed_type: (_) @construct)
-(attribute . (user_type) @decorator (#match? @decorator "^[A-Z]"))
+(constructor_expression constructed_type: (_) @construct (constructor_suffix) @arguments)
+((attribute . (user_type) @decorator) @arguments (#match? @decorator "^[A-Z]"))
 (navigation_expression) @reference
 (value_argument value: (simple_identifier) @reference)
 (navigation_expression target: (simple_identifier) @reference)

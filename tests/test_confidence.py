@@ -111,7 +111,7 @@ def test_an_outside_class_may_inherit_what_the_tree_adds_to_another(tmp_path):
         """
     index = Index(write_tree(tmp_path, source))
     (called,) = index.callers("pin").definitions
-    assert [(one.line, one.confidence) for one in called.callers] == [(5, "possible")]
+    assert [(one.line, one.confidence) for one in called.callers] == [(5, "likely")]
     assert index.callers("show").definitions[0].total == 0
 
 

@@ -84,7 +84,7 @@ class BindingReader(DefinitionReader):
             if self.language.defaults_see_parameters:
                 start = min(start, name.end_byte)
             binding = Binding(node, held, start, spaces, typed, is_parameter=True, is_variable=True)
-            scope.add(self.text(name), binding)
+            scope.add(self.text(name).strip(self.syntax.quote), binding)
         if "field" in captures and draft.parent:
             name = captures["name"][0]
             binding = Binding(node, read, 0, typed=bool(type_node))
@@ -107,7 +107,7 @@ class BindingReader(DefinitionReader):
             value = self.emit(Op.PARAMETER, "", position, (self.definition(draft),))
             if "default" in captures:
                 value = self.union((value, self.value(captures["default"][0])))
-        if variant == "variadic" and self.language.variadic:
+        if "variadic" in captures and self.language.variadic:
             return forms.builtin(self, self.language.variadic, value)
         return forms.builtin(self, self.language.keywords) if variant == "keywords" else value
 
@@ -191,7 +191,7 @@ class BindingReader(DefinitionReader):
                     yield from self._destructure([part], _compose(step, further), depth + 1)
 
     def _bind_variable(self, variant: str, target: Node, binding: Binding) -> None:
-        name, scope = self.text(target), self.scopes.at(target.start_byte)
+        name, scope = self.text(target).strip(self.syntax.quote), self.scopes.at(target.start_byte)
         if variant == "assign":
             holder = self._holder(name, scope)
             if holder is None:
@@ -285,6 +285,10 @@ class BindingReader(DefinitionReader):
             self._add_member(scope.draft, name, at, binding, "import", flags | Flag.HIDDEN)
         if not flags & Flag.EXPORT_ONLY:
             scope.add(name, binding)
+
+    def declare(self, name: str, at: Node, value: Later, start: int) -> None:
+        spaces = self.language.spaces.get("variable", Space.ANY)
+        self.scopes.at(at.start_byte).add(name, Binding(at, value, start, spaces, is_variable=True))
 
     def export(self, declaration: Node) -> None:
         self.exported.append((declaration.start_byte, declaration.end_byte))

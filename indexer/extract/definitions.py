@@ -149,8 +149,8 @@ class DefinitionReader(ExpressionReader):
             self.enclosing(node).results.append(node)
         for _, node, _ in matches["yield"]:
             self.enclosing(node).yields.append(node)
-        for _, node, captures in matches["type_parameter"]:
-            self._add_type_parameter(node, captures)
+        for variant, node, captures in matches["type_parameter"]:
+            self._add_type_parameter(node, captures, is_new=variant != "bound")
         for _, node, _ in matches["package"]:
             self.package = self.file.definition.namespace = "".join(self.text(node).split())
         if package := self.language.package:
@@ -159,13 +159,13 @@ class DefinitionReader(ExpressionReader):
     def _add_base(self, node: Node) -> None:
         self.enclosing(node).bases.append(lambda: self.type(node))
 
-    def _add_type_parameter(self, node: Node, captures: Captures) -> None:
+    def _add_type_parameter(self, node: Node, captures: Captures, *, is_new: bool) -> None:
         """A name may be captured several times, once for each of its bounds."""
         scope = self.scopes.at(node.start_byte)
         name, definition = self.text(captures["name"][0]), scope.draft.definition
         bounds = scope.bounds.setdefault(name, [])
         bounds += captures.get("type", ())
-        if name in definition.type_parameters:
+        if name in definition.type_parameters or not is_new:
             return
         definition.type_parameters += (name,)
 

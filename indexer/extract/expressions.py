@@ -91,7 +91,7 @@ class ExpressionReader(Reader):
         kind = node.type
         if kind in self.syntax.names:
             if self.syntax.access:
-                return self.access((NO_OWNER, self.text(node), node), space)
+                return self.access(self.accessed(node), space)
             return self.name_at(self.text(node), node.start_byte, space)
         position = self._constants.get(kind)
         if position is None:
@@ -160,7 +160,7 @@ class ExpressionReader(Reader):
         """A name or a member access, taken apart. None for any other node."""
         syntax, kind = self.syntax, node.type
         if kind in syntax.names:
-            return NO_OWNER, self.text(node), node
+            return NO_OWNER, self.text(node).strip(syntax.quote), node
         identity = node.id << 1 | (space == Space.TYPE)
         if identity in self._accesses:
             return self._accesses[identity]
@@ -176,7 +176,7 @@ class ExpressionReader(Reader):
             is_path = space == Space.TYPE or kind in syntax.paths
             owner_space = Space.TYPE if is_path else Space.VALUE
             holder = NO_OWNER if owner is None else self.value(owner, owner_space)
-            found = holder, self.text(name), name
+            found = holder, self.text(name).strip(syntax.quote), name
         self._accesses[identity] = found
         return found
 

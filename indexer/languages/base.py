@@ -40,6 +40,7 @@ class Syntax:
     names: frozenset[str]
     # `object.name`, split in two. With no object the name stands alone.
     members: Mapping[str, Split]
+    quote: str = ""  # may stand around a name, and is no part of it
     # If given, a use like `a.b.c` is read from its text, unless it starts with one of these words.
     reserved: frozenset[str] | None = None
     # Members that are really operations on their owner, such as `__class__`; keyed by name.
@@ -138,6 +139,7 @@ class Language:
     dynamic: bool = False  # an assignment changes a variable's type, even a declared one
     infers_results: bool = False  # an undeclared result is that of the return statements
     extends_outside: bool = False  # what is added to an outside class, its subclasses have too
+    associated_types: bool = False  # `T.Name` is a type variable, which the value of `T` fills
     implicit_interfaces: bool = False  # a type has an interface without naming it
     ordered_bases: bool = False  # an earlier base's method hides a later one's
     nearest_base_first: bool = False  # of all supertypes, not only along one base
@@ -157,7 +159,8 @@ class Language:
     keyed_type: str = ""  # the outside supertype that makes a type's fields its keys
     top_type: str = ""  # the supertype of everything
     marker_types: frozenset[str] = frozenset()  # outside supertypes that bring no members
-    # Types with no subtypes, and what each converts to, nearest first.
+    # Types with no subtypes, and what each converts to, nearest first. With `labelled`, the
+    # protocols of the types that its literals can be.
     conversions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     missing_member_hooks: tuple[str, ...] = ()  # members that answer for any name
 

@@ -89,11 +89,14 @@ class Reader(Protocol):
     def bind(self, name: str, at: Node, value: Later, *, flags: int = 0) -> None:
         """Give a name to a value in the scope of `at`, with no symbol: an import or an export."""
 
+    def declare(self, name: str, at: Node, value: Later, start: int) -> None:
+        """A local variable in the scope where `at` starts, seen from the byte `start` on."""
+
     def export(self, declaration: Node) -> None:
         """Flag EXPORT on the top-level definitions that lie inside the node."""
 
     def define(self, kind: str, name: str, at: Node, parent: Draft) -> Draft:
-        """A name for a type that only a comment declares. It is no symbol."""
+        """What only a comment or the compiler declares, in the types' space. It is no symbol."""
 
     def add_member(self, owner: Draft, name: str, at: Node, value: Later) -> None: ...
 

@@ -1,58 +1,100 @@
-"""Swift's modifiers, closures, enum payloads and imports."""
+"""Swift's modifiers, closures, imports, and the members that its compiler makes up."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
 
-from indexer.facts import Op, Parameter
+from indexer.facts import Definition, Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
+from indexer.languages.swift_places import expected
+from indexer.languages.swift_types import add_variables, conditions, refine_associated, split_type
 
-
-def split_type(node: Node) -> tuple[Node | None, Node | None]:
-    names = [part for part in node.children if part.type == "type_identifier"]
-    return (names[-2] if len(names) > 1 else None), (names[-1] if names else None)
+_SHORTHAND = re.compile(rb"\$(\d)\b")
+_RAW_TYPE = re.compile(r"String|Character|U?Int\d*|Double|Float")
+_CONTAINERS = {"array_type": "Array", "dictionary_type": "Dictionary"}
 
 
 def refine(reader: Reader, draft: Draft) -> bool:
     definition, node = draft.definition, draft.node
     if draft.parent is None:
+        _note_shorthands(reader, draft)
         return True
     definition.name = definition.name.strip("`")
-    modifiers = forms.child_of_type(node, "modifiers")
-    words = reader.text(modifiers).split() if modifiers else []
-    if draft.parent.parent is None:
-        is_private = "private" in words or "fileprivate" in words
+    words = _modifiers(reader, node)
+    if not words.isdisjoint(("private", "fileprivate")) or _is_in_private_extension(draft):
+        definition.flags |= Flag.PRIVATE
+    elif draft.parent.parent is None:
         # A folder under Sources need not be a module of its own, so others see the name too.
-        definition.flags |= Flag.PRIVATE if is_private else Flag.GLOBAL
+        definition.flags |= Flag.GLOBAL
     if definition.kind == "extension":
-        name = split_type(draft.captures["type"][0])[1]
-        definition.name = reader.text(name) if name else "Array"
+        extended = draft.captures["type"][0]
+        name = split_type(extended)[1]
+        definition.name = reader.text(name) if name else _CONTAINERS.get(extended.type, "")
     elif node.type == "enum_type_parameters":
         _refine_case(reader, draft)
+    elif node.type == "associatedtype_declaration":
+        refine_associated(reader, draft)
     elif definition.kind == "lambda":
         _refine_closure(reader, draft)
     elif definition.kind in FUNCTION_KINDS:
-        if "static" in words or "class" in words or forms.child_of_type(node, "class"):
-            definition.flags |= Flag.STATIC
-        if "private" in words:
-            definition.flags |= Flag.DIRECT
-        if definition.kind == "constructor":
-            draft.value = partial(reader.this, node.children[-1])
-        _add_result(draft, node)
-        draft.on_ready = partial(_mark_parameters, draft)
+        _refine_function(reader, draft, words)
+    elif definition.kind == "type":
+        draft.on_ready = partial(_hide_rare_alias, definition)
+    else:
+        draft.on_ready = partial(_complete_type, reader, draft)
     return True
+
+
+def _modifiers(reader: Reader, node: Node) -> set[str]:
+    return set(map(reader.text, parts(forms.child_of_type(node, "modifiers"))))
+
+
+def _is_in_private_extension(draft: Draft) -> bool:
+    owner = (draft.parent or draft).definition
+    return owner.kind == "extension" and bool(owner.flags & Flag.PRIVATE)
+
+
+def expectation(reader: Reader, draft: Draft) -> int:
+    kind = draft.definition.kind
+    if kind == "lambda":
+        return expected(reader, draft.node) if draft.parameters else Op.UNKNOWN
+    is_part = kind in ("extension", "method", "constructor")
+    return conditions(reader, draft) if is_part else Op.UNKNOWN
+
+
+# Functions.
+
+
+def _refine_function(reader: Reader, draft: Draft, words: set[str]) -> None:
+    definition, node = draft.definition, draft.node
+    if "static" in words or "class" in words or forms.child_of_type(node, "class"):
+        definition.flags |= Flag.STATIC
+    if "private" in words:
+        definition.flags |= Flag.DIRECT
+    if "@_disfavoredOverload" in words or "@available(*, unavailable" in " ".join(words):
+        definition.flags |= Flag.FALLBACK
+    if forms.child_of_type(node, "async"):
+        definition.flags |= Flag.ASYNC
+    if definition.kind == "constructor":
+        draft.value = partial(reader.this, node.children[-1])
+    _add_result(draft, node)
+    draft.on_ready = partial(_mark_parameters, reader, draft)
 
 
 def _add_result(draft: Draft, signature: Node) -> None:
     arrow = forms.child_of_type(signature, "->")
-    if result := arrow and arrow.next_named_sibling:
+    result = arrow and arrow.next_named_sibling
+    while result and result.type == "type_modifiers":
+        result = result.next_named_sibling
+    if result:
         draft.captures["result"] = [result]
 
 
-def _mark_parameters(draft: Draft) -> None:
+def _mark_parameters(reader: Reader, draft: Draft) -> None:
     """The grammar puts a default value beside its parameter."""
     for captures in draft.parameters:
         node = captures[""][0]
@@ -61,19 +103,88 @@ def _mark_parameters(draft: Draft) -> None:
             captures["default"] = [default]
         if node.children[-1].type == "...":
             captures["variadic"] = [node]
+        declared = captures["type"][0]
+        before = reader.source[node.start_byte : declared.start_byte]
+        if b"@autoclosure" in before and declared.type == "function_type":
+            captures["type"] = parts(declared)[-1:]  # which is what its callers write
+
+
+def _note_shorthands(reader: Reader, file: Draft) -> None:
+    """Each closure's highest `$0`, `$1` and so on."""
+    for found in sorted(_SHORTHAND.finditer(reader.source), key=lambda one: one[1]):
+        closure = name = file.node.descendant_for_byte_range(*found.span())
+        if name and name.type == "simple_identifier":
+            while closure and closure.type != "lambda_literal":
+                closure = closure.parent
+            file.notes[str(closure and closure.id)] = [name]
 
 
 def _refine_closure(reader: Reader, draft: Draft) -> None:
+    node, (*_, file) = draft.node, draft.outwards()
     draft.definition.flags &= ~Flag.DECLARATION
-    body = forms.child_of_type(draft.node, "statements")
-    if signature := draft.node.child_by_field_name("type"):
+    if reader.source.find(b"await ", node.start_byte, node.end_byte) >= 0:
+        draft.definition.flags |= Flag.ASYNC
+    if signature := node.child_by_field_name("type"):
         _add_result(draft, signature)
-    elif body:
-        draft.parameters.append({})  # `$0`
-    if body:
+    for highest in file.notes.get(str(node.id), ()):
+        draft.parameters += ({} for _ in range(int(reader.text(highest)[1:]) + 1))
+    if body := forms.child_of_type(node, "statements"):
         draft.captures["body"] = [body]
-        if body.named_child_count == 1 and body.children[0].type != "control_transfer_statement":
-            draft.results.append(body.children[0])
+        statements = parts(body)
+        if len(statements) == 1 and statements[0].type != "control_transfer_statement":
+            draft.results.append(statements[0])
+
+
+def bind_accessor(reader: Reader, accessor: Node, captures: Captures) -> None:
+    """A setter's or an observer's value, which has the type of its property."""
+    own = forms.child_of_type(accessor, "simple_identifier")
+    usual = "oldValue" if accessor.type == "didset_clause" else "newValue"
+    holder = accessor.parent and accessor.parent.parent
+    declared = forms.child_of_type(holder, "type_annotation")
+    if declared and (body := forms.child_of_type(accessor, "statements")):
+        reader.declare(reader.text(own) if own else usual, body, partial(reader.type, declared), 0)
+
+
+# Types.
+
+
+def _hide_rare_alias(alias: Definition) -> None:
+    """It mostly renames a system's type, which other code means as it is."""
+    if alias.flags & Flag.UNSELECTED:
+        alias.spaces = 0
+
+
+def _complete_type(reader: Reader, draft: Draft) -> None:
+    add_variables(reader, draft)
+    first = forms.child_of_type(draft.node, "inheritance_specifier")
+    if draft.definition.kind == "enum" and first and _RAW_TYPE.fullmatch(reader.text(first)):
+        raw = draft.bases[0]
+        draft.bases[0] = lambda: forms.builtin(reader, "RawRepresentable", raw())
+    body = draft.captures["body"][0]
+    if draft.definition.kind == "struct" and not forms.child_of_type(body, "init_declaration"):
+        _add_memberwise(reader, draft, body)
+
+
+def _add_memberwise(reader: Reader, struct: Draft, body: Node) -> None:
+    """The initialiser that takes each stored property."""
+    initialiser = reader.define("constructor", "init", body, struct)
+    initialiser.definition.spaces = Space.CALL
+    initialiser.value = partial(reader.this, body)
+    for member in body.named_children:
+        is_stored = member.type == "property_declaration"
+        if is_stored and not member.child_by_field_name("computed_value"):
+            words = _modifiers(reader, member)
+            is_constant = forms.child_of_type(member, "value_binding_pattern")
+            is_fixed = bool(is_constant and reader.text(is_constant) == "let")
+            if "static" not in words and not (is_fixed and member.child_by_field_name("value")):
+                initialiser.parameters += _stored(member)
+
+
+def _stored(declaration: Node) -> list[Captures]:
+    declared = [one for one in declaration.children if one.type == "type_annotation"][-1:]
+    typed = {"type": declared} if declared else {}
+    names = declaration.children_by_field_name("name")
+    return [{"name": [name], "optional": [name], **typed} for name in names]
 
 
 def _refine_case(reader: Reader, draft: Draft) -> None:
@@ -81,49 +192,22 @@ def _refine_case(reader: Reader, draft: Draft) -> None:
     definition, enum = draft.definition, draft.parent
     definition.flags &= ~Flag.DECLARATION
     draft.value = partial(reader.this, draft.node)
-    label = "_"
-    payload: list[Node] = []
+    label = None
     for part in parts(draft.node):
-        if part.type == "simple_identifier":
-            label = reader.text(part)
+        if part.type in ("simple_identifier", "wildcard_pattern"):
+            label = label or part
         elif part.type.endswith("_type"):
-            definition.parameters += (Parameter(label, optional=True),)
-            payload.append(part)
-            label = "_"
+            after = part.next_sibling
+            default = {"default": [after]} if after and after.type == "=" else {}
+            draft.parameters.append({"label": [label] if label else [], "type": [part], **default})
+            label = None
 
     def add_payload() -> None:
-        for position, part in enumerate(payload if enum else ()):
-            name = f"{definition.name}.{position}"
+        for position, captures in enumerate(draft.parameters if enum else ()):
+            name, part = f"{definition.name}.{position}", captures["type"][0]
             reader.add_member(enum or draft, name, part, partial(reader.type, part))
 
     draft.on_ready = add_payload
-
-
-def bind_payload(reader: Reader, node: Node, captures: Captures) -> None:
-    """`case .name(let a, let b)`."""
-    _bind_case(reader, node.children, captures["subject"][0])
-
-
-def bind_condition(reader: Reader, case: Node, captures: Captures) -> None:
-    """`if case let .name(a, b) = subject`, whose parts are children of the statement."""
-    pattern, part = [], case.next_sibling
-    while part and part.type != "=":
-        pattern.append(part)
-        part = part.next_sibling
-    if part and (subject := part.next_named_sibling):
-        _bind_case(reader, pattern, subject)
-
-
-def _bind_case(reader: Reader, pattern: list[Node], subject: Node) -> None:
-    case = next((reader.text(one) for one in pattern if one.type == "simple_identifier"), "")
-
-    def payload(position: int) -> int:
-        return forms.member(reader, reader.value(subject), f"{case}.{position}")
-
-    for position, part in enumerate(one for one in pattern if one.type == "pattern"):
-        name = part.children[-1] if part.child_count else part
-        if name.type == "simple_identifier":
-            reader.bind(reader.text(name), name, partial(payload, position))
 
 
 def import_module(reader: Reader, node: Node, captures: Captures) -> None:

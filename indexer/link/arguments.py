@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Parameter
-from indexer.link.values import Option, Tuple, Value, mentions_tree
+from indexer.facts import IN_ASYNC, SPREAD, TRAILING, TYPE_ARGUMENTS, Op
+from indexer.link.units import Symbol
+from indexer.link.values import Option, Signature, Tuple, Value, mentions_tree
 
 if TYPE_CHECKING:
     from indexer.link.resolver import Frame, Resolver
+
+
+_NO_ARGUMENTS = (TYPE_ARGUMENTS, IN_ASYNC)
 
 
 class Argument(NamedTuple):
@@ -23,6 +27,7 @@ class Arguments:
         self._resolver = resolver
         self._frame = frame
         self._positions = positions
+        self.user = frame.unit
 
     def listed(self) -> list[Argument]:
         expressions = self._frame.expressions
@@ -33,7 +38,10 @@ class Arguments:
         ]
 
     def without_types(self) -> list[Argument]:
-        return [one for one in self.listed() if one.keyword != TYPE_ARGUMENTS]
+        return [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]
+
+    def is_async(self) -> bool:
+        return any(self._frame.expressions[one][1] == IN_ASYNC for one in self._positions[-1:])
 
     def value(self, argument: Argument) -> Value:
         return self._resolver.value(self._frame, argument.position)
@@ -62,7 +70,7 @@ class Arguments:
         parameters = option.symbol.definition.parameters
         listed, first = self.without_types()[max(option.skipped, 0) :], int(option.skipped < 0)
         if option.symbol.unit.language.labelled:
-            return _by_label(parameters, listed)
+            return self._by_label(option.symbol, listed)
         names = [parameter.name for parameter in parameters]
         rest = next((n for n, parameter in enumerate(parameters) if parameter.variadic), None)
         pairs: list[tuple[int, Argument]] = []
@@ -84,23 +92,34 @@ class Arguments:
         needed = (n for n, one in enumerate(parameters) if not one.optional and not one.variadic)
         return pairs if filled.issuperset(needed) else None
 
+    def _by_label(
+        self, function: Symbol, listed: list[Argument]
+    ) -> list[tuple[int, Argument]] | None:
+        pairs: list[tuple[int, Argument]] = []
+        for at, parameter in enumerate(function.definition.parameters):
+            before = len(pairs)
+            for argument in listed[before:]:
+                if len(pairs) > before:
+                    fits = parameter.variadic and not argument.keyword
+                elif argument.keyword == TRAILING:
+                    fits = self._takes_closure(function, at, len(listed) - before)
+                elif argument.keyword:
+                    fits = argument.keyword == parameter.name.strip("`")
+                else:  # a subscript's parameter is named the same with and without a label
+                    fits = parameter.name in ("_", "") or function.name == "subscript"
+                if not fits:
+                    break
+                pairs.append((at, argument))
+            if len(pairs) == before and not (parameter.optional or parameter.variadic):
+                return None
+        return pairs if len(pairs) == len(listed) else None
 
-def _by_label(
-    parameters: tuple[Parameter, ...], listed: list[Argument]
-) -> list[tuple[int, Argument]] | None:
-    pairs: list[tuple[int, Argument]] = []
-    for at, parameter in enumerate(parameters):
-        before = len(pairs)
-        for argument in listed[before:]:
-            if len(pairs) > before:
-                fits = parameter.variadic and not argument.keyword
-            elif argument.keyword == TRAILING:
-                fits = not parameter.optional or len(parameters) - at <= len(listed) - before
-            else:
-                fits = (argument.keyword or "_") == parameter.name
-            if not fits:
-                break
-            pairs.append((at, argument))
-        if len(pairs) == before and not (parameter.optional or parameter.variadic):
-            return None
-    return pairs if len(pairs) == len(listed) else None
+    def _takes_closure(self, function: Symbol, at: int, closures: int) -> bool:
+        """The first parameter that can, unless a later one needs it."""
+        parameter, *later = function.definition.parameters[at:]
+        if not (parameter.optional or parameter.variadic):
+            return True
+        if sum(not (one.optional or one.variadic) for one in later) >= closures:
+            return False
+        types = self._resolver.calls.parameter_types(function)[at:]
+        return type(types[0]) is Signature or len(later) < closures

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from indexer.facts import Space
+from indexer.facts import SELF, Space
 from indexer.kinds import MODULE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
-    SELF,
     Function,
     Instance,
     Option,

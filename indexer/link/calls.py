@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from indexer.facts import Space
 from indexer.kinds import Flag
 from indexer.link.arguments import Arguments
@@ -10,7 +12,6 @@ from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
     NOTHING,
-    SELF,
     UNFILLED,
     UNKNOWN,
     Function,
@@ -28,16 +29,18 @@ from indexer.link.values import (
     is_vague,
     options_of,
     own_instance,
+    static,
     substitute,
     union,
     upper_bound,
+    variables_of,
     with_arity,
 )
 
 if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
-_CONSTRUCTOR_NAMES = ("__init__", "constructor", "init")
+_CONSTRUCTOR_NAMES = ("__init__", "constructor")
 _CALLABLES = (Function, Signature, Static)
 
 
@@ -49,7 +52,9 @@ class Calls:
     def result(self, user: Unit, callee: Value, arguments: Arguments | None) -> Value:
         if type(callee) is Function:
             chosen, _ = self.overloads.choose(callee, arguments)
-            return union([self._returned(user, option, arguments) for option in chosen])
+            return union(
+                [self._returned(user, option, arguments) for option in chosen] or [FOREIGN]
+            )
         if type(callee) is Static:
             return self._constructed(user, callee, arguments)
         if type(callee) is Union:
@@ -99,7 +104,7 @@ class Calls:
     def _returned(self, user: Unit, option: Option, arguments: Arguments | None) -> Value:
         symbol = option.symbol
         result = self._resolver.result_of(symbol)
-        wanted = _variables(result)
+        wanted = variables_of(result)
         if not wanted:
             return result
         bindings = self._bindings(user, option, arguments, wanted)
@@ -120,6 +125,20 @@ class Calls:
         before: int | None = None,
     ) -> dict[str, Value]:
         """What the receiver and the arguments say of the wanted type variables."""
+        if not user.language.associated_types:
+            return self._inferred(user, option, arguments, wanted, before)
+        roots = {name.partition(".")[0]: variable for name, variable in wanted.items()}
+        found = self._inferred(user, option, arguments, roots, before)
+        return self._resolver.associated.completed(found, wanted)
+
+    def _inferred(
+        self,
+        user: Unit,
+        option: Option,
+        arguments: Arguments | None,
+        wanted: dict[str, TypeVariable],
+        before: int | None,
+    ) -> dict[str, Value]:
         names = option.symbol.definition.type_parameters
         hidden = () if option.owner is None and option.symbol.definition.bases else names
         known = {name: value for name, value in option.bindings if name not in hidden}
@@ -135,7 +154,7 @@ class Calls:
         for at, argument in arguments.passed_to(option) or ():
             if argument.number == before:
                 continue  # what is expected of an argument does not follow from itself
-            if at < len(types) and (wanted.keys() - known.keys()) & _variables(types[at]).keys():
+            if at < len(types) and (wanted.keys() - known.keys()) & variables_of(types[at]).keys():
                 value = arguments.value(argument)
                 if before is None or argument.number < before or type(value) is not Function:
                     self.unify(user, types[at], value, inferred)
@@ -171,6 +190,9 @@ class Calls:
         self, user: Unit, wanted: Instance, given: Value
     ) -> list[tuple[Value, Value]]:
         resolver, instance = self._resolver, upper_bound(given)
+        if wanted.symbol.kind == "interface" and user.language.associated_types:
+            held = resolver.associated.arguments(given, wanted)
+            return list(zip(wanted.arguments, held, strict=False))
         seen = type(instance) is Instance and resolver.hierarchy.as_ancestor(
             instance, wanted.symbol
         )
@@ -186,12 +208,15 @@ class Calls:
 
     def constructor(self, user: Unit, instance: Instance) -> Function | None:
         own = own_instance(instance.symbol)
+        if instance.symbol.unit.language.labelled:
+            made = instance if instance.arguments else own
+            inits = self._resolver.members.get(user, made, "init", Space.CALL)
+            if type(inits) is not Function:
+                return None
+            return Function(tuple(_unfilled(one, made, instance) for one in inits.options))
         for name in (instance.symbol.name, *_CONSTRUCTOR_NAMES):
             found = self._resolver.members.of_instance(own, own, name, Space.CALL | Space.APART)
-            # Outside Swift, `init` is a name like any other.
-            if type(found) is Function and (
-                name != "init" or instance.symbol.unit.language.labelled
-            ):
+            if type(found) is Function:
                 return Function(tuple(Option(one.symbol) for one in found.options))
         return None
 
@@ -203,8 +228,9 @@ class Calls:
         constructor = self.constructor(user, made) if names else None
         if constructor is None:
             return made
-        option = self.overloads.choose(constructor, arguments)[0][0]
-        bindings = self._bindings(user, option, arguments, {n: TypeVariable(n) for n in names})
+        bindings: dict[str, Value] = {}
+        for option in self.overloads.choose(constructor, arguments)[0][:1]:
+            bindings = self._bindings(user, option, arguments, {n: TypeVariable(n) for n in names})
         filled = tuple(bindings.get(name, UNKNOWN) for name in names)
         return substitute(Instance(made.symbol, filled), {})
 
@@ -212,20 +238,26 @@ class Calls:
         """The type that a call wants for one of its arguments."""
         callee = options_of(callee)[0]
         if type(callee) is Static and isinstance(made := upper_bound(callee.of), Instance):
-            if made.symbol.kind == "interface":  # it wraps a lambda
+            if made.symbol.kind == "type":
+                return self.expected(
+                    user, static(self._resolver.instance(callee)), arguments, number
+                )
+            if made.symbol.kind == "interface" and not user.language.labelled:  # it wraps a lambda
                 return made
             callee = self.constructor(user, made) or UNKNOWN
         if type(callee) is not Function:
             signature = self.as_signature(user, callee)
             parameters = signature.parameters if signature else ()
             return parameters[number] if number < len(parameters) else UNKNOWN
-        option = self.overloads.choose(callee, arguments)[0][0]
+        option = next(iter(self.overloads.choose(callee, arguments)[0]), None)
+        if option is None:
+            return UNKNOWN
         types = self.parameter_types(option.symbol)
         for at, argument in arguments.passed_to(option) or ():
             if argument.number == number and at < len(types):
                 wanted = self.as_signature(user, types[at]) or types[at]
                 taken = Tuple(wanted.parameters) if type(wanted) is Signature else wanted
-                variables = _variables(taken)
+                variables = variables_of(wanted if user.language.associated_types else taken)
                 return substitute(
                     wanted, self._bindings(user, option, arguments, variables, number)
                 )
@@ -273,24 +305,9 @@ class Calls:
         return ()
 
 
-def _variables(
-    value: Value, found: dict[str, TypeVariable] | None = None
-) -> dict[str, TypeVariable]:
-    found = {} if found is None else found
-    inner: tuple[Value, ...] = ()
-    if type(value) is TypeVariable:
-        found[value.name] = value
-        inner = (value.bound,) if value.name != SELF else ()
-    elif type(value) is Instance:
-        inner = value.arguments
-    elif type(value) is Union:
-        inner = value.options
-    elif type(value) is Tuple:
-        inner = value.items
-    elif type(value) is Static:
-        inner = (value.of,)
-    elif type(value) is Signature:
-        inner = (value.result, *value.parameters)
-    for one in inner:
-        _variables(one, found)
-    return found
+def _unfilled(constructor: Option, made: Instance, written: Instance) -> Option:
+    """Without the type variables that its arguments have to fill."""
+    if made is written:
+        return constructor
+    kept = tuple(pair for pair in constructor.bindings if pair[1] != TypeVariable(pair[0]))
+    return replace(constructor, bindings=kept)

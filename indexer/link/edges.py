@@ -16,6 +16,7 @@ from indexer.link.relations import relation_rows
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
+    OUTSIDE,
     UNKNOWN,
     Function,
     Instance,
@@ -62,6 +63,7 @@ class _CallLinker:
     def __init__(self, resolver: Resolver, frame: Frame, guesser: Guesser) -> None:
         self._resolver = resolver
         self._frame = frame
+        self._guesser = guesser
         self._possible = Possibilities(resolver, frame, guesser)
         self._unit = unit = frame.unit
         self._build = UsualBuild(resolver, unit)
@@ -116,6 +118,10 @@ class _CallLinker:
         if use.kind == "reference" and op == Op.MEMBER and not self._possible.may_be_code(name):
             return _NO_EDGE
         value = self._resolver.reference(self._frame, use.target)
+        if self._has_labels and use.kind != "reference":
+            value = self._initialisers(value) or value
+            if op == Op.NAME and type(value) in (Outside, Missing):  # on a superclass from outside
+                value = self._guesser.added(name, value)
         may_be_filled = self._has_literals and op == Op.MEMBER and type(value) is not Function
         if may_be_filled and use.kind != "reference" and (filled := self._in_literal(use)):
             return filled
@@ -174,6 +180,16 @@ class _CallLinker:
         row = found.options[-1].symbol.id if found else 0
         return ((row, EXACT, 0), *_POSSIBLE) if row else _NO_EDGE
 
+    def _initialisers(self, value: Value) -> Value | None:
+        """They are the targets where their type cannot be: it is a protocol, or from outside."""
+        resolver = self._resolver
+        made = resolver.instance(value) if type(value) in (Static, Outside) else UNKNOWN
+        known = upper_bound(made)
+        if type(known) is Instance and known.symbol.id and known.symbol.kind != "interface":
+            return None
+        found = resolver.members.get(self._unit, made, "init", Space.CALL)
+        return found if type(found) is Function else OUTSIDE if type(value) is Static else None
+
     def _unlabelled(self, use: Use) -> _Outcome:
         """A method named without its labels, unless an outside supertype has such a property."""
         _, name, space, operands = self._frame.expressions[use.target]
@@ -205,7 +221,7 @@ class _CallLinker:
             return 0
         arguments = Arguments(self._resolver, self._frame, use.arguments)
         chosen, is_sure = calls.overloads.targets(constructors, arguments)
-        return chosen[0].symbol.id if is_sure and len(chosen) == 1 else 0
+        return _as_written(chosen[0].symbol).id if is_sure and len(chosen) == 1 else 0
 
     def _receiver(self, use: Use) -> int:
         op, _, _, operands = self._frame.expressions[use.target]
@@ -222,7 +238,7 @@ class _CallLinker:
             passed = use.arguments
             arguments = None if passed is None else Arguments(resolver, self._frame, passed)
             chosen, is_sure = resolver.calls.overloads.targets(value, arguments)
-            return [option.symbol for option in chosen], is_sure
+            return [_as_written(option.symbol) for option in chosen], is_sure
         if type(value) is Static:
             made = upper_bound(value.of)
             if type(made) is Instance and made.symbol.kind == "type" and is_call:
@@ -249,6 +265,12 @@ class _CallLinker:
             is_call or is_vague(value)
         )
         return [], is_other
+
+
+def _as_written(function: Symbol) -> Symbol:
+    """A type stands for the constructor that the compiler gives it."""
+    is_made_up = function.kind == "constructor" and function.flags & Flag.HIDDEN
+    return (is_made_up and function.parent) or function
 
 
 def _is_patch(symbol: Symbol) -> bool:

@@ -5,18 +5,21 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
-from indexer.facts import Op, Space
+from indexer.facts import SELF, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.blankets import Blankets
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
-    SELF,
+    FOREIGN,
     UNKNOWN,
+    Function,
     Instance,
     Missing,
     Module,
+    Option,
+    Outside,
     Static,
     TypeVariable,
     Value,
@@ -48,12 +51,25 @@ class Guesser:
         if self._unit.language.impl_blocks and failure not in (UNKNOWN, Missing()):
             blanket = self._blankets.method(name)
             return union([blanket, UNKNOWN]) if blanket else failure
-        owner = self._owner(self._untested(receiver), name, failure)
+        is_outside = type(failure) is Outside or failure is FOREIGN
+        owner = None if is_outside else self._owner(self._untested(receiver), name, failure)
         if owner is None:
-            return failure
+            return self.added(name, failure) if self._unit.language.extends_outside else failure
         instance = Instance(owner)
         method = self._resolver.members.of_instance(instance, instance, name, Space.CALL)
         return union([method, UNKNOWN]) if method else failure
+
+    def added(self, name: str, failure: Value) -> Value:
+        """A method that the tree adds to an outside type, of which the receiver may be one."""
+        resolver = self._resolver
+        if self._is_common(name) or (
+            failure is UNKNOWN and any(o.id for o in self._owners(name) or ())
+        ):
+            return failure
+        added = resolver.hierarchy.added_outside(self._unit.language, name)
+        if len({one.parent and one.parent.name for one in added}) != 1:
+            return failure
+        return union([Function(tuple(map(Option, added))), UNKNOWN])
 
     def subtypes_with(self, name: str, owner: Value) -> list[Symbol]:
         """The subtypes that have a method which the receiver's own type lacks."""

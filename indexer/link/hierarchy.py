@@ -144,6 +144,15 @@ class Hierarchy:
             if one.kind == "extension" and isinstance(self.extended(one), Outside)
         ]
 
+    def added_outside(self, language: Language, name: str) -> list[Symbol]:
+        """The methods of this name that the tree adds to outside types, or through aliases."""
+        return [
+            one
+            for one in self._resolver.project.listed(language, keys.CALLABLES, name)
+            if one.kind == "method" and one.parent and one.parent.kind == "extension"
+            if _is_unlisted(one.parent, self.extended(one.parent))
+        ]
+
     def lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
         """`without` leaves out some of the type's extensions."""
         query = "lineage", symbol, without
@@ -244,6 +253,13 @@ class Hierarchy:
         if type(value) is Instance and type(of) is Outside:
             return of.name in self.lineage(value.symbol).outside
         return value == of
+
+
+def _is_unlisted(extension: Symbol, target: Value) -> bool:
+    """Whether a type may have the extension though its parts do not show it."""
+    if type(target) is Instance:
+        return target.symbol.unit.is_prelude or target.symbol.name != extension.name
+    return type(target) is Outside
 
 
 def _is_away_from_home(part: Symbol) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from zlib import crc32
 
+from indexer.facts import Space
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.link.hierarchy import Hierarchy, Lineage
 from indexer.link.memo import Memo
@@ -48,6 +49,8 @@ class Holders:
                         last = holder
         if len(found) < 2:
             return tuple(found)
+        if space & Space.CALL and symbol.unit.language.labelled:  # labels tell it from a field
+            found = [one for one in found if not all(s.kind in DATA_KINDS for s in one[2])] or found
         found = [entry for entry in found if not _is_required(entry[2][0])] or found[:1]
         if found[-1][2][0].kind == "property" and all(map(_is_only_assigned, found[0][2])):
             return (found[-1],)  # assigning to an inherited property makes no field
@@ -66,7 +69,8 @@ class Holders:
 def _looks_further(symbol: Symbol, has_overloads: bool) -> bool:
     if symbol.kind in FUNCTION_KINDS:
         return has_overloads and symbol.kind != "property"
-    return symbol.kind in DATA_KINDS and not symbol.flags & Flag.TYPED
+    is_open = symbol.unit.language.labelled or not symbol.flags & Flag.TYPED
+    return symbol.kind in DATA_KINDS and is_open
 
 
 def _is_only_assigned(member: Symbol) -> bool:

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from indexer.facts import Op, Space
+from indexer.facts import SELF, Op, Space
 from indexer.kinds import Flag
 from indexer.link import keys
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
-    SELF,
     UNKNOWN,
     Function,
     Instance,

@@ -1,8 +1,9 @@
 """`value.name`, for every kind of value."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from indexer.facts import DEFAULT_EXPORT, Op, Space
+from indexer.facts import DEFAULT_EXPORT, SELF, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.holders import DATA_KINDS, Holders
@@ -13,7 +14,6 @@ from indexer.link.values import (
     FOREIGN,
     NOTHING,
     OUTSIDE,
-    SELF,
     UNKNOWN,
     Function,
     Instance,
@@ -50,7 +50,7 @@ class Members:
         self._resolver = resolver
         self._memo = resolver.memo
         self._hierarchy = resolver.hierarchy
-        self._holders = Holders(resolver.hierarchy, resolver.memo)
+        self.holders = Holders(resolver.hierarchy, resolver.memo)
         self.impls = Impls(resolver)
 
     def get(self, user: Unit, owner: Value, name: str, space: int) -> Value:
@@ -98,7 +98,8 @@ class Members:
             return self._resolver.of_symbols(nested)
         bound = upper_bound(receiver)
         if type(bound) is not Instance:
-            return self.declared(owner.unit, bound, name, space)
+            is_both = type(bound) is Union and owner.unit.language.labelled
+            return self.declared(owner.unit, receiver if is_both else bound, name, space)
         found = self.of_instance(bound, receiver, name, space)
         return found or self._of_outside_bases(bound, name, space) or self._absent(bound, receiver)
 
@@ -171,6 +172,15 @@ class Members:
             offered = [(part, found) for part in parts if (found := own(part))]
             if offered:
                 return self.impls.of_outside(offered)
+        if parts[0].unit.language.labelled:  # overloads add up
+            inherited = (
+                b for part in parts for b in self._hierarchy.bases(part) if type(b) is Instance
+            )
+            every = [
+                *map(own, parts),
+                *(self.of_instance(b, owner, name, space) for b in inherited),
+            ]
+            return _merged([one for one in every if one])
         for part in parts:
             if found := own(part):
                 return found
@@ -188,8 +198,7 @@ class Members:
         if space == Space.TYPE and user.language.impl_blocks and _has_outside_bound(receiver):
             return UNKNOWN  # `T::Output` may be any type
         if type(instance) is Union:  # a type variable with several bounds
-            each = [self.get(user, one, name, space) for one in instance.options]
-            return next((one for one in each if type(one) is Function), None) or _best(each)
+            return self._of_bounds(user, instance, receiver, name, space, is_static)
         if type(instance) is not Instance:
             return self.get(user, instance, name, space)
         if instance.symbol.kind == "type":
@@ -220,6 +229,17 @@ class Members:
         if is_super and type(found) is Missing:
             return Missing(None, True) if found.is_open else FOREIGN  # never one of its subtypes
         return found
+
+    def _of_bounds(
+        self, user: Unit, bounds: Union, receiver: Value, name: str, space: int, is_static: bool
+    ) -> Value:
+        if user.language.labelled:
+            types = (one for one in bounds.options if type(one) is Instance)
+            own = (self.of_instance(one, receiver, name, space, False, is_static) for one in types)
+            if found := _merged([one for one in own if one]):
+                return found
+        each = [self.get(user, one, name, space) for one in bounds.options]
+        return next((one for one in each if type(one) is Function), None) or _best(each)
 
     def _may_be_hidden(self, instance: Instance, method: Option) -> bool:
         """In `class Worker(Thread, Mixin)`, the outside base may have a usual name too."""
@@ -280,7 +300,7 @@ class Members:
             is_any_function = space == Space.CALL and (type(found) is Outside or is_vague(found))
             return FOREIGN if is_any_function else found
         if language.impl_blocks and any(
-            self._holders.find(one.symbol, name, space, False) for one in (instance, target)
+            self.holders.find(one.symbol, name, space, False) for one in (instance, target)
         ):
             return FOREIGN  # only an impl that was ruled out has it, perhaps by a misread type
         query = "absent", target.symbol
@@ -309,7 +329,7 @@ class Members:
         is_static: bool = False,
         without: tuple[Symbol, ...] = (),
     ) -> Value | None:
-        found = self._holders.find(instance.symbol, name, space, is_super, without)
+        found = self.holders.find(instance.symbol, name, space, is_super, without)
         if not found:
             return None
         outer = (
@@ -335,7 +355,7 @@ class Members:
         return next(known, UNKNOWN if values[0] is NOTHING and space == Space.CALL else values[0])
 
     def has(self, symbol: Symbol, name: str) -> bool:
-        return bool(self._holders.find(symbol, name, Space.ANY, False))
+        return bool(self.holders.find(symbol, name, Space.ANY, False))
 
     def _bound(
         self,
@@ -346,14 +366,18 @@ class Members:
     ) -> Value:
         """The value of the members that share a name, given their receiver."""
         resolver, first = self._resolver, symbols[0]
+        language = first.unit.language
+        if language.labelled and (functions := [s for s in symbols if s.kind in FUNCTION_KINDS]):
+            pairs = tuple(bindings.items())
+            sides = ((one, _is_other_side(one, is_static)) for one in functions)
+            options = (Option(one, pairs, owner, 0, side) for one, side in sides)
+            return Function(tuple(sorted(options, key=attrgetter("distance"))))
         if len(symbols) == 1 and first.kind in FUNCTION_KINDS:
             skipped = int(is_static and _takes_receiver(first))
             return Function((Option(first, tuple(bindings.items()), owner, skipped),))
         functions = [one for one in symbols if one.kind in FUNCTION_KINDS]
         if functions:
-            if owner.unit.language.labelled:  # the two sides may share names
-                functions.sort(key=lambda one: bool(one.flags & Flag.STATIC) != is_static)
-            elif owner.unit.language.statics_apart:
+            if owner.unit.language.statics_apart:
                 side = [one for one in functions if bool(one.flags & Flag.STATIC) == is_static]
                 functions = side or functions
             pairs = tuple(bindings.items())
@@ -365,7 +389,9 @@ class Members:
             )
         values = []
         for symbol in symbols:
-            if symbol.kind == "type" and len(bindings) > 1 and _is_member_alias(symbol):
+            if symbol.kind == "type" and language.associated_types:
+                values.append(self._member_type(symbol, bindings))
+            elif symbol.kind == "type" and len(bindings) > 1 and _is_member_alias(symbol):
                 aliased = resolver.force(resolver.value_of(symbol))
                 values.append(static(substitute(aliased, bindings)))
                 values += [UNKNOWN] * self._may_be_specialised(owner)
@@ -376,10 +402,24 @@ class Members:
             elif owner.kind == "enum" and _is_enum_member(symbol):
                 values.append(Instance(owner))
             else:
-                held = substitute(resolver.force(resolver.value_of(symbol)), bindings)
+                fill = resolver.associated.substitute if language.associated_types else substitute
+                held = fill(resolver.force(resolver.value_of(symbol)), bindings)
                 is_plain = is_static or symbol.flags & Flag.HIDDEN
                 values.append(held if is_plain else resolver.operators.read(symbol.unit, held))
         return union(values)
+
+    def _member_type(self, alias: Symbol, bindings: dict[str, Value]) -> Value:
+        """An alias or an associated type, as the receiver fills it."""
+        resolver = self._resolver
+        named = resolver.of_symbols([alias])
+        if alias.definition.type_parameters:
+            return named
+        filled = resolver.associated.substitute(resolver.instance(named), bindings)
+        return (
+            named
+            if type(filled) in (Tuple, Union) and not alias.flags & Flag.HIDDEN
+            else static(filled)
+        )
 
     def _may_be_specialised(self, template: Symbol) -> bool:
         if template.unit.is_prelude:
@@ -392,6 +432,11 @@ class Members:
 def _is_member_alias(alias: Symbol) -> bool:
     """As `value_type` in a C++ template, which follows the template's arguments."""
     return alias.unit.language.includes and not alias.definition.type_parameters
+
+
+def _is_other_side(method: Symbol, is_static: bool) -> bool:
+    """A static and an instance method may share a name."""
+    return method.kind == "method" and bool(method.flags & Flag.STATIC) != is_static
 
 
 def _is_static(method: Function) -> bool:
@@ -418,6 +463,13 @@ def _is_enum_member(field: Symbol) -> bool:
 
 def _takes_receiver(function: Symbol) -> bool:
     return function.flags & (Flag.RECEIVER | Flag.CLASS_METHOD | Flag.STATIC) == Flag.RECEIVER
+
+
+def _merged(found: list[Value]) -> Value | None:
+    functions = [one for one in found if type(one) is Function]
+    if functions and type(found[0]) is Function:
+        return Function(tuple(option for one in functions for option in one.options))
+    return found[0] if found else None
 
 
 def _best(found: list[Value]) -> Value:

@@ -113,8 +113,11 @@ class Names:
                 found = self._inside(around, name, space)
             elif around.kind in TYPE_KINDS and language.implicit_self:
                 found = self._resolver.members.in_scope(around, name, space)
-                if isinstance(found, Missing) and around.kind == "extension" and language.includes:
-                    found = self._around_target(around, name, space) or found
+                if isinstance(found, Missing) and around.kind == "extension":
+                    sees_outer = language.includes or (
+                        language.associated_types and space & Space.TYPE
+                    )
+                    found = (sees_outer and self._around_target(around, name, space)) or found
             has_receiver = around.kind in TYPE_KINDS or around.definition.bases
             if has_receiver and language.respell and space != Space.TYPE:
                 found = self._resolver.extensions.in_scope(around, name, space, found)

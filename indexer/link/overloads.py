@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from indexer.kinds import Flag
 from indexer.languages.base import Language
+from indexer.link.labelled import Labelled
 from indexer.link.units import Symbol
 from indexer.link.values import (
     NOTHING,
@@ -54,15 +55,19 @@ def with_outer(inner: Value, outer: Value) -> Value:
 class Overloads:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver = resolver
+        self._labelled = Labelled(resolver)
 
     def choose(
         self, function: Function, arguments: "Arguments | None"
     ) -> tuple[list[Option], bool]:
         """The definitions that a call means, and whether the arguments left no doubt."""
         options = list(function.options)
+        language = options[0].symbol.unit.language
+        if language.labelled and arguments:
+            chosen, is_sure = self._labelled.choose(function, arguments)
+            return chosen[:1], is_sure
         if len(options) == 1:
             return options, True
-        language = options[0].symbol.unit.language
         signatures = [one for one in options if one.symbol.flags & Flag.DECLARATION]
         if not language.overloads and _are_rivals(variants := _variants(options)):
             options = variants
@@ -130,8 +135,10 @@ class Overloads:
             if _are_rivals(variants):
                 return self.choose(Function(tuple(variants)), arguments)
             return variants, True
+        if language.labelled:
+            return self._labelled.targets(function, arguments)
         is_extension = language.extension_functions and first.symbol.definition.bases
-        may_have_more = language.labelled or language.outer_overloads or is_extension
+        may_have_more = language.outer_overloads or is_extension
         may_have_more = may_have_more or self._inherits_unseen(first)
         passed = arguments if may_have_more else None
         if passed and all(passed.passed_to(one) is None for one in function.options):
@@ -152,8 +159,6 @@ class Overloads:
             and len(one.symbol.definition.parameters) == count
         ]
         same = [one for one in bodies if one is chosen or self._shape(one) == self._shape(chosen)]
-        if language.labelled:
-            return (same or [chosen])[:1], is_sure
         if has_branches and same:
             # They differ in what is not read: `const`, `&`, type arguments or an `#if`.
             body = (chosen if chosen in same else same[0]).symbol
@@ -189,10 +194,9 @@ class Overloads:
     def _shape(self, option: Option) -> tuple[object, ...]:
         """Equal for a method and its override, and for a prototype and its body."""
         symbol = option.symbol
-        labelled = symbol.definition.parameters if symbol.unit.language.labelled else ()
         types = self._types(option)[option.skipped < 0 :]
         has_rest = any(one.variadic for one in symbol.definition.parameters)
-        return (*map(_erased, types), *(one.name for one in labelled), has_rest)
+        return (*map(_erased, types), has_rest)
 
     def _cost(
         self, language: Language, option: Option, arguments: "Arguments"

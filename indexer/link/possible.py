@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from indexer.facts import DEFAULT_EXPORT, Op, Use
+from indexer.facts import DEFAULT_EXPORT, Op, Space, Use
 from indexer.kinds import Flag
 from indexer.link import keys
 from indexer.link.guess import Guesser
@@ -42,17 +42,19 @@ class Possibilities:
 
     def may_be_meant(self, use: Use, value: Value) -> bool:
         """Whether a use with no target may mean a definition of its name."""
-        op, name, _, _ = self._frame.expressions[use.target]
+        op, name, space, _ = self._frame.expressions[use.target]
         if op == Op.UNPARSED:
             return self.may_be_code(use.name)
         if op not in (Op.NAME, Op.MEMBER):
             # A local's name says nothing of what it holds, but for `step = function step() {}`.
             is_call = use.kind != "reference"
-            return is_call and use.name in self._inner_functions
+            return is_call and (op == Op.IMPLIED or use.name in self._inner_functions)
         if use.kind == "reference":
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
+            if space == Space.CALL:  # as in a pattern
+                return is_vague(value) and self._is_declared(keys.CALLABLES, name)
             # So is passing a method on. A name of one word more likely means a field.
             is_passed = value is UNKNOWN and _SEVERAL_WORDS.search(name)
             # An object's methods may be mixed into another, which has more members.
@@ -107,12 +109,8 @@ class Possibilities:
 
     def may_be_added(self, use: Use) -> bool:
         """Whether the tree adds the method to an outside type, whose subtypes are not known."""
-        resolver, language = self._resolver, self._unit.language
-        if use.kind == "reference":
-            return False
-        methods = resolver.project.declared(language, keys.CALLABLES, use.name)
-        parts = (one.parent for one in methods if one.parent and one.parent.kind == "extension")
-        return any(type(resolver.hierarchy.extended(part)) is Outside for part in parts)
+        added = self._resolver.hierarchy.added_outside
+        return use.kind != "reference" and bool(added(self._unit.language, use.name))
 
     def _may_be_any_type(self, owner: Value | None) -> bool:
         """True for an interface that a type need not name, and for a mixin."""

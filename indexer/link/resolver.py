@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, MAY_BE_STALE, Expression, Op, Space
+from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, MAY_BE_STALE, SELF, Expression, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
 from indexer.languages.layout import Layout
 from indexer.link import keys
 from indexer.link.arguments import Arguments
+from indexer.link.associated import Associated
 from indexer.link.calls import Calls
 from indexer.link.documented import weighed
 from indexer.link.extensions import Extensions
@@ -21,8 +22,8 @@ from indexer.link.operators import Operators
 from indexer.link.overloads import with_outer
 from indexer.link.units import FactSource, Project, Symbol, Unit
 from indexer.link.values import (
+    FOREIGN,
     NOTHING,
-    SELF,
     UNKNOWN,
     Function,
     Instance,
@@ -32,6 +33,7 @@ from indexer.link.values import (
     Option,
     Outside,
     Signature,
+    Special,
     Static,
     Super,
     Tuple,
@@ -77,6 +79,7 @@ class Resolver:
         self.names = Names(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)
+        self.associated = Associated(self)
         self.operators = Operators(self)
         self.calls = Calls(self)
         self.extensions = Extensions(self)
@@ -103,6 +106,7 @@ class Resolver:
             Op.FIRST_KNOWN: self._first_known,
             Op.DOCUMENTED: self._documented,
             Op.UNPARSED: lambda *_: UNKNOWN,
+            Op.IMPLIED: self._implied,
             Op.INVOKED: self._invoked,
             Op.NARROW: self._narrow,
             Op.EXCLUDE: self._exclude,
@@ -241,7 +245,10 @@ class Resolver:
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
         if space == Space.CALL and frame.guess:
-            may_be_added = unit.language.impl_blocks and type(found) is Outside and not found.name
+            is_foreign = type(found) is Outside and not found.name
+            if unit.language.extends_outside and (is_foreign or found is FOREIGN):
+                return frame.guess(operands[0], name, found)
+            may_be_added = unit.language.impl_blocks and is_foreign
             if found is UNKNOWN or type(found) is Missing or may_be_added:
                 return frame.guess(operands[0], name, found)
         return found
@@ -268,6 +275,8 @@ class Resolver:
 
     def receiver(self, owner: Symbol) -> Value:
         """`self` inside a type: the type or, once a caller is known, that caller's subtype."""
+        if owner.kind == "extension" and owner.unit.language.associated_types:
+            return TypeVariable(SELF, self.associated.inside(owner))
         if owner.kind == "extension":
             return TypeVariable(SELF, self.hierarchy.extended(owner))
         return TypeVariable(SELF, own_instance(self.hierarchy.canonical(owner)))
@@ -283,6 +292,8 @@ class Resolver:
             wanted = self._expected_type(frame, expected)
             signature = self.calls.expected_signature(frame.unit, wanted)
             types = signature.parameters if signature else ()
+            if len(types) == 1 < len(parameters) and frame.unit.language.labelled:
+                types = types[0].items if type(types[0]) is Tuple else ()
             if position < len(types) and not is_vague(types[position]):
                 return types[position]
         return TypeVariable(self.calls.parameter_variable(function, position))
@@ -308,6 +319,8 @@ class Resolver:
         for whole in options_of(self.value(frame, operands[0])):
             if type(whole) is Tuple:
                 items.append(whole.items[position] if position < len(whole.items) else UNKNOWN)
+            elif type(whole) is Signature:  # a key path starts at its parameter
+                items += whole.parameters[position : position + 1]
             elif type(whole) is Instance and (field := self._field_at(whole.symbol, position)):
                 items.append(self.members.get(frame.unit, whole, field, Space.VALUE))
             else:
@@ -348,6 +361,13 @@ class Resolver:
     def _documented(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         written, inferred = self._values(frame, operands)
         return weighed(self.hierarchy, written, inferred, may_be_stale=number == MAY_BE_STALE)
+
+    def _implied(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        """Where the type is in doubt, the member's name is all that is known."""
+        owner = static(self.value(frame, operands[0]))
+        is_made = name == "init" and not is_vague(owner)
+        found = owner if is_made else self.members.get(frame.unit, owner, name, Space.ANY)
+        return Special(f".{name}") if is_vague(owner) or type(found) is Missing else owner
 
     def _invoked(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         local, outer = self._values(frame, operands)

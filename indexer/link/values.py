@@ -6,12 +6,12 @@ from typing import TypeAlias, final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from indexer.facts import SELF
 from indexer.link.units import Symbol
 
 MAX_OPTIONS = 8
 # Type arguments nested deeper than this are unknown, so recursive types stay finite.
 MAX_NESTING = 5
-SELF = "Self"
 # Names a type variable that no argument has filled, so that the value may be any of its subtypes.
 UNFILLED = "?"
 
@@ -237,6 +237,29 @@ def _rebound(option: Option, bindings: Mapping[str, Value]) -> Option:
     own = {name: substitute(value, bindings, 2) for name, value in option.bindings}
     outer = {name: value for name, value in bindings.items() if type(value) is not Function}
     return replace(option, bindings=tuple((outer | own).items()))
+
+
+def variables_of(
+    value: Value, found: dict[str, TypeVariable] | None = None
+) -> dict[str, TypeVariable]:
+    found = {} if found is None else found
+    inner: tuple[Value, ...] = ()
+    if type(value) is TypeVariable:
+        found[value.name] = value
+        inner = (value.bound,) if value.name != SELF else ()
+    elif type(value) is Instance:
+        inner = value.arguments
+    elif type(value) is Union:
+        inner = value.options
+    elif type(value) is Tuple:
+        inner = value.items
+    elif type(value) is Static:
+        inner = (value.of,)
+    elif type(value) is Signature:
+        inner = (value.result, *value.parameters)
+    for one in inner:
+        variables_of(one, found)
+    return found
 
 
 def static(value: Value) -> Value:

@@ -18,7 +18,7 @@ from indexer.analysis.check.arguments.records import changed_records, record_con
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
 from indexer.analysis.check.past import Past
-from indexer.facts import SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
+from indexer.facts import SELF, SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
 from indexer.kinds import Flag
 from indexer.languages.call_forms.base import Passes
 from indexer.link.arguments import Arguments
@@ -27,7 +27,6 @@ from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
-    SELF,
     Function,
     Instance,
     Option,
