@@ -19,8 +19,8 @@ from indexer.languages.swift_operators import (
     last_operand,
     operation,
 )
-from indexer.languages.swift_source import prepare, rare_regions
-from indexer.languages.swift_types import function_type, split_type, user_type
+from indexer.languages.swift_source import prepare, regions
+from indexer.languages.swift_types import function_type, optional_type, split_type, user_type
 
 _TARGET = re.compile(r"(?:^|.*/)(?:Sources|Tests)/([^/.]+)/")
 _OWN_INITS = (b"self.init", b"super.init")
@@ -186,7 +186,8 @@ _SYNTAX = Syntax(
         "dictionary_type": forms.container_type("Dictionary", 0, 1),
         "protocol_composition_type": forms.union_of_types,
         "metatype": lambda reader, node: forms.class_of(reader, reader.type(parts(node)[0])),
-        **dict.fromkeys(("optional_type", *_WRAPPED_TYPES), forms.type_in(-1)),
+        "optional_type": optional_type,
+        **dict.fromkeys(_WRAPPED_TYPES, forms.type_in(-1)),
     },
     patterns={"pattern": swift_patterns.destructure},
     calls=frozenset({"call_expression", "constructor_expression", "attribute"}),
@@ -203,7 +204,7 @@ _SYNTAX = Syntax(
     refine=refine,
     expectation=expectation,
     prepare=prepare,
-    regions=rare_regions,
+    regions=regions,
 )
 
 SWIFT = Language(

@@ -177,14 +177,16 @@ def _add_memberwise(reader: Reader, struct: Draft, body: Node) -> None:
             is_constant = forms.child_of_type(member, "value_binding_pattern")
             is_fixed = bool(is_constant and reader.text(is_constant) == "let")
             if "static" not in words and not (is_fixed and member.child_by_field_name("value")):
-                initialiser.parameters += _stored(member)
+                initialiser.parameters += _stored(reader, member, words)
 
 
-def _stored(declaration: Node) -> list[Captures]:
+def _stored(reader: Reader, declaration: Node, words: set[str]) -> list[Captures]:
     declared = [one for one in declaration.children if one.type == "type_annotation"][-1:]
-    typed = {"type": declared} if declared else {}
-    names = declaration.children_by_field_name("name")
-    return [{"name": [name], "optional": [name], **typed} for name in names]
+    shared = {"type": declared} if declared else {}
+    is_preset = declaration.child_by_field_name("value") or any("@" in one for one in words)
+    if is_preset or any(reader.text(one).endswith(("?", "!")) for one in declared):
+        shared["optional"] = [declaration]
+    return [{"name": [name], **shared} for name in declaration.children_by_field_name("name")]
 
 
 def _refine_case(reader: Reader, draft: Draft) -> None:

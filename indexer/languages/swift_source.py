@@ -1,9 +1,10 @@
-"""Rewrites what Swift's grammar rejects or misreads, and finds the code for rare platforms."""
+"""Rewrites what Swift's grammar rejects or misreads, and finds the branches that are not built."""
 
 import re
 
-from indexer.kinds import Flag
+from indexer.languages import c_branches
 from indexer.languages.base import Region
+from indexer.languages.c_conditions import UNDEFINED, Macro
 
 # Every `#if` branch counts.
 _UNPARSED = re.compile(
@@ -33,12 +34,9 @@ _GENERIC_VALUE = re.compile(
     re.VERBOSE,
 )
 _STARTS_VALUE = re.compile(r"(?:[^=]= |\(|\breturn |\btry )$")
-_DIRECTIVE = re.compile(r"^[ \t]*#(if|elseif|else|endif)\b([^/\r\n]*)", re.MULTILINE)
-_RARE = (
-    r"(?:os\((?:Windows|WASI|Android|\w+BSD|Cygwin)\)|canImport\((?:WinSDK|ucrt|CRT|WASILibc)\))"
+_RARE_PLATFORM = re.compile(
+    r"\bos\((?:Windows|WASI|Android|\w+BSD|Cygwin)\)|\bcanImport\((?:WinSDK|ucrt|CRT|WASILibc)\)"
 )
-_ONLY_RARE = re.compile(rf"{_RARE}(?: ?\|\| ?{_RARE})*(?: ?&&[^|]*)?")
-_ALL_BUT_RARE = re.compile(rf"!{_RARE}(?: ?&& ?!{_RARE})*")
 
 
 def prepare(text: str) -> str:
@@ -53,20 +51,14 @@ def _unambiguous(found: re.Match[str]) -> str:
     return f"{found[1]}() {{" if is_made else found[0]
 
 
-def rare_regions(text: str) -> list[Region]:
-    """The `#if` branches that neither Apple's platforms nor Linux compile."""
-    regions = []
-    branches: list[tuple[int, bool, bool]] = []  # the first line; is it rare; are all later ones
-    line, done = 1, 0
-    for found in _DIRECTIVE.finditer(text):
-        line, done = line + text.count("\n", done, found.start()), found.start()
-        word, condition, is_rest_rare = found[1], found[2].strip(), False
-        if word != "if" and branches:
-            first, is_rare, is_rest_rare = branches.pop()
-            regions += [Region(first, line, Flag.UNSELECTED)] * is_rare
-        if word != "endif":
-            is_rare = is_rest_rare or bool(_ONLY_RARE.fullmatch(condition))
-            branches.append(
-                (line, is_rare, is_rest_rare or bool(_ALL_BUT_RARE.fullmatch(condition)))
-            )
-    return regions
+def regions(text: str) -> list[Region]:
+    """The usual build is for one of Apple's platforms or for Linux, with no flags of its own."""
+    if "#if" not in text:
+        return []
+    return c_branches.regions(_flag, _RARE_PLATFORM.sub("0", text.replace("#elseif", "#elif")))
+
+
+def _flag(name: str) -> Macro | None:
+    if name in ("DEBUG", "SWIFT_PACKAGE") or not (name.isupper() or name == "false"):
+        return None
+    return UNDEFINED

@@ -55,6 +55,13 @@ def _constraints(reader: Reader, draft: Draft) -> Iterator[tuple[str, Node]]:
             yield reader.text(sides[-2]), sides[-1]
 
 
+def optional_type(reader: Reader, node: Node) -> int:
+    """Only a parameter shows its `nil`, since that may tell overloads apart."""
+    held = reader.type(parts(node)[0])
+    is_parameter = node.parent is not None and node.parent.type == "parameter"
+    return reader.emit(Op.UNION, "", 0, (held, Op.NOTHING)) if is_parameter else held
+
+
 def function_type(reader: Reader, node: Node) -> int:
     taken, *_, result = parts(node)
     listed = parts(taken) if taken.type == "tuple_type" else [taken]

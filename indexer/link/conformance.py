@@ -105,7 +105,8 @@ class Conformance:
             # A protocol that asks for more is the nearer one.
             refined = len(resolver.hierarchy.lineage(wanted.symbol).types)
             steps = max(_PROTOCOL - refined, 2) if wanted.symbol.kind == "interface" else _SUPERTYPE
-            inner = self._all(user, wanted.arguments, held, depth)
+            is_any = wanted.symbol.definition.type_parameters and not wanted.arguments
+            inner = _ANY if is_any else self._all(user, wanted.arguments, held, depth)
             return steps * (wanted.symbol is not given.symbol) + _halved(inner)
         theirs = resolver.hierarchy.lineage(wanted.symbol)
         literals = language.conversions.get(given.symbol.name, ()) if not given.symbol.id else ()

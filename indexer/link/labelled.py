@@ -35,6 +35,7 @@ class _Rank(NamedTuple):
     defaults: int
     is_unconditional: bool
     module_distance: int
+    optionals: int  # it is not known which arguments are optional, so this only breaks a tie
 
 
 class _Candidate(NamedTuple):
@@ -71,11 +72,13 @@ class Labelled:
         if self._has_unseen_rival(best.option) and not _is_singled_out(best, arguments):
             return [], False
         rivals = [one for one in candidates if one is not best and self._may_win(one, best)]
-        if standard := [one.option for one in rivals if one.option.symbol.unit.is_prelude]:
-            return (standard[:1], False) if best.unsettled else ([best.option], False)
+        standard = [one.option for one in rivals if one.option.symbol.unit.is_prelude]
+        if standard and best.unsettled and not (best.option.owner and best.option.owner.id):
+            return standard[:1], False
         variants = [one.option for one in rivals if self._is_variant(one, best)]
-        is_sure = not rivals and not best.rank.mismatches
-        return [self._dispatched(best, candidates), *variants], is_sure
+        chosen = [self._dispatched(best, candidates), *variants]
+        usual = [one for one in chosen if not one.symbol.flags & Flag.UNSELECTED]
+        return chosen, len(rivals) == len(variants) and len(usual) < 2 and not best.rank.mismatches
 
     def _in_reach(self, function: Function, user: Unit) -> list[Option]:
         """A module's functions do not hide their namesakes in those that it imports."""
@@ -115,6 +118,7 @@ class Labelled:
             len(parameters) - len({at for at, _ in pairs}),
             not conditions,
             _module_distance(symbol.unit, arguments.user),
+            sum(_is_optional(symbol, at) for at, _ in pairs),
         )
         unsettled = (n for n, cost in enumerate(costs + conditions) if cost >= UNTYPED)
         asked = (*wanted, *self._asked(symbol).values())
@@ -140,14 +144,16 @@ class Labelled:
             mine, theirs = (dict(enumerate(one.wanted)) for one in (best, other))
             if any(mine.get(at) != theirs.get(at) for at in best.unsettled):
                 return True
-        if other.rank != best.rank:
+        if other.rank[:-1] != best.rank[:-1]:
             return False
         return not (best.option.symbol.flags ^ other.option.symbol.flags) & Flag.DECLARATION
 
     def _is_variant(self, other: _Candidate, best: _Candidate) -> bool:
         """As in another branch of an `#if`."""
         one, another, result = best.option.symbol, other.option.symbol, self._resolver.result_of
-        return other.wanted == best.wanted and result(one) == result(another)
+        return (other.rank, other.wanted) == (best.rank, best.wanted) and result(one) == result(
+            another
+        )
 
     def _dispatched(self, best: _Candidate, candidates: list[_Candidate]) -> Option:
         """A call through a protocol names its requirement, and one on a type the default."""
@@ -172,13 +178,19 @@ class Labelled:
 
 def _is_singled_out(candidate: _Candidate, arguments: "Arguments") -> bool:
     """By labels or by types."""
-    return not candidate.unsettled or any(one.keyword for one in arguments.without_types())
+    has_label = any(one.keyword for one in arguments.without_types())
+    return not candidate.rank.mismatches and (has_label or not candidate.unsettled)
 
 
 def _shape(candidate: _Candidate) -> tuple[object, ...]:
     """Equal for a requirement and what fills it."""
     labels = [one.name for one in candidate.option.symbol.definition.parameters]
     return labels, candidate.rank[:6]
+
+
+def _is_optional(function: Symbol, at: int) -> bool:
+    written = function.unit.interface.expressions[function.definition.parameters[at].type]
+    return written[0] == Op.UNION and Op.NOTHING in written[3]
 
 
 def _is_visible(symbol: Symbol, user: Unit) -> bool:

@@ -351,6 +351,9 @@ class Members:
         functions = [value for value in values if type(value) is Function]
         if len(functions) == len(values) > 1:
             return Function(tuple(option for one in functions for option in one.options))
+        if instance.symbol.unit.language.labelled:  # a nested type may have variants
+            usual = [v for v, one in zip(values, found, strict=True) if _is_usual(one[2][0])]
+            values = usual or values
         known = (value for value in values if not is_vague(value))
         return next(known, UNKNOWN if values[0] is NOTHING and space == Space.CALL else values[0])
 
@@ -432,6 +435,10 @@ class Members:
 def _is_member_alias(alias: Symbol) -> bool:
     """As `value_type` in a C++ template, which follows the template's arguments."""
     return alias.unit.language.includes and not alias.definition.type_parameters
+
+
+def _is_usual(member: Symbol) -> bool:
+    return not member.flags & Flag.UNSELECTED
 
 
 def _is_other_side(method: Symbol, is_static: bool) -> bool:
