@@ -56,6 +56,7 @@ SPREAD: Final = "*"
 TYPE_ARGUMENTS: Final = "<>"
 TRAILING: Final = "{}"  # a closure after the parentheses, which needs no label
 IN_ASYNC: Final = "..."  # no argument: the call stands in asynchronous code
+WANTED: Final = "->"  # nor is this: the type that the call's place declares for its result
 # The type variable for a method's receiver. `Self.Name` is one of its associated types.
 SELF: Final = "Self"
 # The number of a NARROW that the code itself tests for, so that its value has both types.

@@ -48,6 +48,7 @@
 [(computed_setter) (willset_clause) (didset_clause)] @hook.accessor
 
 (catch_block error: (pattern) @hook.catch)
+(catch_block !error (statements) @hook.error)
 (switch_statement expr: (_) @subject (switch_entry (switch_pattern (pattern) @hook.switch)))
 (for_statement item: (pattern . "case") @hook.loop collection: (_) @subject)
 (if_statement "case" @hook.condition)
@@ -61,7 +62,7 @@
 
 ; Imports
 
-(import_declaration (identifier . (simple_identifier) @hook.import))
+(import_declaration (identifier . (simple_identifier) @hook.import)) @_import
 
 ; Uses
 

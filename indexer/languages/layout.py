@@ -57,6 +57,8 @@ class ModuleFinder:
 
     # A specifier whose answer changes whenever that of `for_platforms` may, and is None for none.
     census = ""
+    # A specifier that is found for a file whose module sees only the modules that it imports.
+    boundary = ""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout

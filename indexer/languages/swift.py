@@ -1,6 +1,5 @@
 """Swift: modules by target folder, extensions, argument labels and trailing closures."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node
@@ -11,7 +10,8 @@ from indexer.languages.base import Language, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Reader
 from indexer.languages.swift_calls import arguments, call
-from indexer.languages.swift_definitions import bind_accessor, expectation, import_module, refine
+from indexer.languages.swift_definitions import bind_accessor, expectation, refine
+from indexer.languages.swift_modules import Targets, import_module, module_of
 from indexer.languages.swift_operators import (
     OPERATIONS,
     WITH_OWN_TYPE,
@@ -19,24 +19,14 @@ from indexer.languages.swift_operators import (
     last_operand,
     operation,
 )
-from indexer.languages.swift_source import prepare, regions
+from indexer.languages.swift_source import prepare, regions, without_misread_arguments
 from indexer.languages.swift_types import function_type, optional_type, split_type, user_type
 
-_TARGET = re.compile(r"(?:^|.*/)(?:Sources|Tests)/([^/.]+)/")
 _OWN_INITS = (b"self.init", b"super.init")
-# Another folder's namesake is not meant by these, unless the file imports it.
-_BUILTINS = (
-    "print fatalError precondition assert min max abs zip type defer URL Data Date Error Thread"
-)
+_BUILTINS = "print fatalError precondition assert min max abs zip type defer"
 _STRINGS = ("line_string_literal", "multi_line_string_literal", "raw_string_literal")
 _WRAPPED_TYPES = ("type_annotation", "opaque_type", "existential_type", "tuple_type_item")
 _TEXTS = ("StringLiteral", "StringInterpolation", "ExtendedGraphemeClusterLiteral")
-
-
-def _target(path: str, declared: str) -> str:
-    """A package's module is a folder under Sources or Tests. Other layouts have one module."""
-    found = _TARGET.match(path)
-    return found[1].replace("-", "_") if found else ""
 
 
 def _split_navigation(node: Node) -> tuple[Node | None, Node | None]:
@@ -198,12 +188,14 @@ _SYNTAX = Syntax(
         "condition": swift_patterns.match_condition,
         "loop": swift_patterns.match_loop,
         "catch": swift_patterns.match_error,
+        "error": swift_patterns.bind_error,
         "accessor": bind_accessor,
         "selector": _selector,
     },
     refine=refine,
     expectation=expectation,
     prepare=prepare,
+    expand=without_misread_arguments,
     regions=regions,
 )
 
@@ -223,7 +215,8 @@ SWIFT = Language(
     redeclares=True,
     implicit_self=True,
     shared_namespaces=True,
-    package=_target,
+    package=module_of,
+    finder=Targets,
     builtins=frozenset(_BUILTINS.split()),
     overloads=True,
     labelled=True,

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from indexer.facts import IN_ASYNC, TRAILING, Op, Space
+from indexer.facts import IN_ASYNC, TRAILING, WANTED, Op, Space
 from indexer.kinds import Flag
 from indexer.languages import forms
 from indexer.languages.forms import parts
@@ -10,6 +10,7 @@ from indexer.languages.reader import Reader
 from indexer.languages.swift_operators import (
     LITERALS,
     OPERATIONS,
+    PREFIXED,
     SUFFIXED,
     is_implicit,
     last_operand,
@@ -17,6 +18,7 @@ from indexer.languages.swift_operators import (
 )
 
 _CALLS = ("call_expression", "constructor_expression")
+_BODIES = ("function_body", "computed_property", "computed_getter", "lambda_literal")
 
 
 def call(reader: Reader, node: Node) -> int:
@@ -68,10 +70,48 @@ def leading_member(reader: Reader, node: Node) -> str | None:
 
 
 def _call_with(reader: Reader, node: Node, passed: list[tuple[str, int]]) -> int:
+    if wanted := _wanted_result(reader, node):
+        passed = [*passed, (WANTED, wanted)]
     if reader.enclosing(node).definition.flags & Flag.ASYNC:
         passed = [*passed, (IN_ASYNC, Op.UNKNOWN)]
     operands = [forms.wrap(reader, Op.KEYWORD, v, label) if label else v for label, v in passed]
     return reader.emit(Op.CALL, "", 0, (_callee(reader, node), *operands))
+
+
+def _wanted_result(reader: Reader, call: Node) -> int:
+    node, place = call, call.parent
+    while place and (place.type in PREFIXED or with_callee(place) == call):
+        node, place = place, place.parent
+    if place is None or (place.type == "statements" and place.named_child_count > 1):
+        return Op.UNKNOWN
+    return (
+        declared_for(reader, place.parent or place, place)
+        if place.type == "statements"
+        else declared_for(reader, place, node)
+    )
+
+
+def declared_for(reader: Reader, place: Node, node: Node) -> int:
+    """The type that a declaration, an assignment, a cast or a function's result asks of a value."""
+    kind, before = place.type, node.prev_sibling
+    if kind == "assignment":
+        return reader.value(place.children[0]) if before and before.type == "=" else Op.UNKNOWN
+    if kind == "as_expression":
+        return reader.type(place.children[-1]) if reader.text(place.children[1]) == "as" else 0
+    if before and before.type == "=" and (declared := before.prev_named_sibling):
+        if declared.type == "pattern" and (count := len(parts(declared))) > 1:
+            return reader.emit(Op.TUPLE, "", 0, (Op.UNKNOWN,) * count)
+        is_typed = declared.type in ("parameter", "type_annotation")
+        return reader.type(parts(declared)[-1]) if is_typed else Op.UNKNOWN
+    if is_result(place, node):
+        return reader.type(next(iter(reader.enclosing(node).captures.get("result", ())), None))
+    return Op.UNKNOWN
+
+
+def is_result(place: Node, node: Node) -> bool:
+    if place.type == "control_transfer_statement":
+        return place.children[0].type == "return"
+    return place.type in _BODIES and node.type == "statements"
 
 
 def _callee(reader: Reader, node: Node) -> int:

@@ -210,9 +210,3 @@ def _refine_case(reader: Reader, draft: Draft) -> None:
             reader.add_member(enum or draft, name, part, partial(reader.type, part))
 
     draft.on_ready = add_payload
-
-
-def import_module(reader: Reader, node: Node, captures: Captures) -> None:
-    module = partial(reader.emit, Op.NAMESPACE, reader.text(node))
-    reader.add_wildcard(node, module)
-    reader.add_site("import", reader.text(node), node, module)

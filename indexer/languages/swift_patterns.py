@@ -37,7 +37,12 @@ def match_loop(reader: Reader, pattern: Node, captures: Captures) -> None:
 
 
 def match_error(reader: Reader, pattern: Node, captures: Captures) -> None:
-    _Matcher(reader).match(pattern.children, lambda: Op.UNKNOWN)
+    _Matcher(reader).match(pattern.children, partial(forms.builtin, reader, "Error"))
+
+
+def bind_error(reader: Reader, body: Node, captures: Captures) -> None:
+    """A `catch` with no pattern."""
+    reader.declare("error", body, partial(forms.builtin, reader, "Error"), 0)
 
 
 def match_condition(reader: Reader, start: Node, captures: Captures) -> None:
@@ -92,8 +97,11 @@ class _Matcher:
         def item(position: int) -> int:
             if case == "some":
                 return forms.item(reader, position, value()) if len(items) > 1 else value()
-            owner = reader.emit(Op.FIRST_KNOWN, "", 0, (value(), enum()))
-            return forms.member(reader, owner, f"{case}.{position}")
+            # The subject may know the type arguments, or be only an `Error`.
+            payloads = (
+                forms.member(reader, one, f"{case}.{position}") for one in (value(), enum())
+            )
+            return forms.with_fallback(reader, *payloads)
 
         def target() -> int:
             owner = reader.emit(Op.IMPLIED, case, 0, (enum(),))

@@ -9,7 +9,7 @@ from indexer.facts import Op
 from indexer.languages import forms
 from indexer.languages.forms import parts
 from indexer.languages.reader import Reader
-from indexer.languages.swift_calls import expected_argument, leading_member
+from indexer.languages.swift_calls import declared_for, expected_argument, is_result, leading_member
 from indexer.languages.swift_operators import (
     BINARY,
     LITERALS,
@@ -92,28 +92,16 @@ def _item(reader: Reader, literal: Node, node: Node) -> int:
 
 
 def _asked_by(reader: Reader, place: Node, node: Node) -> int:
-    kind, before = place.type, node.prev_sibling
-    if kind in ("value_argument", "call_suffix", "constructor_suffix", "attribute"):
+    if place.type in ("value_argument", "call_suffix", "constructor_suffix", "attribute"):
         call: Node | None = place
         while call and not call.type.endswith(("_expression", "attribute", "invocation")):
             call = call.parent
         return expected_argument(reader, call, node) if call else Op.UNKNOWN
-    if kind == "assignment":
-        target = place.child_by_field_name("target")
-        return Op.UNKNOWN if node == target else reader.value(target)
-    if kind == "as_expression":
-        return reader.type(place.children[-1])
-    if before and before.type == "=" and (declared := before.prev_named_sibling):
-        if declared.type == "parameter":
-            return reader.type(parts(declared)[-1])
-        return reader.type(declared) if declared.type == "type_annotation" else Op.UNKNOWN
-    is_returned = kind == "control_transfer_statement" and place.children[0].type == "return"
-    return _result(reader, node) if is_returned or node.type == "statements" else Op.UNKNOWN
-
-
-def _result(reader: Reader, at: Node) -> int:
-    function = reader.enclosing(at.parent or at)
-    if "result" in function.captures:
-        return reader.type(function.captures["result"][0])
+    if place.type == "assignment" and node != place.children[0]:  # also `+=`
+        return reader.value(place.children[0])
+    declared = declared_for(reader, place, node)
+    if declared or not is_result(place, node):
+        return declared
+    function = reader.enclosing(node)
     signature = expected(reader, function.node) if function.definition.kind == "lambda" else 0
     return signature and reader.emit(Op.CALL, "", 0, (signature,))

@@ -1,6 +1,10 @@
 """Rewrites what Swift's grammar rejects or misreads, and finds the branches that are not built."""
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
+
+from tree_sitter import Node
 
 from indexer.languages import c_branches
 from indexer.languages.base import Region
@@ -9,7 +13,8 @@ from indexer.languages.c_conditions import UNDEFINED, Macro
 # Every `#if` branch counts.
 _UNPARSED = re.compile(
     r"""^[ \t]*\#(?:(?:if|elseif|else|endif)\b|(?:error|warning)[ ]?\().*
-    | \bnonisolated\(\w+\)[ ] | \bisolated[ ](?=deinit) | (?<=\bthrows)\([\w. ]+\) | @_\w+[ ]
+    | \bnonisolated\(\w+\)[ ] | \bisolated[ ](?=deinit) | (?<=\bthrows)\([\w. ]+\)
+    | @_(?!exported|disfav)\w+[ ]
     | @(?:_specialize|backDeployed)\(.*\)(?=[ \t]*\r?$)
     | (?<=[:>][ ])(?:sending|borrowing|consuming|__owned|__shared|_const)[ ](?=[\w@(\[])
     | (?:(?<=\bif[ ])|(?<=\bwhile[ ]))(?:try[?!]?[ ])?await[ ]
@@ -26,29 +31,32 @@ _VOID = re.compile(
       (?=[ \t]*(?:\}|//|\r?$)))""",
     re.MULTILINE | re.VERBOSE,
 )
-# The grammar may read the brackets of `Box<T>.make()` and `Box<T> { … }` as comparisons.
-_TYPE_ARGUMENTS = r"<(?:[^<>\n{}=;]|->|<(?:[^<>\n{}=;]|<[^<>\n{}=;]*+>)*+>)*+>"
+_BRACKETS = rb"<(?:[^<>\n{}=;-]|->|<(?:[^<>\n{}=;]|<[^<>\n{}=;]*+>)*+>)*+>"
 _GENERIC_VALUE = re.compile(
-    rf"""//.* | (?<![\w.\\])(?<!case[ ])((?:[A-Z_]\w*+\.)*+[A-Z_]\w*+{_TYPE_ARGUMENTS})
-    (?:(?=\.(?:[a-z_]|\w++\())|([ ]\{{))""",
-    re.VERBOSE,
+    rb"\b_?[A-Z]\w*+(%b)(?=[.(])|(?:= |\()[A-Z][\w.]*+(%b)(?= \{)" % (_BRACKETS, _BRACKETS)
 )
-_STARTS_VALUE = re.compile(r"(?:[^=]= |\(|\breturn |\btry )$")
 _RARE_PLATFORM = re.compile(
     r"\bos\((?:Windows|WASI|Android|\w+BSD|Cygwin)\)|\bcanImport\((?:WinSDK|ucrt|CRT|WASILibc)\)"
 )
 
 
 def prepare(text: str) -> str:
-    text = _VOID.sub("Void", _BARE_ATTRIBUTE.sub(r"\1", _UNPARSED.sub("", text)))
-    return _GENERIC_VALUE.sub(_unambiguous, text)
+    text = _UNPARSED.sub("", text)
+    return _VOID.sub("Void", _BARE_ATTRIBUTE.sub(r"\1", text))
 
 
-def _unambiguous(found: re.Match[str]) -> str:
-    if found[1] and not found[2]:
-        return f"(0 as {found[1]}.Type)"
-    is_made = found[2] and _STARTS_VALUE.search(found.string, found.start() - 8, found.start())
-    return f"{found[1]}() {{" if is_made else found[0]
+def without_misread_arguments(source: bytes, parse: Callable[[bytes], Node]) -> bytes:
+    """The grammar may take the brackets of `Box<T>.make()` or `Box<T> { … }` for comparisons."""
+    root = cache(partial(parse, source))
+
+    def mended(found: re.Match[bytes]) -> bytes:
+        start = found.start(found.lastindex or 0)
+        bracket = root().descendant_for_byte_range(start, start + 1)
+        around = bracket.parent if bracket and bracket.type == "<" else None
+        is_misread = around and (around.is_error or around.type == "comparison_expression")
+        return source[found.start() : start] if is_misread else found[0]
+
+    return _GENERIC_VALUE.sub(mended, source)
 
 
 def regions(text: str) -> list[Region]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.facts import IN_ASYNC, SPREAD, TRAILING, TYPE_ARGUMENTS, Op
+from indexer.facts import IN_ASYNC, SPREAD, TRAILING, TYPE_ARGUMENTS, WANTED, Op
 from indexer.link.units import Symbol
 from indexer.link.values import Option, Signature, Tuple, Value, mentions_tree
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Frame, Resolver
 
 
-_NO_ARGUMENTS = (TYPE_ARGUMENTS, IN_ASYNC)
+_NO_ARGUMENTS = (TYPE_ARGUMENTS, IN_ASYNC, WANTED)
 
 
 class Argument(NamedTuple):
@@ -41,7 +41,10 @@ class Arguments:
         return [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]
 
     def is_async(self) -> bool:
-        return any(self._frame.expressions[one][1] == IN_ASYNC for one in self._positions[-1:])
+        return any(one.keyword == IN_ASYNC for one in self.listed())
+
+    def wanted_result(self) -> Value | None:
+        return next((self.value(one) for one in self.listed() if one.keyword == WANTED), None)
 
     def value(self, argument: Argument) -> Value:
         return self._resolver.value(self._frame, argument.position)

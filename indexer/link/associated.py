@@ -72,8 +72,8 @@ class Associated:
 
     def arguments(self, owner: Value, ancestor: Instance) -> tuple[Value, ...]:
         """What a value has in the place of each of its supertype's arguments."""
-        names = ancestor.symbol.definition.type_parameters[: len(ancestor.arguments)]
-        return tuple(self.of(owner, name.removeprefix(f"{SELF}.")) for name in names)
+        names = _variables(ancestor.symbol)[: len(ancestor.arguments)]
+        return tuple(self.of(owner, name) for name in names)
 
     def _declared(self, symbol: Symbol, name: str) -> Value:
         """In terms of the type's own variables."""
@@ -104,7 +104,7 @@ class Associated:
 
     def conditions(self, part: Symbol) -> dict[str, Value]:
         """What the `where` of an extension or a method asks of its type's variables."""
-        if not part.definition.expected:
+        if not part.definition.expected and part.kind != "extension":
             return {}
         return self._resolver.memo.get(("where", part), {}, self._conditions, part)
 
@@ -112,17 +112,21 @@ class Associated:
         resolver = self._resolver
         resolver.memo.keys.add(part.key)
         asked = resolver.value(resolver.frame(part.unit), part.definition.expected)
-        return dict(zip(asked.labels, asked.items, strict=False)) if type(asked) is Tuple else {}
+        found = dict(zip(asked.labels, asked.items, strict=False)) if type(asked) is Tuple else {}
+        target = resolver.hierarchy.extended(part) if part.kind == "extension" else None
+        if type(target) is Instance:  # as in `extension [Disk]`
+            found.update(zip(_variables(target.symbol), target.arguments, strict=False))
+        return found
 
     def inside(self, extension: Symbol) -> Value:
         """An instance of the extended type, as the extension's own code sees it."""
         target = self._resolver.hierarchy.extended(extension)
         asked = self.conditions(extension)
         if type(target) is Instance and not target.arguments:
+            names = target.symbol.definition.type_parameters
             arguments = (
                 TypeVariable(name, asked.get(short) or self._bound(target.symbol, short))
-                for name in target.symbol.definition.type_parameters
-                for short in [name.removeprefix(f"{SELF}.")]
+                for name, short in zip(names, _variables(target.symbol), strict=True)
             )
             target = Instance(target.symbol, tuple(arguments))
         further = asked.get(SELF) or asked.get("Wrapped", UNKNOWN)  # an optional is what it holds
@@ -132,3 +136,7 @@ class Associated:
         resolver = self._resolver
         members = resolver.project.children(owner, variable, Space.TYPE)
         return upper_bound(resolver.value_of(members[0])) if members else UNKNOWN
+
+
+def _variables(owner: Symbol) -> list[str]:
+    return [name.removeprefix(f"{SELF}.") for name in owner.definition.type_parameters]

@@ -129,6 +129,8 @@ class Calls:
             return self._inferred(user, option, arguments, wanted, before)
         roots = {name.partition(".")[0]: variable for name, variable in wanted.items()}
         found = self._inferred(user, option, arguments, roots, before)
+        if arguments and (declared := arguments.wanted_result()):
+            self.unify(user, self._resolver.result_of(option.symbol), declared, found)
         return self._resolver.associated.completed(found, wanted)
 
     def _inferred(
@@ -249,9 +251,11 @@ class Calls:
             signature = self.as_signature(user, callee)
             parameters = signature.parameters if signature else ()
             return parameters[number] if number < len(parameters) else UNKNOWN
-        option = next(iter(self.overloads.choose(callee, arguments)[0]), None)
-        if option is None:
-            return UNKNOWN
+        chosen = self.overloads.choose(callee, arguments)[0]
+        chosen = chosen if user.language.labelled else chosen[:1]
+        return union([self._asked_by(user, one, arguments, number) for one in chosen] or [UNKNOWN])
+
+    def _asked_by(self, user: Unit, option: Option, arguments: Arguments, number: int) -> Value:
         types = self.parameter_types(option.symbol)
         for at, argument in arguments.passed_to(option) or ():
             if argument.number == number and at < len(types):

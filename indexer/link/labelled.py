@@ -1,5 +1,6 @@
 """Overloads where arguments carry labels, protocols give defaults and literals take many types."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.facts import SELF, Op, Space
@@ -14,22 +15,28 @@ from indexer.link.values import (
     Value,
     options_of,
     upper_bound,
+    variables_of,
 )
 
 if TYPE_CHECKING:
     from indexer.link.arguments import Arguments
     from indexer.link.resolver import Resolver
 
+_OWN, _IMPORTED, _UNIMPORTED, _STANDARD = range(4)
+_MAX_RIVALS = 3
+_RANK = attrgetter("rank")
+
 
 class _Rank(NamedTuple):
     """The least wins."""
 
     mismatches: int
+    has_other_result: bool  # than its place declares
     doubts: int  # types that fit only if one from outside has the right supertypes
-    is_other_side: bool  # static for an instance, or the reverse
-    is_other_colour: bool  # asynchronous in code that is not, or the reverse
+    misplaced: int  # static for an instance, asynchronous in code that is not, or the reverse
     is_disfavoured: bool
     cost: int
+    is_unimported: bool
     depth: int  # of its type among the receiver's supertypes
     is_variadic: bool
     defaults: int
@@ -50,35 +57,45 @@ class Labelled:
         self._resolver = resolver
         self._conformance = Conformance(resolver)
 
+    def contenders(self, function: Function, arguments: "Arguments") -> tuple[list[Option], bool]:
+        """The best definition for a call, then those that may be better after all."""
+        options = self._fitting(function, arguments)
+        if len(options) < 2:
+            return options, True
+        best, *others = self._ranked(options, arguments)
+        rivals = [one.option for one in others if _may_win(one, best)]
+        return [best.option, *rivals[:_MAX_RIVALS]], not rivals
+
     def targets(
         self, function: Function, arguments: "Arguments | None"
     ) -> tuple[list[Option], bool]:
-        if arguments:
-            return self.choose(function, arguments)
-        shapes = {one.symbol.definition.parameters for one in function.options}
-        return list(function.options[:1]), len({tuple(p.name for p in one) for one in shapes}) == 1
-
-    def choose(self, function: Function, arguments: "Arguments") -> tuple[list[Option], bool]:
-        """The definition that a call means and its variants, and whether there is no doubt."""
-        user = arguments.user
-        options = [one for one in self._in_reach(function, user) if _is_visible(one.symbol, user)]
-        options = [one for one in options if arguments.passed_to(one) is not None]
-        if not options or (len(options) == 1 and not self._has_unseen_rival(options[0])):
+        """The definition that a use means and its variants, and whether there is no doubt."""
+        if arguments is None:
+            return _mentioned(list(function.options))
+        options = self._fitting(function, arguments)
+        if not options or (len(options) == 1 and not _is_added_outside(options[0])):
             return options, bool(options)
-        owners = [one.owner and one.owner.name for one in options]
-        depths = map(owners.index, owners)
-        candidates = [self._weighed(*pair, arguments) for pair in zip(options, depths, strict=True)]
-        best = min(candidates, key=lambda one: one.rank)
-        if self._has_unseen_rival(best.option) and not _is_singled_out(best, arguments):
+        best, *others = candidates = self._ranked(options, arguments)
+        if _is_added_outside(best.option) and not self._is_singled_out(best, arguments):
             return [], False
-        rivals = [one for one in candidates if one is not best and self._may_win(one, best)]
+        rivals = [one for one in others if _may_win(one, best)]
         standard = [one.option for one in rivals if one.option.symbol.unit.is_prelude]
         if standard and best.unsettled and not (best.option.owner and best.option.owner.id):
             return standard[:1], False
         variants = [one.option for one in rivals if self._is_variant(one, best)]
-        chosen = [self._dispatched(best, candidates), *variants]
+        chosen = [_dispatched(candidates), *variants]
         usual = [one for one in chosen if not one.symbol.flags & Flag.UNSELECTED]
         return chosen, len(rivals) == len(variants) and len(usual) < 2 and not best.rank.mismatches
+
+    def _fitting(self, function: Function, arguments: "Arguments") -> list[Option]:
+        user = arguments.user
+        visible = (one for one in self._in_reach(function, user) if _is_visible(one.symbol, user))
+        return [one for one in visible if arguments.passed_to(one) is not None]
+
+    def _ranked(self, options: list[Option], arguments: "Arguments") -> list[_Candidate]:
+        owners = [one.owner and one.owner.name for one in options]
+        placed = zip(options, map(owners.index, owners), strict=True)
+        return sorted((self._weighed(*pair, arguments) for pair in placed), key=_RANK)
 
     def _in_reach(self, function: Function, user: Unit) -> list[Option]:
         """A module's functions do not hide their namesakes in those that it imports."""
@@ -90,7 +107,7 @@ class Labelled:
             project.listed(user.language, "", first.name),
             project.prelude(user.language),
         )
-        others = [one for one in listed if _module_distance(one.unit, user) < 2]
+        others = [one for one in listed if _module_distance(one.unit, user) <= _IMPORTED]
         others += prelude.children(prelude.file, first.name, Space.CALL) if prelude else ()
         return options + [
             Option(o) for o in others if o.kind == "function" and Option(o) not in options
@@ -106,23 +123,34 @@ class Labelled:
         given = (arguments.value(one) for _, one in pairs)
         costs = [fit(arguments.user, *pair) for pair in zip(wanted, given, strict=True)]
         conditions = list(self._conditions(arguments.user, option))
+        distance = _module_distance(symbol.unit, arguments.user)
         rank = _Rank(
             sum(cost >= MISMATCH for cost in costs + conditions),
+            self._has_other_result(option, arguments),
             sum(DOUBTFUL <= cost < MISMATCH for cost in costs + conditions),
-            bool(option.distance),
-            bool(symbol.flags & Flag.ASYNC) != arguments.is_async(),
+            2 * option.distance + (bool(symbol.flags & Flag.ASYNC) != arguments.is_async()),
             bool(symbol.flags & Flag.FALLBACK),
             sum(cost % UNTYPED for cost in costs),
+            distance == _UNIMPORTED,
             depth,
             any(one.variadic for one in parameters),
             len(parameters) - len({at for at, _ in pairs}),
             not conditions,
-            _module_distance(symbol.unit, arguments.user),
+            distance,
             sum(_is_optional(symbol, at) for at, _ in pairs),
         )
         unsettled = (n for n, cost in enumerate(costs + conditions) if cost >= UNTYPED)
         asked = (*wanted, *self._asked(symbol).values())
         return _Candidate(rank, option, asked, frozenset(unsettled))
+
+    def _has_other_result(self, option: Option, arguments: "Arguments") -> bool:
+        wanted = arguments.wanted_result()
+        if wanted is None or option.symbol.kind == "constructor":
+            return False
+        result = self._resolver.result_of(option.symbol)
+        # Its own variables can be anything that they allow.
+        pair = (result, wanted) if variables_of(result) else (wanted, result)
+        return self._conformance.cost(arguments.user, *pair) >= MISMATCH
 
     def _asked(self, method: Symbol) -> dict[str, Value]:
         conditions, part = self._resolver.associated.conditions, method.parent
@@ -136,50 +164,52 @@ class Labelled:
             for name, wanted in self._asked(option.symbol).items()
         ]
 
-    def _may_win(self, other: _Candidate, best: _Candidate) -> bool:
-        """Whether what is not known, or not read, could make it the better one."""
-        if other.rank[0] > best.rank[0] or other.rank[2:4] > best.rank[2:4]:
-            return False
-        if best.unsettled:
-            mine, theirs = (dict(enumerate(one.wanted)) for one in (best, other))
-            if any(mine.get(at) != theirs.get(at) for at in best.unsettled):
-                return True
-        if other.rank[:-1] != best.rank[:-1]:
-            return False
-        return not (best.option.symbol.flags ^ other.option.symbol.flags) & Flag.DECLARATION
-
     def _is_variant(self, other: _Candidate, best: _Candidate) -> bool:
         """As in another branch of an `#if`."""
         one, another, result = best.option.symbol, other.option.symbol, self._resolver.result_of
-        return (other.rank, other.wanted) == (best.rank, best.wanted) and result(one) == result(
-            another
-        )
+        is_alike = (other.rank, other.wanted) == (best.rank, best.wanted)
+        return is_alike and result(one) == result(another)
 
-    def _dispatched(self, best: _Candidate, candidates: list[_Candidate]) -> Option:
-        """A call through a protocol names its requirement, and one on a type the default."""
-        receiver = upper_bound(dict(best.option.bindings).get(SELF, UNKNOWN))
-        is_abstract = any(
-            type(one) is Instance and one.symbol.kind == "interface" for one in options_of(receiver)
-        )
-        ranked = sorted(candidates, key=lambda one: one.rank)
-        alike = (one.option for one in ranked if _shape(one) == _shape(best))
-        fitting = (o for o in alike if bool(o.symbol.flags & Flag.DECLARATION) == is_abstract)
-        return next(fitting, best.option)
-
-    def _has_unseen_rival(self, option: Option) -> bool:
-        """Whether a type from outside may have a member of this name itself."""
-        symbol, owner = option.symbol, option.owner
-        if not (symbol.id and owner):
-            return False
-        if owner.kind != "extension" and not owner.unit.is_prelude:
-            return False
-        return symbol.name in self._resolver.project.common_names(symbol.unit.language)
+    def _is_singled_out(self, candidate: _Candidate, arguments: "Arguments") -> bool:
+        """Whether its name, labels or types tell it from what the outside type itself may have."""
+        common = self._resolver.project.common_names(arguments.user.language)
+        is_telling = candidate.option.symbol.name not in common or not candidate.unsettled
+        has_label = any(one.keyword for one in arguments.without_types())
+        return not candidate.rank.mismatches and (is_telling or has_label)
 
 
-def _is_singled_out(candidate: _Candidate, arguments: "Arguments") -> bool:
-    """By labels or by types."""
-    has_label = any(one.keyword for one in arguments.without_types())
-    return not candidate.rank.mismatches and (has_label or not candidate.unsettled)
+def _mentioned(options: list[Option]) -> tuple[list[Option], bool]:
+    """With no arguments to go by. A pattern means an enum's case."""
+    options = [one for one in options if one.symbol.kind == "constructor"] or options
+    labels = {tuple(p.name for p in one.symbol.definition.parameters) for one in options}
+    return options[:1], len(labels) == 1
+
+
+def _may_win(other: _Candidate, best: _Candidate) -> bool:
+    """Whether what is not known, or not read, could make it the better one."""
+    mine, theirs = best.rank, other.rank
+    if theirs[:2] > mine[:2] or theirs.misplaced > mine.misplaced:
+        return False
+    own, others = (dict(enumerate(one.wanted)) for one in (best, other))
+    if any(own.get(at) != others.get(at) for at in best.unsettled):
+        return True
+    is_default = (best.option.symbol.flags ^ other.option.symbol.flags) & Flag.DECLARATION
+    return mine._replace(optionals=theirs.optionals) == theirs and not is_default
+
+
+def _dispatched(ranked: list[_Candidate]) -> Option:
+    """A call through a protocol names its requirement, and one on a type the default."""
+    best = ranked[0]
+    types = options_of(upper_bound(dict(best.option.bindings).get(SELF, UNKNOWN)))
+    is_abstract = any(type(one) is Instance and one.symbol.kind == "interface" for one in types)
+    alike = (one.option for one in ranked if _shape(one) == _shape(best))
+    fitting = (one for one in alike if bool(one.symbol.flags & Flag.DECLARATION) == is_abstract)
+    return next(fitting, best.option)
+
+
+def _is_added_outside(option: Option) -> bool:
+    owner = option.owner
+    return bool(option.symbol.id and owner and (owner.kind == "extension" or owner.unit.is_prelude))
 
 
 def _shape(candidate: _Candidate) -> tuple[object, ...]:
@@ -201,8 +231,8 @@ def _module_distance(home: Unit, user: Unit) -> int:
     """A module's own definition hides an imported one, and that the standard library's."""
     module, interface = home.file.definition.namespace, user.interface
     if home.is_prelude:
-        return 3
+        return _STANDARD
     if module == user.file.definition.namespace:
-        return 0
+        return _OWN
     imports = (interface.expressions[one.source] for one in interface.wildcards)
-    return 1 if any(op == Op.NAMESPACE and name == module for op, name, _, _ in imports) else 2
+    return _IMPORTED if any(name == module for _, name, _, _ in imports) else _UNIMPORTED

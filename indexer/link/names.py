@@ -341,6 +341,8 @@ class Names:
         if not language.shared_namespaces and not user.file.flags & Flag.GLOBAL:
             # Only scripts count on one another's names.
             symbols = [one for one in symbols if not one.unit.file.flags & Flag.GLOBAL]
+        if not namespace and symbols and self._is_bounded(user):
+            symbols = [one for one in symbols if not self._needs_import(one.unit)]
         if language.includes and language.nested_namespaces:
             own = self._unlisted(user, namespace, name, space)
         symbols += [symbol for symbol in own or () if symbol not in symbols]
@@ -355,6 +357,19 @@ class Names:
         if language.shared_namespaces and space != Space.CALL and self._exists(user, inner):
             return Namespace(inner)
         return _NOT_FOUND
+
+    def _is_bounded(self, unit: Unit) -> bool:
+        boundary = self._project.finder(unit.language).boundary
+        return bool(boundary and self._project.probe(unit.language, unit.path, boundary))
+
+    def _needs_import(self, home: Unit) -> bool:
+        """Unless any module passes its names on."""
+        module = Namespace(home.file.definition.namespace)
+        return self._is_bounded(home) and not any(
+            wildcard.flags & Flag.GLOBAL and self._source(importer, wildcard.source) == module
+            for importer in self.global_importers(home.language)
+            for wildcard in importer.interface.wildcards
+        )
 
     def _unlisted(self, user: Unit, namespace: str, name: str, space: int) -> list[Symbol]:
         """The file's own, from any block of the namespace, and bodies written as `space::name`."""

@@ -64,8 +64,7 @@ class Overloads:
         options = list(function.options)
         language = options[0].symbol.unit.language
         if language.labelled and arguments:
-            chosen, is_sure = self._labelled.choose(function, arguments)
-            return chosen[:1], is_sure
+            return self._labelled.contenders(function, arguments)
         if len(options) == 1:
             return options, True
         signatures = [one for one in options if one.symbol.flags & Flag.DECLARATION]

@@ -245,10 +245,9 @@ class Resolver:
         if space != Space.TYPE and (unit.language.extension_functions or unit.language.respell):
             found = self.extensions.complete(unit, owner, name, space, found)
         if space == Space.CALL and frame.guess:
-            is_foreign = type(found) is Outside and not found.name
-            if unit.language.extends_outside and (is_foreign or found is FOREIGN):
-                return frame.guess(operands[0], name, found)
-            may_be_added = unit.language.impl_blocks and is_foreign
+            may_be_added = unit.language.impl_blocks and type(found) is Outside and not found.name
+            if unit.language.extends_outside:
+                may_be_added = type(found) is Outside or found is FOREIGN
             if found is UNKNOWN or type(found) is Missing or may_be_added:
                 return frame.guess(operands[0], name, found)
         return found
@@ -365,8 +364,9 @@ class Resolver:
     def _implied(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         """Where the type is in doubt, the member's name is all that is known."""
         owner = static(self.value(frame, operands[0]))
-        is_made = name == "init" and not is_vague(owner)
-        found = owner if is_made else self.members.get(frame.unit, owner, name, Space.ANY)
+        if name == "init" and type(owner) is Union:
+            return union([owner.options[0], UNKNOWN])
+        found = owner if name == "init" else self.members.get(frame.unit, owner, name, Space.ANY)
         return Special(f".{name}") if is_vague(owner) or type(found) is Missing else owner
 
     def _invoked(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
