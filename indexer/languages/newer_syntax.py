@@ -71,6 +71,13 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (r"(?<=\bfunc )`([^`\n]++)`", lambda found: re.sub(r"\W", "_", found[1])),
         (r"~(?=Copyable\b|Escapable\b)|\b(?:consuming|borrowing) (?=func )", ""),
         (r"(?<=\bdo )throws |(?<=\[)\w++ of |(?:(?<== )|(?<=\breturn )|(?<=  ))unsafe (?=\w)", ""),
+        (r"#(?:un)?available\([^()\n]*+\)", "true"),
+        (r"(?<== )#\w++(?=[,)]|$)", "nil"),
+        (r"(#\w++)<[\w<>., ]++(?= ?[({])", r"\1"),
+        (r"(?<=\bcatch )(?:[\w.]++, )++", ""),
+        (r"\bassociatedtype \w++: [\w., ]++", lambda found: found[0].replace(",", " &")),
+        (r"\[([\w.]++)\](?=\.[A-Z])", r"Array<\1>"),
+        (r"\[([\w.]++): ([\w.]++)\](?=\.[A-Z])", r"Dictionary<\1, \2>"),
     ],
 }
 

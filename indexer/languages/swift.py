@@ -54,12 +54,21 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
     if name.startswith("$") and name[1:].isdecimal():
         closure = reader.emit(Op.DEFINITION, "", reader.enclosing(token).index)
         return reader.emit(Op.PARAMETER, "", int(name[1:]), (closure,))
+    if space == Space.TYPE and reader.source.endswith(b".", 0, token.start_byte):
+        return _nested_type(reader, token)
     if space == Space.TYPE or not name.lstrip("_")[:1].isupper():
         return None
     # A type, which may be an outside one or a variable.
     named = reader.name(name, token, space | Space.TYPE)
     is_variable = reader.expression(named)[0] == Op.TYPE_VARIABLE
     return forms.class_of(reader, named) if is_variable and _is_type(reader, name, named) else named
+
+
+def _nested_type(reader: Reader, token: Node) -> int:
+    """`B` in the type `A.B.C`, which has no node for `A.B`."""
+    outer = token.prev_named_sibling
+    outer = outer.prev_named_sibling if outer and outer.type == "type_arguments" else outer
+    return forms.member(reader, reader.value(outer, Space.TYPE), reader.text(token), Space.TYPE)
 
 
 def _is_type(reader: Reader, name: str, variable: int) -> bool:

@@ -70,18 +70,22 @@ def leading_member(reader: Reader, node: Node) -> str | None:
 
 
 def _call_with(reader: Reader, node: Node, passed: list[tuple[str, int]]) -> int:
-    if wanted := _wanted_result(reader, node):
+    is_async = bool(reader.enclosing(node).definition.flags & Flag.ASYNC)
+    if wanted := _wanted_result(reader, node, is_async=is_async):
         passed = [*passed, (WANTED, wanted)]
-    if reader.enclosing(node).definition.flags & Flag.ASYNC:
+    if is_async:
         passed = [*passed, (IN_ASYNC, Op.UNKNOWN)]
     operands = [forms.wrap(reader, Op.KEYWORD, v, label) if label else v for label, v in passed]
     return reader.emit(Op.CALL, "", 0, (_callee(reader, node), *operands))
 
 
-def _wanted_result(reader: Reader, call: Node) -> int:
+def _wanted_result(reader: Reader, call: Node, *, is_async: bool) -> int:
     node, place = call, call.parent
     while place and (place.type in PREFIXED or with_callee(place) == call):
         node, place = place, place.parent
+    if is_async and place and place.type == "navigation_expression":
+        # `await close().get()` means no asynchronous overload, unless its result has `get`.
+        return reader.emit(Op.IMPLIED, reader.text(place.children[-1])[1:], 0, (Op.UNKNOWN,))
     if place is None or (place.type == "statements" and place.named_child_count > 1):
         return Op.UNKNOWN
     return (

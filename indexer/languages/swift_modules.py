@@ -11,7 +11,9 @@ from indexer.languages.layout import Layout, ModuleFinder
 from indexer.languages.reader import Captures, Reader
 
 _FOLDER = re.compile(r"(|.*/)(?:Sources|Tests)/([^/.]+)/")
-_TARGET = re.compile(r'\.(?:\w*[tT]arget|macro|plugin)\(\s*+name:\s*+"([^"\n]+)"')
+_TARGET = re.compile(
+    r'\.(?:\w*[tT]arget|macro|plugin)\((?:\s|//.*+|/\*(?s:.*?)\*/)*+name:\s*+"([^"\n]+)"'
+)
 
 
 def module_of(path: str, declared: str) -> str:

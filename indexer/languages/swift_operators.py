@@ -53,7 +53,8 @@ def operation(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, "Bool")
     if node.type in _RANGES:
         ends = [reader.value(one) for one in forms.parts(node)[:1]]
-        return forms.builtin(reader, "Range", *ends)
+        closed = "ClosedRange" if forms.child_of_type(node, "...") else "Range"
+        return forms.builtin(reader, closed if node.child_count == 3 else "PartialRangeFrom", *ends)
     if node.type not in ARITHMETIC:
         return Op.UNKNOWN
     first, last = node.children[0], node.children[-1]

@@ -13,6 +13,7 @@ from indexer.languages.c_conditions import UNDEFINED, Macro
 # Every `#if` branch counts.
 _UNPARSED = re.compile(
     r"""^[ \t]*\#(?:(?:if|elseif|else|endif)\b|(?:error|warning)[ ]?\().*
+    | ^[ \t]*/\*[^*\n]*\*/(?=[ ]?\w)
     | \bnonisolated\(\w+\)[ ] | \bisolated[ ](?=deinit) | (?<=\bthrows)\([\w. ]+\)
     | @_(?!exported|disfav)\w+[ ]
     | @(?:_specialize|backDeployed)\(.*\)(?=[ \t]*\r?$)
@@ -26,8 +27,8 @@ _UNPARSED = re.compile(
 _NO_FUNCTION_TYPE = r"(?![ \t]*(?:->|throws\b|async\b))"
 _BARE_ATTRIBUTE = re.compile(rf"(@[A-Z]\w*)\(\){_NO_FUNCTION_TYPE}")
 _VOID = re.compile(
-    r"""\(\)(?:(?<=\w\(\(\))(?=\)) | (?<=[,:][ ]\(\))(?=[,)])
-    | (?:(?<=[ \t]{2}\(\))|(?<=\t\(\))|(?<=:[ ]\(\))|(?<=\bin[ ]\(\))|(?<=\{[ ]\(\)))
+    r"""\(\)(?:(?<=\w\(\(\))(?=[,)]) | (?<=[,:][ ]\(\))(?=[,)])
+    | (?:(?<=[ \t]{2}\(\))|(?<=\t\(\))|(?<=[:=][ ]\(\))|(?<=\bin[ ]\(\))|(?<=\{[ ]\(\)))
       (?=[ \t]*(?:\}|//|\r?$)))""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -38,6 +39,7 @@ _GENERIC_VALUE = re.compile(
 _RARE_PLATFORM = re.compile(
     r"\bos\((?:Windows|WASI|Android|\w+BSD|Cygwin)\)|\bcanImport\((?:WinSDK|ucrt|CRT|WASILibc)\)"
 )
+_VERSION = re.compile(r"\b(?:swift|compiler)\( ?(>=|<)[ \d.]+\)")
 
 
 def prepare(text: str) -> str:
@@ -60,9 +62,10 @@ def without_misread_arguments(source: bytes, parse: Callable[[bytes], Node]) -> 
 
 
 def regions(text: str) -> list[Region]:
-    """The usual build is for one of Apple's platforms or for Linux, with no flags of its own."""
+    """The usual build has a current compiler, an Apple platform or Linux, and no flags."""
     if "#if" not in text:
         return []
+    text = _VERSION.sub(lambda found: "0" if found[1] == "<" else "1", text)
     return c_branches.regions(_flag, _RARE_PLATFORM.sub("0", text.replace("#elseif", "#elif")))
 
 

@@ -52,8 +52,8 @@ class Conformance:
         if type(wanted) is Union:  # `A & B` asks for more than either
             costs = [self.cost(user, one, given, depth) for one in wanted.options]
             return max(costs) if max(costs) >= UNTYPED else max(0, min(costs) - 1)
-        if type(given) is Special and given is not UNKNOWN and given.name.startswith("."):
-            return self._implied(user, wanted, given.name[1:])
+        if member := implied_member(given):
+            return self._implied(user, wanted, member)
         if _is_opaque(given):
             return MISMATCH
         known = [one for one in options_of(upper_bound(given)) if not _is_untyped(one)]
@@ -128,6 +128,11 @@ class Conformance:
         ):
             return _PROTOCOL
         return DOUBTFUL if wanted.symbol.kind == "interface" else MISMATCH
+
+
+def implied_member(value: Value) -> str:
+    """The name in `.name`, of whose type nothing else is known."""
+    return value.name[1:] if type(value) is Special and value.name.startswith(".") else ""
 
 
 def _halved(cost: int) -> int:

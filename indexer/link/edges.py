@@ -9,6 +9,7 @@ from indexer.link.arguments import Arguments
 from indexer.link.builds import UsualBuild
 from indexer.link.guess import Guesser
 from indexer.link.imports import import_rows
+from indexer.link.initialisers import initialised
 from indexer.link.literals import function_in_literal
 from indexer.link.memo import TooDeepError
 from indexer.link.possible import Possibilities
@@ -16,7 +17,6 @@ from indexer.link.relations import relation_rows
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
-    OUTSIDE,
     UNKNOWN,
     Function,
     Instance,
@@ -119,7 +119,7 @@ class _CallLinker:
             return _NO_EDGE
         value = self._resolver.reference(self._frame, use.target)
         if self._has_labels and use.kind != "reference":
-            value = self._initialisers(value) or value
+            value = initialised(self._resolver, self._frame, use, value)
             if op == Op.NAME and type(value) in (Outside, Missing):  # on a superclass from outside
                 value = self._guesser.added(name, value)
         may_be_filled = self._has_literals and op == Op.MEMBER and type(value) is not Function
@@ -179,16 +179,6 @@ class _CallLinker:
         found = function_in_literal(self._resolver, self._frame, operands[0], name)
         row = found.options[-1].symbol.id if found else 0
         return ((row, EXACT, 0), *_POSSIBLE) if row else _NO_EDGE
-
-    def _initialisers(self, value: Value) -> Value | None:
-        """They are the targets where their type cannot be: it is a protocol, or from outside."""
-        resolver = self._resolver
-        made = resolver.instance(value) if type(value) in (Static, Outside) else UNKNOWN
-        known = upper_bound(made)
-        if type(known) is Instance and known.symbol.id and known.symbol.kind != "interface":
-            return None
-        found = resolver.members.get(self._unit, made, "init", Space.CALL)
-        return found if type(found) is Function else OUTSIDE if type(value) is Static else None
 
     def _unlabelled(self, use: Use) -> _Outcome:
         """A method named without its labels, unless an outside supertype has such a property."""

@@ -11,8 +11,10 @@ from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
 DATA_KINDS = ("field", "variable")
-# For each type in the lineage that has the name: that type, the part that holds it, the members.
-_Found = tuple[tuple[Instance, Symbol, tuple[Symbol, ...]], ...]
+_CALLED_KINDS = ("method", "constructor")
+# A type in the lineage that has the name, the part that holds it, and the members.
+_Holding = tuple[Instance, Symbol, tuple[Symbol, ...]]
+_Found = tuple[_Holding, ...]
 
 
 class Holders:
@@ -47,10 +49,10 @@ class Holders:
                 for one in symbols:
                     if not (_looks_further(one, has_overloads) or _is_required(one)):
                         last = holder
+        if found and symbol.unit.language.labelled:
+            return _of_one_sort(found, is_called=space == Space.CALL)
         if len(found) < 2:
             return tuple(found)
-        if space & Space.CALL and symbol.unit.language.labelled:  # labels tell it from a field
-            found = [one for one in found if not all(s.kind in DATA_KINDS for s in one[2])] or found
         found = [entry for entry in found if not _is_required(entry[2][0])] or found[:1]
         if found[-1][2][0].kind == "property" and all(map(_is_only_assigned, found[0][2])):
             return (found[-1],)  # assigning to an inherited property makes no field
@@ -64,6 +66,15 @@ class Holders:
                 yield from ((holder, one) for one in self._hierarchy.parts_with(part, name))
             else:
                 yield holder, part
+
+
+def _of_one_sort(found: list[_Holding], *, is_called: bool) -> _Found:
+    """Its labels tell a method from a property of the same name."""
+    kept = (
+        (holder, part, tuple(one for one in members if (one.kind in _CALLED_KINDS) == is_called))
+        for holder, part, members in found
+    )
+    return tuple(one for one in kept if one[2]) or tuple(found)
 
 
 def _looks_further(symbol: Symbol, has_overloads: bool) -> bool:

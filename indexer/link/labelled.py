@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.facts import SELF, Op, Space
 from indexer.kinds import Flag
-from indexer.link.conformance import DOUBTFUL, MISMATCH, UNTYPED, Conformance
+from indexer.link.conformance import DOUBTFUL, MISMATCH, UNTYPED, Conformance, implied_member
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     UNKNOWN,
     Function,
     Instance,
     Option,
+    Outside,
     Value,
+    is_vague,
     options_of,
     upper_bound,
     variables_of,
@@ -73,6 +75,7 @@ class Labelled:
         if arguments is None:
             return _mentioned(list(function.options))
         options = self._fitting(function, arguments)
+        options = [one for one in options if _is_on_protocol(one) or not _is_requirement(one)]
         if not options or (len(options) == 1 and not _is_added_outside(options[0])):
             return options, bool(options)
         best, *others = candidates = self._ranked(options, arguments)
@@ -131,7 +134,7 @@ class Labelled:
             2 * option.distance + (bool(symbol.flags & Flag.ASYNC) != arguments.is_async()),
             bool(symbol.flags & Flag.FALLBACK),
             sum(cost % UNTYPED for cost in costs),
-            distance == _UNIMPORTED,
+            distance >= _UNIMPORTED,
             depth,
             any(one.variadic for one in parameters),
             len(parameters) - len({at for at, _ in pairs}),
@@ -145,11 +148,14 @@ class Labelled:
 
     def _has_other_result(self, option: Option, arguments: "Arguments") -> bool:
         wanted = arguments.wanted_result()
-        if wanted is None or option.symbol.kind == "constructor":
+        if wanted is None or type(wanted) is Outside or option.symbol.kind == "constructor":
             return False
+        if not option.symbol.flags & Flag.TYPED:
+            return bool(implied_member(wanted)) or not is_vague(wanted)
         result = self._resolver.result_of(option.symbol)
         # Its own variables can be anything that they allow.
-        pair = (result, wanted) if variables_of(result) else (wanted, result)
+        is_open = implied_member(wanted) or variables_of(result)
+        pair = (result, wanted) if is_open else (wanted, result)
         return self._conformance.cost(arguments.user, *pair) >= MISMATCH
 
     def _asked(self, method: Symbol) -> dict[str, Value]:
@@ -198,13 +204,19 @@ def _may_win(other: _Candidate, best: _Candidate) -> bool:
 
 
 def _dispatched(ranked: list[_Candidate]) -> Option:
-    """A call through a protocol names its requirement, and one on a type the default."""
-    best = ranked[0]
-    types = options_of(upper_bound(dict(best.option.bindings).get(SELF, UNKNOWN)))
-    is_abstract = any(type(one) is Instance and one.symbol.kind == "interface" for one in types)
-    alike = (one.option for one in ranked if _shape(one) == _shape(best))
-    fitting = (one for one in alike if bool(one.symbol.flags & Flag.DECLARATION) == is_abstract)
-    return next(fitting, best.option)
+    """A call through a protocol names its requirement, even if that has a default."""
+    alike = (one.option for one in ranked if _shape(one) == _shape(ranked[0]))
+    return next(filter(_is_requirement, alike), ranked[0].option)
+
+
+def _is_requirement(option: Option) -> bool:
+    return bool(option.symbol.id and option.symbol.flags & Flag.DECLARATION)
+
+
+def _is_on_protocol(option: Option) -> bool:
+    """On any other receiver, a call means what fills the requirement, wherever that is."""
+    types = options_of(upper_bound(dict(option.bindings).get(SELF, UNKNOWN)))
+    return any(type(one) is Instance and one.symbol.kind == "interface" for one in types)
 
 
 def _is_added_outside(option: Option) -> bool:

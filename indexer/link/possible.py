@@ -45,10 +45,12 @@ class Possibilities:
         op, name, space, _ = self._frame.expressions[use.target]
         if op == Op.UNPARSED:
             return self.may_be_code(use.name)
+        if use.name == "init" and self._unit.language.labelled:  # of a type that is not known
+            return True
         if op not in (Op.NAME, Op.MEMBER):
             # A local's name says nothing of what it holds, but for `step = function step() {}`.
             is_call = use.kind != "reference"
-            return is_call and (op == Op.IMPLIED or use.name in self._inner_functions)
+            return is_call and use.name in self._inner_functions
         if use.kind == "reference":
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)

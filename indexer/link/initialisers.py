@@ -1,0 +1,43 @@
+"""What a call of a type targets, where extensions and protocols add initialisers."""
+
+from indexer.facts import Op, Space, Use
+from indexer.link.arguments import Arguments
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.values import (
+    OUTSIDE,
+    UNKNOWN,
+    Function,
+    Instance,
+    Option,
+    Outside,
+    Static,
+    Value,
+    upper_bound,
+)
+
+
+def initialised(resolver: Resolver, frame: Frame, use: Use, callee: Value) -> Value:
+    """A type of the tree is the target itself. For any other, its initialisers are."""
+    if type(callee) not in (Static, Outside):
+        return callee
+    made = resolver.instance(callee)
+    found = resolver.members.get(frame.unit, made, "init", Space.CALL)
+    options = found.options if type(found) is Function else ()
+    known = upper_bound(made)
+    if type(known) is Instance and known.symbol.id and known.symbol.kind != "interface":
+        if frame.expressions[use.target][0] != Op.IMPLIED or use.arguments is None:
+            return callee
+        # Labels that it does not take show that `.init` stands for another type.
+        passed = Arguments(resolver, frame, use.arguments)
+        is_other = options and all(passed.passed_to(one) is None for one in options)
+        return UNKNOWN if is_other else callee
+    # An extension may name the type by an alias, as the call does.
+    for part in resolver.hierarchy.listed_parts(frame.unit.language, use.name):
+        if type(made) is not Outside and resolver.hierarchy.extended(part) == made:
+            added = resolver.project.children(part, "init", Space.CALL)
+            options += tuple(Option(one, (), part) for one in added if part.name != _name(known))
+    return Function(options) if options else OUTSIDE if type(callee) is Static else callee
+
+
+def _name(type_: Value) -> str:
+    return type_.symbol.name if type(type_) is Instance else ""
