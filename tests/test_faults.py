@@ -311,6 +311,22 @@ def test_a_file_that_breaks_the_parser_is_named_and_skipped(root, monkeypatch, f
     assert multiprocessing.active_children() == []
 
 
+@pytest.mark.parametrize("fault", [crash, hang, lambda: 1 / 0])
+def test_a_file_that_breaks_the_linker_is_named_and_keeps_possible_calls(root, monkeypatch, fault):
+    def link_file(resolver, path, body, real=jobs.link_file):
+        return fault() if path == "user7.py" else real(resolver, path, body)
+
+    monkeypatch.setattr(jobs, "link_file", link_file)
+    monkeypatch.setattr(workers, "start_method", lambda: "fork")
+    monkeypatch.setattr(workers, "MAX_SECONDS", 1)
+    warnings = []
+    (called,) = Index(root, on_warning=warnings.append).callers("target").definitions
+    assert (called.counts["exact"], called.counts["possible"]) == (FILES - 1, 1)
+    assert [one.partition(":")[0] for one in warnings] == [
+        "the calls in user7.py are only possible ones"
+    ]
+
+
 def test_a_worker_that_is_killed_once_costs_no_file(root, monkeypatch):
     killed = root.parent / "killed"
 

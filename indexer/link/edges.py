@@ -59,6 +59,16 @@ def link_file(resolver: Resolver, path: str, body: Body) -> Links:
     return Links(unit.entry.id, calls, imports, relations, array("I", looked_up).tobytes(), probes)
 
 
+def unlinked_calls(file: int, body: Body) -> list[CallRow]:
+    """With no resolver, each call may mean any definition of its name."""
+    sites = zip(count(), map(body.uses.__getitem__, body.used), body.lines, body.callers)
+    return [
+        (number, line, file << SLOT_BITS | caller, use.name, use.kind, *_POSSIBLE[0])
+        for number, use, line, caller in sites
+        if use.kind not in ("import", "reference")
+    ]
+
+
 class _CallLinker:
     def __init__(self, resolver: Resolver, frame: Frame, guesser: Guesser) -> None:
         self._resolver = resolver

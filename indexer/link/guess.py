@@ -165,7 +165,7 @@ class Guesser:
         op, name, number, operands = self._frame.expressions[receiver]
         if op == Op.PARAMETER:
             function = self._unit.definitions[self._frame.expressions[operands[0]][2]]
-            return function.parameters[number].name
+            return "".join(one.name for one in function.parameters[number : number + 1])
         return name if op in (Op.NAME, Op.MEMBER) else ""
 
     def _known_like(self, name: str) -> list[Symbol]:

@@ -1,7 +1,9 @@
 """The two jobs that workers do: reading a file, and linking one."""
 
 import gc
+import sqlite3
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
@@ -12,7 +14,7 @@ from indexer.extract.sketch import sketch
 from indexer.extract.terms import FileTerms, file_terms
 from indexer.languages import registry
 from indexer.languages.layout import Layout, root_package
-from indexer.link.edges import link_file
+from indexer.link.edges import link_file, unlinked_calls
 from indexer.link.keys import declared_keys
 from indexer.link.resolver import Resolver
 from indexer.link.units import FileEntry
@@ -122,12 +124,21 @@ class LinkJob:
             )
             if is_replaced:
                 gc.collect()
-        return link_file(self._resolver, path, self._facts.body(path))
+        try:
+            return link_file(self._resolver, path, self._facts.body(path))
+        except (sqlite3.Error, OSError, MemoryError):
+            raise
+        except Exception as error:  # a fault of ours on odd code costs only this file's edges
+            self._resolver = None
+            return self.failed(path, f"failed ({error!r})")
 
-    def failed(self, path: str) -> Links:
-        warning = f"the calls in {path} are left out: linking it crashed or hung"
-        return Links(self.files[path].id, [], [], [], b"", [], warning)
+    def failed(self, path: str, cause: str = "crashed or hung") -> Links:
+        # A reader of its own, since the job may yet be handed to another worker.
+        with closing(FactReader(self.facts_path, self.files, self.fact_rows)) as facts:
+            file, body = self.files[path].id, facts.body(path)
+        warning = f"the calls in {path} are only possible ones: linking it {cause}"
+        return Links(file, unlinked_calls(file, body), [], [], b"", [], warning)
 
     def close(self) -> None:
-        if self._resolver is not None:
+        if "_facts" in vars(self):
             self._facts.close()
