@@ -10,19 +10,26 @@ from indexer.languages import c_branches
 from indexer.languages.base import Region
 from indexer.languages.c_conditions import UNDEFINED, Macro
 
-# Every `#if` branch counts.
-_UNPARSED = re.compile(
-    r"""^[ \t]*\#(?:(?:if|elseif|else|endif)\b|(?:error|warning)[ ]?\().*
-    | ^[ \t]*/\*[^*\n]*\*/(?=[ ]?\w)
-    | \bnonisolated\(\w+\)[ ] | \bisolated[ ](?=deinit) | (?<=\bthrows)\([\w. ]+\)
-    | @_(?!exported|disfav)\w+[ ]
-    | @(?:_specialize|backDeployed)\(.*\)(?=[ \t]*\r?$)
-    | (?<=[:>][ ])(?:sending|borrowing|consuming|__owned|__shared|_const)[ ](?=[\w@(\[])
-    | (?:(?<=\bif[ ])|(?<=\bwhile[ ]))(?:try[?!]?[ ])?await[ ]
-    | \b__consuming[ ] | \btry[?!]?[ ](?=await[ ])
-    | ~(?=[A-Z][\w.]*\.self\b) | (?<=\breturn[ ])\(\)(?=[ \t]*\r?$)
-    | (?<=[=:(][ ])(?:consume|copy)[ ](?=\w+[ \t]*(?:[,)]|\r?$))""",
-    re.MULTILINE | re.VERBOSE,
+# What no call depends on. Each starts with plain text, which makes its search fast.
+_UNPARSED = [
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        r"#(?<![^\s]#)(?:(?:if|elseif|else|endif)\b|(?:error|warning) ?\().*",  # all branches count
+        r"/\*(?<![^\s]/\*)[^*\n]*\*/(?= ?\w)",
+        r"nonisolated\(\w+\) ",
+        r"isolated (?<!\wisolated )(?=deinit)",
+        r"\((?<=\bthrows\()[\w. ]+\)",
+        r"@(?:_(?!exported|disfav)\w+ |(?:_specialize|backDeployed)\(.*\)(?=[ \t]*\r?$))",
+        r"__consuming ",
+        r"try(?<!\wtry)[?!]? (?=await )",
+        r"await (?:(?<=\bif await )|(?<=\bwhile await ))",
+        r"~(?=[A-Z][\w.]*\.self\b)",
+        r"\(\)(?<=\breturn \(\))(?=[ \t]*\r?$)",
+        r"co(?<=[=:(] co)(?:nsume|py) (?=\w+[ \t]*(?:[,)]|\r?$))",
+    )
+]
+_OWNERSHIP = re.compile(
+    r"([:>] )(?:sending|borrowing|consuming|__owned|__shared|_const) (?=[\w@(\[])"
 )
 _NO_FUNCTION_TYPE = r"(?![ \t]*(?:->|throws\b|async\b))"
 _BARE_ATTRIBUTE = re.compile(rf"(@[A-Z]\w*)\(\){_NO_FUNCTION_TYPE}")
@@ -43,8 +50,9 @@ _VERSION = re.compile(r"\b(?:swift|compiler)\( ?(>=|<)[ \d.]+\)")
 
 
 def prepare(text: str) -> str:
-    text = _UNPARSED.sub("", text)
-    return _VOID.sub("Void", _BARE_ATTRIBUTE.sub(r"\1", text))
+    for unparsed in _UNPARSED:
+        text = unparsed.sub("", text)
+    return _VOID.sub("Void", _BARE_ATTRIBUTE.sub(r"\1", _OWNERSHIP.sub(r"\1", text)))
 
 
 def without_misread_arguments(source: bytes, parse: Callable[[bytes], Node]) -> bytes:

@@ -27,15 +27,18 @@ class Arguments:
         self._resolver = resolver
         self._frame = frame
         self._positions = positions
+        self._listed: list[Argument] | None = None
         self.user = frame.unit
 
     def listed(self) -> list[Argument]:
-        expressions = self._frame.expressions
-        return [
-            Argument(name if op == Op.KEYWORD else "", position, number)
-            for number, position in enumerate(self._positions)
-            for op, name, _, _ in [expressions[position]]
-        ]
+        if self._listed is None:
+            expressions = self._frame.expressions
+            self._listed = [
+                Argument(name if op == Op.KEYWORD else "", position, number)
+                for number, position in enumerate(self._positions)
+                for op, name, _, _ in [expressions[position]]
+            ]
+        return self._listed
 
     def without_types(self) -> list[Argument]:
         return [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]

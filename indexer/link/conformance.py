@@ -122,7 +122,7 @@ class Conformance:
         if type(wanted) is not Instance or not wanted.symbol.id:
             return MISMATCH if type(wanted) in (Tuple, Static) else DOUBTFUL
         hierarchy = self._resolver.hierarchy
-        parts = hierarchy.outside_parts(user.language, given.name)
+        parts = hierarchy.outside_parts(user.language, given.name, None)
         if any(
             hierarchy.is_subtype(base, wanted) for one in parts for base in hierarchy.bases(one)
         ):

@@ -1,5 +1,6 @@
 """Types and their relatives: supertypes in lookup order, and parts spread over files."""
 
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.facts import Op, Space
@@ -33,11 +34,12 @@ class Lineage(NamedTuple):
     is_dynamic: bool = False  # a supertype is unknown, or members are added at run time
     # Each type with each of its parts. One partial definition stands for all in the tree.
     parts: tuple[tuple[Instance, Symbol], ...] = ()
-    is_partial: bool = False  # any of them
+    is_partial: bool = False  # any of them, or their extensions are left out
     behind: frozenset[Symbol] = frozenset()  # the types that are searched after one from outside
 
 
 _ON_CYCLE = Lineage()
+_NO_PARTS: list[Symbol] = []
 
 
 class Hierarchy:
@@ -107,18 +109,31 @@ class Hierarchy:
     def _parts(self, symbol: Symbol) -> tuple[Symbol, ...]:
         own = (self._twins(symbol) if symbol.flags & Flag.PARTIAL else None) or [symbol]
         listed = self.listed_parts(symbol.unit.language, symbol.name) if symbol.name else []
-        extensions = [
-            one
-            for one in listed
-            if one.kind == "extension"
-            and any(
-                type(target) is Instance and target.symbol is symbol
-                for target in options_of(upper_bound(self.extended(one)))
-            )
-        ]
-        return (*own, *extensions)
+        return (*own, *(one for one in listed if self._extends(one, symbol)))
+
+    def _extends(self, part: Symbol, symbol: Symbol) -> bool:
+        targets = options_of(upper_bound(self.extended(part))) if part.kind == "extension" else ()
+        return any(type(target) is Instance and target.symbol is symbol for target in targets)
+
+    def extensions_with(self, symbol: Symbol, member: str | None) -> list[Symbol]:
+        """Those that have the member or, for None, supertypes. `String` may have thousands more."""
+        query = "extensions with", symbol, member
+        return self._memo.get(query, _NO_PARTS, self._extensions_with, symbol, member)
+
+    def _extensions_with(self, symbol: Symbol, member: str | None) -> list[Symbol]:
+        listed = self._listed_with(symbol.unit.language, symbol.name, member)
+        return [one for one in listed if self._extends(one, symbol)]
+
+    def _listed_with(self, language: Language, name: str, member: str | None) -> list[Symbol]:
+        listed = self._resolver.project.listed
+        if member is None:
+            return listed(language, keys.CONFORMING, name)
+        holders = (one.parent for one in listed(language, keys.IN_PART + name, member))
+        return [one for one in dict.fromkeys(holders) if one]
 
     def _searched(self, symbol: Symbol) -> list[Symbol]:
+        if symbol.unit.language.extends_outside:  # its extensions are found by their members
+            return [symbol]
         first, *rest = self.parts(symbol)
         return [first, *(p for p in rest if p.unit.is_prelude or not p.flags & Flag.PARTIAL)]
 
@@ -134,13 +149,18 @@ class Hierarchy:
             del members[1:]  # they are one type
         return tuple(dict.fromkeys(one.parent for one in members if one.parent))
 
-    def outside_parts(self, language: Language, name: str) -> list[Symbol]:
-        """The extensions of a type that is defined outside the tree."""
-        if language.closed_types:
+    def outside_parts(self, language: Language, name: str, member: str | None) -> list[Symbol]:
+        """The extensions of a type from outside, or just those that may give it the member."""
+        if language.closed_types or not name:
             return []
+        if language.extends_outside:
+            some = (self._listed_with(language, name, one) for one in (member, None))
+            listed = list(dict.fromkeys(chain.from_iterable(some)))
+        else:
+            listed = self.listed_parts(language, name)
         return [
             one
-            for one in (self.listed_parts(language, name) if name else ())
+            for one in listed
             if one.kind == "extension" and isinstance(self.extended(one), Outside)
         ]
 
@@ -158,6 +178,13 @@ class Hierarchy:
         query = "lineage", symbol, without
         return self._memo.get(query, _ON_CYCLE, self._lineage, symbol, without)
 
+    def inherited_parts(self, symbol: Symbol) -> list[Symbol]:
+        """The definitions that give a type its members, those of its supertypes included."""
+        lineage = self.lineage(symbol)
+        if symbol.unit.language.extends_outside:
+            return [part for one in lineage.types for part in self.parts(one.symbol)]
+        return [part for _, part in lineage.parts]
+
     def bases(self, part: Symbol) -> list[Value]:
         resolver, frame = self._resolver, self._resolver.frame(part.unit)
         values = [resolver.value(frame, base) for base in part.definition.bases]
@@ -169,7 +196,10 @@ class Hierarchy:
         behind: set[Symbol] = set()
         is_dynamic = False
         markers, own = symbol.unit.language.marker_types, own_instance(symbol)
-        for part in self.parts(symbol):
+        is_extensible = symbol.unit.language.extends_outside
+        for part in (
+            (symbol, *self.extensions_with(symbol, None)) if is_extensible else self.parts(symbol)
+        ):
             if part in without:
                 continue
             is_dynamic |= bool(part.flags & Flag.DYNAMIC)
@@ -195,7 +225,7 @@ class Hierarchy:
         parts = tuple((one, part) for one in (own, *types) for part in self._searched(one.symbol))
         if without:
             parts = tuple(pair for pair in parts if pair[1] not in without)
-        is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
+        is_partial = is_extensible or any(part.flags & Flag.PARTIAL for _, part in parts)
         names = tuple(dict.fromkeys(outside))
         return Lineage((own, *types), names, is_dynamic, parts, is_partial, frozenset(behind))
 

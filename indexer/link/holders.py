@@ -66,6 +66,10 @@ class Holders:
                 yield from ((holder, one) for one in self._hierarchy.parts_with(part, name))
             else:
                 yield holder, part
+                if part.unit.language.extends_outside:
+                    yield from (
+                        (holder, one) for one in self._hierarchy.extensions_with(part, name)
+                    )
 
 
 def _of_one_sort(found: list[_Holding], *, is_called: bool) -> _Found:

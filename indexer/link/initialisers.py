@@ -1,6 +1,7 @@
 """What a call of a type targets, where extensions and protocols add initialisers."""
 
 from indexer.facts import Op, Space, Use
+from indexer.link import keys
 from indexer.link.arguments import Arguments
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.values import (
@@ -32,12 +33,8 @@ def initialised(resolver: Resolver, frame: Frame, use: Use, callee: Value) -> Va
         is_other = options and all(passed.passed_to(one) is None for one in options)
         return UNKNOWN if is_other else callee
     # An extension may name the type by an alias, as the call does.
-    for part in resolver.hierarchy.listed_parts(frame.unit.language, use.name):
-        if type(made) is not Outside and resolver.hierarchy.extended(part) == made:
-            added = resolver.project.children(part, "init", Space.CALL)
-            options += tuple(Option(one, (), part) for one in added if part.name != _name(known))
+    if type(made) is Instance and made.symbol.name != use.name:
+        for added in resolver.project.listed(frame.unit.language, keys.IN_PART + use.name, "init"):
+            if added.parent and resolver.hierarchy.extended(added.parent) == made:
+                options += (Option(added, (), added.parent),)
     return Function(options) if options else OUTSIDE if type(callee) is Static else callee
-
-
-def _name(type_: Value) -> str:
-    return type_.symbol.name if type(type_) is Instance else ""

@@ -14,7 +14,8 @@ EXTENSIONS = "<extension>"
 ENCLOSED = "<enclosed>"
 GLOBAL_IMPORTERS = "<global importer>"
 PARTS = "<part>"
-IN_PART = "<in part>"  # followed by the name of the partial type
+IN_PART = "<in part>"  # followed by the name of the partial type, or of the extension
+CONFORMING = "<conforming>"  # the extensions that add supertypes
 NAMESPACES = "<namespace>"
 # The label of the file itself: its existence, its namespace and its wildcards.
 WHOLE_FILE = "*"
@@ -63,6 +64,8 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
     flags, kind = one.flags, one.kind
     if kind == "extension" or flags & Flag.PARTIAL:
         yield PARTS
+    if kind == "extension" and one.bases and language.extends_outside:
+        yield CONFORMING
     if not flags & Flag.HIDDEN and (kind in FUNCTION_KINDS or kind in TYPE_KINDS):
         yield PROPERTIES if kind == "property" else CALLABLES
     if one.bases and kind in FUNCTION_KINDS and one.name:
@@ -74,7 +77,7 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
     if kind in ("import", "extension", "namespace", "file") or flags & Flag.LOCAL:
         return
     parent = definitions[one.parent]
-    if parent.flags & Flag.PARTIAL:
+    if parent.flags & Flag.PARTIAL or (parent.kind == "extension" and language.extends_outside):
         yield IN_PART + parent.name
     if flags & Flag.GLOBAL:
         yield ""

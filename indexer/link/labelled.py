@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
 _OWN, _IMPORTED, _UNIMPORTED, _STANDARD = range(4)
-_MAX_RIVALS = 3
+_MAX_RIVALS = 3  # with more, the best is no likelier than the rest
+_MANY, _TOO_MANY = 12, 100
 _RANK = attrgetter("rank")
 
 
@@ -86,14 +87,33 @@ class Labelled:
         if standard and best.unsettled and not (best.option.owner and best.option.owner.id):
             return standard[:1], False
         variants = [one.option for one in rivals if self._is_variant(one, best)]
+        if best.unsettled and len(rivals) - len(variants) > _MAX_RIVALS:
+            return [], False
         chosen = [_dispatched(candidates), *variants]
         usual = [one for one in chosen if not one.symbol.flags & Flag.UNSELECTED]
         return chosen, len(rivals) == len(variants) and len(usual) < 2 and not best.rank.mismatches
 
     def _fitting(self, function: Function, arguments: "Arguments") -> list[Option]:
         user = arguments.user
-        visible = (one for one in self._in_reach(function, user) if _is_visible(one.symbol, user))
-        return [one for one in visible if arguments.passed_to(one) is not None]
+        options = [one for one in self._in_reach(function, user) if _is_visible(one.symbol, user)]
+        if len(options) > _MANY and len(passed := arguments.without_types()) == 1:
+            options = self._taking(options, arguments.value(passed[0])) or options
+        options = [one for one in options if arguments.passed_to(one) is not None]
+        return options if len(options) <= _TOO_MANY else []
+
+    def _taking(self, options: list[Option], given: Value) -> list[Option]:
+        """A visitor has hundreds of overloads, of which a glance rules out nearly all."""
+        if type(given) is not Instance or not given.symbol.id:
+            return options
+        types = self._resolver.calls.parameter_types
+        ancestors = {one.symbol for one in self._resolver.hierarchy.lineage(given.symbol).types}
+        return [
+            option
+            for option in options
+            if any(
+                type(one) is not Instance or one.symbol in ancestors for one in types(option.symbol)
+            )
+        ]
 
     def _ranked(self, options: list[Option], arguments: "Arguments") -> list[_Candidate]:
         owners = [one.owner and one.owner.name for one in options]
@@ -106,15 +126,11 @@ class Labelled:
         if first.parent is not first.unit.file:
             return options
         project = self._resolver.project
-        listed, prelude = (
-            project.listed(user.language, "", first.name),
-            project.prelude(user.language),
-        )
+        listed = project.listed(user.language, "", first.name)
         others = [one for one in listed if _module_distance(one.unit, user) <= _IMPORTED]
-        others += prelude.children(prelude.file, first.name, Space.CALL) if prelude else ()
-        return options + [
-            Option(o) for o in others if o.kind == "function" and Option(o) not in options
-        ]
+        if prelude := project.prelude(user.language):
+            others += prelude.children(prelude.file, first.name, Space.CALL)
+        return list(dict.fromkeys(options + [Option(o) for o in others if o.kind == "function"]))
 
     def _weighed(self, option: Option, depth: int, arguments: "Arguments") -> _Candidate:
         resolver, symbol, fit = self._resolver, option.symbol, self._conformance.cost

@@ -122,14 +122,14 @@ class Members:
         if not language.extends_outside:
             return None
         for base in self._hierarchy.lineage(instance.symbol).outside:
-            parts = self._hierarchy.outside_parts(language, base)
+            parts = self._hierarchy.outside_parts(language, base, name)
             if parts and (found := self._of_parts(parts, Outside(base, True), name, space)):
                 return found
         return None
 
     def _of_outside(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
-        parts = self._hierarchy.outside_parts(language, owner.name)
+        parts = self._hierarchy.outside_parts(language, owner.name, name)
         if parts and user.entry.role != "test":  # a test's patch is not there for the program
             parts = [part for part in parts if part.unit.entry.role != "test"]
         if parts and (found := self._of_parts(parts, owner, name, space)):

@@ -364,12 +364,17 @@ class Names:
 
     def _needs_import(self, home: Unit) -> bool:
         """Unless any module passes its names on."""
-        module = Namespace(home.file.definition.namespace)
-        return self._is_bounded(home) and not any(
-            wildcard.flags & Flag.GLOBAL and self._source(importer, wildcard.source) == module
-            for importer in self.global_importers(home.language)
+        query, language = ("passed on", home.language.family), home.language
+        passed_on = self._memo.get(query, set[Value](), self._passed_on, language)
+        return self._is_bounded(home) and Namespace(home.file.definition.namespace) not in passed_on
+
+    def _passed_on(self, language: Language) -> set[Value]:
+        return {
+            self._source(importer, wildcard.source)
+            for importer in self.global_importers(language)
             for wildcard in importer.interface.wildcards
-        )
+            if wildcard.flags & Flag.GLOBAL
+        }
 
     def _unlisted(self, user: Unit, namespace: str, name: str, space: int) -> list[Symbol]:
         """The file's own, from any block of the namespace, and bodies written as `space::name`."""

@@ -116,7 +116,7 @@ class Past:
     def member(self, symbol: Symbol, name: str) -> Symbol | None:
         """What a type had under a name."""
         then = self._same(symbol)
-        for _, part in self._resolver.hierarchy.lineage(then).parts if then else ():
+        for part in self._resolver.hierarchy.inherited_parts(then) if then else ():
             for member in part.unit.children(part, name, Space.ANY):
                 return member
         return None

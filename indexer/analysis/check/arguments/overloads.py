@@ -171,8 +171,8 @@ class UnfitOverloads:
         if first.name in first.unit.language.builtins:
             return False  # the top type has it too
         owners = (one.owner for one in callee.options if one.owner)
-        lineages = [self._resolver.hierarchy.lineage(one) for one in owners]
-        units = {part.unit for one in lineages for _, part in one.parts}
+        parts = self._resolver.hierarchy.inherited_parts
+        units = {part.unit for owner in owners for part in parts(owner)}
         paths = {unit.path for unit in units if not unit.is_prelude}
         return all(
             path in tree.files
