@@ -71,6 +71,8 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (r"(?<=\bfunc )`([^`\n]++)`", lambda found: re.sub(r"\W", "_", found[1])),
         (r"~(?=Copyable\b|Escapable\b)|\b(?:consuming|borrowing) (?=func )", ""),
         (r"(?<=\bdo )throws |(?<=\[)\w++ of |(?:(?<== )|(?<=\breturn )|(?<=  ))unsafe (?=\w)", ""),
+        (r"(?<=\.)(?:try|await)\b", r"`\g<0>`"),
+        (r"(?<=\bin )try[?!]? |@convention\(\w++\) |(?<=!)!|(?<=: \()_: ", ""),
         (r"#(?:un)?available\([^()\n]*+\)", "true"),
         (r"(?<== )#\w++(?=[,)]|$)", "nil"),
         (r"(#\w++)<[\w<>., ]++(?= ?[({])", r"\1"),

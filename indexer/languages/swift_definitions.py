@@ -77,6 +77,8 @@ def _refine_function(reader: Reader, draft: Draft, words: set[str]) -> None:
         definition.flags |= Flag.DIRECT
     if "@_disfavoredOverload" in words or "@available(*, unavailable" in " ".join(words):
         definition.flags |= Flag.FALLBACK
+    if "override" in words:
+        definition.flags |= Flag.VIRTUAL
     if forms.child_of_type(node, "async"):
         definition.flags |= Flag.ASYNC
     if definition.kind == "constructor":
@@ -150,7 +152,7 @@ def bind_accessor(reader: Reader, accessor: Node, captures: Captures) -> None:
 
 def _hide_rare_alias(alias: Definition) -> None:
     """It mostly renames a system's type, which other code means as it is."""
-    if alias.flags & Flag.UNSELECTED:
+    if alias.flags & Flag.FALLBACK:
         alias.spaces = 0
 
 

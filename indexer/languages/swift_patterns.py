@@ -107,7 +107,9 @@ class _Matcher:
             owner = reader.emit(Op.IMPLIED, case, 0, (enum(),))
             return forms.member(reader, owner, case, Space.CALL)
 
-        if case != "some":
+        if len(head) == 1:  # with no dot it is an expression
+            reader.add_site("call", case, head[0], partial(reader.callee, head[0]))
+        elif case != "some":
             reader.add_site("reference", case, head[-1], target)
         for position, part in enumerate(items):
             self.match(part.children, partial(item, position), binds, depth)

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from tree_sitter import Node
 
+from indexer.kinds import Flag
 from indexer.languages import c_branches
 from indexer.languages.base import Region
 from indexer.languages.c_conditions import UNDEFINED, Macro
@@ -16,6 +17,7 @@ _UNPARSED = [
     for pattern in (
         r"#(?<![^\s]#)(?:(?:if|elseif|else|endif)\b|(?:error|warning) ?\().*",  # all branches count
         r"/\*(?<![^\s]/\*)[^*\n]*\*/(?= ?\w)",
+        r"\*(?<=[\")]/\*)(?!.*\*/)(?=.*\")",  # in `"\(folder)/*"` it sees a comment
         r"nonisolated\(\w+\) ",
         r"isolated (?<!\wisolated )(?=deinit)",
         r"\((?<=\bthrows\()[\w. ]+\)",
@@ -74,7 +76,10 @@ def regions(text: str) -> list[Region]:
     if "#if" not in text:
         return []
     text = _VERSION.sub(lambda found: "0" if found[1] == "<" else "1", text)
-    return c_branches.regions(_flag, _RARE_PLATFORM.sub("0", text.replace("#elseif", "#elif")))
+    text = _RARE_PLATFORM.sub("0", text.replace("#elseif", "#elif"))
+    # What is left out whatever the flags counts only where nothing else does.
+    never = c_branches.regions(lambda name: None, text)
+    return c_branches.regions(_flag, text) + [one._replace(flags=Flag.FALLBACK) for one in never]
 
 
 def _flag(name: str) -> Macro | None:

@@ -26,7 +26,7 @@ def user_type(reader: Reader, node: Node) -> int:
             named = reader.value(part, Space.TYPE)
         else:
             owner = forms.instance(reader, named, *arguments)
-            if reader.text(part) == "Type":
+            if reader.text(part) in ("Type", "Protocol"):
                 return forms.class_of(reader, owner)
             is_filled = arguments or reader.expression(named)[0] == Op.TYPE_VARIABLE
             owner = forms.class_of(reader, owner) if is_filled else named

@@ -77,10 +77,10 @@ class Labelled:
             return _mentioned(list(function.options))
         options = self._fitting(function, arguments)
         options = [one for one in options if _is_on_protocol(one) or not _is_requirement(one)]
-        if not options or (len(options) == 1 and not _is_added_outside(options[0])):
+        if not options or (len(options) == 1 and not self._may_have_rivals(options[0])):
             return options, bool(options)
         best, *others = candidates = self._ranked(options, arguments)
-        if _is_added_outside(best.option) and not self._is_singled_out(best, arguments):
+        if self._may_have_rivals(best.option) and not self._is_singled_out(best, arguments):
             return [], False
         rivals = [one for one in others if _may_win(one, best)]
         standard = [one.option for one in rivals if one.option.symbol.unit.is_prelude]
@@ -148,7 +148,7 @@ class Labelled:
             self._has_other_result(option, arguments),
             sum(DOUBTFUL <= cost < MISMATCH for cost in costs + conditions),
             2 * option.distance + (bool(symbol.flags & Flag.ASYNC) != arguments.is_async()),
-            bool(symbol.flags & Flag.FALLBACK),
+            symbol.flags & (Flag.FALLBACK | Flag.UNSELECTED) == Flag.FALLBACK,
             sum(cost % UNTYPED for cost in costs),
             distance >= _UNIMPORTED,
             depth,
@@ -164,7 +164,8 @@ class Labelled:
 
     def _has_other_result(self, option: Option, arguments: "Arguments") -> bool:
         wanted = arguments.wanted_result()
-        if wanted is None or type(wanted) is Outside or option.symbol.kind == "constructor":
+        is_unread = wanted is None or (type(wanted) is Outside and not wanted.is_instance)
+        if wanted is None or is_unread or option.symbol.kind == "constructor":
             return False
         if not option.symbol.flags & Flag.TYPED:
             return bool(implied_member(wanted)) or not is_vague(wanted)
@@ -172,7 +173,7 @@ class Labelled:
         # Its own variables can be anything that they allow.
         is_open = implied_member(wanted) or variables_of(result)
         pair = (result, wanted) if is_open else (wanted, result)
-        return self._conformance.cost(arguments.user, *pair) >= MISMATCH
+        return self._conformance.cost(arguments.user, *pair) >= DOUBTFUL
 
     def _asked(self, method: Symbol) -> dict[str, Value]:
         conditions, part = self._resolver.associated.conditions, method.parent
@@ -192,8 +193,19 @@ class Labelled:
         is_alike = (other.rank, other.wanted) == (best.rank, best.wanted)
         return is_alike and result(one) == result(another)
 
+    def _may_have_rivals(self, option: Option) -> bool:
+        """Whether it is added to a type from outside, or overrides one's method."""
+        symbol, owner = option.symbol, option.owner
+        if not (symbol.id and owner):
+            return False
+        if symbol.flags & Flag.VIRTUAL:
+            return bool(self._resolver.hierarchy.lineage(owner).outside)
+        return owner.kind == "extension" or owner.unit.is_prelude
+
     def _is_singled_out(self, candidate: _Candidate, arguments: "Arguments") -> bool:
         """Whether its name, labels or types tell it from what the outside type itself may have."""
+        if candidate.option.symbol.flags & Flag.VIRTUAL and candidate.rank.doubts:
+            return False
         common = self._resolver.project.common_names(arguments.user.language)
         is_telling = candidate.option.symbol.name not in common or not candidate.unsettled
         has_label = any(one.keyword for one in arguments.without_types())
@@ -202,6 +214,7 @@ class Labelled:
 
 def _mentioned(options: list[Option]) -> tuple[list[Option], bool]:
     """With no arguments to go by. A pattern means an enum's case."""
+    options = [one for one in options if not one.distance]
     options = [one for one in options if one.symbol.kind == "constructor"] or options
     labels = {tuple(p.name for p in one.symbol.definition.parameters) for one in options}
     return options[:1], len(labels) == 1
@@ -233,11 +246,6 @@ def _is_on_protocol(option: Option) -> bool:
     """On any other receiver, a call means what fills the requirement, wherever that is."""
     types = options_of(upper_bound(dict(option.bindings).get(SELF, UNKNOWN)))
     return any(type(one) is Instance and one.symbol.kind == "interface" for one in types)
-
-
-def _is_added_outside(option: Option) -> bool:
-    owner = option.owner
-    return bool(option.symbol.id and owner and (owner.kind == "extension" or owner.unit.is_prelude))
 
 
 def _shape(candidate: _Candidate) -> tuple[object, ...]:

@@ -101,7 +101,7 @@ class Members:
             is_both = type(bound) is Union and owner.unit.language.labelled
             return self.declared(owner.unit, receiver if is_both else bound, name, space)
         found = self.of_instance(bound, receiver, name, space)
-        return found or self._of_outside_bases(bound, name, space) or self._absent(bound, receiver)
+        return self._with_outside_bases(found, bound, name, space) or self._absent(bound, receiver)
 
     def _of_tuple(self, user: Unit, owner: Tuple, name: str, space: int) -> Value:
         language = user.language
@@ -116,16 +116,19 @@ class Members:
         sequence = self._resolver.builtin(language, language.variadic, union(owner.items))
         return self.get(user, sequence, name, space)
 
-    def _of_outside_bases(self, instance: Instance, name: str, space: int) -> Value | None:
-        """A member that the tree adds to a supertype from outside."""
+    def _with_outside_bases(
+        self, own: Value | None, instance: Instance, name: str, space: int
+    ) -> Value | None:
+        """A type's own member, and what the tree adds to its supertypes from outside."""
         language = instance.symbol.unit.language
-        if not language.extends_outside:
-            return None
+        if not language.extends_outside or (own and space != Space.CALL):
+            return own
+        found = [own] if own else []
         for base in self._hierarchy.lineage(instance.symbol).outside:
             parts = self._hierarchy.outside_parts(language, base, name)
-            if parts and (found := self._of_parts(parts, Outside(base, True), name, space)):
-                return found
-        return None
+            if parts and (added := self._of_parts(parts, Outside(base, True), name, space)):
+                found.append(added)
+        return _merged(found)
 
     def _of_outside(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
@@ -222,7 +225,7 @@ class Members:
                 found = self.of_instance(instance, receiver, name, space, True, is_static) or found
                 if is_static and _may_be_static_below(found, receiver):
                     return FOREIGN
-        found = found or self._of_outside_bases(instance, name, space)
+        found = self._with_outside_bases(found, instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
             return FOREIGN

@@ -363,7 +363,8 @@ class Resolver:
 
     def _implied(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         """Where the type is in doubt, the member's name is all that is known."""
-        owner = static(self.value(frame, operands[0]))
+        wanted = self.value(frame, operands[0])
+        owner = UNKNOWN if is_vague(wanted) else static(wanted)
         if name == "init" and type(owner) is Union:
             return union([owner.options[0], UNKNOWN])
         found = owner if name == "init" else self.members.get(frame.unit, owner, name, Space.ANY)

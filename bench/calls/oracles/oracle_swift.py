@@ -22,7 +22,8 @@ from typing import NamedTuple
 
 # From indexstore.h.
 DEFINITION, CALL, IMPLICIT, CHILD_OF, EXTENDED_BY = 1 << 1, 1 << 5, 1 << 8, 1 << 9, 1 << 14
-TYPES, FUNCTIONS, CASE, CONSTRUCTOR, RECORD = (5, 6, 7), (12, 16, 17, 18), 15, 22, 2
+TYPES, PROTOCOL, FUNCTIONS, CASE, CONSTRUCTOR = (5, 6, 7), 8, (12, 16, 17, 18), 15, 22
+RECORD = 2
 CALLED = re.compile(rb"`?(\w+)`?[?!]?(?:<[^(){}\n]*>)?(?:\((?!(?:\w+:)+\))|\s*\{)")
 lines_of = functools.cache(lambda file: Path(file).read_bytes().split(b"\n"))
 
@@ -102,24 +103,23 @@ class Store:
                 yield from self.each("record_reader_occurrences", record, read=read)
 
 
+def owners_of(occurrences):
+    """Each member's type, also where it stands in an extension."""
+    related = [(one.symbol, *pair) for one in occurrences for pair in one.related]
+    extended = {other: symbol for symbol, roles, other in related if roles & EXTENDED_BY}
+    return {one: extended.get(other, other) for one, roles, other in related if roles & CHILD_OF}
+
+
 def main(root, folder, library):
     store = Store(os.path.abspath(folder), library)
     os.chdir(root)
     occurrences = list(store.occurrences())
-    places, made_up, owners, extended, named = {}, set(), {}, {}, {}
-    for one in occurrences:
-        if one.kind in TYPES:
-            named[one.file, one.line, one.column] = one.symbol
-        for roles, other in one.related:
-            if roles & EXTENDED_BY:
-                extended[other] = one.symbol
-            if roles & CHILD_OF:
-                owners[one.symbol] = other
-        if one.roles & DEFINITION:
-            if one.roles & IMPLICIT or os.path.islink(one.file):
-                made_up.add(one.symbol)
-            else:
-                places[one.symbol] = one.file, one.line
+    owners = owners_of(occurrences)
+    protocols = {one.symbol for one in occurrences if one.kind == PROTOCOL}
+    named = {one[:3]: one.symbol for one in occurrences if one.kind in TYPES}
+    defined = [one for one in occurrences if one.roles & DEFINITION]
+    made_up = {one.symbol for one in defined if one.roles & IMPLICIT or os.path.islink(one.file)}
+    places = {one.symbol: one[:2] for one in defined if one.symbol not in made_up}
     sites = collections.defaultdict(set)
     for one in occurrences:
         is_call = one.roles & CALL and one.kind in (*FUNCTIONS, CONSTRUCTOR)
@@ -128,8 +128,9 @@ def main(root, folder, library):
         written = CALLED.match(lines_of(one.file)[one.line - 1], one.column - 1)
         targets = [one.symbol]
         if one.kind == CONSTRUCTOR:
-            owner = owners.get(one.symbol)
-            targets += extended.get(owner, owner), named.get((one.file, one.line, one.column))
+            targets += owners.get(one.symbol), named.get(one[:3])
+            if targets[1] in protocols and targets[2] is None:
+                continue  # the index does not say which type `.init` makes
         elif one.symbol in made_up or one.roles & IMPLICIT:
             continue
         if written and (is_call or written[0].endswith(b"(")):
