@@ -202,7 +202,11 @@ def _original_name(reader: BindingReader, draft: Draft) -> str:
             op, imported, _, _ = reader.pool[binding.value()]
             if op == Op.MEMBER and imported != DEFAULT_EXPORT:
                 return imported
-        elif binding.draft and binding.draft.definition.kind == "type":
+        elif (
+            binding.draft
+            and binding.draft.definition.kind == "type"
+            and binding.draft.definition.spaces
+        ):
             aliased = reader.type(next(iter(binding.draft.captures.get("type", ())), None))
             op, _, _, operands = reader.pool[aliased]
             return (op == Op.TYPE and reader.pool[operands[0]][1]) or name

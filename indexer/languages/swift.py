@@ -105,6 +105,20 @@ def _navigation(reader: Reader, node: Node) -> int:
     return found
 
 
+def _named_type(reader: Reader, node: Node) -> int:
+    return forms.class_of(reader, reader.type(node))
+
+
+def _array_type(reader: Reader, node: Node) -> int:
+    """Before a dot, the grammar also takes the list `[disk]` for a type."""
+    element = parts(node)[0]
+    if element.type != "user_type" or not reader.text(element)[:1].islower():
+        return _named_type(reader, node)
+    first, *rest = parts(element)
+    held = forms.dotted(reader, reader.value(first), map(reader.text, rest), Space.VALUE)
+    return forms.builtin(reader, "Array", held)
+
+
 def _tuple(reader: Reader, node: Node) -> int:
     items = tuple(map(reader.value, node.children_by_field_name("value")[: forms.SAMPLED_ELEMENTS]))
     return items[0] if len(items) == 1 else reader.emit(Op.TUPLE, "", 0, items)
@@ -158,7 +172,8 @@ _SYNTAX = Syntax(
         **dict.fromkeys("([{", swift_places.of_token),
         "key_path_expression": swift_places.of_key_path,
         "navigation_expression": _navigation,
-        "user_type": lambda reader, node: forms.class_of(reader, reader.type(node)),
+        **dict.fromkeys(("user_type", "dictionary_type"), _named_type),
+        "array_type": _array_type,
         **dict.fromkeys(("call_expression", "constructor_expression", "attribute"), call),
         "macro_invocation": _macro,
         "tuple_expression": _tuple,

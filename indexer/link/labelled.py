@@ -74,7 +74,9 @@ class Labelled:
     ) -> tuple[list[Option], bool]:
         """The definition that a use means and its variants, and whether there is no doubt."""
         if arguments is None:
-            return _mentioned(list(function.options))
+            # `.seconds` on an outside type is its own case, not the tree's instance method.
+            own = (o for o in function.options if not (o.distance and self._may_have_rivals(o)))
+            return _mentioned(list(own))
         options = self._fitting(function, arguments)
         options = [one for one in options if _is_on_protocol(one) or not _is_requirement(one)]
         if not options or (len(options) == 1 and not self._may_have_rivals(options[0])):
@@ -214,7 +216,6 @@ class Labelled:
 
 def _mentioned(options: list[Option]) -> tuple[list[Option], bool]:
     """With no arguments to go by. A pattern means an enum's case."""
-    options = [one for one in options if not one.distance]
     options = [one for one in options if one.symbol.kind == "constructor"] or options
     labels = {tuple(p.name for p in one.symbol.definition.parameters) for one in options}
     return options[:1], len(labels) == 1
