@@ -123,3 +123,51 @@ def test_unit_tests_inside_a_source_file_are_tests(tmp_path):
     (called,) = Index(write_tree(tmp_path, tree)).callers("home").definitions
     roles = [(one.line, one.role) for one in called.callers]
     assert roles == [(9, "source"), (4, "test"), (7, "test")]
+
+
+def callers_by_line(tmp_path, source, name):
+    definitions = Index(write_tree(tmp_path, source)).callers(name).definitions
+    return {one.line: [(c.line, c.confidence) for c in one.callers] for one in definitions}
+
+
+def test_a_call_through_a_swift_protocol_reaches_its_default(tmp_path):
+    source = """
+        === a.swift
+        protocol Job { func run() }
+        protocol Chore: Job {}
+        extension Job { func run() {} }
+        struct Plain: Job {}
+        struct Own: Job { func run() {} }
+        func start(job: Job, chore: Chore) {
+          job.run()
+          chore.run()
+          Plain().run()
+          Own().run()
+        }
+        """
+    found = callers_by_line(tmp_path, source, "run")
+    assert {line: [at for at, _ in callers] for line, callers in found.items()} == {
+        1: [7, 8],
+        3: [7, 8, 9],
+        5: [7, 10],
+    }
+
+
+def test_a_swift_initialiser_has_the_callers_whose_labels_choose_it(tmp_path):
+    source = """
+        === a.swift
+        protocol Sized {}
+        extension Sized { init(bytes: Int) {} }
+        struct Disk: Sized { let name: String }
+        extension Disk { init(path: String) { self.init(name: path) } }
+        func make() {
+          _ = Disk(bytes: 1)
+          _ = Disk(name: "a")
+          _ = Disk(path: "a")
+          outside(.init(bytes: 2))
+        }
+        """
+    assert callers_by_line(tmp_path, source, "init") == {
+        2: [(6, "exact"), (8, "possible"), (9, "possible")],
+        4: [(8, "exact"), (6, "possible"), (9, "possible")],
+    }

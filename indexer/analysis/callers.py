@@ -73,6 +73,8 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         owner = inheritance.owner(symbol)
         # A call on a sibling type, or through `super`, never arrives here.
         receivers = {0, *inheritance.supertypes(owner), *(b.parent for b in graph.symbols(bases))}
+        if inheritance.is_default(symbol):
+            receivers.update(inheritance.subtypes(owner))
         calls = [call for call in graph.calls_to(bases) if call.receiver in receivers]
         if calls and inheritance.may_only_hide(symbol):
             calls = [call._replace(rank=POSSIBLE) for call in calls]
@@ -80,16 +82,29 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     if symbol.kind == "variable":
         yield from ((call, None) for call in _through_alias(graph, symbol))
     if symbol.kind == "constructor":
-        made = {one.row: one.qualified for one in _constructed_by(graph, inheritance, symbol)}
-        calls = [call for call in graph.calls_to(made) if call.kind != "reference"]
-        rows = {call.receiver for call in calls}  # of a type, where a call has several targets
-        chosen = (one for one in graph.symbols(rows) if one.kind == "constructor")
-        others = {one.row for one in chosen if parameter_types(one) != parameter_types(symbol)}
-        for call in calls:
-            if call.receiver not in others:
-                yield call, made[call.target]
-            elif call.caller != symbol.row:  # the overload that it chose may hand over to this one
-                yield call._replace(rank=POSSIBLE), made[call.target]
+        yield from _constructions(graph, inheritance, symbol)
+
+
+def _constructions(
+    graph: Graph, inheritance: Inheritance, symbol: StoredSymbol
+) -> Iterator[tuple[StoredCall, str]]:
+    """The calls of a type that run this constructor. Their `receiver` is the one they choose."""
+    made = {one.row: one.qualified for one in _constructed_by(graph, inheritance, symbol)}
+    calls = [call for call in graph.calls_to(made) if call.kind != "reference"]
+    if symbol.family == "swift":
+        # A type inherits initialisers beside its own, and the compiler's one stands for itself.
+        heirs = graph.symbols(set(inheritance.subtypes(inheritance.owner(symbol))) - made.keys())
+        made |= {one.row: one.qualified for one in heirs}
+        calls = [call for call in calls if call.receiver != call.target]
+        calls += (c for c in graph.calls_to(one.row for one in heirs) if c.receiver == symbol.row)
+    rows = {call.receiver for call in calls}  # of a type, where a call has several targets
+    chosen = (one for one in graph.symbols(rows) if one.kind == "constructor")
+    others = {one.row for one in chosen if parameter_types(one) != parameter_types(symbol)}
+    for call in calls:
+        if call.receiver not in others:
+            yield call, made[call.target]
+        elif call.caller != symbol.row:  # the overload that it chose may hand over to this one
+            yield call._replace(rank=POSSIBLE), made[call.target]
 
 
 def _through_alias(graph: Graph, alias: StoredSymbol) -> list[StoredCall]:

@@ -91,7 +91,15 @@ class Inheritance:
         if method.family in _STRUCTURAL_FAMILIES:
             above = self._satisfied_interfaces(owner, named)
         bases = [one for one in self._members_of(above, named) if self._gives_way(one, method)]
+        if self.is_default(method):
+            bases += (one for one in named if one.parent == owner and one.flags & Flag.DECLARATION)
         return self._same_overload(method, bases, named)
+
+    def is_default(self, member: StoredSymbol) -> bool:
+        """Whether a Swift extension gives it to all that conform to a protocol."""
+        if member.family != "swift" or member.flags & Flag.DECLARATION:
+            return False
+        return any(map(is_interface, self._graph.symbols([self.owner(member)])))
 
     def fitted(self, method: StoredSymbol) -> list[StoredSymbol]:
         """The methods of the interfaces that its type fits, and so may be passed as."""

@@ -34,7 +34,7 @@ class Lineage(NamedTuple):
     is_dynamic: bool = False  # a supertype is unknown, or members are added at run time
     # Each type with each of its parts. One partial definition stands for all in the tree.
     parts: tuple[tuple[Instance, Symbol], ...] = ()
-    is_partial: bool = False  # any of them, or their extensions are left out
+    is_partial: bool = False  # any of them
     behind: frozenset[Symbol] = frozenset()  # the types that are searched after one from outside
 
 
@@ -225,7 +225,7 @@ class Hierarchy:
         parts = tuple((one, part) for one in (own, *types) for part in self._searched(one.symbol))
         if without:
             parts = tuple(pair for pair in parts if pair[1] not in without)
-        is_partial = is_extensible or any(part.flags & Flag.PARTIAL for _, part in parts)
+        is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
         names = tuple(dict.fromkeys(outside))
         return Lineage((own, *types), names, is_dynamic, parts, is_partial, frozenset(behind))
 

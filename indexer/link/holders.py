@@ -33,9 +33,12 @@ class Holders:
         """Not memoised: a few dictionary look-ups cost less than remembering them."""
         found = []
         looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
-        has_overloads = symbol.unit.language.overloads
-        lineage = self._hierarchy.lineage(symbol, without)
-        for holder, part in self._holding(lineage, name) if lineage.is_partial else lineage.parts:
+        language, lineage = symbol.unit.language, self._hierarchy.lineage(symbol, without)
+        has_overloads, is_spread = (
+            language.overloads,
+            lineage.is_partial or language.extends_outside,
+        )
+        for holder, part in self._holding(lineage, name) if is_spread else lineage.parts:
             if last and holder is not last:
                 break
             if unit is not part.unit:
@@ -49,7 +52,7 @@ class Holders:
                 for one in symbols:
                     if not (_looks_further(one, has_overloads) or _is_required(one)):
                         last = holder
-        if found and symbol.unit.language.labelled:
+        if found and language.labelled:
             return _of_one_sort(found, is_called=space == Space.CALL)
         if len(found) < 2:
             return tuple(found)

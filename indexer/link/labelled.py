@@ -79,8 +79,10 @@ class Labelled:
             return _mentioned(list(own))
         options = self._fitting(function, arguments)
         options = [one for one in options if _is_on_protocol(one) or not _is_requirement(one)]
-        if not options or (len(options) == 1 and not self._may_have_rivals(options[0])):
-            return options, bool(options)
+        if not options:  # an initialiser that is not seen is still no other type's
+            return [], function.options[0].symbol.name == "init"
+        if len(options) == 1 and not self._may_have_rivals(options[0]):
+            return options, True
         best, *others = candidates = self._ranked(options, arguments)
         if self._may_have_rivals(best.option) and not self._is_singled_out(best, arguments):
             return [], False

@@ -18,7 +18,7 @@ from indexer.analysis.check.arguments.records import changed_records, record_con
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
 from indexer.analysis.check.past import Past
-from indexer.facts import SELF, SPREAD, TRAILING, TYPE_ARGUMENTS, Op, Use
+from indexer.facts import SELF, SPREAD, TRAILING, Op, Use
 from indexer.kinds import Flag
 from indexer.languages.call_forms.base import Passes
 from indexer.link.arguments import Arguments
@@ -54,7 +54,7 @@ _KNOWN_METHODS = dict.fromkeys(EMPTY_INTERFACES, "") | {
     "Iterable": "forEach iterator spliterator",
     "Runnable": "run",
 }
-_NO_NAMES = ("", SPREAD, TRAILING, TYPE_ARGUMENTS)
+_NO_NAMES = ("", SPREAD, TRAILING)
 
 
 class UnfitOverloads:
@@ -256,7 +256,7 @@ def _is_in_extension(member: Symbol) -> bool:
 
 def _fits(arguments: Arguments, option: Option) -> bool:
     known = {*_NO_NAMES, *(one.name for one in option.symbol.definition.parameters)}
-    is_named = all(one.keyword in known for one in arguments.listed())
+    is_named = all(one.keyword in known for one in arguments.without_types())
     return is_named and arguments.passed_to(option) is not None
 
 
