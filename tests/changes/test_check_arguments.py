@@ -328,6 +328,12 @@ FOUND = {
         === b.swift
         func f() { _ = T(a: 1) } // HERE
         """,
+    "a Swift extension of a standard type, in asynchronous code": """
+        === a.swift
+        extension String { func tidy(<|width: Int>) -> String { self } }
+        === b.swift
+        func f(text: String) async -> String { text.tidy() } // HERE
+        """,
     "a C++ constructor and free function": """
         === a.hpp
         struct T { T(int a<|, int b>, int c); };

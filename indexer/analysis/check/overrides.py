@@ -54,7 +54,7 @@ def may_inherit(resolver: Resolver, past: Past, symbol: Symbol, member: Symbol) 
     """For one of today's types, and a member that it had."""
     language, modifiers = member.unit.language, WORD.findall(past.modifiers(member).lower())
     outside = set(resolver.hierarchy.lineage(symbol).outside)
-    if not outside <= set(past.outside_supertypes(symbol)):
+    if not (symbol.unit.is_prelude or outside <= set(past.outside_supertypes(symbol))):
         return True  # it may have moved to the new supertype
     if "private" in modifiers or (language.name == "go" and not member.name[0].isupper()):
         return False
