@@ -5,12 +5,14 @@ from functools import cache, partial
 
 from tree_sitter import Node
 
-from indexer.facts import Op
+from indexer.facts import Op, Space
 from indexer.kinds import Flag
+from indexer.languages import forms
 from indexer.languages.layout import Layout, ModuleFinder
 from indexer.languages.reader import Captures, Reader
 
 _FOLDER = re.compile(r"(|.*/)(?:Sources|Tests)/([^/.]+)/")
+_TYPE_WORDS = ("class", "struct", "enum", "protocol", "typealias")
 _TARGET = re.compile(
     r'\.(?:\w*[tT]arget|macro|plugin)\((?:\s|//.*+|/\*(?s:.*?)\*/)*+name:\s*+"([^"\n]+)"'
 )
@@ -37,6 +39,10 @@ class Targets(ModuleFinder):
 
 def import_module(reader: Reader, node: Node, captures: Captures) -> None:
     module = partial(reader.emit, Op.NAMESPACE, reader.text(node))
-    is_passed_on = reader.text(captures["_import"][0]).startswith("@_exported")
+    statement = captures["_import"][0]
+    is_passed_on = reader.text(statement).startswith("@_exported")
+    if forms.child_of_type(statement, *_TYPE_WORDS) and (last := node.next_named_sibling):
+        name = reader.text(last)  # it goes before a namesake in any other module
+        reader.bind(name, statement, lambda: forms.member(reader, module(), name, Space.TYPE))
     reader.add_wildcard(node, module, flags=Flag.GLOBAL * is_passed_on)
     reader.add_site("import", reader.text(node), node, module)

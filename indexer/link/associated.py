@@ -118,6 +118,13 @@ class Associated:
             found.update(zip(_variables(target.symbol), target.arguments, strict=False))
         return found
 
+    def only_for(self, extension: Symbol, receiver: Value) -> Value:
+        """`where Self == Plain` lets `.plain` stand where any type of the protocol may."""
+        asked, known = self.conditions(extension).get(SELF), upper_bound(receiver)
+        is_chosen = type(asked) is Instance and asked.symbol.kind != "interface"
+        is_open = type(known) is Instance and known.symbol.kind == "interface"
+        return asked if asked and is_chosen and is_open else receiver
+
     def inside(self, extension: Symbol) -> Value:
         """An instance of the extended type, as the extension's own code sees it."""
         target = self._resolver.hierarchy.extended(extension)

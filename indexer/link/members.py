@@ -203,7 +203,8 @@ class Members:
         if type(instance) is Union:  # a type variable with several bounds
             return self._of_bounds(user, instance, receiver, name, space, is_static)
         if type(instance) is not Instance:
-            return self.get(user, instance, name, space)
+            is_outside_type = is_static and type(instance) is Outside and user.language.labelled
+            return self.get(user, static(instance) if is_outside_type else instance, name, space)
         if instance.symbol.kind == "type":
             aliased = self._resolver.instance(Static(instance))
             return self.get(
@@ -348,6 +349,8 @@ class Members:
                     target = self._hierarchy.extended(part)
                     bindings |= {target.name: receiver} if type(target) is TypeVariable else {}
             bindings[SELF] = receiver
+            if is_static and part.kind == "extension" and part.unit.language.associated_types:
+                bindings[SELF] = self._resolver.associated.only_for(part, receiver)
             values.append(self._bound(symbols, holder.symbol, bindings, is_static))
         if len(values) == 1 and values[0] is not NOTHING:
             return values[0]

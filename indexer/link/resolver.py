@@ -167,6 +167,8 @@ class Resolver:
                 Function((Option(only),)) if only.kind in FUNCTION_KINDS else self._of_symbol(only)
             )
         functions = tuple(Option(symbol) for symbol in symbols if symbol.kind in FUNCTION_KINDS)
+        if not functions and symbols and symbols[0].unit.language.labelled:
+            symbols = [one for one in symbols if not one.flags & Flag.UNSELECTED] or symbols
         others = [self._of_symbol(one) for one in symbols if one.kind not in FUNCTION_KINDS]
         return union([Function(functions), *others] if functions else others)
 
