@@ -14,7 +14,7 @@
   name: (pattern bound_identifier: (_) @name) (type_annotation) @result computed_value: (_) @body) @definition.property
 (lambda_literal) @definition.lambda
 (enum_entry name: (_) @name . data_contents: (enum_type_parameters) @definition.constructor)
-(typealias_declaration (type_identifier) @name "=" . (_) @type) @definition.type
+(typealias_declaration (type_identifier) @name "=" (_) @type .) @definition.type
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @definition.type
 
 (inheritance_specifier inherits_from: (_) @base)

@@ -65,6 +65,8 @@ def optional_type(reader: Reader, node: Node) -> int:
 def function_type(reader: Reader, node: Node) -> int:
     taken, *_, result = parts(node)
     listed = parts(taken) if taken.type == "tuple_type" else [taken]
+    if any(reader.text(one).startswith("repeat ") for one in listed):
+        return Op.UNKNOWN  # it takes any number
     return forms.signature(reader, reader.type(result), map(reader.type, listed))
 
 

@@ -111,8 +111,8 @@ class Arguments:
                     fits = self._takes_closure(function, at, len(listed) - before)
                 elif argument.keyword:
                     fits = argument.keyword == parameter.name.strip("`")
-                else:  # a subscript's parameter is named the same with and without a label
-                    fits = parameter.name in ("_", "") or function.name == "subscript"
+                else:  # the parameters of a closure or a subscript have names, but need no label
+                    fits = parameter.name in ("_", "") or function.name in ("", "subscript")
                 if not fits:
                     break
                 pairs.append((at, argument))

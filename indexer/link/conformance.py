@@ -55,7 +55,7 @@ class Conformance:
         if member := implied_member(given):
             return self._implied(user, wanted, member)
         if _is_opaque(given):
-            return MISMATCH
+            return DOUBTFUL
         known = [one for one in options_of(upper_bound(given)) if not _is_untyped(one)]
         # Of what takes a value of an unknown type, the generic is the likelier.
         each = (self._between(user, wanted, one, depth) for one in known)

@@ -45,7 +45,8 @@ class _Rank(NamedTuple):
     defaults: int
     is_unconditional: bool
     module_distance: int
-    optionals: int  # it is not known which arguments are optional, so this only breaks a tie
+    # Its type variables and optional parameters. What would choose by them is not known.
+    tie_breaker: int
 
 
 class _Candidate(NamedTuple):
@@ -160,7 +161,7 @@ class Labelled:
             len(parameters) - len({at for at, _ in pairs}),
             not conditions,
             distance,
-            sum(_is_optional(symbol, at) for at, _ in pairs),
+            len(own) + sum(_is_optional(symbol, at) for at, _ in pairs),
         )
         unsettled = (n for n, cost in enumerate(costs + conditions) if cost >= UNTYPED)
         asked = (*wanted, *self._asked(symbol).values())
@@ -232,7 +233,7 @@ def _may_win(other: _Candidate, best: _Candidate) -> bool:
     if any(own.get(at) != others.get(at) for at in best.unsettled):
         return True
     is_default = (best.option.symbol.flags ^ other.option.symbol.flags) & Flag.DECLARATION
-    return mine._replace(optionals=theirs.optionals) == theirs and not is_default
+    return mine._replace(tie_breaker=theirs.tie_breaker) == theirs and not is_default
 
 
 def _dispatched(ranked: list[_Candidate]) -> Option:

@@ -36,6 +36,7 @@ from indexer.link.values import (
     substitute,
     union,
     upper_bound,
+    variables_of,
 )
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ class Members:
     def declared(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         """Like `get`, but Missing unless a definition in the tree answers."""
         found = self.get(user, owner, name, space)
-        if found is UNKNOWN or found is FOREIGN or type(found) is Outside:
+        if all(one in (UNKNOWN, FOREIGN) or type(one) is Outside for one in options_of(found)):
             return Missing(owner, is_open=True)
         return found
 
@@ -421,14 +422,10 @@ class Members:
         """An alias or an associated type, as the receiver fills it."""
         resolver = self._resolver
         named = resolver.of_symbols([alias])
-        if alias.definition.type_parameters:
+        aliased = UNKNOWN if alias.definition.type_parameters else resolver.instance(named)
+        if not variables_of(aliased):
             return named
-        filled = resolver.associated.substitute(resolver.instance(named), bindings)
-        return (
-            named
-            if type(filled) in (Tuple, Union) and not alias.flags & Flag.HIDDEN
-            else static(filled)
-        )
+        return static(resolver.associated.substitute(aliased, bindings))
 
     def _may_be_specialised(self, template: Symbol) -> bool:
         if template.unit.is_prelude:

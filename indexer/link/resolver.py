@@ -168,9 +168,15 @@ class Resolver:
             )
         functions = tuple(Option(symbol) for symbol in symbols if symbol.kind in FUNCTION_KINDS)
         if not functions and symbols and symbols[0].unit.language.labelled:
-            symbols = [one for one in symbols if not one.flags & Flag.UNSELECTED] or symbols
+            symbols = [one for one in symbols if not self._is_stand_in(one)] or symbols
         others = [self._of_symbol(one) for one in symbols if one.kind not in FUNCTION_KINDS]
         return union([Function(functions), *others] if functions else others)
+
+    def _is_stand_in(self, variant: Symbol) -> bool:
+        """An alias for a type of the tree counts in any branch, since a flag may well be set."""
+        if not variant.flags & Flag.UNSELECTED:
+            return False
+        return variant.kind != "type" or type(self.value_of(variant)) is not Instance
 
     def _of_symbol(self, symbol: Symbol) -> Value:
         kind = symbol.kind
