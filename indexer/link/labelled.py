@@ -81,7 +81,8 @@ class Labelled:
         options = self._fitting(function, arguments)
         options = [one for one in options if _is_on_protocol(one) or not _is_requirement(one)]
         if not options:  # an initialiser that is not seen is still no other type's
-            return [], function.options[0].symbol.name == "init"
+            first = function.options[0]
+            return [], first.symbol.name == "init" and _is_own(first)
         if len(options) == 1 and not self._may_have_rivals(options[0]):
             return options, True
         best, *others = candidates = self._ranked(options, arguments)
@@ -89,8 +90,10 @@ class Labelled:
             return [], False
         rivals = [one for one in others if _may_win(one, best)]
         standard = [one.option for one in rivals if one.option.symbol.unit.is_prelude]
-        if standard and best.unsettled and not (best.option.owner and best.option.owner.id):
+        if standard and best.unsettled and not _is_own(best.option):
             return standard[:1], False
+        if best.option.symbol.unit.is_prelude:  # its types are too rough to rule out a type's own
+            return [], not rivals and not any(map(_is_own, options))
         variants = [one.option for one in rivals if self._is_variant(one, best)]
         if best.unsettled and len(rivals) - len(variants) > _MAX_RIVALS:
             return [], False
@@ -240,6 +243,11 @@ def _dispatched(ranked: list[_Candidate]) -> Option:
     """A call through a protocol names its requirement, even if that has a default."""
     alike = (one.option for one in ranked if _shape(one) == _shape(ranked[0]))
     return next(filter(_is_requirement, alike), ranked[0].option)
+
+
+def _is_own(option: Option) -> bool:
+    """A member of a type of the tree."""
+    return bool(option.owner and option.owner.id)
 
 
 def _is_requirement(option: Option) -> bool:
