@@ -31,6 +31,7 @@
 (lambda_parameter name: (simple_identifier) @name) @parameter
 (lambda_parameter name: (simple_identifier) @name ":" (_) @type .) @parameter
 (control_transfer_statement result: (_) @return)
+(await_expression) @flag.async
 
 ; Variables
 

@@ -171,3 +171,27 @@ def test_a_swift_initialiser_has_the_callers_whose_labels_choose_it(tmp_path):
         2: [(6, "exact"), (8, "possible"), (9, "possible")],
         4: [(8, "exact"), (6, "possible"), (9, "possible")],
     }
+
+
+@pytest.mark.parametrize(
+    ("comment", "doc"),
+    [
+        ("/// Step two: sending the request.", "Step two: sending the request."),
+        ("/** Only under #if DEBUG. */", "Only under #if DEBUG."),
+        ("/**\n * Logs the #error (red) tag.\n */", "Logs the #error (red) tag."),
+    ],
+)
+def test_swift_comments_are_not_rewritten(comment, doc):
+    found = extract("a.swift", f"{comment}\nfunc send() {{}}\n", registry.load("swift"))
+    assert (found.error_line, found.outlines[-1].doc) == (0, doc)
+
+
+def test_a_swift_chain_beyond_the_depth_limit_costs_no_other_call(tmp_path):
+    source = f"""
+        === a.swift
+        enum Edge {{ case top(Int) }}
+        struct Box {{ func pad(_ edge: Edge) -> Box {{ self }} }}
+        func other() {{}}
+        func draw(box: Box) {{ other(); box{".pad(.top(1))" * 60} }}
+        """
+    assert callers_by_line(tmp_path, source, "other") == {3: [(4, "exact")]}

@@ -15,6 +15,7 @@ from indexer.languages.swift_modules import Targets, import_module, module_of
 from indexer.languages.swift_operators import (
     OPERATIONS,
     WITH_OWN_TYPE,
+    first_typed,
     is_implicit,
     last_operand,
     operation,
@@ -131,8 +132,7 @@ def _dictionary(reader: Reader, node: Node) -> int:
 
 
 def _first_known(first: str, second: str, reader: Reader, node: Node) -> int:
-    options = (reader.value(node.child_by_field_name(which)) for which in (first, second))
-    return reader.emit(Op.FIRST_KNOWN, "", 0, tuple(options))
+    return first_typed(reader, *map(node.child_by_field_name, (first, second)))
 
 
 def _first_branch(reader: Reader, node: Node) -> int:
@@ -254,6 +254,7 @@ SWIFT = Language(
     conversions={
         "Int": ("ExpressibleByIntegerLiteral",),
         "Double": ("ExpressibleByFloatLiteral",),
+        "CGFloat": ("Double",),
         "Bool": ("ExpressibleByBooleanLiteral",),
         "String": tuple(f"ExpressibleBy{one}" for one in _TEXTS),
         "Array": ("ExpressibleByArrayLiteral",),

@@ -18,6 +18,7 @@ from indexer.languages.swift_operators import (
 )
 
 _CALLS = ("call_expression", "constructor_expression")
+_SAMPLE = 12  # of a literal's parts
 _BODIES = ("function_body", "computed_property", "computed_getter", "lambda_literal")
 
 
@@ -65,7 +66,8 @@ def leading_member(reader: Reader, node: Node) -> str | None:
             waiting.append(node.children[0])
         elif node.type in LITERALS or node.type in OPERATIONS:
             is_start &= node.type == "ternary_expression" or node.type.startswith(("try", "await"))
-            waiting += reversed(parts(node)[: forms.SAMPLED_ELEMENTS * 2])
+            sample = map(node.named_child, reversed(range(min(node.named_child_count, _SAMPLE))))
+            waiting += filter(None, sample)
     return None
 
 
@@ -88,11 +90,9 @@ def _wanted_result(reader: Reader, call: Node, *, is_async: bool) -> int:
         return reader.emit(Op.IMPLIED, reader.text(place.children[-1])[1:], 0, (Op.UNKNOWN,))
     if place is None or (place.type == "statements" and place.named_child_count > 1):
         return Op.UNKNOWN
-    return (
-        declared_for(reader, place.parent or place, place)
-        if place.type == "statements"
-        else declared_for(reader, place, node)
-    )
+    if place.type == "statements":
+        node, place = place, place.parent or place
+    return declared_for(reader, place, node)
 
 
 def declared_for(reader: Reader, place: Node, node: Node) -> int:
@@ -138,7 +138,8 @@ def _named_collection(reader: Reader, literal: Node) -> int:
 
 def with_callee(node: Node) -> Node:
     """The grammar may read a trailing closure as a call of the call before it."""
-    inner = last_operand(node.children[0]) if _is_only_closures(node.children[-1]) else None
+    is_split = node.type == "call_expression" and _is_only_closures(node.children[-1])
+    inner = last_operand(node.children[0]) if is_split else None
     return inner if inner and inner.type in _CALLS else node
 
 
@@ -168,7 +169,7 @@ def _labelled(reader: Reader, tokens: list[Node], default: str) -> list[tuple[st
     for token in tokens:
         if token.type == ":" and passed:
             passed[-1], is_labelled = (reader.text(passed[-1][1]).strip("`"), token), True
-        elif (token.is_named or token.type == "nil") and not token.is_extra:
+        elif token.type not in ("(", ",", ")", ":") and not token.is_extra:
             if is_labelled and token.type != "value_argument_label":
                 passed[-1] = passed[-1][0], token
             else:

@@ -21,7 +21,7 @@ _CONTAINERS = {"array_type": "Array", "dictionary_type": "Dictionary"}
 def refine(reader: Reader, draft: Draft) -> bool:
     definition, node = draft.definition, draft.node
     if draft.parent is None:
-        _note_shorthands(reader, draft)
+        draft.on_ready = partial(_add_shorthands, reader, draft)
         return True
     definition.name = definition.name.strip("`")
     words = _modifiers(reader, node)
@@ -39,7 +39,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
     elif node.type == "associatedtype_declaration":
         refine_associated(reader, draft)
     elif definition.kind == "lambda":
-        _refine_closure(reader, draft)
+        _refine_closure(draft)
     elif definition.kind in FUNCTION_KINDS:
         _refine_function(reader, draft, words)
     elif definition.kind == "type":
@@ -111,25 +111,20 @@ def _mark_parameters(reader: Reader, draft: Draft) -> None:
             captures["type"] = parts(declared)[-1:]  # which is what its callers write
 
 
-def _note_shorthands(reader: Reader, file: Draft) -> None:
-    """Each closure's highest `$0`, `$1` and so on."""
-    for found in sorted(_SHORTHAND.finditer(reader.source), key=lambda one: one[1]):
-        closure = name = file.node.descendant_for_byte_range(*found.span())
-        if name and name.type == "simple_identifier":
-            while closure and closure.type != "lambda_literal":
-                closure = closure.parent
-            file.notes[str(closure and closure.id)] = [name]
+def _add_shorthands(reader: Reader, file: Draft) -> None:
+    """A closure has a parameter for each `$0`, `$1` and so on."""
+    for found in _SHORTHAND.finditer(reader.source):
+        name = file.node.descendant_for_byte_range(*found.span())
+        closure = reader.enclosing(name) if name and name.type == "simple_identifier" else file
+        if closure.definition.kind == "lambda":
+            closure.parameters += ({} for _ in range(len(closure.parameters), int(found[1]) + 1))
 
 
-def _refine_closure(reader: Reader, draft: Draft) -> None:
-    node, (*_, file) = draft.node, draft.outwards()
+def _refine_closure(draft: Draft) -> None:
+    node = draft.node
     draft.definition.flags &= ~Flag.DECLARATION
-    if reader.source.find(b"await ", node.start_byte, node.end_byte) >= 0:
-        draft.definition.flags |= Flag.ASYNC
     if signature := node.child_by_field_name("type"):
         _add_result(draft, signature)
-    for highest in file.notes.get(str(node.id), ()):
-        draft.parameters += ({} for _ in range(int(reader.text(highest)[1:]) + 1))
     if body := forms.child_of_type(node, "statements"):
         draft.captures["body"] = [body]
         statements = parts(body)

@@ -25,6 +25,7 @@ OPERATIONS = BINARY | PREFIXED | _expressions("ternary open_start_range")
 SUFFIXED = _expressions("call navigation postfix")
 LITERALS = frozenset({"array_literal", "dictionary_literal", "tuple_expression"})
 WITH_OWN_TYPE = _TESTS | _RANGES | ARITHMETIC | _expressions("infix")
+_NUMBERS = {"real_literal": 1, "integer_literal": 2}
 _TEST_SIGNS = ("!=", "!==", ">=", "<=", "~=")
 
 
@@ -48,7 +49,7 @@ def is_comparison(reader: Reader, node: Node) -> bool:
 
 
 def operation(reader: Reader, node: Node) -> int:
-    """Arithmetic mostly keeps the type of its first operand, unless that is a literal."""
+    """Arithmetic mostly keeps the type of its first operand."""
     if node.type in _TESTS or is_comparison(reader, node):
         return forms.builtin(reader, "Bool")
     if node.type in _RANGES:
@@ -57,10 +58,13 @@ def operation(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, closed if node.child_count == 3 else "PartialRangeFrom", *ends)
     if node.type not in ARITHMETIC:
         return Op.UNKNOWN
-    first, last = node.children[0], node.children[-1]
-    if first.type in ("integer_literal", "real_literal"):
-        first, last = last, first
-    return forms.with_fallback(reader, whole(reader, first), reader.value(last))
+    return first_typed(reader, node.children[0], node.children[-1])
+
+
+def first_typed(reader: Reader, *operands: Node | None) -> int:
+    """A number takes the type of what it is combined with."""
+    first, last = sorted(operands, key=lambda one: _NUMBERS.get(one.type if one else "", 0))
+    return forms.with_fallback(reader, whole(reader, first) if first else 0, reader.value(last))
 
 
 def whole(reader: Reader, node: Node) -> int:
@@ -70,7 +74,7 @@ def whole(reader: Reader, node: Node) -> int:
         start = start.children[-1 if start.type in PREFIXED else 0]
     if start.type in ARITHMETIC and start != node:
         first = start.children[0]
-        if first.type not in ("integer_literal", "real_literal", *ARITHMETIC):
+        if first.type not in (*_NUMBERS, *ARITHMETIC):
             return forms.with_fallback(reader, reader.value(first), reader.value(node))
     elif start.type in WITH_OWN_TYPE:
         return reader.value(start)

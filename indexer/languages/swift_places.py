@@ -21,11 +21,12 @@ from indexer.languages.swift_operators import (
 
 _CHAINS = SUFFIXED | PREFIXED | {"prefix_expression", "ternary_expression"}
 _BRANCHES = frozenset({"if_statement", "switch_entry", "switch_statement", "statements"})
+_MAX_STEPS = 48  # outwards, such as the links of a chain
 
 
 def expected(reader: Reader, node: Node) -> int:
     """Of a closure or a literal."""
-    return reader.value(node.children[0])
+    return reader.value(node.child(0))
 
 
 def of_dot(reader: Reader, dot: Node) -> int:
@@ -44,7 +45,9 @@ def of_key_path(reader: Reader, root: Node) -> int:
 def of_token(reader: Reader, token: Node) -> int:
     """An instance of the type that is wanted of the expression which the token opens."""
     node = token.parent
-    while node and (place := node.parent):
+    for _ in range(_MAX_STEPS):
+        if not (node and (place := node.parent)):
+            break
         if place.type in BINARY:
             if (other := _other_operand(reader, place, node)) is not None:
                 return other
@@ -70,7 +73,7 @@ def _other_operand(reader: Reader, operation: Node, node: Node) -> int | None:
 def _hands_down(place: Node, node: Node) -> bool:
     """Whether what is expected of the place is expected of this part of it."""
     if place.type == "statements":
-        return len(parts(place)) == 1
+        return place.named_child_count < _MAX_STEPS and len(parts(place)) == 1
     return place.type in _CHAINS or (place.type in _BRANCHES and node.type in _BRANCHES)
 
 

@@ -15,9 +15,8 @@ from indexer.languages.c_conditions import UNDEFINED, Macro
 _UNPARSED = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
-        r"#(?<![^\s]#)(?:(?:if|elseif|else|endif)\b|(?:error|warning) ?\().*",  # all branches count
+        r"#(?:(?:if|elseif|else|endif)\b|(?:error|warning) ?\().*",  # all branches count
         r"/\*(?<![^\s]/\*)[^*\n]*\*/(?= ?\w)",
-        r"\*(?<=[\")]/\*)(?!.*\*/)(?=.*\")",  # in `"\(folder)/*"` it sees a comment
         r"nonisolated\(\w+\) ",
         r"isolated (?<!\wisolated )(?=deinit)",
         r"\((?<=\bthrows\()[\w. ]+\)",
@@ -33,6 +32,10 @@ _UNPARSED = [
 _OWNERSHIP = re.compile(
     r"([:>] )(?:sending|borrowing|consuming|__owned|__shared|_const) (?=[\w@(\[])"
 )
+_STAR_IN_STRING = re.compile(r'\*(?<=[")]/\*)(?!.*\*/)(?=.*")')  # `"/*"` is read as a comment
+# The start of a line, up to a place in a comment or a string.
+_NO_CODE = re.compile(r'\s*+\*.*|(?:[^"/]|"(?:[^"\\]|\\.)*+"|/\*.*?\*/|/(?![/*]))*+["/].*')
+_LOOK_BACK = 400
 _NO_FUNCTION_TYPE = r"(?![ \t]*(?:->|throws\b|async\b))"
 _BARE_ATTRIBUTE = re.compile(rf"(@[A-Z]\w*)\(\){_NO_FUNCTION_TYPE}")
 _VOID = re.compile(
@@ -52,9 +55,16 @@ _VERSION = re.compile(r"\b(?:swift|compiler)\( ?(>=|<)[ \d.]+\)")
 
 
 def prepare(text: str) -> str:
-    for unparsed in _UNPARSED:
-        text = unparsed.sub("", text)
-    return _VOID.sub("Void", _BARE_ATTRIBUTE.sub(r"\1", _OWNERSHIP.sub(r"\1", text)))
+    rewrites = [(one, "") for one in _UNPARSED]
+    rewrites += (_OWNERSHIP, r"\1"), (_BARE_ATTRIBUTE, r"\1"), (_VOID, "Void")
+    for pattern, replacement in rewrites:
+        text = pattern.sub(partial(_in_code, replacement), text)
+    return _STAR_IN_STRING.sub("", text)
+
+
+def _in_code(replacement: str, found: re.Match[str]) -> str:
+    before = found.string[max(0, found.start() - _LOOK_BACK) : found.start()].rpartition("\n")[2]
+    return found[0] if _NO_CODE.fullmatch(before) else found.expand(replacement)
 
 
 def without_misread_arguments(source: bytes, parse: Callable[[bytes], Node]) -> bytes:

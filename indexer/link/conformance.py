@@ -96,7 +96,7 @@ class Conformance:
             if wanted.name in lineage.outside or wanted.name in language.marker_types:
                 return _PROTOCOL
             is_open = lineage.outside or any(one.symbol.unit.is_prelude for one in lineage.types)
-            return DOUBTFUL if is_open or lineage.is_dynamic else MISMATCH
+            return DOUBTFUL + _ANY if is_open or lineage.is_dynamic else MISMATCH
         if type(wanted) is not Instance:
             return MISMATCH
         ancestors = [one.symbol for one in lineage.types]

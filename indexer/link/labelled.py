@@ -99,7 +99,9 @@ class Labelled:
             return [], False
         chosen = [_dispatched(candidates), *variants]
         usual = [one for one in chosen if not one.symbol.flags & Flag.UNSELECTED]
-        return chosen, len(rivals) == len(variants) and len(usual) < 2 and not best.rank.mismatches
+        may_be_inherited = best.rank.doubts and best.option.symbol.flags & Flag.VIRTUAL
+        is_alone = len(rivals) == len(variants) and len(usual) < 2
+        return chosen, is_alone and not (best.rank.mismatches or may_be_inherited)
 
     def _fitting(self, function: Function, arguments: "Arguments") -> list[Option]:
         user = arguments.user
@@ -212,8 +214,6 @@ class Labelled:
 
     def _is_singled_out(self, candidate: _Candidate, arguments: "Arguments") -> bool:
         """Whether its name, labels or types tell it from what the outside type itself may have."""
-        if candidate.option.symbol.flags & Flag.VIRTUAL and candidate.rank.doubts:
-            return False
         common = self._resolver.project.common_names(arguments.user.language)
         is_telling = candidate.option.symbol.name not in common or not candidate.unsettled
         has_label = any(one.keyword for one in arguments.without_types())

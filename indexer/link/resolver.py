@@ -314,7 +314,7 @@ class Resolver:
         return self.force(frame.values[position])
 
     def _expected(self, frame: Frame, name: str, position: int, operands: Operands) -> Value:
-        callee, *arguments = frame.expressions[operands[0]][3]
+        callee, *arguments = frame.expressions[operands[0]][3] or (Op.UNKNOWN,)  # it was too deep
         passed = Arguments(self, frame, tuple(arguments))
         return self.calls.expected(frame.unit, self.value(frame, callee), passed, position)
 

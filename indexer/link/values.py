@@ -181,7 +181,10 @@ def is_unfilled(value: Value) -> bool:
     """Unknown, or a container that says nothing of its elements, like `[]`."""
     value = upper_bound(value)
     if type(value) is Instance and value.symbol.unit.is_prelude:
-        return all(map(is_vague, value.arguments))
+        is_plain = (
+            value.symbol.unit.language.labelled and not value.symbol.definition.type_parameters
+        )
+        return not is_plain and all(map(is_vague, value.arguments))
     return is_vague(value)
 
 
