@@ -55,11 +55,8 @@
 (if_statement "case" @hook.condition)
 (guard_statement "case" @hook.condition)
 (while_statement "case" @hook.condition)
-(if_statement "," . (value_binding_pattern) @hook.condition . "(")
-(if_statement "if" . (value_binding_pattern) @hook.condition . "(")
-(guard_statement "," . (value_binding_pattern) @hook.condition . "(")
-(guard_statement "guard" . (value_binding_pattern) @hook.condition . "(")
-(while_statement "while" . (value_binding_pattern) @hook.condition . "(")
+; Asking for its parent and siblings here would quadruple the time to compile the query.
+(value_binding_pattern) @hook.binding
 
 ; Imports
 

@@ -210,6 +210,7 @@ _SYNTAX = Syntax(
         "import": import_module,
         "switch": swift_patterns.match_switch,
         "condition": swift_patterns.match_condition,
+        "binding": swift_patterns.match_optional_tuple,
         "loop": swift_patterns.match_loop,
         "catch": swift_patterns.match_error,
         "error": swift_patterns.bind_error,

@@ -13,6 +13,7 @@ from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Later, Reader
 
 _MAX_DEPTH = 8
+_CONDITIONALS = ("if_statement", "guard_statement", "while_statement")
 
 
 def destructure(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
@@ -43,6 +44,13 @@ def match_error(reader: Reader, pattern: Node, captures: Captures) -> None:
 def bind_error(reader: Reader, body: Node, captures: Captures) -> None:
     """A `catch` with no pattern."""
     reader.declare("error", body, partial(forms.builtin, reader, "Error"), 0)
+
+
+def match_optional_tuple(reader: Reader, keyword: Node, captures: Captures) -> None:
+    if reader.source.startswith((b" (", b"("), keyword.end_byte):
+        statement, before = keyword.parent, keyword.prev_sibling
+        if statement and statement.type in _CONDITIONALS and before and before.type != "case":
+            match_condition(reader, keyword, captures)
 
 
 def match_condition(reader: Reader, start: Node, captures: Captures) -> None:
