@@ -195,3 +195,11 @@ def test_a_swift_chain_beyond_the_depth_limit_costs_no_other_call(tmp_path):
         func draw(box: Box) {{ other(); box{".pad(.top(1))" * 60} }}
         """
     assert callers_by_line(tmp_path, source, "other") == {3: [(4, "exact")]}
+
+
+@pytest.mark.parametrize(
+    "written", ["Level.default", "Level.`default`", "a.swift::Level.`default`"]
+)
+def test_a_swift_keyword_names_a_symbol_with_or_without_its_backticks(tmp_path, written):
+    index = Index(write_tree(tmp_path, "=== a.swift\nenum Level { case `default` }\n"))
+    assert [one.id for one in index.callers(written).definitions] == ["a.swift::Level.default"]

@@ -27,7 +27,7 @@ _RUBY_ALIAS = r"""\balias(?:_method)?[ (]+:?["']?{}["']?[ ,]+:?["']?([^\s"');]+)
 def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[StoredSymbol]:
     """`find` answers for the usual forms."""
     text = written.removesuffix("()")
-    dotted = _NESTED_CLASS.sub(".", text)
+    dotted = _NESTED_CLASS.sub(".", text).replace("`", "")  # Swift quotes a keyword so
     found = (
         graph.qualified_as(written)
         or (dotted != text and find(dotted))
