@@ -105,6 +105,7 @@ class Labelled:
 
     def _fitting(self, function: Function, arguments: "Arguments") -> list[Option]:
         user = arguments.user
+        self._resolver.memo.keys.add(user.file.key)  # its imports have a say
         options = [one for one in self._in_reach(function, user) if _is_visible(one.symbol, user)]
         if len(options) > _MANY and len(passed := arguments.without_types()) == 1:
             options = self._taking(options, arguments.value(passed[0])) or options

@@ -3,12 +3,13 @@
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from indexer.facts import DEFAULT_EXPORT, SELF, Op, Space
+from indexer.facts import SELF, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.holders import DATA_KINDS, Holders
 from indexer.link.impls import Impls, is_wrapped
 from indexer.link.operators import MAX_DEREFERENCES
+from indexer.link.outside import WRAPPER_METHOD, OutsideMembers
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -31,6 +32,7 @@ from indexer.link.values import (
     Value,
     is_vague,
     mentions_tree,
+    merged,
     options_of,
     static,
     substitute,
@@ -43,7 +45,6 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
 _TYPED = (Instance, TypeVariable, Static, Super)
-_WRAPPER_METHOD = Outside(wraps_tree=True)
 
 
 class Members:
@@ -53,6 +54,7 @@ class Members:
         self._hierarchy = resolver.hierarchy
         self.holders = Holders(resolver.hierarchy, resolver.memo)
         self.impls = Impls(resolver)
+        self._outside = OutsideMembers(resolver, self)
 
     def get(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         """The member `name` of a value, as the file `user` sees it."""
@@ -64,7 +66,7 @@ class Members:
         if type(owner) is Module:
             return names.in_module(owner.symbol, name, space)
         if type(owner) is Outside:
-            return self._of_outside(user, owner, name, space)
+            return self._outside.get(user, owner, name, space)
         if type(owner) is Namespace:
             return names.in_namespace(user, owner.name, name, space)
         if type(owner) is Union:
@@ -102,7 +104,7 @@ class Members:
             is_both = type(bound) is Union and owner.unit.language.labelled
             return self.declared(owner.unit, receiver if is_both else bound, name, space)
         found = self.of_instance(bound, receiver, name, space)
-        return self._with_outside_bases(found, bound, name, space) or self._absent(bound, receiver)
+        return self._outside.with_bases(found, bound, name, space) or self._absent(bound, receiver)
 
     def _of_tuple(self, user: Unit, owner: Tuple, name: str, space: int) -> Value:
         language = user.language
@@ -116,82 +118,6 @@ class Members:
             return OUTSIDE
         sequence = self._resolver.builtin(language, language.variadic, union(owner.items))
         return self.get(user, sequence, name, space)
-
-    def _with_outside_bases(
-        self, own: Value | None, instance: Instance, name: str, space: int
-    ) -> Value | None:
-        """A type's own member, and what the tree adds to its supertypes from outside."""
-        language = instance.symbol.unit.language
-        if not language.extends_outside or (own and space != Space.CALL):
-            return own
-        found = [own] if own else []
-        for base in self._hierarchy.lineage(instance.symbol).outside:
-            parts = self._hierarchy.outside_parts(language, base, name)
-            if parts and (added := self._of_parts(parts, Outside(base, True), name, space)):
-                found.append(added)
-        return _merged(found)
-
-    def _of_outside(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
-        language = user.language
-        parts = self._hierarchy.outside_parts(language, owner.name, name)
-        if parts and user.entry.role != "test":  # a test's patch is not there for the program
-            parts = [part for part in parts if part.unit.entry.role != "test"]
-        if parts and (found := self._of_parts(parts, owner, name, space)):
-            return FOREIGN if self._replaces_standard(user, found) else found
-        if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
-            return _WRAPPER_METHOD if space == Space.CALL else UNKNOWN
-        if owner.may_stand_for and self.has(owner.may_stand_for, name):
-            return FOREIGN
-        if owner.is_instance:
-            return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
-        if owner.is_module and name == DEFAULT_EXPORT:
-            return Outside(name, is_module=True)
-        if language.includes and owner.name not in language.standard_namespaces:
-            return self._resolver.names.qualified(user, name, space)
-        found = self._resolver.names.outside(language, name)
-        is_added = owner.name in language.global_objects and name not in language.builtins
-        return FOREIGN if is_added and space == Space.VALUE and type(found) is Outside else found
-
-    def _replaces_standard(self, user: Unit, member: Value) -> bool:
-        """`console.warn = …` holds only once it has run, so other files mean the original."""
-        if type(member) is not Function:
-            return False
-        method = member.options[0].symbol
-        language = method.unit.language
-        if method.unit is user or not language.assigns_fields or not method.flags & Flag.STATIC:
-            return False
-        common = self._resolver.project.common_names(language)
-        return method.name in common or method.name in language.builtins
-
-    def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
-        """A member that the tree adds to an outside type."""
-        children = self._resolver.project.children
-
-        def own(part: Symbol) -> Value | None:
-            symbols = tuple(children(part, name, space))
-            is_static = not owner.is_instance
-            return self._bound(symbols, part, {SELF: owner}, is_static) if symbols else None
-
-        if parts[0].unit.language.impl_blocks:  # no impl comes first, so all are weighed
-            offered = [(part, found) for part in parts if (found := own(part))]
-            if offered:
-                return self.impls.of_outside(offered)
-        if parts[0].unit.language.labelled:  # overloads add up
-            inherited = (
-                b for part in parts for b in self._hierarchy.bases(part) if type(b) is Instance
-            )
-            every = [
-                *map(own, parts),
-                *(self.of_instance(b, owner, name, space) for b in inherited),
-            ]
-            return _merged([one for one in every if one])
-        for part in parts:
-            if found := own(part):
-                return found
-            for base in self._hierarchy.bases(part):
-                if type(base) is Instance and (found := self.of_instance(base, owner, name, space)):
-                    return found
-        return None
 
     def _of_type(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         is_super = type(owner) is Super
@@ -227,7 +153,7 @@ class Members:
                 found = self.of_instance(instance, receiver, name, space, True, is_static) or found
                 if is_static and _may_be_static_below(found, receiver):
                     return FOREIGN
-        found = self._with_outside_bases(found, instance, name, space)
+        found = self._outside.with_bases(found, instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
             return FOREIGN
@@ -241,7 +167,7 @@ class Members:
         if user.language.labelled:
             types = (one for one in bounds.options if type(one) is Instance)
             own = (self.of_instance(one, receiver, name, space, False, is_static) for one in types)
-            if found := _merged([one for one in own if one]):
+            if found := merged([one for one in own if one]):
                 return found
         each = [self.get(user, one, name, space) for one in bounds.options]
         return next((one for one in each if type(one) is Function), None) or _best(each)
@@ -311,7 +237,7 @@ class Members:
         query = "absent", target.symbol
         absent = self._memo.get(query, UNKNOWN, self._any_other_member, target.symbol)
         if absent is OUTSIDE and language.static_outside and mentions_tree(target.arguments):
-            return _WRAPPER_METHOD
+            return WRAPPER_METHOD
         return Missing(receiver, absent.is_open) if type(absent) is Missing else absent
 
     def _any_other_member(self, symbol: Symbol) -> Value:
@@ -352,7 +278,7 @@ class Members:
             bindings[SELF] = receiver
             if is_static and part.kind == "extension" and part.unit.language.associated_types:
                 bindings[SELF] = self._resolver.associated.only_for(part, receiver)
-            values.append(self._bound(symbols, holder.symbol, bindings, is_static))
+            values.append(self.bound(symbols, holder.symbol, bindings, is_static))
         if len(values) == 1 and values[0] is not NOTHING:
             return values[0]
         functions = [value for value in values if type(value) is Function]
@@ -367,7 +293,7 @@ class Members:
     def has(self, symbol: Symbol, name: str) -> bool:
         return bool(self.holders.find(symbol, name, Space.ANY, False))
 
-    def _bound(
+    def bound(
         self,
         symbols: tuple[Symbol, ...],
         owner: Symbol,
@@ -473,13 +399,6 @@ def _is_enum_member(field: Symbol) -> bool:
 
 def _takes_receiver(function: Symbol) -> bool:
     return function.flags & (Flag.RECEIVER | Flag.CLASS_METHOD | Flag.STATIC) == Flag.RECEIVER
-
-
-def _merged(found: list[Value]) -> Value | None:
-    functions = [one for one in found if type(one) is Function]
-    if functions and type(found[0]) is Function:
-        return Function(tuple(option for one in functions for option in one.options))
-    return found[0] if found else None
 
 
 def _best(found: list[Value]) -> Value:

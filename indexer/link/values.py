@@ -143,6 +143,14 @@ def union(values: Sequence[Value]) -> Value:
     return Union(tuple(distinct)) if distinct else NOTHING
 
 
+def merged(found: list[Value]) -> Value | None:
+    """The first of the members that share a name or, if it is a function, all the overloads."""
+    functions = [one for one in found if type(one) is Function]
+    if functions and type(found[0]) is Function:
+        return Function(tuple(option for one in functions for option in one.options))
+    return found[0] if found else None
+
+
 def options_of(value: Value) -> tuple[Value, ...]:
     return value.options if type(value) is Union else (value,)
 

@@ -1,0 +1,101 @@
+"""The members of types from outside the tree, to which the tree may add its own."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from indexer.facts import DEFAULT_EXPORT, SELF, Space
+from indexer.kinds import Flag
+from indexer.link.units import Symbol, Unit
+from indexer.link.values import (
+    FOREIGN,
+    OUTSIDE,
+    UNKNOWN,
+    Function,
+    Instance,
+    Outside,
+    Value,
+    merged,
+)
+
+if TYPE_CHECKING:
+    from indexer.link.members import Members
+    from indexer.link.resolver import Resolver
+
+WRAPPER_METHOD = Outside(wraps_tree=True)
+
+
+class OutsideMembers:
+    def __init__(self, resolver: "Resolver", members: "Members") -> None:
+        self._resolver = resolver
+        self._members = members
+        self._hierarchy = resolver.hierarchy
+
+    def get(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
+        language = user.language
+        parts = self._hierarchy.outside_parts(language, owner.name, name)
+        if parts and user.entry.role != "test":  # a test's patch is not there for the program
+            parts = [part for part in parts if part.unit.entry.role != "test"]
+        if parts and (found := self._of_parts(parts, owner, name, space)):
+            return FOREIGN if self._replaces_standard(user, found) else found
+        if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
+            return WRAPPER_METHOD if space == Space.CALL else UNKNOWN
+        if owner.may_stand_for and self._members.has(owner.may_stand_for, name):
+            return FOREIGN
+        if owner.is_instance:
+            return OUTSIDE if space == Space.CALL or language.static_outside else FOREIGN
+        if owner.is_module and name == DEFAULT_EXPORT:
+            return Outside(name, is_module=True)
+        if language.includes and owner.name not in language.standard_namespaces:
+            return self._resolver.names.qualified(user, name, space)
+        found = self._resolver.names.outside(language, name)
+        is_added = owner.name in language.global_objects and name not in language.builtins
+        return FOREIGN if is_added and space == Space.VALUE and type(found) is Outside else found
+
+    def with_bases(
+        self, own: Value | None, instance: Instance, name: str, space: int
+    ) -> Value | None:
+        """A type's own member, and what the tree adds to its supertypes from outside."""
+        language = instance.symbol.unit.language
+        if not language.extends_outside or (own and space != Space.CALL):
+            return own
+        found = [own] if own else []
+        for base in self._hierarchy.lineage(instance.symbol).outside:
+            parts = self._hierarchy.outside_parts(language, base, name)
+            if parts and (added := self._of_parts(parts, Outside(base, True), name, space)):
+                found.append(added)
+        return merged(found)
+
+    def _replaces_standard(self, user: Unit, member: Value) -> bool:
+        """`console.warn = …` holds only once it has run, so other files mean the original."""
+        if type(member) is not Function:
+            return False
+        method = member.options[0].symbol
+        language = method.unit.language
+        if method.unit is user or not language.assigns_fields or not method.flags & Flag.STATIC:
+            return False
+        common = self._resolver.project.common_names(language)
+        return method.name in common or method.name in language.builtins
+
+    def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
+        """A member that the tree adds to an outside type."""
+        children = self._resolver.project.children
+
+        def own(part: Symbol) -> Value | None:
+            symbols = tuple(children(part, name, space))
+            is_static = not owner.is_instance
+            return self._members.bound(symbols, part, {SELF: owner}, is_static) if symbols else None
+
+        if parts[0].unit.language.impl_blocks:  # no impl comes first, so all are weighed
+            offered = [(part, found) for part in parts if (found := own(part))]
+            if offered:
+                return self._members.impls.of_outside(offered)
+
+        def answers(part: Symbol) -> Iterator[Value | None]:
+            yield own(part)
+            for base in self._hierarchy.bases(part):
+                if type(base) is Instance:
+                    yield self._members.of_instance(base, owner, name, space)
+
+        every = filter(None, chain.from_iterable(map(answers, parts)))
+        return merged(list(every)) if parts[0].unit.language.labelled else next(every, None)
