@@ -61,8 +61,8 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
         return None
     # A type, which may be an outside one or a variable.
     named = reader.name(name, token, space | Space.TYPE)
-    is_variable = reader.expression(named)[0] == Op.TYPE_VARIABLE
-    return forms.class_of(reader, named) if is_variable and _is_type(reader, name, named) else named
+    is_variable = reader.expression(named)[:2] == (Op.TYPE_VARIABLE, name)
+    return forms.class_of(reader, named) if is_variable else named
 
 
 def _nested_type(reader: Reader, token: Node) -> int:
@@ -70,11 +70,6 @@ def _nested_type(reader: Reader, token: Node) -> int:
     outer = token.prev_named_sibling
     outer = outer.prev_named_sibling if outer and outer.type == "type_arguments" else outer
     return forms.member(reader, reader.value(outer, Space.TYPE), reader.text(token), Space.TYPE)
-
-
-def _is_type(reader: Reader, name: str, variable: int) -> bool:
-    """Rather than a value of that type."""
-    return reader.expression(variable)[1] == name
 
 
 def _as_type(reader: Reader, owner: int) -> int:

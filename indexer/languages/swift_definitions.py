@@ -1,4 +1,4 @@
-"""Swift's modifiers, closures, imports, and the members that its compiler makes up."""
+"""Swift's modifiers, closures, and the members that its compiler makes up."""
 
 import re
 from functools import partial

@@ -44,6 +44,12 @@ _VOID = re.compile(
       (?=[ \t]*(?:\}|//|\r?$)))""",
     re.MULTILINE | re.VERBOSE,
 )
+_REWRITES = [
+    *((pattern, "") for pattern in _UNPARSED),
+    (_OWNERSHIP, r"\1"),
+    (_BARE_ATTRIBUTE, r"\1"),
+    (_VOID, "Void"),
+]
 _BRACKETS = rb"<(?:[^<>\n{}=;-]|->|<(?:[^<>\n{}=;]|<[^<>\n{}=;]*+>)*+>)*+>"
 _GENERIC_VALUE = re.compile(
     rb"\b_?[A-Z]\w*+(%b)(?=[.(])|(?:= |\()[A-Z][\w.]*+(%b)(?= \{)" % (_BRACKETS, _BRACKETS)
@@ -55,9 +61,7 @@ _VERSION = re.compile(r"\b(?:swift|compiler)\( ?(>=|<)[ \d.]+\)")
 
 
 def prepare(text: str) -> str:
-    rewrites = [(one, "") for one in _UNPARSED]
-    rewrites += (_OWNERSHIP, r"\1"), (_BARE_ATTRIBUTE, r"\1"), (_VOID, "Void")
-    for pattern, replacement in rewrites:
+    for pattern, replacement in _REWRITES:
         text = pattern.sub(partial(_in_code, replacement), text)
     return _STAR_IN_STRING.sub("", text)
 

@@ -127,5 +127,7 @@ class Arguments:
             return True
         if sum(not (one.optional or one.variadic) for one in later) >= closures:
             return False
-        types = self._resolver.calls.parameter_types(function)[at:]
-        return type(types[0]) is Signature or len(later) < closures
+        return (
+            type(self._resolver.calls.parameter_types(function)[at]) is Signature
+            or len(later) < closures
+        )

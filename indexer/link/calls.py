@@ -215,7 +215,7 @@ class Calls:
             inits = self._resolver.members.get(user, made, "init", Space.CALL)
             if type(inits) is not Function:
                 return None
-            return Function(tuple(_unfilled(one, made, instance) for one in inits.options))
+            return inits if instance.arguments else Function(tuple(map(_unfilled, inits.options)))
         for name in (instance.symbol.name, *_CONSTRUCTOR_NAMES):
             found = self._resolver.members.of_instance(own, own, name, Space.CALL | Space.APART)
             if type(found) is Function:
@@ -230,9 +230,9 @@ class Calls:
         constructor = self.constructor(user, made) if names else None
         if constructor is None:
             return made
-        bindings: dict[str, Value] = {}
-        for option in self.overloads.choose(constructor, arguments)[0][:1]:
-            bindings = self._bindings(user, option, arguments, {n: TypeVariable(n) for n in names})
+        chosen, _ = self.overloads.choose(constructor, arguments)
+        wanted = {name: TypeVariable(name) for name in names}
+        bindings = self._bindings(user, chosen[0], arguments, wanted) if chosen else {}
         filled = tuple(bindings.get(name, UNKNOWN) for name in names)
         return substitute(Instance(made.symbol, filled), {})
 
@@ -309,9 +309,7 @@ class Calls:
         return ()
 
 
-def _unfilled(constructor: Option, made: Instance, written: Instance) -> Option:
+def _unfilled(constructor: Option) -> Option:
     """Without the type variables that its arguments have to fill."""
-    if made is written:
-        return constructor
     kept = tuple(pair for pair in constructor.bindings if pair[1] != TypeVariable(pair[0]))
     return replace(constructor, bindings=kept)

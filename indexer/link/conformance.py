@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from indexer.facts import SELF, Space
 from indexer.link.units import Unit
 from indexer.link.values import (
-    NOTHING,
     UNKNOWN,
     Function,
     Instance,
@@ -18,6 +17,7 @@ from indexer.link.values import (
     TypeVariable,
     Union,
     Value,
+    is_untyped,
     is_vague,
     options_of,
     static,
@@ -44,7 +44,7 @@ class Conformance:
         if type(wanted) is TypeVariable:
             if is_vague(wanted):
                 return _UNBOUND
-            if _is_untyped(given) and not _is_opaque(given):
+            if is_untyped(given) and not _is_opaque(given):
                 return UNTYPED
             return self.cost(user, wanted.bound, given, depth) + _GENERIC * (wanted.name != SELF)
         if is_vague(wanted):
@@ -56,7 +56,7 @@ class Conformance:
             return self._implied(user, wanted, member)
         if _is_opaque(given):
             return DOUBTFUL
-        known = [one for one in options_of(upper_bound(given)) if not _is_untyped(one)]
+        known = [one for one in options_of(upper_bound(given)) if not is_untyped(one)]
         # Of what takes a value of an unknown type, the generic is the likelier.
         each = (self._between(user, wanted, one, depth) for one in known)
         return min(each, default=UNTYPED + _GENERIC)
@@ -95,8 +95,7 @@ class Conformance:
         if type(wanted) is Outside:
             if wanted.name in lineage.outside or wanted.name in language.marker_types:
                 return _PROTOCOL
-            is_open = lineage.outside or any(one.symbol.unit.is_prelude for one in lineage.types)
-            return DOUBTFUL + _ANY if is_open or lineage.is_dynamic else MISMATCH
+            return DOUBTFUL + _ANY if lineage.is_open or lineage.is_dynamic else MISMATCH
         if type(wanted) is not Instance:
             return MISMATCH
         ancestors = [one.symbol for one in lineage.types]
@@ -107,7 +106,7 @@ class Conformance:
             steps = max(_PROTOCOL - refined, 2) if wanted.symbol.kind == "interface" else _SUPERTYPE
             is_any = wanted.symbol.definition.type_parameters and not wanted.arguments
             inner = _ANY if is_any else self._all(user, wanted.arguments, held, depth)
-            return steps * (wanted.symbol is not given.symbol) + _halved(inner)
+            return steps * (wanted.symbol is not given.symbol) + _damped(inner)
         theirs = resolver.hierarchy.lineage(wanted.symbol)
         literals = language.conversions.get(given.symbol.name, ()) if not given.symbol.id else ()
         if not {*theirs.outside, *(one.symbol.name for one in theirs.types)}.isdisjoint(literals):
@@ -135,14 +134,9 @@ def implied_member(value: Value) -> str:
     return value.name[1:] if type(value) is Special and value.name.startswith(".") else ""
 
 
-def _halved(cost: int) -> int:
+def _damped(cost: int) -> int:
     """`[T]` is nearer to a list than `T` is."""
     return cost - cost % UNTYPED + cost % UNTYPED // 4
-
-
-def _is_untyped(value: Value) -> bool:
-    is_outside = type(value) is Outside and not (value.name and value.is_instance)
-    return is_outside or is_vague(value) or value is NOTHING
 
 
 def _is_opaque(value: Value) -> bool:

@@ -61,10 +61,9 @@ def link_file(resolver: Resolver, path: str, body: Body) -> Links:
 
 def unlinked_calls(file: int, body: Body) -> list[CallRow]:
     """With no resolver, each call may mean any definition of its name."""
-    sites = zip(count(), map(body.uses.__getitem__, body.used), body.lines, body.callers)
     return [
         (number, line, file << SLOT_BITS | caller, use.name, use.kind, *_POSSIBLE[0])
-        for number, use, line, caller in sites
+        for number, (use, line), caller in zip(count(), body.sites(), body.callers)
         if use.kind not in ("import", "reference")
     ]
 

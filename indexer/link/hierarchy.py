@@ -37,6 +37,11 @@ class Lineage(NamedTuple):
     is_partial: bool = False  # any of them
     behind: frozenset[Symbol] = frozenset()  # the types that are searched after one from outside
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it may have members and supertypes that the tree does not show."""
+        return bool(self.outside) or any(one.symbol.unit.is_prelude for one in self.types)
+
 
 _ON_CYCLE = Lineage()
 _NO_PARTS: list[Symbol] = []
@@ -196,10 +201,7 @@ class Hierarchy:
         behind: set[Symbol] = set()
         is_dynamic = False
         markers, own = symbol.unit.language.marker_types, own_instance(symbol)
-        is_extensible = symbol.unit.language.extends_outside
-        for part in (
-            (symbol, *self.extensions_with(symbol, None)) if is_extensible else self.parts(symbol)
-        ):
+        for part in self._with_supertypes(symbol):
             if part in without:
                 continue
             is_dynamic |= bool(part.flags & Flag.DYNAMIC)
@@ -228,6 +230,12 @@ class Hierarchy:
         is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
         names = tuple(dict.fromkeys(outside))
         return Lineage((own, *types), names, is_dynamic, parts, is_partial, frozenset(behind))
+
+    def _with_supertypes(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The parts of a type that may name some."""
+        if symbol.unit.language.extends_outside:
+            return (symbol, *self.extensions_with(symbol, None))
+        return self.parts(symbol)
 
     def _by_distance(self, symbol: Symbol) -> dict[Symbol, int]:
         """A type and its supertypes, numbered breadth first."""

@@ -34,10 +34,7 @@ class Holders:
         found = []
         looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
         language, lineage = symbol.unit.language, self._hierarchy.lineage(symbol, without)
-        has_overloads, is_spread = (
-            language.overloads,
-            lineage.is_partial or language.extends_outside,
-        )
+        is_spread = lineage.is_partial or language.extends_outside
         for holder, part in self._holding(lineage, name) if is_spread else lineage.parts:
             if last and holder is not last:
                 break
@@ -50,7 +47,7 @@ class Holders:
                 found.append((holder, part, tuple(symbols)))
                 # Overloads add up over the lineage, and an untyped field may be typed further up.
                 for one in symbols:
-                    if not (_looks_further(one, has_overloads) or _is_required(one)):
+                    if not (_looks_further(one, language.overloads) or _is_required(one)):
                         last = holder
         if found and language.labelled:
             return _of_one_sort(found, is_called=space == Space.CALL)

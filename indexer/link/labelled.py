@@ -152,12 +152,13 @@ class Labelled:
         wanted = tuple(resolver.associated.substitute(types[at], known) for at, _ in pairs)
         given = (arguments.value(one) for _, one in pairs)
         costs = [fit(arguments.user, *pair) for pair in zip(wanted, given, strict=True)]
-        conditions = list(self._conditions(arguments.user, option))
+        asked = self._asked(symbol)
+        checks = costs + self._conditions(arguments.user, option, asked)
         distance = _module_distance(symbol.unit, arguments.user)
         rank = _Rank(
-            sum(cost >= MISMATCH for cost in costs + conditions),
+            sum(cost >= MISMATCH for cost in checks),
             self._has_other_result(option, arguments),
-            sum(DOUBTFUL <= cost < MISMATCH for cost in costs + conditions),
+            sum(DOUBTFUL <= cost < MISMATCH for cost in checks),
             2 * option.distance + (bool(symbol.flags & Flag.ASYNC) != arguments.is_async()),
             symbol.flags & (Flag.FALLBACK | Flag.UNSELECTED) == Flag.FALLBACK,
             sum(cost % UNTYPED for cost in costs),
@@ -165,17 +166,16 @@ class Labelled:
             depth,
             any(one.variadic for one in parameters),
             len(parameters) - len({at for at, _ in pairs}),
-            not conditions,
+            not asked,
             distance,
             len(own) + sum(_is_optional(symbol, at) for at, _ in pairs),
         )
-        unsettled = (n for n, cost in enumerate(costs + conditions) if cost >= UNTYPED)
-        asked = (*wanted, *self._asked(symbol).values())
-        return _Candidate(rank, option, asked, frozenset(unsettled))
+        unsettled = (n for n, cost in enumerate(checks) if cost >= UNTYPED)
+        return _Candidate(rank, option, (*wanted, *asked.values()), frozenset(unsettled))
 
     def _has_other_result(self, option: Option, arguments: "Arguments") -> bool:
         wanted = arguments.wanted_result()
-        is_unread = wanted is None or (type(wanted) is Outside and not wanted.is_instance)
+        is_unread = type(wanted) is Outside and not wanted.is_instance
         if wanted is None or is_unread or option.symbol.kind == "constructor":
             return False
         if not option.symbol.flags & Flag.TYPED:
@@ -190,12 +190,12 @@ class Labelled:
         conditions, part = self._resolver.associated.conditions, method.parent
         return (conditions(part) if part and part.kind == "extension" else {}) | conditions(method)
 
-    def _conditions(self, user: Unit, option: Option) -> list[int]:
+    def _conditions(self, user: Unit, option: Option, asked: dict[str, Value]) -> list[int]:
         """How the receiver meets each `where`."""
         receiver, of = dict(option.bindings).get(SELF, UNKNOWN), self._resolver.associated.of
         return [
             self._conformance.cost(user, wanted, receiver if name == SELF else of(receiver, name))
-            for name, wanted in self._asked(option.symbol).items()
+            for name, wanted in asked.items()
         ]
 
     def _is_variant(self, other: _Candidate, best: _Candidate) -> bool:

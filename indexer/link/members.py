@@ -246,9 +246,7 @@ class Members:
         return OUTSIDE if symbol.unit.is_prelude else self._absent(Instance(symbol), UNKNOWN)
 
     def _absent(self, instance: Instance, receiver: Value) -> Value:
-        lineage = self._hierarchy.lineage(instance.symbol)
-        is_open = bool(lineage.outside) or any(one.symbol.unit.is_prelude for one in lineage.types)
-        return Missing(receiver, is_open)
+        return Missing(receiver, self._hierarchy.lineage(instance.symbol).is_open)
 
     def of_instance(
         self,
@@ -281,9 +279,8 @@ class Members:
             values.append(self.bound(symbols, holder.symbol, bindings, is_static))
         if len(values) == 1 and values[0] is not NOTHING:
             return values[0]
-        functions = [value for value in values if type(value) is Function]
-        if len(functions) == len(values) > 1:
-            return Function(tuple(option for one in functions for option in one.options))
+        if all(type(value) is Function for value in values):
+            return merged(values)
         if instance.symbol.unit.language.labelled:  # a nested type may have variants
             usual = [v for v, one in zip(values, found, strict=True) if _is_usual(one[2][0])]
             values = usual or values

@@ -21,6 +21,7 @@ from indexer.link.values import (
     TypeVariable,
     Value,
     Variable,
+    is_untyped,
     is_vague,
     options_of,
     substitute,
@@ -114,7 +115,7 @@ class Overloads:
         wanted = upper_bound(wanted)
         if is_vague(wanted) or _name(wanted) == language.top_type:
             return _TOP_TYPE, True
-        known = [one for one in map(upper_bound, options_of(given)) if not _is_unknown(one)]
+        known = [one for one in map(upper_bound, options_of(given)) if not is_untyped(one)]
         costs = (self._distance(language, w, one) for w in options_of(wanted) for one in known)
         cost = min(costs, default=_DOUBTFUL)
         return cost if cost < _MISMATCH else None, cost < _DOUBTFUL
@@ -221,7 +222,7 @@ class Overloads:
         combine = max if language.conversions else min
         for at, argument in pairs:
             given = [upper_bound(one) for one in options_of(arguments.value(argument))]
-            known = [one for one in given if one is NOTHING or not _is_unknown(one)]
+            known = [one for one in given if one is NOTHING or not is_untyped(one)]
             if not known:
                 doubts.append(_erased(types[at]) if at < len(types) else None)
             if known and at < len(types):
@@ -266,8 +267,7 @@ class Overloads:
             lineage = self._resolver.hierarchy.lineage(given.symbol)
             if wanted_name in lineage.outside:
                 return _UNSURE - 1
-            is_open = lineage.outside or any(one.symbol.unit.is_prelude for one in lineage.types)
-            return _DOUBTFUL if is_open or lineage.is_dynamic else _MISMATCH
+            return _DOUBTFUL if lineage.is_open or lineage.is_dynamic else _MISMATCH
         return _DOUBTFUL if Outside in (type(wanted), type(given)) else _MISMATCH
 
     def _holds_other(self, wanted: Instance, given: Instance) -> bool:
@@ -286,7 +286,7 @@ class Overloads:
         one, other = upper_bound(given.arguments[0]), upper_bound((*wanted.arguments, UNKNOWN)[0])
         if _name(one) in language.conversions and _name(one).islower():
             return _SAME if _name(one) == _name(other) else _MISMATCH
-        cost = _SAME if _is_unknown(one) else self._distance(language, other, one)
+        cost = _SAME if is_untyped(one) else self._distance(language, other, one)
         return cost if cost >= _MISMATCH else min(cost, _UNSURE)
 
     def _callback_distance(self, language: Language, wanted: Value, given: Value) -> int:
@@ -337,10 +337,6 @@ def _name(value: Value) -> str:
     if isinstance(value, Outside):
         return value.name
     return value.symbol.name if isinstance(value, Instance) else ""
-
-
-def _is_unknown(value: Value) -> bool:
-    return is_vague(value) or (type(value) is Outside and not (value.name and value.is_instance))
 
 
 def _is_in_tree(value: Value) -> bool:

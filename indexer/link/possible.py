@@ -51,12 +51,12 @@ class Possibilities:
             # A local's name says nothing of what it holds, but for `step = function step() {}`.
             is_call = use.kind != "reference"
             return is_call and use.name in self._inner_functions
+        if use.kind == "reference" and space == Space.CALL:  # as in a pattern
+            return is_vague(value) and self._is_declared(keys.CALLABLES, name)
         if use.kind == "reference":
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
-            if space == Space.CALL:  # as in a pattern
-                return is_vague(value) and self._is_declared(keys.CALLABLES, name)
             # So is passing a method on. A name of one word more likely means a field.
             is_passed = value is UNKNOWN and _SEVERAL_WORDS.search(name)
             # An object's methods may be mixed into another, which has more members.

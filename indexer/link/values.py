@@ -185,13 +185,17 @@ def is_vague(value: Value) -> bool:
     return kind is Special or kind is Missing
 
 
+def is_untyped(value: Value) -> bool:
+    """Vague, or from outside and no instance of a type with a name."""
+    return is_vague(value) or (type(value) is Outside and not (value.name and value.is_instance))
+
+
 def is_unfilled(value: Value) -> bool:
     """Unknown, or a container that says nothing of its elements, like `[]`."""
     value = upper_bound(value)
     if type(value) is Instance and value.symbol.unit.is_prelude:
-        is_plain = (
-            value.symbol.unit.language.labelled and not value.symbol.definition.type_parameters
-        )
+        symbol = value.symbol
+        is_plain = symbol.unit.language.labelled and not symbol.definition.type_parameters
         return not is_plain and all(map(is_vague, value.arguments))
     return is_vague(value)
 
