@@ -95,4 +95,4 @@ class Links(NamedTuple):
     relations: list[RelationRow]
     looked_up: bytes  # the keys that the answers depend on, as 32-bit numbers
     probes: list[Probe]
-    warning: str | None = None
+    fault: str | None = None  # why its calls are only possible ones

@@ -16,6 +16,7 @@ import pytest
 
 from indexer.index import Index, MapgenError
 from indexer.refresh import jobs, workers
+from indexer.render.status import render_status
 from tests.support import (
     COMMAND,
     ENVIRONMENT,
@@ -325,6 +326,14 @@ def test_a_file_that_breaks_the_linker_is_named_and_keeps_possible_calls(root, m
     assert [one.partition(":")[0] for one in warnings] == [
         "the calls in user7.py are only possible ones"
     ]
+    assert "their calls are only possible ones): 1\n  user7.py  linking it" in render_status(
+        Index(root).status()
+    )
+    assert Index(root).status("user8.py").unlinked == []
+
+    monkeypatch.undo()
+    (root / "user7.py").write_text("pass\n")
+    assert Index(root).status().unlinked == []
 
 
 def test_a_worker_that_is_killed_once_costs_no_file(root, monkeypatch):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from indexer.analysis.lookup import is_under
 from indexer.model import ROLES, FileRow
 from indexer.store.graph import Graph
-from indexer.store.lookups import all_files, unresolved_imports
+from indexer.store.lookups import all_files, link_faults, unresolved_imports
 
 NO_PARSER = "text only"
 
@@ -38,6 +38,7 @@ class Status:
     git: bool
     used_git: bool  # whether git listed the files
     ripgrep: bool
+    unlinked: list[Remark]  # read, but their calls are only possible ones
 
 
 def status(
@@ -53,6 +54,7 @@ def status(
     outside = Counter(
         _package(specifier or name) for *_, name, specifier, is_missing in imports if not is_missing
     )
+    faults = link_faults(graph)
     return Status(
         path=path,
         is_indexed=is_indexed,
@@ -81,6 +83,7 @@ def status(
         git=bool(shutil.which("git")),
         used_git=bool(graph.meta("used_git")),
         ripgrep=bool(shutil.which("rg")),
+        unlinked=[Remark(file.path, 0, faults[file.path]) for file in read if file.path in faults],
     )
 
 

@@ -102,9 +102,11 @@ class Update:
         is_small = len(paths) <= workers.FILES_PER_WORKER
         results = workers.run_here(job, paths) if is_small else workers.run(job, paths, jobs)
         with closing(job), closing(results):
-            for done, links in enumerate(results, 1):
+            for done, (links, path) in enumerate(zip(results, paths, strict=True), 1):
                 self._writer.put_links(links)
-                self._changes.warnings += filter(None, [links.warning])
+                if links.fault:
+                    warning = f"the calls in {path} are only possible ones: {links.fault}"
+                    self._changes.warnings.append(warning)
                 progress("Linking", done, len(paths))
         self._changes.linked = paths
 

@@ -15,6 +15,7 @@ def _lists(status: Status) -> dict[str, list[Remark]]:
     return {
         "parse_errors": status.parse_errors,
         "unresolved_imports": status.unresolved_imports,
+        "unlinked": status.unlinked,
         "skipped": status.skipped,
         "left_out": status.left_out,
     }
@@ -35,6 +36,7 @@ def render_status(status: Status, limit: int = STATUS_ITEMS) -> str:
             "Syntax errors (the rest of each file is indexed)", status.parse_errors, most
         )
         lines += _remarks("Unresolved imports", status.unresolved_imports, most)
+        lines += _remarks("Not linked (their calls are only possible ones)", status.unlinked, most)
         if outside := status.outside_imports:
             names = [one_line(name, 60) for name in islice(outside, most)]
             lines.append(f"Imports from outside the tree: {listed(names, len(outside))}")
@@ -42,7 +44,7 @@ def render_status(status: Status, limit: int = STATUS_ITEMS) -> str:
         told = ", ".join(f"{number:,} {kind}" for kind, number in kinds)
         lines += _remarks(f"Skipped ({told})", status.skipped, most)
         lines += _remarks("Ignored or excluded", status.left_out, most)
-        if not status.parse_errors and not status.unresolved_imports:
+        if not (status.parse_errors or status.unresolved_imports or status.unlinked):
             lines.append("No syntax errors, and no unresolved imports.")
         lines += [] if status.path else _tools(status)
         if most < _longest(status):

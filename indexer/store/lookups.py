@@ -67,6 +67,12 @@ def unparsed_code(graph: Graph) -> list[str]:
     return _skipped_as(graph, TOO_NESTED, EXTRACTION_FAILED, PARSER_FAILURE)
 
 
+def link_faults(graph: Graph) -> dict[str, str]:
+    """For each file whose calls could not be linked, the cause."""
+    query = "SELECT f.path, l.fault FROM link_faults l JOIN files f ON f.id = l.file"
+    return dict(graph.database.execute(query))
+
+
 def oversized_files(graph: Graph) -> list[str]:
     return _skipped_as(graph, OVERSIZED)
 

@@ -35,6 +35,7 @@ CREATE TABLE imports (
 );
 CREATE TABLE relations (file INTEGER, kind TEXT, source INTEGER, target INTEGER);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB);
+CREATE TABLE link_faults (file INTEGER PRIMARY KEY, fault TEXT);
 CREATE TABLE probes (
     language TEXT, importer TEXT, specifier TEXT, found TEXT, PRIMARY KEY (importer, specifier)
 ) WITHOUT ROWID
@@ -104,7 +105,7 @@ class IndexWriter:
         self._clear_links(file)
 
     def _clear_links(self, file: int) -> None:
-        for table in ("calls", "imports", "relations", "lookups"):
+        for table in ("calls", "imports", "relations", "lookups", "link_faults"):
             self._database.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
     def put_links(self, links: Links) -> None:
@@ -115,6 +116,8 @@ class IndexWriter:
         insert_rows(database, "imports", "?1, ?, ?, ?, ?, ?, ?, ?", file, links.imports)
         insert_rows(database, "relations", "?1, ?, ?, ?", file, links.relations)
         database.execute("INSERT INTO lookups VALUES (?, ?)", (file, links.looked_up))
+        if links.fault:
+            database.execute("INSERT INTO link_faults VALUES (?, ?)", (file, links.fault))
         self.put_probes(links.probes)
 
     def probes(self) -> list[Probe]:
