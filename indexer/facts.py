@@ -74,7 +74,16 @@ class Space:
     CALL: Final = 2
     TYPE: Final = 4
     APART: Final = 8  # macros, and the methods of a class that is an object itself
-    ANY: Final = 15
+    ANY: Final = -1
+
+    @staticmethod
+    def generic(count: int) -> int:
+        """Where `Task` and `Task<T>` are two types, that of those with so many type parameters."""
+        return Space.APART << min(count, 48)
+
+    @staticmethod
+    def is_generic(space: int) -> bool:
+        return space > 2 * Space.APART - 1
 
 
 class Parameter(Struct, array_like=True, frozen=True, gc=False):

@@ -22,7 +22,8 @@
 (lambda_expression body: (_) @body) @definition.lambda
 (anonymous_method_expression (block) @body) @definition.lambda
 
-(base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
+(base_list
+  [(identifier) (generic_name) (qualified_name) (alias_qualified_name) (primary_constructor_base_type)] @base)
 (type_parameter name: (_) @name) @type_parameter
 (type_parameter_constraints_clause
   (identifier) @name (type_parameter_constraint type: (_) @type)) @type_parameter
@@ -59,6 +60,7 @@
 ; Imports
 
 (using_directive) @hook.using
+(extern_alias_directive name: (_) @hook.extern_alias)
 
 ; Uses
 

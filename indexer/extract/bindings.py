@@ -243,7 +243,8 @@ class BindingReader(DefinitionReader):
         identity = owner.index, name, (flags & _APART) + (kind == "import")
         draft = self._members.get(identity)
         if draft is None:
-            spaces = self.language.spaces.get(kind, Space.ANY)
+            usual = self.language.spaces.get(kind, Space.ANY)
+            spaces = usual & binding.spaces if kind == "import" else usual
             draft = Draft(Definition(name, kind, 0, flags, spaces), binding.node, at, owner)
             self._members[identity] = self.register(draft)
             self.assignments[draft] = []
@@ -272,13 +273,15 @@ class BindingReader(DefinitionReader):
 
     # The Reader's methods for hooks.
 
-    def bind(self, name: str, at: Node, value: Later, *, flags: int = 0) -> None:
+    def bind(
+        self, name: str, at: Node, value: Later, *, flags: int = 0, spaces: int = Space.ANY
+    ) -> None:
         scope = self.scopes.around(at)
         if name in scope.outer_names:
             scope = self._holder(name, scope) or scope
         while flags & Flag.EXPORT_ONLY and not scope.is_container and scope.parent:
             scope = scope.parent
-        binding = Binding(at, value, at.end_byte if self.language.sequential else 0)
+        binding = Binding(at, value, at.end_byte if self.language.sequential else 0, spaces)
         if scope.is_container:
             if self.language.private_imports and not flags & (Flag.EXPORT_ONLY | Flag.EXPORT):
                 flags |= Flag.PRIVATE

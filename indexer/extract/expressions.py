@@ -95,7 +95,7 @@ class ExpressionReader(Reader):
             return self.name_at(self.text(node), node.start_byte, space)
         position = self._constants.get(kind)
         if position is None:
-            identity = node.id << 4 | space
+            identity = node.id << 4 ^ space
             position = self._values.get(identity)
             if position is None:
                 if self._nesting >= MAX_DEPTH:

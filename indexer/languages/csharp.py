@@ -1,5 +1,6 @@
 """C#: namespaces and `using`, partial types, properties, delegates and extension methods."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -11,17 +12,23 @@ from indexer.languages.base import Language, Syntax
 from indexer.languages.c_branches import regions
 from indexer.languages.csharp_expressions import (
     ARRAY,
+    CONSTANT,
     MEMBERS,
     TYPES,
     VALUES,
+    access,
     nullable,
+    space_of,
     tested_member,
+    type_arguments,
 )
 from indexer.languages.csharp_source import predefined, prepare
 from indexer.languages.forms import child_of_type, parts
 from indexer.languages.namespaces import widening
 from indexer.languages.reader import Captures, Draft, Later, Reader
 
+_DOTTED = re.compile(r"[\w.@]+")
+_NAMED = Space.VALUE | Space.TYPE
 _DISPATCHED = frozenset({"virtual", "abstract", "override"})
 _OBJECT_METHODS = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString nameof"
 _REALS = ("float", "double", "decimal")
@@ -36,15 +43,19 @@ _WIDER = {
     "decimal": (),
     "bool": (),
 }
+_OF_CONSTANT = ("int", "sbyte", "byte", "short", "ushort", "uint", "long", "ulong", *_REALS)
 _CONVERSIONS = {
     **{n: (nullable(n), *wider, *map(nullable, wider)) for n, wider in _WIDER.items()},
     **{nullable(n): tuple(map(nullable, wider)) for n, wider in _WIDER.items()},
+    CONSTANT: (*_OF_CONSTANT, *map(nullable, _OF_CONSTANT)),
     "String": ("IEnumerable", "ReadOnlySpan", "IComparable"),
 }
 
 
 def _refine(reader: Reader, draft: Draft) -> bool:
     node, definition = draft.node, draft.definition
+    if definition.spaces & Space.TYPE and (listed := child_of_type(node, "type_parameter_list")):
+        definition.spaces = space_of(listed)
     if definition.kind in TYPE_KINDS:
         definition.flags |= Flag.PARTIAL if "partial" in _modifiers(reader, node) else 0
         draft.on_ready = partial(_add_primary_parameters, reader, draft)
@@ -113,22 +124,37 @@ def _add_primary_parameters(reader: Reader, draft: Draft) -> None:
 def _using(reader: Reader, node: Node, captures: Captures) -> None:
     alias, path = node.child_by_field_name("name"), parts(node)[-1]
     name = "".join(reader.text(path).split()).removeprefix("global::")
-    value = partial(reader.emit, Op.NAMESPACE, name)
-    if alias or child_of_type(node, "static"):
-        namespace, _, last = name.partition("<")[0].rpartition(".")
-        value = partial(forms.member, reader, reader.emit(Op.NAMESPACE, namespace), last, Space.ANY)
+    flags = Flag.GLOBAL if child_of_type(node, "global") else 0
+    value: Later = partial(reader.emit, Op.NAMESPACE, name)
+    if not _DOTTED.fullmatch(name) or path.type == "predefined_type":
+        value = partial(_class_named, reader, path)
+    elif alias or child_of_type(node, "static"):
+        namespace, _, last = name.rpartition(".")
+        value = partial(forms.member, reader, reader.emit(Op.NAMESPACE, namespace), last, _NAMED)
     if alias:
-        reader.bind(reader.text(alias), node, value)
+        reader.bind(reader.text(alias), node, value, flags=flags, spaces=_NAMED)
+        reader.enclosing(node).definition.flags |= flags
     else:
-        reader.add_wildcard(node, value, flags=Flag.GLOBAL if child_of_type(node, "global") else 0)
+        reader.add_wildcard(node, value, flags=flags)
     reader.add_site("import", name, path, value)
+
+
+def _class_named(reader: Reader, node: Node) -> int:
+    return forms.class_of(reader, reader.type(node))
+
+
+def _extern_alias(reader: Reader, node: Node, captures: Captures) -> None:
+    """It stands for the top namespace of an assembly, which may be the tree's."""
+    reader.bind(reader.text(node), node, partial(reader.emit, Op.NAMESPACE))
 
 
 def _attribute(reader: Reader, node: Node, captures: Captures) -> None:
     """`[Route]` is a RouteAttribute."""
     name = reader.text(node).partition("<")[0].rpartition(".")[2]
     whole = name.removesuffix("Attribute") + "Attribute"
-    reader.add_site("decorator", name, node, partial(reader.name, whole, node, Space.TYPE))
+    listed = type_arguments(node)
+    space = space_of(listed) if listed else Space.TYPE
+    reader.add_site("decorator", name, node, partial(reader.name, whole, node, space))
 
 
 def _initializer(reader: Reader, node: Node, captures: Captures) -> None:
@@ -170,10 +196,10 @@ def _add_creation(reader: Reader, node: Node, made: Later) -> None:
 _SYNTAX = Syntax(
     names=frozenset({"identifier", "implicit_parameter"}),
     members=MEMBERS,
+    access=access,
     wrappers={
         "parenthesized_expression": lambda node: node.children[-2],
         "generic_name": forms.child(0),
-        "alias_qualified_name": forms.child("name"),
     },
     values=VALUES,
     types=TYPES,
@@ -185,6 +211,7 @@ _SYNTAX = Syntax(
     blocks=frozenset({"block", "switch_section"}),
     hooks={
         "using": _using,
+        "extern_alias": _extern_alias,
         "attribute": _attribute,
         "initializer": _initializer,
         "with": _with,
@@ -208,7 +235,7 @@ CSHARP = Language(
         **dict.fromkeys(("method", "function"), Space.CALL),
         "constructor": Space.APART,  # its name means the class
         **dict.fromkeys(("field", "variable", "property"), Space.VALUE | Space.CALL),
-        **dict.fromkeys(("class", "struct", "interface", "enum", "type"), Space.VALUE | Space.TYPE),
+        **dict.fromkeys(("class", "struct", "interface", "enum", "type"), _NAMED),
     },
     implicit_self=True,
     redeclares=True,

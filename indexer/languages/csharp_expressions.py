@@ -1,5 +1,6 @@
 """C#'s types and values."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -11,6 +12,8 @@ from indexer.languages.forms import child_of_type, parts
 from indexer.languages.reader import Reader
 
 ARRAY = "Array_"
+# A whole number as an argument, which converts to the smaller types too.
+CONSTANT = "Constant_"
 _CLASS_KEYWORDS = {"string": "String", "object": "Object"}
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _TESTS = ("is_pattern_expression", "switch_expression", "switch_statement")
@@ -25,20 +28,40 @@ _SAME_SUBJECT = (
     "switch_section",
     "switch_body",
 )
+_OPENS_TYPES = re.compile(rb"\s*<")
 _SUFFIXES = {"l": "long", "u": "uint", "f": "float", "m": "decimal"}
 
 
-def _type_arguments(name: Node | None) -> Node | None:
+def type_arguments(name: Node | None) -> Node | None:
     """Those of `f<T>`, `a.f<T>` or `a?.f<T>`."""
     if name and name.type != "generic_name":
         name = name.child_by_field_name("name")
     return child_of_type(name, "type_argument_list")
 
 
+def space_of(listed: Node) -> int:
+    """That of the types with this list of type parameters or arguments, also if it is `<,>`."""
+    return Space.generic(1 + sum(child.type == "," for child in listed.children))
+
+
+def access(reader: Reader, owner: int | None, name: str, token: Node, space: int) -> int | None:
+    if name == "global" and reader.source.startswith(b"::", token.end_byte):
+        return reader.emit(Op.NAMESPACE)
+    if space == Space.CALL or not _OPENS_TYPES.match(reader.source, token.end_byte):
+        return None
+    listed = token.next_sibling
+    if listed is None or listed.type != "type_argument_list":
+        return None
+    space = space & Space.CALL | space_of(listed)
+    if owner is None:
+        return reader.name(name, token, space)
+    return forms.member(reader, owner, name, space)
+
+
 def _named_type(reader: Reader, node: Node) -> int:
     if reader.text(node) == "dynamic":
         return Op.UNKNOWN
-    arguments = parts(_type_arguments(node))
+    arguments = parts(type_arguments(node))
     named = reader.value(node, Space.TYPE)
     return forms.instance(reader, named, *map(reader.type, arguments))
 
@@ -72,7 +95,7 @@ def _call(callee: str, space: int, reader: Reader, node: Node) -> int:
     named = node.child_by_field_name(callee)
     target = reader.callee(named) if space == Space.CALL else reader.value(named, space)
     arguments = parts(node.child_by_field_name("arguments"))
-    return forms.call_of(reader, target, arguments, _type_arguments(named))
+    return forms.call_of(reader, target, arguments, type_arguments(named))
 
 
 def _creation(reader: Reader, node: Node) -> int:
@@ -87,7 +110,9 @@ def _member(reader: Reader, node: Node) -> int:
     owner, name = node.children[0], node.children[-1]
     if owner.type == "predefined_type" and reader.text(owner) not in _CLASS_KEYWORDS:
         return reader.type(owner)
-    return forms.member(reader, reader.value(owner), reader.text(name).partition("<")[0])
+    listed = type_arguments(name)
+    space = space_of(listed) if listed else Space.VALUE
+    return forms.member(reader, reader.value(owner), reader.text(name).partition("<")[0], space)
 
 
 def _last(reader: Reader, node: Node) -> int:
@@ -100,6 +125,8 @@ def _argument(reader: Reader, node: Node) -> int:
     # The type of `out var` follows from the call, so it cannot help to choose that.
     is_declared = last.type == "declaration_expression"
     passed = reader.type(last.children[0]) if is_declared else reader.value(last)
+    if last.type == "integer_literal" and reader.expression(passed)[1] == "int":
+        passed = forms.builtin(reader, CONSTANT)
     return forms.wrap(reader, Op.KEYWORD, passed, reader.text(label)) if label else passed
 
 
@@ -173,6 +200,7 @@ MEMBERS: dict[str, Split] = {
     "member_access_expression": forms.fields("expression", "name"),
     "member_binding_expression": lambda node: (_tested(node), node.child_by_field_name("name")),
     "qualified_name": forms.fields("qualifier", "name"),
+    "alias_qualified_name": forms.fields("alias", "name"),
 }
 
 _TEXTS = ("string_literal", "verbatim_string_literal", "raw_string_literal")
@@ -197,24 +225,34 @@ VALUES: dict[str, Read] = {
     "binary_expression": _binary,
     "tuple_expression": forms.tuple_of_values,
     "implicit_array_creation_expression": _implicit_array,
+    "sizeof_expression": forms.Literal("int"),
+    "stackalloc_expression": lambda r, node: forms.builtin(
+        r, "Span", forms.operate(r, "element", r.type(node.child_by_field_name("type")))
+    ),
     "typeof_expression": forms.Literal("Type"),
     "character_literal": forms.Literal("char"),
     "integer_literal": partial(_number, "int"),
     "real_literal": partial(_number, "double"),
     **dict.fromkeys(("declaration_pattern", "recursive_pattern"), _matched),
     **dict.fromkeys(("conditional_access_expression", "prefix_unary_expression"), _last),
-    **dict.fromkeys(("postfix_unary_expression", "with_expression"), forms.either(0)),
+    **dict.fromkeys(
+        ("postfix_unary_expression", "with_expression", "checked_expression"), forms.either(0)
+    ),
     **dict.fromkeys(
         ("cast_expression", "default_expression", "array_creation_expression"),
         forms.type_in("type"),
     ),
     **dict.fromkeys(("null_literal", "throw_expression"), forms.nothing),
-    **dict.fromkeys(("boolean_literal", "is_pattern_expression"), forms.Literal("bool")),
+    **dict.fromkeys(
+        ("boolean_literal", "is_expression", "is_pattern_expression"), forms.Literal("bool")
+    ),
     **dict.fromkeys((*_TEXTS, "interpolated_string_expression"), forms.Literal("String")),
 }
 
 TYPES: dict[str, Read] = {
-    **dict.fromkeys(("identifier", "generic_name", "qualified_name"), _named_type),
+    **dict.fromkeys(
+        ("identifier", "generic_name", "qualified_name", "alias_qualified_name"), _named_type
+    ),
     "predefined_type": _keyword_type,
     "nullable_type": _nullable_type,
     "array_type": forms.container_type(ARRAY, "type"),

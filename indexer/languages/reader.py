@@ -86,7 +86,9 @@ class Reader(Protocol):
 
     # The rest is for hooks.
 
-    def bind(self, name: str, at: Node, value: Later, *, flags: int = 0) -> None:
+    def bind(
+        self, name: str, at: Node, value: Later, *, flags: int = 0, spaces: int = Space.ANY
+    ) -> None:
         """Give a name to a value in the scope of `at`, with no symbol: an import or an export."""
 
     def declare(self, name: str, at: Node, value: Later, start: int) -> None:

@@ -34,7 +34,6 @@ from indexer.link.values import (
     union,
     upper_bound,
     variables_of,
-    with_arity,
 )
 
 if TYPE_CHECKING:
@@ -58,8 +57,7 @@ class Calls:
         if type(callee) is Static:
             return self._constructed(user, callee, arguments)
         if type(callee) is Union:
-            options = with_arity(callee, len(arguments.type_arguments()) if arguments else 0)
-            return union([self.result(user, option, arguments) for option in options])
+            return union([self.result(user, option, arguments) for option in callee.options])
         if type(callee) is Outside:
             if callee.name[:1].isupper() and not user.language.static_outside:
                 return Outside(callee.name, is_instance=True)

@@ -34,7 +34,6 @@ from indexer.link.values import (
     options_of,
     symbol_of,
     upper_bound,
-    with_arity,
 )
 from indexer.model import EXACT, LIKELY, POSSIBLE, CallRow, Links
 
@@ -152,7 +151,7 @@ class _CallLinker:
             return self._unresolved(use, value)
         targets: dict[int, Symbol] = {}
         is_sure, flags = True, 0
-        for option in self._options(value, use):
+        for option in options_of(value):
             symbols, is_certain = self._targets(option, use)
             for symbol in symbols:
                 targets[symbol.id] = symbol
@@ -203,12 +202,6 @@ class _CallLinker:
         if not first or use.target in owners:  # what has members is a property
             return _NO_EDGE
         return _POSSIBLE if others else ((first, LIKELY, 0),)
-
-    def _options(self, value: Value, use: Use) -> tuple[Value, ...]:
-        if use.kind != "construct" or use.arguments is None:
-            return options_of(value)
-        given = Arguments(self._resolver, self._frame, use.arguments).type_arguments()
-        return with_arity(value, len(given))
 
     def _constructor(self, use: Use, made: Symbol) -> int:
         """The row of the one that the arguments choose among a class's constructors, or 0."""

@@ -77,7 +77,9 @@ class Hierarchy:
             return (symbol.definition.namespace,)
         if symbol.kind == "extension" and type(target := self.extended(symbol)) is Instance:
             return self._full_name(target.symbol)
-        return (*self._full_name(symbol.parent), symbol.name)
+        spaces = symbol.definition.spaces
+        arity = (str(spaces),) if Space.is_generic(spaces) else ()
+        return (*self._full_name(symbol.parent), *arity, symbol.name)
 
     def listed_parts(self, language: Language, name: str) -> list[Symbol]:
         return self._resolver.project.listed(language, keys.PARTS, name)

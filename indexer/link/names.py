@@ -46,20 +46,20 @@ class Names:
         self._project = resolver.project
         self._graph = IncludeGraph(resolver.project, resolver.memo)
 
-    def outside(self, language: Language, name: str) -> Value:
+    def outside(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name from outside the tree, with its shape if the prelude has one."""
         prelude = self._project.prelude(language)
         if prelude and (symbols := prelude.children(prelude.file, name, Space.ANY)):
-            return self._resolver.force(self._resolver.of_symbols(symbols))
+            return self._resolver.force(self._resolver.of_symbols(_of_arity(symbols, space)))
         further = language.further_prelude
         return self.outside(registry.load(further), name) if further else Outside(name)
 
-    def standard(self, language: Language, name: str) -> Value:
+    def standard(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name of the language's own, which is in the tree when that is the standard library."""
         namespace = language.implicit_namespace
         if namespace and (own := self._project.listed(language, namespace, name)):
-            return self._resolver.of_symbols(own[:1])
-        return self.outside(language, name)
+            return self._resolver.of_symbols(_of_arity(own, space)[:1])
+        return self.outside(language, name, space)
 
     def module(self, importer: Unit, specifier: str) -> Value:
         language = importer.language
@@ -173,6 +173,9 @@ class Names:
             if not isinstance(found, Missing):
                 return found
             for importer in self.global_importers(language) if language.nested_namespaces else ():
+                named = self._project.children(importer.file, name, space)
+                if aliases := [one for one in named if one.flags & Flag.GLOBAL]:
+                    return self._resolver.of_symbols(aliases)
                 found = self._from_wildcards(importer.file, name, space, Flag.PRIVATE)
                 if not isinstance(found, Missing):
                     return found
@@ -183,7 +186,7 @@ class Names:
             specifier = self._project.finder(language).root(name) if space != Space.CALL else None
             if specifier and isinstance(found := self.module(unit, specifier), Module):
                 return found
-        found = (self.outside if unit.is_prelude else self.standard)(language, name)
+        found = (self.outside if unit.is_prelude else self.standard)(language, name, space)
         is_loose = space == Space.ANY and language.explicit_exports and isinstance(found, Outside)
         if is_loose and self._project.declaring(language, keys.CALLABLES, name):
             return UNKNOWN  # a comment may mean the tree's own `Request` without importing it
@@ -198,7 +201,7 @@ class Names:
         return found
 
     def global_importers(self, language: Language) -> list[Unit]:
-        """The files with wildcard imports that hold for all files."""
+        """The files with imports that hold for all files."""
         files = self._project.declared(language, keys.GLOBAL_IMPORTERS, "")
         self._memo.keys.update(one.key for one in files)
         return [one.unit for one in files]
@@ -316,12 +319,16 @@ class Names:
             # A bare folder may be only one portion of a package that is installed elsewhere.
             absent = found if user.language.shared_namespaces else Outside(name)
             return self._submodule(user.language, namespace, name) or absent
-        return self.qualified(user, name, space) if namespace else self.outside(user.language, name)
+        return (
+            self.qualified(user, name, space)
+            if namespace
+            else self.outside(user.language, name, space)
+        )
 
     def qualified(self, user: Unit, name: str, space: int) -> Value:
         """A name that its namespace lacks, unless a macro opens that namespace around it."""
         language = user.language
-        outside = self.outside(language, name)
+        outside = self.outside(language, name, space)
         if not language.includes or type(outside) is not Outside:
             return outside
         if not self._project.listed(language, keys.ENCLOSED, name):
@@ -424,6 +431,13 @@ class Names:
         is_beside &= not (user.language.includes and user.language.dynamic)
         is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
         return nearest, bool(seen) or is_beside or is_only
+
+
+def _of_arity(symbols: list[Symbol], space: int) -> list[Symbol]:
+    """Of standard types that differ in their number of type parameters, those that are meant."""
+    if len(symbols) > 1 and any(Space.is_generic(one.definition.spaces) for one in symbols):
+        return [one for one in symbols if one.definition.spaces & space] or symbols
+    return symbols
 
 
 def _in_space(value: Value, space: int) -> Value:

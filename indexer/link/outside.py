@@ -48,7 +48,7 @@ class OutsideMembers:
             return Outside(name, is_module=True)
         if language.includes and owner.name not in language.standard_namespaces:
             return self._resolver.names.qualified(user, name, space)
-        found = self._resolver.names.outside(language, name)
+        found = self._resolver.names.outside(language, name, space)
         is_added = owner.name in language.global_objects and name not in language.builtins
         return FOREIGN if is_added and space == Space.VALUE and type(found) is Outside else found
 

@@ -50,7 +50,6 @@ from indexer.link.values import (
     substitute,
     union,
     upper_bound,
-    with_arity,
 )
 
 Operands: TypeAlias = tuple[int, ...]
@@ -214,7 +213,7 @@ class Resolver:
         if type(of) is Outside:
             return outside_instance(of, arguments)
         if type(of) is Union:
-            options = with_arity(of, len(arguments))
+            options = of.options
             if any(type(one) is Static for one in options):  # a namespace may share its name
                 options = tuple(one for one in options if not _is_inner_module(one))
             return union([self.instance(option, arguments) for option in options])
@@ -267,7 +266,7 @@ class Resolver:
 
     def _call(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         callee = self.value(frame, operands[0])
-        if type(callee) is Outside and frame.expressions[operands[0]][2] == Space.TYPE:
+        if type(callee) is Outside and _names_type(frame.expressions[operands[0]][2]):
             return self.instance(callee, Arguments(self, frame, operands[1:]).type_arguments())
         return self.calls.result(frame.unit, callee, Arguments(self, frame, operands[1:]))
 
@@ -423,6 +422,10 @@ class Resolver:
     def _signature(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         result, *parameters = self._values(frame, operands)
         return substitute(Signature(result, tuple(parameters)), {})
+
+
+def _names_type(space: int) -> bool:
+    return space == Space.TYPE or Space.is_generic(space)
 
 
 def _is_inner_module(value: Value) -> bool:

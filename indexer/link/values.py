@@ -155,25 +155,6 @@ def options_of(value: Value) -> tuple[Value, ...]:
     return value.options if type(value) is Union else (value,)
 
 
-def with_arity(types: Value, count: int) -> tuple[Value, ...]:
-    """Of the types that share a name, those with as many type parameters, if any has."""
-    options = options_of(types)
-    fitting = tuple(
-        one
-        for one in options
-        if type(one) is not Static
-        or type(one.of) is not Instance
-        or len(one.of.symbol.definition.type_parameters) == count
-    )
-    is_overloaded = any(type(one) is Static for one in fitting)
-    return fitting if is_overloaded and _has_overloads(options[0]) else options
-
-
-def _has_overloads(value: Value) -> bool:
-    of = value.of if type(value) is Static else value
-    return type(of) is Instance and of.symbol.unit.language.overloads
-
-
 def upper_bound(value: Value) -> Value:
     while type(value) is TypeVariable:
         value = value.bound
