@@ -18,6 +18,9 @@
 (compact_constructor_declaration name: (_) @name body: (_) @body) @definition.constructor
 (lambda_expression body: (_) @body) @definition.lambda
 (method_declaration (modifiers ["private" "static"] @flag.direct))
+(method_declaration (modifiers "private" @flag.owner_only))
+(constructor_declaration (modifiers "private" @flag.owner_only))
+(class_declaration (modifiers "private" @flag.owner_only))
 
 ; Lombok writes members for these.
 (class_declaration (modifiers (_ name: (identifier) @flag.dynamic

@@ -127,6 +127,8 @@ class Language:
     overloads: bool = False  # arguments choose between functions of one name
     outer_overloads: bool = False  # where a scope's functions do not fit a call, an outer one may
     reified: bool = False  # type arguments also choose between functions
+    # Type arguments are checked too, and those that a call leaves out follow from its arguments.
+    exact_generics: bool = False
     labelled: bool = False  # each argument must carry its parameter's label, in order
     class_objects: bool = False  # class methods are in Space.APART; functions are methods of all
     statics_apart: bool = False  # a static and an instance method may share a name
@@ -145,9 +147,9 @@ class Language:
     nearest_base_first: bool = False  # of all supertypes, not only along one base
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element" and "enter" (also with "async " before them), "index", "await", "unwrap", "deref",
-    # "guard", "call", "construct", "read" (a descriptor) and "entry" (what an undeclared field
-    # holds): the members to call, one on the result of the other. After "own ", the ones that a
-    # type of the tree has in place of the prelude's.
+    # "guard", "convert", "call", "construct", "read" (a descriptor) and "entry" (what an undeclared
+    # field holds): the members to call, one on the result of the other. After "own ", the ones that
+    # a type of the tree has in place of the prelude's.
     operators: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fallback_members: Mapping[str, str] = field(default_factory=dict)  # tried in their place
     forwarders: tuple[str, ...] = ()  # methods of a function that call it
@@ -158,6 +160,7 @@ class Language:
     keywords: str = ""  # the prelude type that holds the rest of the keyword arguments
     keyed_type: str = ""  # the outside supertype that makes a type's fields its keys
     top_type: str = ""  # the supertype of everything
+    exception_bases: tuple[str, ...] = ()  # of any outside `…Exception`, nearest first
     marker_types: frozenset[str] = frozenset()  # outside supertypes that bring no members
     # Types with no subtypes, and what each converts to, nearest first. With `labelled`, the
     # protocols of the types that its literals can be.

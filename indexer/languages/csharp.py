@@ -29,6 +29,9 @@ from indexer.languages.reader import Captures, Draft, Later, Reader
 
 _DOTTED = re.compile(r"[\w.@]+")
 _NAMED = Space.VALUE | Space.TYPE
+_GIVES_VALUE = re.compile(rb"\b(?:throw|return(?!\s*;))\b")
+_OPEN = frozenset({"public", "protected", "internal", "partial"})
+_WHOLE_FILE = re.compile(rb"^namespace [\w.]++;", re.MULTILINE)
 _DISPATCHED = frozenset({"virtual", "abstract", "override"})
 _OBJECT_METHODS = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString nameof"
 _REALS = ("float", "double", "decimal")
@@ -56,8 +59,11 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     node, definition = draft.node, draft.definition
     if definition.spaces & Space.TYPE and (listed := child_of_type(node, "type_parameter_list")):
         definition.spaces = space_of(listed)
+    modifiers = _modifiers(reader, node)
+    if _is_private(draft, modifiers):
+        definition.flags |= Flag.OWNER_ONLY
     if definition.kind in TYPE_KINDS:
-        definition.flags |= Flag.PARTIAL if "partial" in _modifiers(reader, node) else 0
+        definition.flags |= Flag.PARTIAL if "partial" in modifiers else 0
         draft.on_ready = partial(_add_primary_parameters, reader, draft)
     elif definition.kind == "namespace":
         definition.flags |= Flag.HIDDEN
@@ -68,19 +74,30 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         draft.captures["body"] = [body or draft.name_node]
         definition.flags &= ~Flag.DECLARATION
         draft.on_ready = partial(_bind_value, reader, draft)
+    elif definition.kind == "lambda" and "async" not in modifiers:
+        body = draft.captures["body"][0]
+        if body.type == "block" and not _GIVES_VALUE.search(reader.source, *body.byte_range):
+            draft.value = partial(forms.builtin, reader, "void")
     elif node.type == "destructor_declaration":
         definition.name = f"~{definition.name}"
+    elif node.type == "conversion_operator_declaration" and child_of_type(node, "implicit"):
+        definition.spaces = Space.APART
     elif definition.kind == "method":
         first = forms.child(0)(node.child_by_field_name("parameters") or node)
         if (modifier := child_of_type(first, "modifier")) and reader.text(modifier) == "this":
             draft.on_ready = partial(_make_extension, reader, draft)
     if definition.kind in ("method", "property"):
-        _refine_member(reader, draft)
+        _refine_member(draft, modifiers)
     return True
 
 
-def _refine_member(reader: Reader, draft: Draft) -> None:
-    definition, modifiers = draft.definition, _modifiers(reader, draft.node)
+def _is_private(draft: Draft, modifiers: set[str]) -> bool:
+    is_member = draft.parent is not None and draft.parent.definition.kind in ("class", "struct")
+    return is_member and modifiers.isdisjoint(_OPEN)
+
+
+def _refine_member(draft: Draft, modifiers: set[str]) -> None:
+    definition = draft.definition
     if "static" in modifiers and definition.kind == "method":
         definition.flags |= Flag.STATIC
     is_required = draft.parent is not None and draft.parent.definition.kind == "interface"
@@ -124,11 +141,17 @@ def _add_primary_parameters(reader: Reader, draft: Draft) -> None:
 def _using(reader: Reader, node: Node, captures: Captures) -> None:
     alias, path = node.child_by_field_name("name"), parts(node)[-1]
     name = "".join(reader.text(path).split()).removeprefix("global::")
+    is_static = child_of_type(node, "static")
     flags = Flag.GLOBAL if child_of_type(node, "global") else 0
     value: Later = partial(reader.emit, Op.NAMESPACE, name)
     if not _DOTTED.fullmatch(name) or path.type == "predefined_type":
         value = partial(_class_named, reader, path)
-    elif alias or child_of_type(node, "static"):
+    elif (prefixes := _prefixes(reader, node, path)) and not (alias or is_static):
+        for prefix in prefixes:
+            reader.add_wildcard(node, partial(reader.emit, Op.NAMESPACE, f"{prefix}.{name}"))
+    elif prefixes and reader.text(alias or node) != name.partition(".")[0]:
+        value = partial(reader.value, path, _NAMED)
+    elif alias or is_static:
         namespace, _, last = name.rpartition(".")
         value = partial(forms.member, reader, reader.emit(Op.NAMESPACE, namespace), last, _NAMED)
     if alias:
@@ -137,6 +160,20 @@ def _using(reader: Reader, node: Node, captures: Captures) -> None:
     else:
         reader.add_wildcard(node, value, flags=flags)
     reader.add_site("import", name, path, value)
+
+
+def _prefixes(reader: Reader, node: Node, path: Node) -> list[str]:
+    """The namespaces around a `using`, nearest first, from any of which its path may start."""
+    *inner, file = reader.enclosing(node).outwards()
+    names = [one.definition.name for one in reversed(inner)]
+    if not inner and _WHOLE_FILE.search(reader.source, 0, node.start_byte):
+        names = [file.definition.namespace]
+    segments = ".".join(names).split(".") if names else []
+    if not segments or re.match(
+        rf"(?:global|System|{re.escape(segments[0])})\b", reader.text(path)
+    ):
+        return []
+    return [".".join(segments[:count]) for count in range(len(segments), 0, -1)]
 
 
 def _class_named(reader: Reader, node: Node) -> int:
@@ -246,14 +283,17 @@ CSHARP = Language(
     builtins=frozenset(_OBJECT_METHODS.split()),
     overloads=True,
     reified=True,
+    exact_generics=True,
     extension_functions=True,
     static_outside=True,
     operators={
         "element": ("GetEnumerator", "Current"),
         "index": ("this",),
         "await": ("GetResult",),
+        "convert": ("operator",),
     },
     variadic=ARRAY,
     top_type="Object",
+    exception_bases=("Exception",),
     conversions=_CONVERSIONS,
 )

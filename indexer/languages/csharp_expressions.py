@@ -29,7 +29,15 @@ _SAME_SUBJECT = (
     "switch_body",
 )
 _OPENS_TYPES = re.compile(rb"\s*<")
-_SUFFIXES = {"l": "long", "u": "uint", "f": "float", "m": "decimal"}
+_SUFFIXES = {
+    "l": "long",
+    "u": "uint",
+    "ul": "ulong",
+    "lu": "ulong",
+    "d": "double",
+    "f": "float",
+    "m": "decimal",
+}
 
 
 def type_arguments(name: Node | None) -> Node | None:
@@ -93,6 +101,13 @@ def _tested(node: Node) -> Node | None:
 
 def _call(callee: str, space: int, reader: Reader, node: Node) -> int:
     named = node.child_by_field_name(callee)
+    if (
+        space == Space.CALL
+        and named
+        and named.type == "identifier"
+        and reader.text(named) == "nameof"
+    ):
+        return forms.builtin(reader, "String")
     target = reader.callee(named) if space == Space.CALL else reader.value(named, space)
     arguments = parts(node.child_by_field_name("arguments"))
     return forms.call_of(reader, target, arguments, type_arguments(named))
@@ -174,12 +189,17 @@ def _binary(reader: Reader, node: Node) -> int:
     if sign in _COMPARISONS:
         return forms.builtin(reader, "bool")
     text, right = forms.builtin(reader, "String"), reader.value(get("right"))
-    return text if right == text else reader.value(get("left"))
+    left = get("left")
+    is_widened = left is not None and left.type == "integer_literal" and sign not in ("<<", ">>")
+    if right == text or (is_widened and right):
+        return right
+    return reader.value(left)
 
 
 def _number(plain: str, reader: Reader, node: Node) -> int:
     text = reader.text(node).lower()
-    return forms.builtin(reader, plain if "x" in text else _SUFFIXES.get(text[-1:], plain))
+    suffix = text.lstrip("0123456789abcdefx_" if "x" in text else "0123456789be_.+-")
+    return forms.builtin(reader, _SUFFIXES.get(suffix, plain))
 
 
 def _switch(reader: Reader, node: Node) -> int:

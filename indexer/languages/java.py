@@ -286,5 +286,6 @@ JAVA = Language(
     operators={"element": ("iterator", "next"), "index": ("get",)},
     variadic=_ARRAY,
     top_type="Object",
+    exception_bases=("Exception", "Throwable"),
     conversions=_conversions(),
 )

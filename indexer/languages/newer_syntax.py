@@ -60,6 +60,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (r"^([ \t]*+(?:\w++ ){0,3}val \w++: .*\n[ \t]++)field = ", r"\1get() = "),
         (r"@all:", "@"),
     ],
+    "csharp": [(r"(?<![\w)\]] )\*(\w++)\+\+", r"\1[0]")],
     "rust": [(r"\b(?:unsafe (?=extern (?:\"[\w-]++\" )?\{)|safe (?=fn |static ))", "")],
     "php": [
         (r"(?:\b(?:public|protected) )?\b(?:public|protected|private)\(set\) ", "public "),

@@ -42,7 +42,8 @@ class Extensions:
     def complete(self, user: Unit, owner: Value, name: str, space: int, found: Value) -> Value:
         """What `owner.name` means, given what the owner's own members make of it."""
         if type(found) is Function:
-            is_method = space == Space.CALL and not found.options[0].symbol.unit.is_prelude
+            is_standard = found.options[0].symbol.unit.is_prelude
+            is_method = space == Space.CALL and (user.language.exact_generics or not is_standard)
             more = self._fitting(user, owner, name, space) if is_method else None
             if more and found.options[0].symbol.kind == "property":
                 return more
@@ -102,7 +103,7 @@ class Extensions:
         ranked = []
         for symbol, is_visible in resolver.memo.get(query, nobody, self._in_reach, user, name):
             if symbol.definition.spaces & space:
-                cost, is_sure = resolver.calls.overloads.fit(
+                cost, is_sure = resolver.calls.overloads.distances.of_receiver(
                     language, self._receiver(symbol), owner
                 )
                 if cost is not None and (is_sure or is_visible):
@@ -129,7 +130,7 @@ class Extensions:
         is_one = extensions[0].unit is extensions[-1].unit
         return extensions[0].unit is user or (is_one and files[0] == files[1])
 
-    def _option(self, user: Unit, symbol: Symbol, owner: Value, cost: int) -> Option:
+    def _option(self, user: Unit, symbol: Symbol, owner: Value, cost: float) -> Option:
         bindings: dict[str, Value] = {}
         if symbol.definition.type_parameters:
             self._resolver.calls.unify(user, self._receiver(symbol), owner, bindings)

@@ -159,7 +159,7 @@ class Labelled:
             sum(cost >= MISMATCH for cost in checks),
             self._has_other_result(option, arguments),
             sum(DOUBTFUL <= cost < MISMATCH for cost in checks),
-            2 * option.distance + (bool(symbol.flags & Flag.ASYNC) != arguments.is_async()),
+            2 * int(option.distance) + (bool(symbol.flags & Flag.ASYNC) != arguments.is_async()),
             symbol.flags & (Flag.FALLBACK | Flag.UNSELECTED) == Flag.FALLBACK,
             sum(cost % UNTYPED for cost in costs),
             distance >= _UNIMPORTED,

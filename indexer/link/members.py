@@ -104,6 +104,8 @@ class Members:
             is_both = type(bound) is Union and owner.unit.language.labelled
             return self.declared(owner.unit, receiver if is_both else bound, name, space)
         found = self.of_instance(bound, receiver, name, space)
+        if type(found) is Static and _is_private_to_other(found.of, bound.symbol):
+            found = None
         return self._outside.with_bases(found, bound, name, space) or self._absent(bound, receiver)
 
     def _of_tuple(self, user: Unit, owner: Tuple, name: str, space: int) -> Value:
@@ -361,6 +363,14 @@ class Members:
 def _is_member_alias(alias: Symbol) -> bool:
     """As `value_type` in a C++ template, which follows the template's arguments."""
     return alias.unit.language.includes and not alias.definition.type_parameters
+
+
+def _is_private_to_other(nested: Value, owner: Symbol) -> bool:
+    """A private type is not inherited, so it hides no namesake further out."""
+    if type(nested) is not Instance or not nested.symbol.flags & Flag.OWNER_ONLY:
+        return False
+    parent = nested.symbol.parent
+    return parent is not None and parent.name != owner.name
 
 
 def _is_usual(member: Symbol) -> bool:

@@ -49,16 +49,16 @@ class Names:
     def outside(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name from outside the tree, with its shape if the prelude has one."""
         prelude = self._project.prelude(language)
-        if prelude and (symbols := prelude.children(prelude.file, name, Space.ANY)):
-            return self._resolver.force(self._resolver.of_symbols(_of_arity(symbols, space)))
+        if prelude and (found := _of_arity(prelude.children(prelude.file, name, Space.ANY), space)):
+            return self._resolver.force(self._resolver.of_symbols(found))
         further = language.further_prelude
         return self.outside(registry.load(further), name) if further else Outside(name)
 
     def standard(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name of the language's own, which is in the tree when that is the standard library."""
         namespace = language.implicit_namespace
-        if namespace and (own := self._project.listed(language, namespace, name)):
-            return self._resolver.of_symbols(_of_arity(own, space)[:1])
+        if namespace and (own := _of_arity(self._project.listed(language, namespace, name), space)):
+            return self._resolver.of_symbols(own[:1])
         return self.outside(language, name, space)
 
     def module(self, importer: Unit, specifier: str) -> Value:
@@ -436,7 +436,7 @@ class Names:
 def _of_arity(symbols: list[Symbol], space: int) -> list[Symbol]:
     """Of standard types that differ in their number of type parameters, those that are meant."""
     if len(symbols) > 1 and any(Space.is_generic(one.definition.spaces) for one in symbols):
-        return [one for one in symbols if one.definition.spaces & space] or symbols
+        return [one for one in symbols if one.definition.spaces & space]
     return symbols
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from indexer.facts import Space
 from indexer.kinds import Flag
-from indexer.link.units import Unit
+from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
     NOTHING,
@@ -16,6 +16,7 @@ from indexer.link.values import (
     Tuple,
     Value,
     options_of,
+    substitute,
     union,
     upper_bound,
 )
@@ -64,6 +65,7 @@ class Operators:
     def through(self, user: Unit, names: tuple[str, ...], value: Value) -> Value | None:
         """Call each method on the result of the last. None when the first is not there."""
         of_instance = self._resolver.members.of_instance
+        start = upper_bound(value)
         for step, name in enumerate(names):
             instance = upper_bound(value)
             method = None
@@ -77,7 +79,17 @@ class Operators:
             value = self._resolver.calls.result(user, method, None)
             if type(method) is Function and method.options[0].symbol.flags & Flag.ASYNC:
                 value = self.apply(user, "await", value)
+            if step and type(instance) is Instance and type(start) is Instance:
+                value = self._inside(start, instance.symbol, value)
         return value
+
+    def _inside(self, container: Instance, iterator: Symbol, element: Value) -> Value:
+        """An iterator that is nested in its container's type uses that type's variables."""
+        hierarchy, outer = self._resolver.hierarchy, iterator.parent
+        if outer is None or not outer.definition.type_parameters:
+            return element
+        seen = hierarchy.as_ancestor(container, hierarchy.canonical(outer))
+        return substitute(element, hierarchy.bindings(seen)) if seen else element
 
     def read(self, owner: Unit, field: Value) -> Value:
         """What an instance gets for a field of its class, which may hold a descriptor."""

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from indexer.facts import Op
 from indexer.kinds import Flag
 from indexer.languages.base import Language
+from indexer.link.distance import DOUBTFUL, GENERIC, MISMATCH, Distances, is_in_tree, type_name
 from indexer.link.labelled import Labelled
 from indexer.link.units import Symbol
 from indexer.link.values import (
     NOTHING,
-    UNKNOWN,
     Function,
     Instance,
     Option,
@@ -32,9 +33,7 @@ if TYPE_CHECKING:
     from indexer.link.arguments import Arguments
     from indexer.link.resolver import Resolver
 
-# What an argument costs, by how far its type is from the parameter's. The cheapest call wins.
-_SAME, _UNSURE, _TOP_TYPE, _VARIADIC, _MISMATCH = 0, 20, 30, 100, 1_000_000
-_DOUBTFUL = 150  # it fits only if a type outside the tree has the right supertypes
+_VARIADIC = 100
 _EXTENSION = 1_000  # a type's own method goes first
 _OUTER_SCOPE = 10_000  # and an inner scope's function before both
 
@@ -57,6 +56,7 @@ class Overloads:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver = resolver
         self._labelled = Labelled(resolver)
+        self.distances = Distances(resolver)
 
     def choose(
         self, function: Function, arguments: "Arguments | None"
@@ -82,8 +82,8 @@ class Overloads:
         costs = [self._cost(language, option, arguments) for option in options]
         best = min(cost for cost, _ in costs)
         winner, (_, doubts) = next(p for p in zip(options, costs, strict=True) if p[1][0] == best)
-        if best >= _MISMATCH and language.includes:
-            # A constructor may convert the argument, so only the count rules a function out.
+        if best >= MISMATCH and language.reified:
+            # The argument may be converted, so only the count rules a function out.
             fitting = {self._shape(one) for one in options if arguments.passed_to(one) is not None}
             if len(fitting) == 1:
                 return [one for one in options if arguments.passed_to(one) is not None][:1], True
@@ -91,7 +91,7 @@ class Overloads:
         rivals = {
             self._shape(option)
             for option, (cost, wanted) in zip(options, costs, strict=True)
-            if cost == best or (cost < _MISMATCH and wanted != doubts)
+            if cost == best or (cost < MISMATCH and wanted != doubts)
         }
         if language.outer_overloads:
             winner = self._nearest_override(winner, options)
@@ -99,7 +99,7 @@ class Overloads:
             tied = (one for one, (cost, _) in zip(options, costs, strict=True) if cost == best)
             if sum(one.symbol.parent is winner.symbol.parent for one in tied) > 1:
                 return [winner], False
-        return [winner], best < _MISMATCH and len(rivals) == 1
+        return [winner], best < MISMATCH and len(rivals) == 1
 
     def _nearest_override(self, method: Option, options: list[Option]) -> Option:
         """An override takes the default arguments of what it overrides, without repeating them."""
@@ -109,16 +109,6 @@ class Overloads:
             one for one in nearer if (one.distance, self._shape(one)) == (method.distance, shape)
         )
         return next(same, method) if method.owner else method
-
-    def fit(self, language: Language, wanted: Value, given: Value) -> tuple[int | None, bool]:
-        """How far a receiver is from a type, None when it is not one, and whether that is sure."""
-        wanted = upper_bound(wanted)
-        if is_vague(wanted) or _name(wanted) == language.top_type:
-            return _TOP_TYPE, True
-        known = [one for one in map(upper_bound, options_of(given)) if not is_untyped(one)]
-        costs = (self._distance(language, w, one) for w in options_of(wanted) for one in known)
-        cost = min(costs, default=_DOUBTFUL)
-        return cost if cost < _MISMATCH else None, cost < _DOUBTFUL
 
     def targets(
         self, function: Function, arguments: "Arguments | None"
@@ -144,6 +134,11 @@ class Overloads:
         if passed and all(passed.passed_to(one) is None for one in function.options):
             return [], False  # one with other parameters, which the tree does not show
         (chosen,), is_sure = self.choose(function, arguments)
+        if arguments and language.exact_generics:
+            doubt = self._doubt_of_extension(function, chosen, arguments)
+            if doubt >= MISMATCH:
+                return [], False
+            is_sure &= not doubt
         has_branches = bool(language.syntax.regions)
         if not has_branches and any(one.symbol.flags & Flag.UNSELECTED for one in function.options):
             siblings = (one for one in function.options if one.owner is chosen.owner)
@@ -168,6 +163,22 @@ class Overloads:
         elsewhere = [one for one in bodies if one.symbol.parent is not chosen.symbol.parent]
         return (same or elsewhere or [chosen])[:1], is_sure
 
+    def _doubt_of_extension(self, function: Function, chosen: Option, passed: "Arguments") -> float:
+        """An outside type's own methods go before an extension, and their shapes are not known."""
+        symbol, language = chosen.symbol, chosen.symbol.unit.language
+        if symbol.unit.is_prelude:
+            costs = (self._cost(language, one, passed) for one in function.options if one.symbol.id)
+            return any(cost < MISMATCH for cost, _ in costs)
+        if chosen.skipped >= 0 or is_in_tree(upper_bound(self._types(chosen)[0])):
+            return 0
+        cost = self._cost(language, chosen, passed)[0] - _EXTENSION - chosen.distance
+        is_telling = not symbol.name[1:].islower()  # it has several words
+        if cost >= (MISMATCH // 2 if is_telling else DOUBTFUL):
+            return MISMATCH
+        if any(one.symbol.unit.is_prelude and one.owner for one in function.options):
+            return not passed.type_arguments()
+        return not is_telling and any(map(is_untyped, map(passed.value, passed.without_types())))
+
     def _is_variant(self, one: Option, other: Option) -> bool:
         """Their types may be variants too, so the parameters' names have to tell."""
         return one is other or (
@@ -184,7 +195,7 @@ class Overloads:
     def _accepts(self, option: Option, arguments: "Arguments") -> bool:
         """An outside type has its own methods of the name, so there the arguments must be known."""
         cost, doubts = self._cost(option.symbol.unit.language, option, arguments)
-        return cost < _MISMATCH and (not doubts or bool(option.owner and option.owner.id))
+        return cost < MISMATCH and (not doubts or bool(option.owner and option.owner.id))
 
     def _types(self, option: Option) -> list[Value]:
         types = self._resolver.calls.parameter_types(option.symbol)
@@ -196,112 +207,88 @@ class Overloads:
         symbol = option.symbol
         types = self._types(option)[option.skipped < 0 :]
         has_rest = any(one.variadic for one in symbol.definition.parameters)
-        return (*map(_erased, types), has_rest)
+        language = symbol.unit.language
+        arity = language.exact_generics and len(symbol.definition.type_parameters)
+        return (*(_erased(one, language) for one in types), has_rest, arity)
 
     def _cost(
         self, language: Language, option: Option, arguments: "Arguments"
-    ) -> tuple[int, list[object]]:
+    ) -> tuple[float, list[object]]:
         """How badly the arguments fit, and what is wanted of those whose type is unknown."""
-        pairs = arguments.passed_to(option)
+        symbol, pairs = option.symbol, arguments.passed_to(option)
+        parameters = symbol.definition.parameters
         if pairs is None:
             # A prelude leaves out the parameters that no type flows through.
-            is_bare = option.symbol.unit.is_prelude and not option.symbol.definition.parameters
-            return _DOUBTFUL if is_bare else 2 * _MISMATCH, []
-        types, parameters = self._types(option), option.symbol.definition.parameters
-        total = 0
-        if any(parameter.variadic for parameter in parameters):
-            rest = [_name(arguments.value(one)) for at, one in pairs if parameters[at].variadic]
-            total = 0 if language.conversions and rest == [language.variadic] else _VARIADIC
-        total += option.distance + (_EXTENSION if option.symbol.definition.bases else 0)
+            return DOUBTFUL if symbol.unit.is_prelude and not parameters else 2 * MISMATCH, []
+        types = self._types(option)
+        total: float = option.distance + (_EXTENSION if symbol.definition.bases else 0)
         total += max(len(parameters) - len(pairs) - (option.skipped < 0), 0)  # defaults needed
-        explicit = len(arguments.type_arguments()) if language.extension_functions else 0
-        if explicit and explicit != len(option.symbol.definition.type_parameters):
-            total += _MISMATCH
+        if symbol.flags & Flag.OWNER_ONLY and symbol.unit is not arguments.user:
+            total += 0 if symbol.parent and symbol.parent.flags & Flag.PARTIAL else MISMATCH
+        if language.extension_functions:
+            names, explicit = symbol.definition.type_parameters, arguments.type_arguments()
+            total += MISMATCH if explicit and len(explicit) != len(names) else 0
+            if language.exact_generics and explicit:
+                types = [substitute(one, dict(zip(names, explicit, strict=False))) for one in types]
+            elif language.exact_generics and names:
+                total += GENERIC if self._can_infer(symbol) else MISMATCH
+        rest = [one for at, one in pairs if parameters[at].variadic]
+        is_spread = any(one.variadic for one in parameters)
         doubts = []
-        # Where types are checked, an argument has to fit whichever of its options it is.
-        combine = max if language.conversions else min
         for at, argument in pairs:
-            given = [upper_bound(one) for one in options_of(arguments.value(argument))]
-            known = [one for one in given if one is NOTHING or not is_untyped(one)]
-            if not known:
-                doubts.append(_erased(types[at]) if at < len(types) else None)
-            if known and at < len(types):
-                wanted = [upper_bound(one) for one in options_of(types[at])]
-                is_lambda = language.outer_overloads and type(known[0]) is Function
-                if is_lambda and type(wanted[0]) is Outside:  # which need not be a function type
-                    doubts.append(_erased(types[at]))
-                if parameters[at].variadic:  # it also takes them all in one array
-                    wanted.append(self._resolver.builtin(language, language.variadic, types[at]))
-                total += combine(
-                    min(self._distance(language, each, one) for each in wanted) for one in known
-                )
-        return total, doubts
+            wanted, value = types[at] if at < len(types) else None, arguments.value(argument)
+            cost, is_sure = self._argument_cost(language, option, wanted, value)
+            if wanted and parameters[at].variadic:  # it also takes them all in one array
+                array = self._resolver.builtin(language, language.variadic, wanted)
+                whole, _ = self._argument_cost(language, option, array, value)
+                is_array = len(rest) == 1 and type_name(value) == language.variadic
+                is_spread &= not (language.conversions and is_array and whole < MISMATCH)
+                cost = min(cost, whole)
+            total += cost
+            doubts += [] if is_sure else [wanted and _erased(wanted, language)]
+        return total + _VARIADIC * is_spread, doubts
 
-    def _distance(self, language: Language, wanted: Value, given: Value) -> int:
-        wanted_name, given_name = _name(wanted), _name(given)
-        conversions = language.conversions
-        if wanted_name in (wider := conversions.get(given_name, ())):
-            return wider.index(wanted_name) + 1
-        if is_vague(wanted) or wanted_name == language.top_type:
-            return _TOP_TYPE
-        if given is NOTHING:
-            return _MISMATCH if wanted_name in conversions and wanted_name.islower() else _SAME
-        if isinstance(given, (Function, Signature)):
-            return self._callback_distance(language, wanted, given)
-        if isinstance(given, Instance) and isinstance(wanted, Instance):
-            if given_name == wanted_name == language.variadic and given.arguments:
-                return self._element_distance(language, wanted, given)
-            ancestors = [one.symbol for one in self._resolver.hierarchy.lineage(given.symbol).types]
-            if wanted.symbol in ancestors:
-                if given_name == language.variadic != wanted_name:
-                    return _UNSURE + 1  # an array suits any array of its elements better
-                steps = min(ancestors.index(wanted.symbol), _UNSURE - 1)
-                return _DOUBTFUL if self._holds_other(wanted, given) else steps
-        if given_name and given_name == wanted_name and not isinstance(given, Instance):
-            return _SAME
-        if given_name in conversions or wanted_name in conversions or _is_in_tree(wanted):
-            return _MISMATCH
-        if language.variadic in (given_name, wanted_name) and conversions:
-            return _MISMATCH
-        if _is_in_tree(given) and isinstance(given, Instance):
-            lineage = self._resolver.hierarchy.lineage(given.symbol)
-            if wanted_name in lineage.outside:
-                return _UNSURE - 1
-            return _DOUBTFUL if lineage.is_open or lineage.is_dynamic else _MISMATCH
-        return _DOUBTFUL if Outside in (type(wanted), type(given)) else _MISMATCH
+    def _can_infer(self, function: Symbol) -> bool:
+        """Whether each type parameter occurs in a parameter, as far as their types are known."""
+        expressions = function.unit.interface.expressions
+        waiting = [one.type for one in function.definition.parameters]
+        names = set(function.definition.type_parameters)
+        while waiting and names:
+            op, name, _, operands = expressions[waiting.pop()]
+            if op == Op.TYPE_VARIABLE:
+                names.discard(name)
+            else:
+                waiting += operands
+        return not names
 
-    def _holds_other(self, wanted: Instance, given: Instance) -> bool:
-        """Whether type arguments of the tree's rule it out, as a `List<A>` for a `List<B>`."""
-        hierarchy = self._resolver.hierarchy
-        seen = hierarchy.as_ancestor(given, wanted.symbol) if wanted.arguments else None
-        return any(
-            _is_in_tree(one)
-            and _is_in_tree(other)
-            and not (hierarchy.is_subtype(other, one) or hierarchy.is_subtype(one, other))
-            for one, other in zip(wanted.arguments, seen.arguments if seen else (), strict=False)
+    def _argument_cost(
+        self, language: Language, option: Option, written: Value | None, value: Value
+    ) -> tuple[float, bool]:
+        """With whether enough is known of the argument to tell."""
+        given = [upper_bound(one) for one in options_of(value)]
+        known = [one for one in given if one is NOTHING or not is_untyped(one)]
+        if not known or written is None:
+            return 0, bool(known)
+        wanted = [upper_bound(one) for one in options_of(written)]
+        # Where types are checked, an argument has to fit whichever of its options it is.
+        # But an alias may name another number type in each build.
+        numbers = sum(type_name(one) in language.conversions for one in known)
+        may_vary = language.exact_generics and numbers > 1
+        cost = (max if language.conversions and not may_vary else min)(
+            min(self.distances.between(language, each, one) for each in wanted) for one in known
         )
-
-    def _element_distance(self, language: Language, wanted: Instance, given: Instance) -> int:
-        """An array of numbers converts to no other array."""
-        one, other = upper_bound(given.arguments[0]), upper_bound((*wanted.arguments, UNKNOWN)[0])
-        if _name(one) in language.conversions and _name(one).islower():
-            return _SAME if _name(one) == _name(other) else _MISMATCH
-        cost = _SAME if is_untyped(one) else self._distance(language, other, one)
-        return cost if cost >= _MISMATCH else min(cost, _UNSURE)
-
-    def _callback_distance(self, language: Language, wanted: Value, given: Value) -> int:
-        if isinstance(wanted, Outside):
-            return _MISMATCH if wanted.name in language.conversions else _UNSURE
-        user = given.options[0].symbol.unit if isinstance(given, Function) else None
-        signature = self._resolver.calls.as_signature(user, wanted) if user else None
-        if isinstance(wanted, Signature) and isinstance(given, Signature):
-            return _SAME if len(wanted.parameters) == len(given.parameters) else _UNSURE
-        if signature is None or not isinstance(given, Function):
-            return _MISMATCH
-        parameters, count = given.options[0].symbol.definition.parameters, len(signature.parameters)
-        if count == sum(not one.optional for one in parameters):
-            return _SAME
-        return _SAME + 1 if count == len(parameters) else _UNSURE
+        if type(known[0]) is Function:
+            if language.exact_generics:
+                function = known[0].options[0].symbol
+                return cost, self.distances.plain_result(function) is not None
+            # An outside type need not be a function type.
+            return cost, not (language.outer_overloads and type(wanted[0]) is Outside)
+        if not language.exact_generics:
+            return cost, True
+        own = option.symbol.definition.type_parameters
+        if type(written) is TypeVariable and written.name in own and value is not NOTHING:
+            cost = GENERIC if cost < DOUBTFUL else cost
+        return cost, not may_vary
 
 
 def _variants(options: list[Option]) -> list[Option]:
@@ -333,22 +320,16 @@ def _are_rivals(options: list[Option]) -> bool:
     return len({one.symbol.parent for one in options}) > 1 and all(map(_fills_interface, options))
 
 
-def _name(value: Value) -> str:
-    if isinstance(value, Outside):
-        return value.name
-    return value.symbol.name if isinstance(value, Instance) else ""
-
-
-def _is_in_tree(value: Value) -> bool:
-    return isinstance(value, Instance) and not value.symbol.unit.is_prelude
-
-
-def _erased(value: Value) -> object:
+def _erased(value: Value, language: Language) -> object:
+    """What of a parameter's type tells two overloads apart."""
+    if type(value) is Signature and language.exact_generics:
+        return tuple(_erased(one, language) for one in (value.result, *value.parameters))
     if isinstance(value, (TypeVariable, Static, Tuple, Signature)):
         return type(value)
     if type(value) is not Instance:
-        return _name(value) or value
-    language = value.symbol.unit.language
+        return type_name(value) or value
     is_array = value.symbol.name == language.variadic
-    kept = [one for one in value.arguments if is_array or (language.reified and _is_in_tree(one))]
-    return (value.symbol, *map(_erased, kept)) if kept or is_array else value.symbol
+    keeps_all = is_array or language.exact_generics
+    kept = [one for one in value.arguments if keeps_all or (language.reified and is_in_tree(one))]
+    erased = (_erased(one, language) for one in kept)
+    return (value.symbol, *erased) if kept or is_array else value.symbol

@@ -87,7 +87,7 @@ class Option(Struct, frozen=True, gc=False):
     bindings: Bindings = ()
     owner: Symbol | None = None
     skipped: int = 0  # 1: the first argument is the receiver; -1: the first parameter is
-    distance: int = 0  # what it costs a call before any argument is weighed
+    distance: float = 0  # what it costs a call before any argument is weighed
 
 
 @final
