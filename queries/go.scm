@@ -75,7 +75,10 @@
 ; Uses
 
 (call_expression function: (_) @call)
+; `Map[int](…)`, which the grammar reads as a conversion or as the call of an element.
 (type_conversion_expression type: (generic_type) @call)
+(call_expression function: (index_expression operand: (_) @call
+  index: [(identifier) (selector_expression) (unary_expression) (index_expression)]))
 (composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @construct)
 
 (argument_list [(identifier) (selector_expression)] @reference)

@@ -124,6 +124,7 @@ class Language:
     # Whether one of the language's own types surely has no such member, if that is known.
     builtin_lacks: Callable[[str, str], bool] | None = None
     closed_types: bool = False  # no other definition can add members to a type
+    alias_owners: bool = False  # a method may be declared on an alias of its type
     overloads: bool = False  # arguments choose between functions of one name
     outer_overloads: bool = False  # where a scope's functions do not fit a call, an outer one may
     reified: bool = False  # type arguments also choose between functions

@@ -28,6 +28,7 @@ _SAME_SUBJECT = (
     "switch_section",
     "switch_body",
 )
+_OR_METHOD = Space.VALUE | Space.CALL
 _OPENS_TYPES = re.compile(rb"\s*<")
 _SUFFIXES = {
     "l": "long",
@@ -139,7 +140,8 @@ def _argument(reader: Reader, node: Node) -> int:
     label, last = node.child_by_field_name("name"), node.children[-1]
     # The type of `out var` follows from the call, so it cannot help to choose that.
     is_declared = last.type == "declaration_expression"
-    passed = reader.type(last.children[0]) if is_declared else reader.value(last)
+    space = _OR_METHOD if last.type == "identifier" else Space.VALUE
+    passed = reader.type(last.children[0]) if is_declared else reader.value(last, space)
     if last.type == "integer_literal" and reader.expression(passed)[1] == "int":
         passed = forms.builtin(reader, CONSTANT)
     return forms.wrap(reader, Op.KEYWORD, passed, reader.text(label)) if label else passed

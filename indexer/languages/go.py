@@ -213,7 +213,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
     module, name = partial(reader.emit, Op.MODULE, specifier), usual_name(specifier)
     reader.add_site("import", specifier, node, module)
     rest = reader.source[node.end_byte :]
-    is_used = re.search(rb"%s\.(?<![\w./]%s\.)[A-Z]" % ((re.escape(name.encode()),) * 2), rest)
+    is_used = re.search(rb"%s\.(?<![\w./]%s\.)\s*[A-Z]" % ((re.escape(name.encode()),) * 2), rest)
     if is_used or "/" not in specifier:
         reader.bind(name, node, module)
     else:
@@ -283,6 +283,7 @@ GO = Language(
     shared_namespaces=True,
     package=_package,
     builtins=frozenset(_BUILTINS.split()),
+    alias_owners=True,
     implicit_interfaces=True,
     nearest_base_first=True,
     static_outside=True,

@@ -74,6 +74,11 @@ class Distances:
             return MISMATCH
         if language.variadic in (given_name, wanted_name) and conversions:
             return MISMATCH
+        return self._to_outside(language, wanted, given)
+
+    def _to_outside(self, language: Language, wanted: Value, given: Value) -> float:
+        """The supertypes of types from outside are not known."""
+        wanted_name, given_name = type_name(wanted), type_name(given)
         if is_in_tree(given) and isinstance(given, Instance):
             lineage = self._resolver.hierarchy.lineage(given.symbol)
             if wanted_name in lineage.outside:

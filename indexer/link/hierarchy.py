@@ -180,6 +180,15 @@ class Hierarchy:
             if _is_unlisted(one.parent, self.extended(one.parent))
         ]
 
+    def added_through_alias(self, symbol: Symbol, name: str) -> tuple[Symbol, ...]:
+        """The methods of this name that a type's own folder declares on an alias of it."""
+        project, folder = self._resolver.project, symbol.unit.path.rpartition("/")[0]
+        paths = project.declaring(symbol.unit.language, keys.CALLABLES, name)
+        units = (project.unit(path) for path in paths if path.rpartition("/")[0] == folder)
+        named = [one for unit in units if unit for one in unit.named(name)]
+        self._memo.keys.update(one.key for one in named)
+        return tuple(one for one in named if one.parent and self._extends(one.parent, symbol))
+
     def lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
         """`without` leaves out some of the type's extensions."""
         query = "lineage", symbol, without
