@@ -45,7 +45,7 @@ _POSSIBLE: _Outcome = ((0, POSSIBLE, 0),)
 
 
 def link_file(resolver: Resolver, path: str, body: Body) -> Links:
-    looked_up = resolver.memo.start()
+    resolver.memo.start()
     unit = resolver.project.unit(path)
     assert unit is not None
     frame = Frame(unit, unit.interface.expressions + body.expressions)
@@ -55,7 +55,8 @@ def link_file(resolver: Resolver, path: str, body: Body) -> Links:
     relations = relation_rows(resolver, unit)
     frame.guess = None  # the two refer to each other
     probes, resolver.project.new_probes = resolver.project.new_probes, []
-    return Links(unit.entry.id, calls, imports, relations, array("I", looked_up).tobytes(), probes)
+    looked_up = array("I", resolver.memo.looked_up()).tobytes()
+    return Links(unit.entry.id, calls, imports, relations, looked_up, probes)
 
 
 def unlinked_calls(file: int, body: Body) -> list[CallRow]:

@@ -34,8 +34,13 @@ class Lineage(NamedTuple):
     is_dynamic: bool = False  # a supertype is unknown, or members are added at run time
     # Each type with each of its parts. One partial definition stands for all in the tree.
     parts: tuple[tuple[Instance, Symbol], ...] = ()
-    is_partial: bool = False  # any of them
+    # If any of them is partial: for each, the files that may have a part of it.
+    homes: tuple[frozenset[str] | None, ...] = ()
     behind: frozenset[Symbol] = frozenset()  # the types that are searched after one from outside
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.homes)
 
     @property
     def is_open(self) -> bool:
@@ -150,11 +155,20 @@ class Hierarchy:
 
     def _parts_with(self, symbol: Symbol, name: str) -> tuple[Symbol, ...]:
         declared, wanted = self._resolver.project.declared, self._full_name(symbol)
-        listed = declared(symbol.unit.language, keys.IN_PART + symbol.name, name)
+        listed = declared(symbol.unit.language, keys.IN_PART, name, self._homes(symbol))
         members = [one for one in listed if one.parent and self._full_name(one.parent) == wanted]
         if all(one.flags & Flag.PARTIAL for one in members):
             del members[1:]  # they are one type
         return tuple(dict.fromkeys(one.parent for one in members if one.parent))
+
+    def _homes(self, part: Symbol) -> frozenset[str] | None:
+        if not part.flags & Flag.PARTIAL or part.unit.is_prelude:
+            return None
+        return self._resolver.project.homes(part.unit.language, keys.PARTS, part.name)
+
+    def homes_of_member(self, language: Language, name: str) -> frozenset[str]:
+        """The files in which any partial type has a member of this name."""
+        return self._resolver.project.homes(language, keys.IN_PART, name)
 
     def outside_parts(self, language: Language, name: str, member: str | None) -> list[Symbol]:
         """The extensions of a type from outside, or just those that may give it the member."""
@@ -239,8 +253,9 @@ class Hierarchy:
         if without:
             parts = tuple(pair for pair in parts if pair[1] not in without)
         is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
+        homes = tuple(self._homes(part) for _, part in parts) if is_partial else ()
         names = tuple(dict.fromkeys(outside))
-        return Lineage((own, *types), names, is_dynamic, parts, is_partial, frozenset(behind))
+        return Lineage((own, *types), names, is_dynamic, parts, homes, frozenset(behind))
 
     def _with_supertypes(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """The parts of a type that may name some."""

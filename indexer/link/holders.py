@@ -1,10 +1,11 @@
 """Which definitions in a type's lineage answer to a name, and which ones they hide."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from indexer.facts import Space
 from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.languages.base import Language
 from indexer.link.hierarchy import Hierarchy, Lineage
 from indexer.link.memo import Memo
 from indexer.link.units import Symbol
@@ -34,8 +35,12 @@ class Holders:
         found = []
         looked_up, encoded, last, unit = self._memo.keys, name.encode(), None, None
         language, lineage = symbol.unit.language, self._hierarchy.lineage(symbol, without)
-        is_spread = lineage.is_partial or language.extends_outside
-        for holder, part in self._holding(lineage, name) if is_spread else lineage.parts:
+        searched: Iterable[tuple[Instance, Symbol]] = lineage.parts
+        if lineage.homes:
+            searched = self._with_parts(lineage, name, language)
+        elif language.extends_outside:
+            searched = self._with_extensions(lineage, name)
+        for holder, part in searched:
             if last and holder is not last:
                 break
             if unit is not part.unit:
@@ -60,16 +65,21 @@ class Holders:
         is_data = found and all(one.kind in DATA_KINDS for one in found[0][2])
         return tuple(typed if is_data and typed and typed[0][2][0].kind in DATA_KINDS else found)
 
-    def _holding(self, lineage: Lineage, name: str) -> Iterator[tuple[Instance, Symbol]]:
-        for holder, part in lineage.parts:
-            if part.flags & Flag.PARTIAL and not part.unit.is_prelude:
-                yield from ((holder, one) for one in self._hierarchy.parts_with(part, name))
-            else:
+    def _with_parts(
+        self, lineage: Lineage, name: str, language: Language
+    ) -> Iterator[tuple[Instance, Symbol]]:
+        """A class may have a hundred mixins, so their files rule most of them out first."""
+        having = self._hierarchy.homes_of_member(language, name)
+        for (holder, part), homes in zip(lineage.parts, lineage.homes, strict=True):
+            if homes is None:
                 yield holder, part
-                if part.unit.language.extends_outside:
-                    yield from (
-                        (holder, one) for one in self._hierarchy.extensions_with(part, name)
-                    )
+            elif not having.isdisjoint(homes):
+                yield from ((holder, one) for one in self._hierarchy.parts_with(part, name))
+
+    def _with_extensions(self, lineage: Lineage, name: str) -> Iterator[tuple[Instance, Symbol]]:
+        for holder, part in lineage.parts:
+            yield holder, part
+            yield from ((holder, one) for one in self._hierarchy.extensions_with(part, name))
 
 
 def _of_one_sort(found: list[_Holding], *, is_called: bool) -> _Found:

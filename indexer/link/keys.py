@@ -14,7 +14,7 @@ EXTENSIONS = "<extension>"
 ENCLOSED = "<enclosed>"
 GLOBAL_IMPORTERS = "<global importer>"
 PARTS = "<part>"
-IN_PART = "<in part>"  # followed by the name of the partial type, or of the extension
+IN_PART = "<in part>"  # of any partial type; followed by a name, of that extension
 CONFORMING = "<conforming>"  # the extensions that add supertypes
 NAMESPACES = "<namespace>"
 # The label of the file itself: its existence, its namespace and its wildcards.
@@ -77,7 +77,9 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
     if kind in ("import", "extension", "namespace", "file") or flags & Flag.LOCAL:
         return
     parent = definitions[one.parent]
-    if parent.flags & Flag.PARTIAL or (parent.kind == "extension" and language.extends_outside):
+    if parent.flags & Flag.PARTIAL:
+        yield IN_PART
+    elif parent.kind == "extension" and language.extends_outside:
         yield IN_PART + parent.name
     if flags & Flag.GLOBAL:
         yield ""

@@ -195,6 +195,8 @@ class Members:
         """A class method, or the method of a mixin, which may serve either side."""
         if found := self.of_instance(of, receiver, name, Space.APART, is_super):
             return found
+        if not self.holders.find(of.symbol, name, Space.CALL, False):
+            return None
         for holder in self._hierarchy.lineage(of.symbol).types[is_super:]:
             is_mixin = holder.symbol.kind == "trait"
             if is_mixin and (found := self.of_instance(holder, Static(receiver), name, Space.CALL)):

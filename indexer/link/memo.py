@@ -5,6 +5,7 @@ a full one, and it takes some care: a result that was cut short by a cycle or by
 is only good for the place where it was computed.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -12,6 +13,9 @@ from msgspec import Struct, field
 
 # Queries inside queries: an import of a variable that holds the result of a method of a base...
 MAX_DEPTH = 80
+
+# More keys than this are kept once, as a bundle, and the queries above hold only its number.
+MAX_LOOSE_KEYS = 48
 
 _T = TypeVar("_T")
 _NO_CYCLE: frozenset[Hashable] = frozenset()
@@ -35,17 +39,28 @@ class Memo:
         self._done: dict[Hashable, tuple[Any, tuple[int, ...], int, frozenset[Hashable]]] = {}
         self._provisional: dict[Hashable, tuple[Any, _Running]] = {}
         self._open: dict[Hashable, int] = {}
+        self._bundles: list[tuple[list[int], list[int]]] = []  # keys, and further bundles
         self._top = _Running(0, 0)
         self.keys = self._top.keys
 
     def __len__(self) -> int:
-        return len(self._done)
+        return len(self._done) + len(self._bundles)
 
-    def start(self) -> set[int]:
-        """Begin a file. The set fills with every key that its answers depend on."""
+    def start(self) -> None:
+        """Begin a file."""
         self._top = _Running(0, 0)
         self.keys = self._top.keys
-        return self.keys
+
+    def looked_up(self) -> set[int]:
+        """Every key that the answers since `start` depend on."""
+        plain, waiting = _sorted_out(self.keys)
+        found, seen = set(plain), set(waiting)
+        for number in waiting:
+            plain, further = self._bundles[~number]
+            found.update(plain)
+            waiting += (one for one in further if one not in seen)
+            seen.update(further)
+        return found
 
     def get(self, query: Hashable, on_cycle: _T, compute: Callable[..., _T], *args: Any) -> _T:
         top = self._top
@@ -75,8 +90,8 @@ class Memo:
             raise TooDeepError
         if height >= top.height:
             top.height = height + 1
-        if cyclic:
-            top.cyclic |= cyclic
+        if cyclic and not cyclic <= top.cyclic:
+            top.cyclic = top.cyclic | cyclic if top.cyclic else cyclic
 
     def _compute(self, query: Hashable, compute: Callable[..., _T], args: tuple[Any, ...]) -> _T:
         outer = self._top
@@ -93,6 +108,9 @@ class Memo:
         finally:
             del self._open[query]
             self._top, self.keys = outer, outer.keys
+            if len(running.keys) > MAX_LOOSE_KEYS:
+                self._bundles.append(_sorted_out(running.keys))
+                running.keys = {-len(self._bundles)}
             outer.keys |= running.keys
         if running.low < running.depth:  # good only until the head of its cycle ends
             running.cyclic |= {query}
@@ -106,3 +124,10 @@ class Memo:
         if outer.depth:
             self._absorb(running.height, running.cyclic)
         return value
+
+
+def _sorted_out(keys: set[int]) -> tuple[list[int], list[int]]:
+    """The keys themselves, and the numbers of bundles, which are negative."""
+    ordered = sorted(keys)
+    border = bisect_left(ordered, 0)
+    return ordered[border:], ordered[:border]

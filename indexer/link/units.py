@@ -123,6 +123,7 @@ class Project:
         self._common: dict[str, frozenset[str]] = {}
         self._finders: dict[str, ModuleFinder] = {}
         self._declaring: dict[tuple[str, str, str], tuple[int, list[str]]] = {}
+        self._homes: dict[tuple[str, str, str], frozenset[str]] = {}
         # (importer, specifier) -> what it led to; asked again when files come or go.
         self.probes: dict[tuple[str, str], str | None] = {}
         self.new_probes: list[Probe] = []
@@ -186,10 +187,20 @@ class Project:
         self._memo.keys.add(entry[0])
         return entry[1]
 
-    def declared(self, language: Language, container: str, name: str) -> list[Symbol]:
+    def homes(self, language: Language, container: str, name: str) -> frozenset[str]:
+        """Like `declaring`, as a set."""
+        paths, query = self.declaring(language, container, name), (language.family, container, name)
+        if query not in self._homes:
+            self._homes[query] = frozenset(paths)
+        return self._homes[query]
+
+    def declared(
+        self, language: Language, container: str, name: str, among: frozenset[str] | None = None
+    ) -> list[Symbol]:
         """The definitions that the tree-wide index lists under this container and name."""
         found = []
-        for path in self.declaring(language, container, name):
+        paths = self.declaring(language, container, name)
+        for path in paths if among is None else filter(among.__contains__, paths):
             unit = self.unit(path)
             if unit and unit.language.family == language.family:
                 listed = [
