@@ -36,7 +36,10 @@ class Flag:
     DIRECT: Final = 1 << 24  # a method that is not overridden, only hidden: a private one, say
     VIRTUAL: Final = 1 << 25  # a method that says it can be overridden, or that it overrides
     ENCLOSED: Final = 1 << 26  # in a namespace that a macro opens, whose name is not known
-    OWNER_ONLY: Final = 1 << 27  # a member that only the code of its own type can use
+    OWNER_ONLY: Final = 1 << 27  # only for the code inside its own type or module
+    INSIDER: Final = (
+        1 << 28
+    )  # a wildcard of a module around it, so it also takes what is OWNER_ONLY
 
 
 FUNCTION_KINDS: Final = frozenset(

@@ -11,6 +11,8 @@ from random import Random
 import pytest
 
 from indexer.index import Index
+from indexer.link import memo, wildcards
+from indexer.refresh import workers
 from indexer.scan.snapshot import is_current
 from tests.mutations import EDITS
 from tests.support import (
@@ -47,6 +49,20 @@ def start():
 def unrelated():
     pass
 """
+BARREL = """
+=== a.ts
+export function flush() {}
+=== b.ts
+export const b = 1;
+=== c.ts
+export function flush() {}
+=== index.ts
+export * from "./a";
+export * from "./b";
+=== main.ts
+import { flush } from "./index";
+flush();
+"""
 
 
 def change_something(random, root, originals):
@@ -66,7 +82,34 @@ def change_something(random, root, originals):
         file.write_text(random.choice(EDITS)(random, file.read_text("utf-8")), "utf-8")
 
 
+@pytest.fixture
+def as_in_a_large_tree(monkeypatch):
+    monkeypatch.setattr(memo, "MAX_LOOSE_KEYS", 2)
+    monkeypatch.setattr(wildcards, "FEW", 0)
+    monkeypatch.setattr(workers, "start_method", lambda: "fork")  # so that workers see these
+
+
+@pytest.mark.parametrize("language", ["javascript", "typescript", "rust", "vue"])
+def test_the_shortcuts_for_large_trees_change_no_answer(language, tmp_path, request):
+    plain = built_from_nothing(FIXTURES / language, tmp_path / "plain")
+    request.getfixturevalue("as_in_a_large_tree")
+    assert built_from_nothing(FIXTURES / language, tmp_path / "short") == plain
+
+
+@pytest.mark.usefixtures("as_in_a_large_tree")
+def test_a_name_that_moves_behind_a_barrel_file_is_followed(tmp_path):
+    write_tree(tmp_path, BARREL)
+    assert flush_targets(tmp_path) == ["a.ts::flush"]
+    (tmp_path / "a.ts").write_text("export const other = 1;")
+    assert flush_targets(tmp_path) == []
+    (tmp_path / "b.ts").write_text('export * from "./c";')
+    assert flush_targets(tmp_path) == ["c.ts::flush"]
+    (tmp_path / "a.ts").write_text("export function flush() {}")
+    assert flush_targets(tmp_path) == ["a.ts::flush"]
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.usefixtures("as_in_a_large_tree")
 def test_any_sequence_of_changes_gives_the_index_of_a_full_build(language, tmp_path):
     random = Random(language + os.environ.get("MAPGEN_TEST_SEED", ""))
     root = shutil.copytree(FIXTURES / language, tmp_path / "tree")

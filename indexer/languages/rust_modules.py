@@ -62,7 +62,7 @@ class RustFinder(ModuleFinder):
         return (is_target and name != "mod.rs") or path == join(package, "build.rs")
 
     def _root_in(self, folder: str, names: tuple[str, ...]) -> str | None:
-        declared = (path for path in self._declared_roots if join(path, "..") == folder)
+        declared = self._declared_in.get(folder, ())
         return self._first(*(join(folder, name) for name in names), *declared)
 
     def _crate(self, path: str, names: tuple[str, ...]) -> str | None:
@@ -119,6 +119,13 @@ class RustFinder(ModuleFinder):
                     if isinstance(target, dict) and "path" in target:
                         roots[join(folder, str(target["path"]))] = None
         return roots
+
+    @cached_property
+    def _declared_in(self) -> dict[str, list[str]]:
+        by_folder: dict[str, list[str]] = {}
+        for path in self._declared_roots:
+            by_folder.setdefault(join(path, ".."), []).append(path)
+        return by_folder
 
     @cached_property
     def _libraries(self) -> dict[str, list[str]]:

@@ -89,10 +89,17 @@ def use(reader: Reader, node: Node, captures: Captures) -> None:
         elif tree.type == "use_wildcard":
             if names := prefix + segments(reader.text(tree))[:-1]:
                 source = partial(path, reader, names, tree, Space.TYPE)
-                reader.add_wildcard(tree, source)
+                reader.add_wildcard(tree, source, flags=_glob_flags(reader, node, names))
                 reader.add_site("import", names[-1], tree, source)
         else:
             _use_name(reader, prefix, tree)
+
+
+def _glob_flags(reader: Reader, tree: Node, names: list[str]) -> int:
+    is_public = forms.child_of_type(tree.parent, "visibility_modifier")
+    inline = (one.definition.name for one in _modules_around(reader, tree))
+    around = {"self", "super", "crate", *inline, *reader.path.removesuffix(".rs").split("/")}
+    return (0 if is_public else Flag.OWNER_ONLY) | (Flag.INSIDER if names[-1] in around else 0)
 
 
 def _use_name(reader: Reader, prefix: list[str], tree: Node) -> None:

@@ -17,8 +17,10 @@ PARTS = "<part>"
 IN_PART = "<in part>"  # of any partial type; followed by a name, of that extension
 CONFORMING = "<conforming>"  # the extensions that add supertypes
 NAMESPACES = "<namespace>"
+OFFERED = "<offered>"  # the names that a wildcard takes from a file
 # The label of the file itself: its existence, its namespace and its wildcards.
 WHOLE_FILE = "*"
+_KEPT_BACK = Flag.PRIVATE | Flag.LOCAL
 
 
 def declared_key(family: str, container: str, name: str) -> int:
@@ -32,6 +34,11 @@ def probe_key(importer: str, specifier: str) -> int:
 def includes_key(path: str) -> int:
     """What the files in this one's folder include."""
     return key(f"{path.rpartition('/')[0]} includes")
+
+
+def lists_offers(language: Language) -> bool:
+    """Only where files are commonly made of wildcards is that worth its rows."""
+    return language.explicit_exports or language.closed_modules
 
 
 def has_private(definitions: list[Definition]) -> bool:
@@ -74,6 +81,8 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
         yield GLOBAL_IMPORTERS
     if flags & Flag.ENCLOSED and one.parent == 0 and kind not in ("extension", "macro"):
         yield ENCLOSED
+    if one.parent == 0 and not flags & _KEPT_BACK and lists_offers(language):
+        yield OFFERED
     if kind in ("import", "extension", "namespace", "file") or flags & Flag.LOCAL:
         return
     parent = definitions[one.parent]
@@ -100,7 +109,8 @@ def _declared(definitions: list[Definition], one: Definition, language: Language
 def declared_keys(interface: Interface, language: Language) -> set[int]:
     """What a file adds to the tree-wide index."""
     definitions = interface.definitions
-    listed = (one for one in definitions if one.kind != "import")
+    has_imports = lists_offers(language)
+    listed = (one for one in definitions if has_imports or one.kind != "import")
     return {found for one in listed for found in _declared(definitions, one, language)}
 
 

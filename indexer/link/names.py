@@ -3,12 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from indexer.facts import DEFAULT_EXPORT, Space, key
+from indexer.facts import DEFAULT_EXPORT, Space, Wildcard, key
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
 from indexer.languages.layout import closeness
-from indexer.link import includes, keys
+from indexer.link import includes, keys, wildcards
 from indexer.link.include_graph import IncludeGraph
 from indexer.link.overloads import with_outer
 from indexer.link.units import Symbol, Unit
@@ -45,6 +45,7 @@ class Names:
         self._memo = resolver.memo
         self._project = resolver.project
         self._graph = IncludeGraph(resolver.project, resolver.memo)
+        self._wildcards = wildcards.Wildcards(resolver)
 
     def outside(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name from outside the tree, with its shape if the prelude has one."""
@@ -228,16 +229,17 @@ class Names:
 
     # From outside.
 
-    def exported(self, module: Symbol, name: str, space: int) -> Value:
-        query = "exported", module, name, space
-        return self._memo.get(query, NOTHING, self._exported, module, name, space)
+    def exported(self, module: Symbol, name: str, space: int, skipped: int = Flag.PRIVATE) -> Value:
+        """`skipped` has the flags of the wildcards that do not count."""
+        query = "exported", module, name, space, skipped
+        return self._memo.get(query, NOTHING, self._exported, module, name, space, skipped)
 
-    def _exported(self, module: Symbol, name: str, space: int) -> Value:
+    def _exported(self, module: Symbol, name: str, space: int, skipped: int) -> Value:
         own = self._project.children(module, name, space)
         own = [symbol for symbol in own if not symbol.flags & Flag.PRIVATE]
         found = _in_space(self._resolver.of_symbols(own), space)
         if found is NOTHING and name != DEFAULT_EXPORT:
-            return self._from_wildcards(module, name, space, Flag.PRIVATE)
+            return self._from_wildcards(module, name, space, skipped)
         return _NOT_FOUND if found is NOTHING else found
 
     def in_module(self, module: Symbol, name: str, space: int) -> Value:
@@ -265,13 +267,15 @@ class Names:
         unit = container.unit
         self._memo.keys.add(unit.file.key)
         result: Value = _NOT_FOUND
-        wildcards = list(enumerate(unit.interface.wildcards))
-        for number, wildcard in reversed(wildcards) if unit.language.sequential else wildcards:
+        for number in self._wildcards.for_name(unit, name):
+            wildcard = unit.interface.wildcards[number]
             if wildcard.container != container.position or wildcard.flags & skipped:
                 continue
-            source = self._memo.get((unit, number), NOTHING, self._source, unit, wildcard.source)
-            for option in options_of(source):
-                found = self._from_source(unit, option, name, space)
+            for option in options_of(self._wildcards.source(unit, number)):
+                if type(option) is Module:
+                    found = self._from_module(unit, option.symbol, name, space, wildcard)
+                else:
+                    found = self._from_source(unit, option, name, space)
                 if isinstance(found, Missing):
                     if found.is_open and result != _PERHAPS_ANYTHING:
                         result = found if found == _PERHAPS_ANYTHING else _PERHAPS_OUTSIDE
@@ -279,12 +283,7 @@ class Names:
                     return found
         return result
 
-    def _source(self, unit: Unit, position: int) -> Value:
-        return self._resolver.value(self._resolver.frame(unit), position)
-
     def _from_source(self, unit: Unit, source: Value, name: str, space: int) -> Value:
-        if isinstance(source, Module):
-            return self._from_module(unit, source.symbol, name, space)
         if isinstance(source, Namespace):
             found = self._in_namespace(unit, source.name, name, space)
             is_outside = isinstance(found, Missing) and not self._exists(unit, source.name)
@@ -293,7 +292,9 @@ class Names:
             return source
         return self._resolver.members.declared(unit, source, name, space)
 
-    def _from_module(self, importer: Unit, module: Symbol, name: str, space: int) -> Value:
+    def _from_module(
+        self, importer: Unit, module: Symbol, name: str, space: int, wildcard: Wildcard
+    ) -> Value:
         language = importer.language
         if language.shared_namespaces:  # all but its private names have been looked at already
             may_have = language.includes and module.unit.has_private
@@ -307,7 +308,7 @@ class Names:
             return _NOT_FOUND
         if language.private_prefix and name.startswith(language.private_prefix):
             return _NOT_FOUND
-        return self.exported(module, name, space)
+        return self.exported(module, name, space, wildcards.skipped(importer, wildcard))
 
     # Shared namespaces.
 
@@ -377,9 +378,9 @@ class Names:
 
     def _passed_on(self, language: Language) -> set[Value]:
         return {
-            self._source(importer, wildcard.source)
+            self._wildcards.source(importer, number)
             for importer in self.global_importers(language)
-            for wildcard in importer.interface.wildcards
+            for number, wildcard in enumerate(importer.interface.wildcards)
             if wildcard.flags & Flag.GLOBAL
         }
 
