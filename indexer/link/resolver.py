@@ -221,8 +221,10 @@ class Resolver:
             return Instance(of.options[0].symbol)
         if type(of) is Module:
             return self.instance(self.force(self.default_of(of)), arguments)
-        if type(of) is Instance and (new := of.symbol.unit.language.operators.get("construct")):
-            return self.operators.through(of.symbol.unit, new, of) or of
+        # A literal has no construct signature, and searching it would go through all its parts.
+        if type(of) is Instance and of.symbol.kind != "object":
+            new = of.symbol.unit.language.operators.get("construct")
+            return (new and self.operators.through(of.symbol.unit, new, of)) or of
         return UNKNOWN if isinstance(of, (Missing, Namespace)) else of
 
     def builtin(self, language: Language, name: str, *arguments: Value) -> Value:
