@@ -158,3 +158,8 @@ class Body(Struct, array_like=True, gc=False):
 def key(name: str, within: int = 0) -> int:
     """A number for a name, or for a name within something. A collision only costs a relink."""
     return crc32(name.encode(), within)
+
+
+def bundle_key(bundle: bytes) -> int:
+    """It stands for all the keys in a bundle, and changes when any of them does."""
+    return crc32(bundle)

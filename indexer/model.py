@@ -94,5 +94,6 @@ class Links(NamedTuple):
     imports: list[ImportRow]
     relations: list[RelationRow]
     looked_up: bytes  # the keys that the answers depend on, as 32-bit numbers
+    bundles: list[bytes]  # sets of keys with one key for them all, unless an earlier file had them
     probes: list[Probe]
     fault: str | None = None  # why its calls are only possible ones

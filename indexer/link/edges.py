@@ -1,6 +1,5 @@
 """Links one file, and turns its calls and references into edges."""
 
-from array import array
 from itertools import count
 
 from indexer.facts import Body, Op, Space, Use
@@ -55,8 +54,7 @@ def link_file(resolver: Resolver, path: str, body: Body) -> Links:
     relations = relation_rows(resolver, unit)
     frame.guess = None  # the two refer to each other
     probes, resolver.project.new_probes = resolver.project.new_probes, []
-    looked_up = array("I", resolver.memo.looked_up()).tobytes()
-    return Links(unit.entry.id, calls, imports, relations, looked_up, probes)
+    return Links(unit.entry.id, calls, imports, relations, *resolver.memo.looked_up(), probes)
 
 
 def unlinked_calls(file: int, body: Body) -> list[CallRow]:

@@ -5,16 +5,18 @@ a full one, and it takes some care: a result that was cut short by a cycle or by
 is only good for the place where it was computed.
 """
 
-from bisect import bisect_left
+from array import array
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
+from indexer.facts import bundle_key
+
 # Queries inside queries: an import of a variable that holds the result of a method of a base...
 MAX_DEPTH = 80
 
-# More keys than this are kept once, as a bundle, and the queries above hold only its number.
+# More keys than this are kept once, as a bundle, and the queries above hold only its key.
 MAX_LOOSE_KEYS = 48
 
 _T = TypeVar("_T")
@@ -39,7 +41,8 @@ class Memo:
         self._done: dict[Hashable, tuple[Any, tuple[int, ...], int, frozenset[Hashable]]] = {}
         self._provisional: dict[Hashable, tuple[Any, _Running]] = {}
         self._open: dict[Hashable, int] = {}
-        self._bundles: list[tuple[list[int], list[int]]] = []  # keys, and further bundles
+        self._bundles: set[bytes] = set()
+        self._new_bundles: list[bytes] = []
         self._top = _Running(0, 0)
         self.keys = self._top.keys
 
@@ -51,16 +54,17 @@ class Memo:
         self._top = _Running(0, 0)
         self.keys = self._top.keys
 
-    def looked_up(self) -> set[int]:
-        """Every key that the answers since `start` depend on."""
-        plain, waiting = _sorted_out(self.keys)
-        found, seen = set(plain), set(waiting)
-        for number in waiting:
-            plain, further = self._bundles[~number]
-            found.update(plain)
-            waiting += (one for one in further if one not in seen)
-            seen.update(further)
-        return found
+    def looked_up(self) -> tuple[bytes, list[bytes]]:
+        """The keys that the answers since `start` depend on, and the bundles that are new."""
+        bundles, self._new_bundles = self._new_bundles, []
+        return array("I", self.keys).tobytes(), bundles
+
+    def _bundled(self, keys: set[int]) -> int:
+        bundle = array("I", sorted(keys)).tobytes()
+        if bundle not in self._bundles:
+            self._bundles.add(bundle)
+            self._new_bundles.append(bundle)
+        return bundle_key(bundle)
 
     def get(self, query: Hashable, on_cycle: _T, compute: Callable[..., _T], *args: Any) -> _T:
         top = self._top
@@ -109,8 +113,7 @@ class Memo:
             del self._open[query]
             self._top, self.keys = outer, outer.keys
             if len(running.keys) > MAX_LOOSE_KEYS:
-                self._bundles.append(_sorted_out(running.keys))
-                running.keys = {-len(self._bundles)}
+                running.keys = {self._bundled(running.keys)}
             outer.keys |= running.keys
         if running.low < running.depth:  # good only until the head of its cycle ends
             running.cyclic |= {query}
@@ -124,10 +127,3 @@ class Memo:
         if outer.depth:
             self._absorb(running.height, running.cyclic)
         return value
-
-
-def _sorted_out(keys: set[int]) -> tuple[list[int], list[int]]:
-    """The keys themselves, and the numbers of bundles, which are negative."""
-    ordered = sorted(keys)
-    border = bisect_left(ordered, 0)
-    return ordered[border:], ordered[:border]

@@ -136,7 +136,7 @@ class LinkJob:
         # A reader of its own, since the job may yet be handed to another worker.
         with closing(FactReader(self.facts_path, self.files, self.fact_rows)) as facts:
             file, body = self.files[path].id, facts.body(path)
-        return Links(file, unlinked_calls(file, body), [], [], b"", [], f"linking it {cause}")
+        return Links(file, unlinked_calls(file, body), [], [], b"", [], [], f"linking it {cause}")
 
     def close(self) -> None:
         if "_facts" in vars(self):

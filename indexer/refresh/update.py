@@ -95,7 +95,7 @@ class Update:
         for path, file in self._files.items():
             if file.language and file.facts:
                 entries[path], rows[path] = FileEntry(file.id, file.language, file.role), file.facts
-        affected, read = self._writer.depending_on(self._changed_keys), set(self._changes.read)
+        affected, read = self._writer.invalidate(self._changed_keys), set(self._changes.read)
         paths = sorted(path for path, one in entries.items() if one.id in affected or path in read)
         job = LinkJob(self._cache.facts_path, layout, entries, rows)
         # Linking runs no parser that could crash, so a few files need no worker.

@@ -3,9 +3,11 @@
 import sqlite3
 from array import array
 from collections.abc import Collection, Iterable, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 from indexer.extract.terms import FileTerms
+from indexer.facts import bundle_key
 from indexer.kinds import SLOT_BITS
 from indexer.model import FileRow, Links, Outline, Probe
 from indexer.store import terms
@@ -35,6 +37,7 @@ CREATE TABLE imports (
 );
 CREATE TABLE relations (file INTEGER, kind TEXT, source INTEGER, target INTEGER);
 CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB);
+CREATE TABLE bundles (digest INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE link_faults (file INTEGER PRIMARY KEY, fault TEXT);
 CREATE TABLE probes (
     language TEXT, importer TEXT, specifier TEXT, found TEXT, PRIMARY KEY (importer, specifier)
@@ -116,6 +119,8 @@ class IndexWriter:
         insert_rows(database, "imports", "?1, ?, ?, ?, ?, ?, ?, ?", file, links.imports)
         insert_rows(database, "relations", "?1, ?, ?, ?", file, links.relations)
         database.execute("INSERT INTO lookups VALUES (?, ?)", (file, links.looked_up))
+        bundles = ((_digest(bundle), bundle) for bundle in links.bundles)
+        database.executemany("INSERT OR IGNORE INTO bundles VALUES (?, ?)", bundles)
         if links.fault:
             database.execute("INSERT INTO link_faults VALUES (?, ?)", (file, links.fault))
         self.put_probes(links.probes)
@@ -126,11 +131,21 @@ class IndexWriter:
     def put_probes(self, probes: Iterable[Probe]) -> None:
         self._database.executemany("INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)", probes)
 
-    def depending_on(self, keys: Collection[int]) -> set[int]:
-        """The files whose linking looked up any of these keys."""
+    def invalidate(self, keys: Collection[int]) -> set[int]:
+        """The files that have to be linked again, since they looked up one of these keys."""
         wanted = set(keys)
+        while wanted and (bundles := self._drop_bundles(wanted)):
+            wanted.update(map(bundle_key, bundles))
         rows = self._database.execute("SELECT file, keys FROM lookups") if wanted else ()
         return {file for file, blob in rows if not wanted.isdisjoint(array("I", blob))}
+
+    def _drop_bundles(self, keys: set[int]) -> list[bytes]:
+        """Those with any of the keys. Linking brings back the ones that are still in use."""
+        rows = self._database.execute("SELECT keys FROM bundles")
+        found = [bundle for (bundle,) in rows if not keys.isdisjoint(array("I", bundle))]
+        digests = ((_digest(bundle),) for bundle in found)
+        self._database.executemany("DELETE FROM bundles WHERE digest = ?", digests)
+        return found
 
     def set_meta(self, key: str, value: bytes | str) -> None:
         self._database.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
@@ -139,3 +154,7 @@ class IndexWriter:
         if self.is_new:
             run_script(self._database, _INDEXES)
         commit(self._database)
+
+
+def _digest(bundle: bytes) -> int:
+    return int.from_bytes(blake2b(bundle, digest_size=7).digest())
