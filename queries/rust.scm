@@ -20,11 +20,12 @@
 (self_parameter) @flag.receiver
 
 (type_parameter name: (_) @name bounds: (_)? @type) @type_parameter
+(const_parameter name: (_) @name) @type_parameter
 (where_predicate
   left: (type_identifier) @name bounds: (_) @type (#not-eq? @name "Self")) @type_parameter
 
-(parameters (parameter pattern: (_) @name type: (_) @type (#not-eq? @name "self")) @parameter)
-(closure_parameters (parameter pattern: (_) @name type: (_) @type) @parameter)
+(parameters (parameter pattern: _ @name type: (_) @type (#not-eq? @name "self")) @parameter)
+(closure_parameters (parameter pattern: _ @name type: (_) @type) @parameter)
 (closure_parameters
   [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (ref_pattern) (struct_pattern)
    (tuple_struct_pattern) "_"] @name @parameter)

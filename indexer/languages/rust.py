@@ -178,6 +178,17 @@ def _index(reader: Reader, node: Node) -> int:
     return forms.operate(reader, "deref" if is_slice else "index", whole)
 
 
+def _range(reader: Reader, node: Node) -> int:
+    has_start, has_end = (node.children[at].is_named for at in (0, -1))
+    if has_start and has_end:
+        return forms.builtin(
+            reader, "RangeInclusive" if forms.child_of_type(node, "..=") else "Range"
+        )
+    return forms.builtin(
+        reader, "RangeFrom" if has_start else "RangeTo" if has_end else "RangeFull"
+    )
+
+
 def _unary(reader: Reader, node: Node) -> int:
     """References are not told from what they refer to, so only a second `*` leaves a pointer."""
     value = reader.value(parts(node)[-1])
@@ -346,7 +357,7 @@ _SYNTAX = Syntax(
         "array_expression": lambda reader, node: forms.builtin(
             reader, "slice", reader.value(forms.child(0)(node))
         ),
-        "range_expression": forms.Literal("Range"),
+        "range_expression": _range,
         "integer_literal": _integer,
         "boolean_literal": forms.Literal("bool"),
         "char_literal": forms.Literal("char"),
@@ -407,6 +418,7 @@ RUST = Language(
     closed_modules=True,
     parent_module=SUPER,
     impl_blocks=True,
+    alias_owners=True,
     builtins=rust_paths.STANDARD_CRATES | {"drop", "size_of"},
     operators={
         "element": ("into_iter", "next", "unwrap"),

@@ -9,6 +9,7 @@ from indexer.link import keys
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
+    FOREIGN,
     Function,
     Instance,
     Option,
@@ -24,18 +25,19 @@ class Blankets:
         self._resolver = resolver
         self._user = user
 
-    def method(self, name: str) -> Function | None:
-        """That of the one trait in scope which is for any type, or whose impls a macro writes."""
+    def method(self, name: str) -> Value | None:
+        """That of the one trait in scope which is for any type, or whose impls a macro writes.
+        FOREIGN if a trait in scope has it, but not surely for this receiver."""
         project, language = self._resolver.project, self._user.language
         if name in project.common_names(language):
             return None
         methods = project.declared(language, keys.CALLABLES, name)
         declared = [one for one in methods if one.parent and self._is_trait_in_scope(one.parent)]
         if len(declared) != 1 or not (trait := declared[0].parent):
-            return None
+            return FOREIGN if declared else None
         impls = self._impls_for_any_type(trait)
         if not (impls or (len(methods) == 1 and methods[0].flags & Flag.DECLARATION)):
-            return None
+            return FOREIGN
         method = next((one for one in methods if one.parent in impls), declared[0])
         return Function((Option(method, ((SELF, Instance(trait)),), trait),))
 

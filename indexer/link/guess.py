@@ -50,7 +50,7 @@ class Guesser:
             return failure
         if self._unit.language.impl_blocks and failure not in (UNKNOWN, Missing()):
             blanket = self._blankets.method(name)
-            return union([blanket, UNKNOWN]) if blanket else failure
+            return union([blanket, UNKNOWN]) if type(blanket) is Function else blanket or failure
         is_outside = type(failure) is Outside or failure is FOREIGN
         owner = None if is_outside else self._owner(self._untested(receiver), name, failure)
         if owner is None:

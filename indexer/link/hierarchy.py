@@ -195,10 +195,10 @@ class Hierarchy:
         ]
 
     def added_through_alias(self, symbol: Symbol, name: str) -> tuple[Symbol, ...]:
-        """The methods of this name that a type's own folder declares on an alias of it."""
+        """The methods of this name on an alias of a type, in or below the type's folder."""
         project, folder = self._resolver.project, symbol.unit.path.rpartition("/")[0]
         paths = project.declaring(symbol.unit.language, keys.CALLABLES, name)
-        units = (project.unit(path) for path in paths if path.rpartition("/")[0] == folder)
+        units = (project.unit(path) for path in paths if path.startswith(folder))
         named = [one for unit in units if unit for one in unit.named(name)]
         self._memo.keys.update(one.key for one in named)
         return tuple(one for one in named if one.parent and self._extends(one.parent, symbol))

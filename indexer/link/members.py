@@ -156,7 +156,7 @@ class Members:
                 if is_static and _may_be_static_below(found, receiver):
                     return FOREIGN
         found = self._outside.with_bases(found, instance, name, space)
-        found = found or self._through_alias(instance, receiver, name)
+        found = found or self._through_alias(instance, receiver, name, is_static)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
             return FOREIGN
@@ -203,12 +203,14 @@ class Members:
                 return found
         return None
 
-    def _through_alias(self, instance: Instance, receiver: Value, name: str) -> Value | None:
+    def _through_alias(
+        self, instance: Instance, receiver: Value, name: str, is_static: bool
+    ) -> Value | None:
         if not (instance.symbol.unit.language.alias_owners and instance.symbol.id):
             return None
         for one in self._hierarchy.lineage(instance.symbol).types:
             if methods := self._hierarchy.added_through_alias(one.symbol, name):
-                return self.bound(methods, one.symbol, {SELF: receiver}, False)
+                return self.bound(methods, one.symbol, {SELF: receiver}, is_static)
         return None
 
     def _beyond(
