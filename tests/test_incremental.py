@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from indexer.index import Index
-from indexer.link import memo, wildcards
+from indexer.link import hierarchy, memo, wildcards
 from indexer.refresh import workers
 from indexer.scan.snapshot import is_current
 from tests.mutations import EDITS
@@ -85,11 +85,12 @@ def change_something(random, root, originals):
 @pytest.fixture
 def as_in_a_large_tree(monkeypatch):
     monkeypatch.setattr(memo, "MAX_LOOSE_KEYS", 2)
+    monkeypatch.setattr(hierarchy, "FEW_PARTS", 0)
     monkeypatch.setattr(wildcards, "FEW", 0)
     monkeypatch.setattr(workers, "start_method", lambda: "fork")  # so that workers see these
 
 
-@pytest.mark.parametrize("language", ["javascript", "typescript", "rust", "vue"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_the_shortcuts_for_large_trees_change_no_answer(language, tmp_path, request):
     plain = built_from_nothing(FIXTURES / language, tmp_path / "plain")
     request.getfixturevalue("as_in_a_large_tree")

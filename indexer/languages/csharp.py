@@ -22,7 +22,7 @@ from indexer.languages.csharp_expressions import (
     tested_member,
     type_arguments,
 )
-from indexer.languages.csharp_source import predefined, prepare
+from indexer.languages.csharp_source import calls_left_out, predefined, prepare
 from indexer.languages.forms import child_of_type, parts
 from indexer.languages.namespaces import widening
 from indexer.languages.reader import Captures, Draft, Later, Reader
@@ -65,6 +65,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     if definition.kind in TYPE_KINDS:
         definition.flags |= Flag.PARTIAL if "partial" in modifiers else 0
         draft.on_ready = partial(_add_primary_parameters, reader, draft)
+    elif definition.kind == "file":
+        draft.on_ready = partial(_add_calls_left_out, reader)
     elif definition.kind == "namespace":
         definition.flags |= Flag.HIDDEN
     elif definition.kind == "type":
@@ -74,10 +76,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         draft.captures["body"] = [body or draft.name_node]
         definition.flags &= ~Flag.DECLARATION
         draft.on_ready = partial(_bind_value, reader, draft)
-    elif definition.kind == "lambda" and "async" not in modifiers:
-        body = draft.captures["body"][0]
-        if body.type == "block" and not _GIVES_VALUE.search(reader.source, *body.byte_range):
-            draft.value = partial(forms.builtin, reader, "void")
+    elif definition.kind == "lambda" and "async" not in modifiers and _is_void(reader, draft):
+        draft.value = partial(forms.builtin, reader, "void")
     elif node.type == "destructor_declaration":
         definition.name = f"~{definition.name}"
     elif node.type == "conversion_operator_declaration" and child_of_type(node, "implicit"):
@@ -89,6 +89,16 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     if definition.kind in ("method", "property"):
         _refine_member(draft, modifiers)
     return True
+
+
+def _add_calls_left_out(reader: Reader) -> None:
+    for name, position in calls_left_out(reader.source):
+        reader.add_mention("method", name, position)
+
+
+def _is_void(reader: Reader, function: Draft) -> bool:
+    body = function.captures["body"][0]
+    return body.type == "block" and not _GIVES_VALUE.search(reader.source, *body.byte_range)
 
 
 def _is_private(draft: Draft, modifiers: set[str]) -> bool:

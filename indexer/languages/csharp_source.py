@@ -1,6 +1,7 @@
 """C#'s `#if`: lets the grammar read more than the first branch, and knows the frameworks' names."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from indexer.languages.c_conditions import UNDEFINED, Macro
@@ -12,6 +13,13 @@ _NOT_CODE = re.compile(rf'{COMMENT}|@"[^"]*+"|{LITERAL}|\n[ \t]*+#[^\n]*+')
 _ENDINGS = (";", "}", "]", ",")
 _CONTINUATION = re.compile(r"\s*+(?:else|catch|finally)\b")
 _OPENINGS = ("", "{", ":")
+_ONE_SYMBOL = re.compile(r"if\s*+(!?)\s*+(\w++)\s*+(?://.*)?")
+_LEFT_OUT = "/*#if"
+_BRANCH = re.compile(re.escape(_LEFT_OUT.encode()) + rb".*?\*/", re.DOTALL)
+# What stands after a type is a declaration.
+_CALL = re.compile(
+    rb'//.*|"[^"\n]*+"|\b(?!(?:return|await|throw|else|new)\b)\w++ \w++ ?\(|\b([A-Z]\w*+) ?\('
+)
 # The usual build is for a current .NET.
 _CURRENT = re.compile(r"true|NET|NETCOREAPP|(?:NET\d+_\d|NETCOREAPP\d_\d)_OR_GREATER")
 _OLDER = re.compile(
@@ -31,10 +39,11 @@ class _Branch:
     depth: int  # of the brackets at its start
     last_code: int  # the last piece before it that has any
     may_join: bool  # whether all the branches before it stand by themselves
+    rival: int = 0  # where the `#if` of an `#else` is, should a build with no flags take the latter
 
 
 def prepare(text: str) -> str:
-    """Drops each `#else` or `#elif` whose branch can stand beside those before it."""
+    """Drops the directives. Where branches cannot stand side by side, only one stays code."""
     pieces = _DIRECTIVE.split("\n" + text)
     branches: list[_Branch] = []
     depth, last_code, ending = 0, 0, ""
@@ -42,20 +51,42 @@ def prepare(text: str) -> str:
         if code := _NOT_CODE.sub("", pieces[at - 1]).strip():
             depth += sum(map(code.count, "({")) - sum(map(code.count, ")}"))
             last_code, ending = at, code[-1]
-        keyword = pieces[at].lstrip("\n\t #")
+        keyword, pieces[at] = pieces[at].lstrip("\n\t #"), "\n"
         if keyword.startswith("if"):
-            branches.append(_Branch(0, depth, last_code, ending in _ENDINGS + _OPENINGS))
+            may_join = ending in _ENDINGS + _OPENINGS
+            branches.append(_Branch(0, depth, last_code, may_join, at if _is_off(keyword) else 0))
         elif branches:
             ended = branches.pop()
             is_whole = depth == ended.depth and (last_code == ended.last_code or ending in _ENDINGS)
             may_join = ended.may_join and is_whole and not _continues(pieces, ended.opening)
-            if may_join and ended.opening:
-                pieces[ended.opening] = "\n"
-            elif ended.opening:
-                depth = ended.depth  # the grammar skips it
+            if ended.opening and not may_join:
+                span = (ended.rival, ended.opening) if ended.rival else (ended.opening, at)
+                _comment_out(pieces, *span)
+                depth = ended.depth
             if not keyword.startswith("endif"):
-                branches.append(_Branch(at, depth, last_code, may_join))
+                is_second = keyword.startswith("else") and not ended.opening
+                branches.append(_Branch(at, depth, last_code, may_join, ended.rival * is_second))
     return "".join(pieces)[1:]
+
+
+def _is_off(directive: str) -> bool:
+    if not (found := _ONE_SYMBOL.fullmatch(directive)):
+        return False
+    return bool(found[1]) == bool(_CURRENT.fullmatch(found[2]) or found[2] == "DEBUG")
+
+
+def _comment_out(pieces: list[str], first: int, end: int) -> None:
+    pieces[first:end] = (piece.replace("*/", "  ") for piece in pieces[first:end])
+    pieces[first] += _LEFT_OUT
+    pieces[end - 1] += " */"
+
+
+def calls_left_out(source: bytes) -> Iterator[tuple[str, int]]:
+    """The name and the byte of what looks like a call in a branch that became a comment."""
+    for branch in _BRANCH.finditer(source):
+        for call in _CALL.finditer(source, *branch.span()):
+            if call[1]:
+                yield call[1].decode(), call.start(1)
 
 
 def _continues(pieces: list[str], opening: int) -> bool:

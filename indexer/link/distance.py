@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 SAME, UNSURE, TOP_TYPE, MISMATCH = 0, 20, 30, 1_000_000
 GENERIC = 0.125  # a type variable yields to the very type, but not to a supertype
+HINT = GENERIC / 64  # it orders the overloads that tie, but leaves the doubt
 DOUBTFUL = 150  # it fits only if a type outside the tree has the right supertypes
 _CONVERTED = DOUBTFUL - 1  # by an operator of the tree, which no receiver is
 _VOID = "void"
@@ -89,7 +90,7 @@ class Distances:
         if Outside not in (type(wanted), type(given)):
             return MISMATCH
         # A `FileReader` is rather a `Reader` than a `File`.
-        return DOUBTFUL + (not given_name.endswith(wanted_name))
+        return DOUBTFUL + HINT * (not given_name.endswith(wanted_name))
 
     def _is_convertible(self, language: Language, *types: Value) -> bool:
         """Whether one of them declares a conversion, which may be the one between them."""

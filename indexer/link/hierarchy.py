@@ -1,5 +1,6 @@
 """Types and their relatives: supertypes in lookup order, and parts spread over files."""
 
+from collections.abc import Hashable
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -48,6 +49,7 @@ class Lineage(NamedTuple):
         return bool(self.outside) or any(one.symbol.unit.is_prelude for one in self.types)
 
 
+FEW_PARTS = 32
 _ON_CYCLE = Lineage()
 _NO_PARTS: list[Symbol] = []
 
@@ -121,11 +123,26 @@ class Hierarchy:
     def _parts(self, symbol: Symbol) -> tuple[Symbol, ...]:
         own = (self._twins(symbol) if symbol.flags & Flag.PARTIAL else None) or [symbol]
         listed = self.listed_parts(symbol.unit.language, symbol.name) if symbol.name else []
-        return (*own, *(one for one in listed if self._extends(one, symbol)))
+        return (*own, *self._extending(symbol, listed, None))
 
-    def _extends(self, part: Symbol, symbol: Symbol) -> bool:
+    def _extending(self, symbol: Symbol, listed: list[Symbol], label: Hashable) -> list[Symbol]:
+        """Generated code may have thousands of namesakes, whose extensions are sorted just once."""
+        if len(listed) > FEW_PARTS:
+            query = "by target", symbol.unit.language.family, symbol.name, label
+            if (by_target := self._memo.get(query, None, self._by_target, listed)) is not None:
+                return by_target.get(symbol, _NO_PARTS)
+        return [one for one in listed if symbol in self._targets(one)]
+
+    def _by_target(self, listed: list[Symbol]) -> dict[Symbol, list[Symbol]] | None:
+        found: dict[Symbol, list[Symbol]] = {}
+        for part in listed:
+            for target in dict.fromkeys(self._targets(part)):
+                found.setdefault(target, []).append(part)
+        return found
+
+    def _targets(self, part: Symbol) -> list[Symbol]:
         targets = options_of(upper_bound(self.extended(part))) if part.kind == "extension" else ()
-        return any(type(target) is Instance and target.symbol is symbol for target in targets)
+        return [target.symbol for target in targets if type(target) is Instance]
 
     def extensions_with(self, symbol: Symbol, member: str | None) -> list[Symbol]:
         """Those that have the member or, for None, supertypes. `String` may have thousands more."""
@@ -134,7 +151,7 @@ class Hierarchy:
 
     def _extensions_with(self, symbol: Symbol, member: str | None) -> list[Symbol]:
         listed = self._listed_with(symbol.unit.language, symbol.name, member)
-        return [one for one in listed if self._extends(one, symbol)]
+        return self._extending(symbol, listed, (member,))
 
     def _listed_with(self, language: Language, name: str, member: str | None) -> list[Symbol]:
         listed = self._resolver.project.listed
@@ -201,7 +218,7 @@ class Hierarchy:
         units = (project.unit(path) for path in paths if path.startswith(folder))
         named = [one for unit in units if unit for one in unit.named(name)]
         self._memo.keys.update(one.key for one in named)
-        return tuple(one for one in named if one.parent and self._extends(one.parent, symbol))
+        return tuple(one for one in named if one.parent and symbol in self._targets(one.parent))
 
     def lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
         """`without` leaves out some of the type's extensions."""

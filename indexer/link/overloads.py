@@ -91,7 +91,8 @@ class Overloads:
         rivals = {
             self._shape(option)
             for option, (cost, wanted) in zip(options, costs, strict=True)
-            if cost == best or (cost < MISMATCH and wanted != doubts)
+            if cost - best < GENERIC / 2
+            or (cost < MISMATCH and wanted != doubts and not _is_required_from_outside(option))
         }
         if language.outer_overloads:
             winner = self._nearest_override(winner, options)
@@ -303,6 +304,17 @@ def _variants(options: list[Option]) -> list[Option]:
     if bodies and bodies[0].symbol.kind == "property":
         return [min(bodies, key=lambda one: len(one.symbol.definition.parameters))]  # the getter
     return bodies or nearest[:1]
+
+
+def _is_required_from_outside(option: Option) -> bool:
+    """A standard interface's method, which a type of the tree can only have by declaring it."""
+    owner = option.owner
+    return bool(
+        owner
+        and owner.unit.is_prelude
+        and owner.kind == "interface"
+        and owner.unit.language.exact_generics
+    )
 
 
 def _is_twin(one: Symbol, other: Symbol) -> bool:
