@@ -111,7 +111,19 @@ TREES = {
           return when (value) {
             is String if log.isOn() -> note() // [call isOn isOn] [call note note]
             else if log.isOn() -> 2 // [call isOn isOn]
-            else -> 3
+            else /* the rest */ -> 3
+          }
+        }
+
+        fun guarded(logs: List<Log>) {
+          try {
+            logs.forEach(fun(log) { note() }) // [call note note]
+          }
+          catch (e: AssertionError) {
+            throw e
+          }
+          catch (e: Throwable) {
+            note() // [call note note]
           }
         }
         """,
@@ -121,6 +133,30 @@ TREES = {
             pub safe fn root(x: f64) -> f64; // [def root]
         }
         fn use_it() -> f64 { root(2.0) } // [call root root]
+        pub auto trait Plain {}
+        fn open(value: Option<Box<f16>>) -> f64 {
+            let half = 2f16;
+            match value { Some(box _inner) => root(1.0), None => 0.0 } // [call root root]
+        }
+        """,
+    "ruby": """
+        === use.rb
+        def note(text); end # [def note]
+        def pass_on(&)
+          note( # [call note note]
+            "text",
+            &
+          )
+        end
+        """,
+    "csharp": """
+        === Use.cs
+        class Use {
+            static byte Note() => 1; // [def note]
+            unsafe void Fill(byte* p) {
+                *p++ = Note(); // [call Note note]
+            }
+        }
         """,
     "php": """
         === Cart.php

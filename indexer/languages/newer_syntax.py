@@ -59,9 +59,16 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (r"(?<!\$)\$\$++(?=\")", ""),
         (r"^([ \t]*+(?:\w++ ){0,3}val \w++: .*\n[ \t]++)field = ", r"\1get() = "),
         (r"@all:", "@"),
+        (r"\}\n([ \t]*+)(?=catch ?\(|finally \{)", r"}/*\n\1*/"),
+        (r"(\bfun ?\(\w++)\)", r"\1: dynamic)"),
+        (r"(?<=\belse) /\*[^*\n]*+\*/(?= ->)", ""),
     ],
     "csharp": [(r"(?<![\w)\]] )\*(\w++)\+\+", r"\1[0]")],
-    "rust": [(r"\b(?:unsafe (?=extern (?:\"[\w-]++\" )?\{)|safe (?=fn |static ))", "")],
+    "ruby": [(r"(?<=, |  )&\n(?=[ \t]*+\))", "&block_\n")],
+    "rust": [
+        (r"\b(?:unsafe (?=extern (?:\"[\w-]++\" )?\{)|safe (?=fn |static ))", ""),
+        (r"\b(?:box (?=[\w(])|auto (?=trait ))|(?<=\d)f(?:16|128)\b", ""),
+    ],
     "php": [
         (r"(?:\b(?:public|protected) )?\b(?:public|protected|private)\(set\) ", "public "),
         (r"\bfinal (?=(?:public|protected) [^(=;\n]{0,200}\$)", ""),
