@@ -37,6 +37,7 @@ class Flag:
     VIRTUAL: Final = 1 << 25  # a method that says it can be overridden, or that it overrides
     ENCLOSED: Final = 1 << 26  # in a namespace that a macro opens, whose name is not known
     OWNER_ONLY: Final = 1 << 27  # only for the code inside its own type or module
+    CONSTRAINED: Final = 1 << 28  # a type parameter of it asks for more than supertypes
     INSIDER: Final = (
         1 << 28
     )  # a wildcard of a module around it, so it also takes what is OWNER_ONLY

@@ -28,6 +28,8 @@
 (type_parameter_constraints_clause
   (identifier) @name (type_parameter_constraint type: (_) @type)) @type_parameter
 
+(type_parameter_constraint !type) @flag.constrained
+
 (parameter type: (_)? @type name: (_) @name) @parameter
 (parameter name: (_) @name "=" (_) @default) @parameter
 (parameter_list "params" . type: (_) @rest_type . name: (_) @name @parameter.variadic)

@@ -28,3 +28,10 @@ def test_what_a_grammar_lacks_is_no_syntax_error(tmp_path, tree, path, kept):
     root = shutil.copytree(FIXTURES / tree, tmp_path / "tree")
     assert "No syntax errors" in mapgen(root, "status").stdout
     assert kept in mapgen(root, "map", path).stdout
+
+
+def test_a_branch_that_is_left_out_is_no_doc(tmp_path):
+    root = shutil.copytree(FIXTURES / "csharp/conditional-branches", tmp_path / "tree")
+    outline = mapgen(root, "map", "Paired.cs").stdout
+    assert "Guarded" in outline
+    assert "Engine" not in outline

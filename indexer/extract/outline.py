@@ -20,6 +20,7 @@ _MARKUP = re.compile(
     r'\{@\w+\s+#?([^}]*)\}|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
     r"|</?(?:b|i|p|c|em|code|para)>|<inheritdoc ?/>"
 )
+_LEFT_OUT = re.compile(r"/\*#if.*?(?:\*/|$)", re.DOTALL)  # a branch that `prepare` made a comment
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _NOT_PROSE = re.compile(
     r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"
@@ -228,7 +229,8 @@ def _swallowed_comment(node: Node) -> Node | None:
 def _without_marks(comment: str) -> str:
     if not comment:
         return ""
-    comment = _MARKUP.sub(lambda tag: tag[1] or tag[2] or "", comment[: 8 * MAX_DOC])
+    comment = _LEFT_OUT.sub("", comment[: 8 * MAX_DOC])
+    comment = _MARKUP.sub(lambda tag: tag[1] or tag[2] or "", comment)
     lines = (_COMMENT_MARKS.sub("", line) for line in comment.split("\n"))
     return "\n".join("" if _NOT_PROSE.match(line) else line for line in lines)
 

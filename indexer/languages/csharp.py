@@ -12,11 +12,12 @@ from indexer.languages.base import Language, Syntax
 from indexer.languages.c_branches import regions
 from indexer.languages.csharp_expressions import (
     ARRAY,
-    CONSTANT,
+    LARGEST,
     MEMBERS,
     TYPES,
     VALUES,
     access,
+    constant,
     nullable,
     space_of,
     tested_member,
@@ -29,7 +30,7 @@ from indexer.languages.reader import Captures, Draft, Later, Reader
 
 _DOTTED = re.compile(r"[\w.@]+")
 _NAMED = Space.VALUE | Space.TYPE
-_GIVES_VALUE = re.compile(rb"\b(?:throw|return(?!\s*;))\b")
+_GIVES_VALUE = re.compile(rb"\breturn\b(?!\s*;)")
 _OPEN = frozenset({"public", "protected", "internal", "partial"})
 _WHOLE_FILE = re.compile(rb"^namespace [\w.]++;", re.MULTILINE)
 _DISPATCHED = frozenset({"virtual", "abstract", "override"})
@@ -46,11 +47,14 @@ _WIDER = {
     "decimal": (),
     "bool": (),
 }
-_OF_CONSTANT = ("int", "sbyte", "byte", "short", "ushort", "uint", "long", "ulong", *_REALS)
+_CONSTANTS = {
+    constant(name): ("int", *list(LARGEST)[at:], "long", "ulong", *_REALS)
+    for at, name in enumerate(LARGEST)
+}
 _CONVERSIONS = {
     **{n: (nullable(n), *wider, *map(nullable, wider)) for n, wider in _WIDER.items()},
     **{nullable(n): tuple(map(nullable, wider)) for n, wider in _WIDER.items()},
-    CONSTANT: (*_OF_CONSTANT, *map(nullable, _OF_CONSTANT)),
+    **{n: (*wider, *map(nullable, wider)) for n, wider in _CONSTANTS.items()},
     "String": ("IEnumerable", "ReadOnlySpan", "IComparable"),
 }
 
@@ -76,8 +80,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         draft.captures["body"] = [body or draft.name_node]
         definition.flags &= ~Flag.DECLARATION
         draft.on_ready = partial(_bind_value, reader, draft)
-    elif definition.kind == "lambda" and "async" not in modifiers and _is_void(reader, draft):
-        draft.value = partial(forms.builtin, reader, "void")
+    elif definition.kind == "lambda":
+        _refine_lambda(reader, draft, modifiers)
     elif node.type == "destructor_declaration":
         definition.name = f"~{definition.name}"
     elif node.type == "conversion_operator_declaration" and child_of_type(node, "implicit"):
@@ -96,9 +100,13 @@ def _add_calls_left_out(reader: Reader) -> None:
         reader.add_mention("method", name, position)
 
 
-def _is_void(reader: Reader, function: Draft) -> bool:
-    body = function.captures["body"][0]
-    return body.type == "block" and not _GIVES_VALUE.search(reader.source, *body.byte_range)
+def _refine_lambda(reader: Reader, draft: Draft, modifiers: set[str]) -> None:
+    body = draft.captures["body"][0]
+    ends_normally = body.type == "block" and not child_of_type(body, "throw_statement")
+    if "async" in modifiers:
+        draft.definition.flags |= Flag.ASYNC
+    elif ends_normally and not _GIVES_VALUE.search(reader.source, *body.byte_range):
+        draft.value = partial(forms.builtin, reader, "void")
 
 
 def _is_private(draft: Draft, modifiers: set[str]) -> bool:

@@ -12,8 +12,8 @@ from indexer.languages.forms import child_of_type, parts
 from indexer.languages.reader import Reader
 
 ARRAY = "Array_"
-# A whole number as an argument, which converts to the smaller types too.
-CONSTANT = "Constant_"
+# A whole number as an argument converts to each of these types that can hold it.
+LARGEST = {"sbyte": 127, "byte": 255, "short": 32_767, "ushort": 65_535, "uint": 2**31 - 1}
 _CLASS_KEYWORDS = {"string": "String", "object": "Object"}
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _TESTS = ("is_pattern_expression", "switch_expression", "switch_statement")
@@ -84,6 +84,10 @@ def nullable(name: str) -> str:
     return f"Nullable_{name}"
 
 
+def constant(smallest: str) -> str:
+    return f"Constant_{smallest}"
+
+
 def _nullable_type(reader: Reader, node: Node) -> int:
     """`int?` is a type of its own, which overloads tell from `int`."""
     inner = node.children[0]
@@ -136,6 +140,15 @@ def _last(reader: Reader, node: Node) -> int:
     return reader.value(node.children[-1])
 
 
+def _type_of_constant(literal: str) -> str:
+    digits = literal.replace("_", "")
+    try:
+        number = int(digits, 10 if digits.isdecimal() else 0)
+    except ValueError:
+        return "int"
+    return next((constant(name) for name, most in LARGEST.items() if number <= most), "long")
+
+
 def _argument(reader: Reader, node: Node) -> int:
     label, last = node.child_by_field_name("name"), node.children[-1]
     # The type of `out var` follows from the call, so it cannot help to choose that.
@@ -143,7 +156,7 @@ def _argument(reader: Reader, node: Node) -> int:
     space = _OR_METHOD if last.type == "identifier" else Space.VALUE
     passed = reader.type(last.children[0]) if is_declared else reader.value(last, space)
     if last.type == "integer_literal" and reader.expression(passed)[1] == "int":
-        passed = forms.builtin(reader, CONSTANT)
+        passed = forms.builtin(reader, _type_of_constant(reader.text(last)))
     return forms.wrap(reader, Op.KEYWORD, passed, reader.text(label)) if label else passed
 
 
@@ -193,9 +206,9 @@ def _binary(reader: Reader, node: Node) -> int:
     text, right = forms.builtin(reader, "String"), reader.value(get("right"))
     left = get("left")
     is_widened = left is not None and left.type == "integer_literal" and sign not in ("<<", ">>")
-    if right == text or (is_widened and right):
-        return right
-    return reader.value(left)
+    if right == text:
+        return text
+    return reader.union((reader.value(left), right)) if is_widened else reader.value(left)
 
 
 def _number(plain: str, reader: Reader, node: Node) -> int:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from indexer.languages.c_conditions import UNDEFINED, Macro
 from indexer.languages.c_tokens import COMMENT, LITERAL
 
-_DIRECTIVE = re.compile(r"(\n[ \t]*+#[ \t]*+(?:if|elif|else|endif)\b[^\n]*+)")
-_NOT_CODE = re.compile(rf'{COMMENT}|@"[^"]*+"|{LITERAL}|\n[ \t]*+#[^\n]*+')
+_DIRECTIVE = re.compile(r"\n[ \t]*+#[ \t]*+(?:if|elif|else|endif)\b")
+_NOT_CODE = re.compile(rf'{COMMENT}|"""(?s:.*?)"""|@\$?"[^"]*+"|{LITERAL}|\n[ \t]*+#[^\n]*+')
 # What a statement, a member, an attribute or an element of a list ends with.
 _ENDINGS = (";", "}", "]", ",")
 _CONTINUATION = re.compile(r"\s*+(?:else|catch|finally)\b")
@@ -44,7 +44,7 @@ class _Branch:
 
 def prepare(text: str) -> str:
     """Drops the directives. Where branches cannot stand side by side, only one stays code."""
-    pieces = _DIRECTIVE.split("\n" + text)
+    pieces = _split("\n" + text)
     branches: list[_Branch] = []
     depth, last_code, ending = 0, 0, ""
     for at in range(1, len(pieces), 2):
@@ -60,13 +60,33 @@ def prepare(text: str) -> str:
             is_whole = depth == ended.depth and (last_code == ended.last_code or ending in _ENDINGS)
             may_join = ended.may_join and is_whole and not _continues(pieces, ended.opening)
             if ended.opening and not may_join:
-                span = (ended.rival, ended.opening) if ended.rival else (ended.opening, at)
-                _comment_out(pieces, *span)
+                _comment_out(pieces, *_left_out(pieces, ended, at))
                 depth = ended.depth
             if not keyword.startswith("endif"):
                 is_second = keyword.startswith("else") and not ended.opening
                 branches.append(_Branch(at, depth, last_code, may_join, ended.rival * is_second))
     return "".join(pieces)[1:]
+
+
+def _split(text: str) -> list[str]:
+    """Code and directives in turn. What looks like one in a comment or a string is code."""
+    pieces, done = list[str](), 0
+    for found in _NOT_CODE.finditer(text) if _DIRECTIVE.search(text) else ():
+        if _DIRECTIVE.match(found[0]):
+            pieces += text[done : found.start()], found[0]
+            done = found.end()
+    return [*pieces, text[done:]]
+
+
+def _left_out(pieces: list[str], last: _Branch, end: int) -> tuple[int, int]:
+    """The first branch stays, unless both are just headings and the usual build takes the other."""
+    spans = (last.rival, last.opening), (last.opening, end)
+    if not last.rival:
+        return spans[1]
+    first, second = (
+        re.findall(r"[{};]", _NOT_CODE.sub("", "".join(pieces[a:b]))) for a, b in spans
+    )
+    return spans[first != second or first not in ([], ["{"])]
 
 
 def _is_off(directive: str) -> bool:

@@ -13,6 +13,7 @@ from indexer.link.values import (
     Instance,
     Outside,
     Signature,
+    Tuple,
     TypeVariable,
     Value,
     is_untyped,
@@ -69,6 +70,9 @@ class Distances:
                 return cost
         if given_name and given_name == wanted_name and not isinstance(given, Instance):
             return SAME
+        if type(given) is Tuple and type(wanted) is Tuple and language.exact_generics:
+            is_alike = len(given.items) == len(wanted.items)
+            return self._of_each(language, wanted.items, given.items) if is_alike else MISMATCH
         if self._is_convertible(language, wanted, given):
             return _CONVERTED
         if given_name in conversions or wanted_name in conversions or is_in_tree(wanted):
@@ -84,8 +88,10 @@ class Distances:
             lineage = self._resolver.hierarchy.lineage(given.symbol)
             if wanted_name in lineage.outside:
                 return UNSURE - 1
-            return DOUBTFUL if lineage.is_open or lineage.is_dynamic else MISMATCH
-        if given_name.endswith("Exception") and wanted_name in language.exception_bases:
+            is_open = lineage.is_open or lineage.is_dynamic
+            is_enum = given.symbol.kind == "enum" and wanted_name == "Enum"
+            return UNSURE if is_enum else DOUBTFUL if is_open else MISMATCH
+        if is_exception(given) and wanted_name in language.exception_bases:
             return UNSURE - 1 - language.exception_bases[::-1].index(wanted_name)
         if Outside not in (type(wanted), type(given)):
             return MISMATCH
@@ -193,9 +199,13 @@ class Distances:
             return MISMATCH if language.exact_generics and is_sure else UNSURE
         if not language.exact_generics:
             return SAME
+        if function.flags & Flag.ASYNC and function.kind == "lambda":
+            return (
+                SAME if type_name(wanted.result).endswith("Task") else 1 + _is_void(wanted.result)
+            )
         result = self.plain_result(function)
-        if result is None:
-            return GENERIC * (2 if _is_void(wanted.result) else is_vague(wanted.result))
+        if result is None:  # any value suits a type variable, and any call suits `void`
+            return GENERIC * (0 if is_vague(wanted.result) else 2 if _is_void(wanted.result) else 3)
         if _is_void(result) != _is_void(wanted.result):
             return UNSURE if _is_void(wanted.result) else DOUBTFUL
         if type(wanted.result) is TypeVariable or is_untyped(result):
@@ -207,7 +217,7 @@ class Distances:
         definition = function.definition
         op, _, _, operands = function.unit.interface.expressions[definition.value]
         is_typed = function.flags & Flag.TYPED or all(one.type for one in definition.parameters)
-        if not (is_typed or (op == Op.BUILTIN and not operands)):
+        if function.flags & Flag.ASYNC or not (is_typed or (op == Op.BUILTIN and not operands)):
             return None
         result = self._resolver.result_of(function)
         return None if type(result) is not TypeVariable and is_untyped(result) else result
@@ -221,6 +231,10 @@ def type_name(value: Value) -> str:
 
 def is_in_tree(value: Value) -> bool:
     return isinstance(value, Instance) and not value.symbol.unit.is_prelude
+
+
+def is_exception(value: Value) -> bool:
+    return type_name(value).endswith("Exception")
 
 
 def _is_number(language: Language, name: str) -> bool:

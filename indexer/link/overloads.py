@@ -1,5 +1,6 @@
 """Chooses among the functions that share a name, by the count and the types of the arguments."""
 
+import re
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -7,7 +8,15 @@ from msgspec.structs import replace
 from indexer.facts import Op
 from indexer.kinds import Flag
 from indexer.languages.base import Language
-from indexer.link.distance import DOUBTFUL, GENERIC, MISMATCH, Distances, is_in_tree, type_name
+from indexer.link.distance import (
+    DOUBTFUL,
+    GENERIC,
+    MISMATCH,
+    Distances,
+    is_exception,
+    is_in_tree,
+    type_name,
+)
 from indexer.link.labelled import Labelled
 from indexer.link.units import Symbol
 from indexer.link.values import (
@@ -33,6 +42,7 @@ if TYPE_CHECKING:
     from indexer.link.arguments import Arguments
     from indexer.link.resolver import Resolver
 
+_INTERFACE = re.compile(r"I[A-Z][a-z]")
 _VARIADIC = 100
 _EXTENSION = 1_000  # a type's own method goes first
 _OUTER_SCOPE = 10_000  # and an inner scope's function before both
@@ -170,15 +180,15 @@ class Overloads:
         if symbol.unit.is_prelude:
             costs = (self._cost(language, one, passed) for one in function.options if one.symbol.id)
             return any(cost < MISMATCH for cost, _ in costs)
-        if chosen.skipped >= 0 or is_in_tree(upper_bound(self._types(chosen)[0])):
+        if chosen.skipped >= 0:
             return 0
-        cost = self._cost(language, chosen, passed)[0] - _EXTENSION - chosen.distance
-        is_telling = not symbol.name[1:].islower()  # it has several words
-        if cost >= (MISMATCH // 2 if is_telling else DOUBTFUL):
-            return MISMATCH
         if any(one.symbol.unit.is_prelude and one.owner for one in function.options):
             return not passed.type_arguments()
-        return not is_telling and any(map(is_untyped, map(passed.value, passed.without_types())))
+        if not _may_be_taken(symbol, upper_bound(self._types(chosen)[0])):
+            return 0
+        if self._cost(language, chosen, passed)[0] - _EXTENSION - chosen.distance >= DOUBTFUL:
+            return MISMATCH
+        return any(map(is_untyped, map(passed.value, passed.without_types())))
 
     def _is_variant(self, one: Option, other: Option) -> bool:
         """Their types may be variants too, so the parameters' names have to tell."""
@@ -284,10 +294,14 @@ class Overloads:
                 return cost, self.distances.plain_result(function) is not None
             # An outside type need not be a function type.
             return cost, not (language.outer_overloads and type(wanted[0]) is Outside)
+        if DOUBTFUL <= cost < MISMATCH and all(map(is_exception, (*wanted, *known))):
+            return cost, False  # one may well be the other's supertype
         if not language.exact_generics:
             return cost, True
         own = option.symbol.definition.type_parameters
         if type(written) is TypeVariable and written.name in own and value is not NOTHING:
+            if option.symbol.flags & Flag.CONSTRAINED:
+                return cost, False
             cost = GENERIC if cost < DOUBTFUL else cost
         return cost, not may_vary
 
@@ -315,6 +329,14 @@ def _is_required_from_outside(option: Option) -> bool:
         and owner.kind == "interface"
         and owner.unit.language.exact_generics
     )
+
+
+def _may_be_taken(extension: Symbol, receiver: Value) -> bool:
+    """Whether an outside class may well have a method of its name, as one of a single word."""
+    if extension.name in extension.unit.language.builtins:
+        return True
+    is_class = type(receiver) is Outside and not _INTERFACE.match(receiver.name)
+    return is_class and extension.name[1:].islower()
 
 
 def _is_twin(one: Symbol, other: Symbol) -> bool:
