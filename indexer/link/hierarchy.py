@@ -122,13 +122,18 @@ class Hierarchy:
 
     def _parts(self, symbol: Symbol) -> tuple[Symbol, ...]:
         own = (self._twins(symbol) if symbol.flags & Flag.PARTIAL else None) or [symbol]
-        listed = self.listed_parts(symbol.unit.language, symbol.name) if symbol.name else []
-        return (*own, *self._extending(symbol, listed, None))
+        language = symbol.unit.language
+        names = [symbol.name] if symbol.name else []
+        if language.alias_owners and symbol.id:
+            names += self._resolver.project.aliases_of(language, symbol.name)
+        added = (self._extending(symbol, self.listed_parts(language, n), n) for n in names)
+        return (*own, *chain.from_iterable(added))
 
     def _extending(self, symbol: Symbol, listed: list[Symbol], label: Hashable) -> list[Symbol]:
-        """Generated code may have thousands of namesakes, whose extensions are sorted just once."""
+        """Generated code may have thousands of namesakes, whose extensions are sorted just once.
+        The label stands for the list."""
         if len(listed) > FEW_PARTS:
-            query = "by target", symbol.unit.language.family, symbol.name, label
+            query = "by target", symbol.unit.language.family, label
             if (by_target := self._memo.get(query, None, self._by_target, listed)) is not None:
                 return by_target.get(symbol, _NO_PARTS)
         return [one for one in listed if symbol in self._targets(one)]
@@ -151,7 +156,7 @@ class Hierarchy:
 
     def _extensions_with(self, symbol: Symbol, member: str | None) -> list[Symbol]:
         listed = self._listed_with(symbol.unit.language, symbol.name, member)
-        return self._extending(symbol, listed, (member,))
+        return self._extending(symbol, listed, (symbol.name, member))
 
     def _listed_with(self, language: Language, name: str, member: str | None) -> list[Symbol]:
         listed = self._resolver.project.listed
@@ -210,15 +215,6 @@ class Hierarchy:
             if one.kind == "method" and one.parent and one.parent.kind == "extension"
             if _is_unlisted(one.parent, self.extended(one.parent))
         ]
-
-    def added_through_alias(self, symbol: Symbol, name: str) -> tuple[Symbol, ...]:
-        """The methods of this name on an alias of a type, in or below the type's folder."""
-        project, folder = self._resolver.project, symbol.unit.path.rpartition("/")[0]
-        paths = project.declaring(symbol.unit.language, keys.CALLABLES, name)
-        units = (project.unit(path) for path in paths if path.startswith(folder))
-        named = [one for unit in units if unit for one in unit.named(name)]
-        self._memo.keys.update(one.key for one in named)
-        return tuple(one for one in named if one.parent and symbol in self._targets(one.parent))
 
     def lineage(self, symbol: Symbol, without: tuple[Symbol, ...] = ()) -> Lineage:
         """`without` leaves out some of the type's extensions."""

@@ -17,6 +17,7 @@ PARTS = "<part>"
 IN_PART = "<in part>"  # of any partial type; followed by a name, of that extension
 CONFORMING = "<conforming>"  # the extensions that add supertypes
 NAMESPACES = "<namespace>"
+ALIASES = "<aliases>"  # by the name of the type that they stand for
 OFFERED = "<offered>"  # the names that a wildcard takes from a file
 # The label of the file itself: its existence, its namespace and its wildcards.
 WHOLE_FILE = "*"
@@ -106,12 +107,23 @@ def _declared(definitions: list[Definition], one: Definition, language: Language
         namespace = "" if namespace.endswith("/") else namespace.rpartition(".")[0]
 
 
+def aliases(interface: Interface, language: Language) -> Iterator[tuple[str, str]]:
+    """Where methods may be declared on an alias: the name of each one's target, and its own."""
+    for one in interface.definitions if language.alias_owners else ():
+        op, _, _, operands = interface.expressions[one.value]
+        is_alias = one.kind == "type" and op == Op.TYPE
+        if is_alias and (target := interface.expressions[operands[0]][1]) not in ("", one.name):
+            yield target, one.name
+
+
 def declared_keys(interface: Interface, language: Language) -> set[int]:
     """What a file adds to the tree-wide index."""
     definitions = interface.definitions
     has_imports = lists_offers(language)
     listed = (one for one in definitions if has_imports or one.kind != "import")
-    return {found for one in listed for found in _declared(definitions, one, language)}
+    found = {one for each in listed for one in _declared(definitions, each, language)}
+    targets = (target for target, _ in aliases(interface, language))
+    return found.union(declared_key(language.family, ALIASES, name) for name in targets)
 
 
 def answers(path: str, interface: Interface, language: Language) -> dict[int, list[object]]:
@@ -138,6 +150,8 @@ def answers(path: str, interface: Interface, language: Language) -> dict[int, li
         for declared in _declared(definitions, one, language):
             brief = one.qualified, one.kind, one.flags, parent.namespace
             found[declared].append(shape if one.flags & Flag.PARTIAL else brief)
+    for target, alias in aliases(interface, language):
+        found[declared_key(language.family, ALIASES, target)].append(alias)
     found[key(WHOLE_FILE, file_key)] += [
         interface.wildcard_names,
         language.includes and has_private(definitions),

@@ -156,7 +156,6 @@ class Members:
                 if is_static and _may_be_static_below(found, receiver):
                     return FOREIGN
         found = self._outside.with_bases(found, instance, name, space)
-        found = found or self._through_alias(instance, receiver, name, is_static)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
             return FOREIGN
@@ -201,16 +200,6 @@ class Members:
             is_mixin = holder.symbol.kind == "trait"
             if is_mixin and (found := self.of_instance(holder, Static(receiver), name, Space.CALL)):
                 return found
-        return None
-
-    def _through_alias(
-        self, instance: Instance, receiver: Value, name: str, is_static: bool
-    ) -> Value | None:
-        if not (instance.symbol.unit.language.alias_owners and instance.symbol.id):
-            return None
-        for one in self._hierarchy.lineage(instance.symbol).types:
-            if methods := self._hierarchy.added_through_alias(one.symbol, name):
-                return self.bound(methods, one.symbol, {SELF: receiver}, is_static)
         return None
 
     def _beyond(

@@ -95,6 +95,10 @@ class Unit:
         return keys.has_private(self.definitions)
 
     @cached_property
+    def aliases(self) -> list[tuple[str, str]]:
+        return list(keys.aliases(self.interface, self.language))
+
+    @cached_property
     def blocks(self) -> dict[str, list[Symbol]]:
         """The places where the file opens each namespace."""
         blocks = defaultdict(list)
@@ -214,6 +218,12 @@ class Project:
                     self._memo.keys.add(key(name, unit.key))
                 found += listed
         return found
+
+    def aliases_of(self, language: Language, name: str) -> list[str]:
+        """The other names that the tree's type aliases give to types of this name."""
+        units = map(self.unit, self.declaring(language, keys.ALIASES, name))
+        pairs = (pair for unit in units if unit for pair in unit.aliases)
+        return list(dict.fromkeys(alias for target, alias in pairs if target == name))
 
     def listed(self, language: Language, container: str, name: str) -> list[Symbol]:
         """Like `declared`, but remembered, so the caller must leave the list as it is."""
