@@ -85,7 +85,14 @@ class Unit:
         return [self.symbol(at) for at, one in enumerate(self.definitions) if one.kind in kinds]
 
     def named(self, name: str) -> list[Symbol]:
-        return [self.symbol(n) for n, one in enumerate(self.definitions) if one.name == name]
+        return list(map(self.symbol, self._by_name.get(name, ())))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, one in enumerate(self.definitions):
+            positions[one.name].append(position)
+        return positions
 
     def members(self, parent: Symbol) -> list[Symbol]:
         return [self.symbol(position) for named in parent.inside.values() for position in named]
