@@ -24,15 +24,13 @@ from indexer.languages.csharp_expressions import (
     type_arguments,
 )
 from indexer.languages.csharp_source import calls_left_out, predefined, prepare
-from indexer.languages.forms import child_of_type, parts
+from indexer.languages.csharp_usings import NAMED, extern_alias, using
+from indexer.languages.forms import child_of_type
 from indexer.languages.namespaces import widening
 from indexer.languages.reader import Captures, Draft, Later, Reader
 
-_DOTTED = re.compile(r"[\w.@]+")
-_NAMED = Space.VALUE | Space.TYPE
 _GIVES_VALUE = re.compile(rb"\breturn\b(?!\s*;)")
 _OPEN = frozenset({"public", "protected", "internal", "partial"})
-_WHOLE_FILE = re.compile(rb"^namespace [\w.]++;", re.MULTILINE)
 _DISPATCHED = frozenset({"virtual", "abstract", "override"})
 _OBJECT_METHODS = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString nameof"
 _REALS = ("float", "double", "decimal")
@@ -156,53 +154,6 @@ def _add_primary_parameters(reader: Reader, draft: Draft) -> None:
             )
 
 
-def _using(reader: Reader, node: Node, captures: Captures) -> None:
-    alias, path = node.child_by_field_name("name"), parts(node)[-1]
-    name = "".join(reader.text(path).split()).removeprefix("global::")
-    is_static = child_of_type(node, "static")
-    flags = Flag.GLOBAL if child_of_type(node, "global") else 0
-    value: Later = partial(reader.emit, Op.NAMESPACE, name)
-    if not _DOTTED.fullmatch(name) or path.type == "predefined_type":
-        value = partial(_class_named, reader, path)
-    elif (prefixes := _prefixes(reader, node, path)) and not (alias or is_static):
-        for prefix in prefixes:
-            reader.add_wildcard(node, partial(reader.emit, Op.NAMESPACE, f"{prefix}.{name}"))
-    elif prefixes and reader.text(alias or node) != name.partition(".")[0]:
-        value = partial(reader.value, path, _NAMED)
-    elif alias or is_static:
-        namespace, _, last = name.rpartition(".")
-        value = partial(forms.member, reader, reader.emit(Op.NAMESPACE, namespace), last, _NAMED)
-    if alias:
-        reader.bind(reader.text(alias), node, value, flags=flags, spaces=_NAMED)
-        reader.enclosing(node).definition.flags |= flags
-    else:
-        reader.add_wildcard(node, value, flags=flags)
-    reader.add_site("import", name, path, value)
-
-
-def _prefixes(reader: Reader, node: Node, path: Node) -> list[str]:
-    """The namespaces around a `using`, nearest first, from any of which its path may start."""
-    *inner, file = reader.enclosing(node).outwards()
-    names = [one.definition.name for one in reversed(inner)]
-    if not inner and _WHOLE_FILE.search(reader.source, 0, node.start_byte):
-        names = [file.definition.namespace]
-    segments = ".".join(names).split(".") if names else []
-    if not segments or re.match(
-        rf"(?:global|System|{re.escape(segments[0])})\b", reader.text(path)
-    ):
-        return []
-    return [".".join(segments[:count]) for count in range(len(segments), 0, -1)]
-
-
-def _class_named(reader: Reader, node: Node) -> int:
-    return forms.class_of(reader, reader.type(node))
-
-
-def _extern_alias(reader: Reader, node: Node, captures: Captures) -> None:
-    """It stands for the top namespace of an assembly, which may be the tree's."""
-    reader.bind(reader.text(node), node, partial(reader.emit, Op.NAMESPACE))
-
-
 def _attribute(reader: Reader, node: Node, captures: Captures) -> None:
     """`[Route]` is a RouteAttribute."""
     name = reader.text(node).partition("<")[0].rpartition(".")[2]
@@ -265,8 +216,8 @@ _SYNTAX = Syntax(
     calls=frozenset({"invocation_expression", "object_creation_expression"}),
     blocks=frozenset({"block", "switch_section"}),
     hooks={
-        "using": _using,
-        "extern_alias": _extern_alias,
+        "using": using,
+        "extern_alias": extern_alias,
         "attribute": _attribute,
         "initializer": _initializer,
         "with": _with,
@@ -290,7 +241,7 @@ CSHARP = Language(
         **dict.fromkeys(("method", "function"), Space.CALL),
         "constructor": Space.APART,  # its name means the class
         **dict.fromkeys(("field", "variable", "property"), Space.VALUE | Space.CALL),
-        **dict.fromkeys(("class", "struct", "interface", "enum", "type"), _NAMED),
+        **dict.fromkeys(("class", "struct", "interface", "enum", "type"), NAMED),
     },
     implicit_self=True,
     redeclares=True,

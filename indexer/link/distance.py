@@ -46,11 +46,7 @@ class Distances:
             return TOP_TYPE, True
         known = [one for one in map(upper_bound, options_of(given)) if not is_untyped(one)]
         costs = (self.between(language, w, one) for w in options_of(wanted) for one in known)
-        cost = (
-            min((one for one in costs if one != _CONVERTED), default=MISMATCH)
-            if known
-            else DOUBTFUL
-        )
+        cost = min((MISMATCH if one == _CONVERTED else one for one in costs), default=DOUBTFUL)
         return cost if cost < MISMATCH else None, cost < DOUBTFUL
 
     def between(self, language: Language, wanted: Value, given: Value) -> float:
@@ -200,9 +196,8 @@ class Distances:
         if not language.exact_generics:
             return SAME
         if function.flags & Flag.ASYNC and function.kind == "lambda":
-            return (
-                SAME if type_name(wanted.result).endswith("Task") else 1 + _is_void(wanted.result)
-            )
+            is_task = type_name(wanted.result).endswith("Task")
+            return SAME if is_task else 1 + _is_void(wanted.result)
         result = self.plain_result(function)
         if result is None:  # any value suits a type variable, and any call suits `void`
             return GENERIC * (0 if is_vague(wanted.result) else 2 if _is_void(wanted.result) else 3)
