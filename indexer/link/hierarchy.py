@@ -146,7 +146,13 @@ class Hierarchy:
         return found
 
     def _targets(self, part: Symbol) -> list[Symbol]:
-        targets = options_of(upper_bound(self.extended(part))) if part.kind == "extension" else ()
+        if part.kind != "extension":
+            return []
+        # The type arguments may have bounds, which lead to many more types and their parts.
+        named = self.named_by(part) if part.definition.type_parameters else UNKNOWN
+        if type(named) is Static and type(named.of) is Instance and named.of.symbol.kind != "type":
+            return [named.of.symbol]
+        targets = options_of(upper_bound(self.extended(part)))
         return [target.symbol for target in targets if type(target) is Instance]
 
     def extensions_with(self, symbol: Symbol, member: str | None) -> list[Symbol]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from indexer.facts import Definition, Interface, Op, key
-from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
+from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
 
 # Containers in the tree-wide index of names, besides the namespaces themselves.
@@ -112,6 +112,7 @@ def aliases(interface: Interface, language: Language) -> Iterator[tuple[str, str
     for one in interface.definitions if language.alias_owners else ():
         op, _, _, operands = interface.expressions[one.value]
         is_alias = one.kind == "type" and op == Op.TYPE
+        is_alias = is_alias and interface.definitions[one.parent].kind in MODULE_KINDS
         if is_alias and (target := interface.expressions[operands[0]][1]) not in ("", one.name):
             yield target, one.name
 
