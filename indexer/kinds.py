@@ -38,9 +38,7 @@ class Flag:
     ENCLOSED: Final = 1 << 26  # in a namespace that a macro opens, whose name is not known
     OWNER_ONLY: Final = 1 << 27  # only for the code inside its own type or module
     CONSTRAINED: Final = 1 << 28  # a type parameter of it asks for more than supertypes
-    INSIDER: Final = (
-        1 << 28
-    )  # a wildcard of a module around it, so it also takes what is OWNER_ONLY
+    INSIDER: Final = 1 << 29  # a wildcard of an enclosing module, which takes OWNER_ONLY too
 
 
 FUNCTION_KINDS: Final = frozenset(

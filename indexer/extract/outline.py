@@ -8,6 +8,7 @@ from tree_sitter import Node
 from indexer.extract.bindings import BindingReader
 from indexer.facts import key
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, Flag
+from indexer.languages.base import LEFT_OUT
 from indexer.languages.reader import Draft
 from indexer.model import Outline
 
@@ -20,7 +21,7 @@ _MARKUP = re.compile(
     r'\{@\w+\s+#?([^}]*)\}|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
     r"|</?(?:b|i|p|c|em|code|para)>|<inheritdoc ?/>"
 )
-_LEFT_OUT = re.compile(r"/\*#if.*?(?:\*/|$)", re.DOTALL)  # a branch that `prepare` made a comment
+_LEFT_OUT = re.compile(rf"{re.escape(LEFT_OUT)}.*?(?:\*/|$)", re.DOTALL)
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _NOT_PROSE = re.compile(
     r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"

@@ -17,6 +17,9 @@ Destructure: TypeAlias = Callable[[Reader, Node], Iterable[tuple[Node, Step | No
 Split: TypeAlias = Callable[[Node], tuple[Node | None, Node | None]]
 Pick: TypeAlias = Callable[[Node], Node | None]
 
+# Opens the comment into which `Syntax.prepare` turns a branch that it leaves out. It is no doc.
+LEFT_OUT = "/*#if"
+
 # With this table a field and a method may share a name.
 SEPARATE_CALL_SPACE = {
     "method": Space.CALL,

@@ -204,10 +204,10 @@ def _binary(reader: Reader, node: Node) -> int:
     if sign in _COMPARISONS:
         return forms.builtin(reader, "bool")
     text, right = forms.builtin(reader, "String"), reader.value(get("right"))
-    left = get("left")
-    is_widened = left is not None and left.type == "integer_literal" and sign not in ("<<", ">>")
     if right == text:
         return text
+    left = get("left")
+    is_widened = left is not None and left.type == "integer_literal" and sign not in ("<<", ">>")
     return reader.union((reader.value(left), right)) if is_widened else reader.value(left)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from indexer.languages.base import LEFT_OUT
 from indexer.languages.c_conditions import UNDEFINED, Macro
 from indexer.languages.c_tokens import COMMENT, LITERAL
 
@@ -14,8 +15,7 @@ _ENDINGS = (";", "}", "]", ",")
 _CONTINUATION = re.compile(r"\s*+(?:else|catch|finally)\b")
 _OPENINGS = ("", "{", ":")
 _ONE_SYMBOL = re.compile(r"if\s*+(!?)\s*+(\w++)\s*+(?://.*)?")
-_LEFT_OUT = "/*#if"
-_BRANCH = re.compile(re.escape(_LEFT_OUT.encode()) + rb".*?\*/", re.DOTALL)
+_BRANCH = re.compile(re.escape(LEFT_OUT.encode()) + rb".*?\*/", re.DOTALL)
 # What stands after a type is a declaration.
 _CALL = re.compile(
     rb'//.*|"[^"\n]*+"|\b(?!(?:return|await|throw|else|new)\b)\w++ \w++ ?\(|\b([A-Z]\w*+) ?\('
@@ -80,13 +80,15 @@ def _split(text: str) -> list[str]:
 
 def _left_out(pieces: list[str], last: _Branch, end: int) -> tuple[int, int]:
     """The first branch stays, unless both are just headings and the usual build takes the other."""
-    spans = (last.rival, last.opening), (last.opening, end)
+    first, second = (last.rival, last.opening), (last.opening, end)
     if not last.rival:
-        return spans[1]
-    first, second = (
-        re.findall(r"[{};]", _NOT_CODE.sub("", "".join(pieces[a:b]))) for a, b in spans
-    )
-    return spans[first != second or first not in ([], ["{"])]
+        return second
+    marks = _punctuation(pieces, *first)
+    return first if marks in ("", "{") and marks == _punctuation(pieces, *second) else second
+
+
+def _punctuation(pieces: list[str], first: int, end: int) -> str:
+    return re.sub(r"[^{};]", "", _NOT_CODE.sub("", "".join(pieces[first:end])))
 
 
 def _is_off(directive: str) -> bool:
@@ -97,7 +99,7 @@ def _is_off(directive: str) -> bool:
 
 def _comment_out(pieces: list[str], first: int, end: int) -> None:
     pieces[first:end] = (piece.replace("*/", "  ") for piece in pieces[first:end])
-    pieces[first] += _LEFT_OUT
+    pieces[first] += LEFT_OUT
     pieces[end - 1] += " */"
 
 

@@ -181,12 +181,10 @@ def _index(reader: Reader, node: Node) -> int:
 def _range(reader: Reader, node: Node) -> int:
     has_start, has_end = (node.children[at].is_named for at in (0, -1))
     if has_start and has_end:
-        return forms.builtin(
-            reader, "RangeInclusive" if forms.child_of_type(node, "..=") else "Range"
-        )
-    return forms.builtin(
-        reader, "RangeFrom" if has_start else "RangeTo" if has_end else "RangeFull"
-    )
+        name = "RangeInclusive" if forms.child_of_type(node, "..=") else "Range"
+    else:
+        name = "RangeFrom" if has_start else "RangeTo" if has_end else "RangeFull"
+    return forms.builtin(reader, name)
 
 
 def _unary(reader: Reader, node: Node) -> int:

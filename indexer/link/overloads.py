@@ -146,10 +146,10 @@ class Overloads:
             return [], False  # one with other parameters, which the tree does not show
         (chosen,), is_sure = self.choose(function, arguments)
         if arguments and language.exact_generics:
-            doubt = self._doubt_of_extension(function, chosen, arguments)
-            if doubt >= MISMATCH:
+            is_rivalled = self._has_outside_rival(function, chosen, arguments)
+            if is_rivalled is None:
                 return [], False
-            is_sure &= not doubt
+            is_sure &= not is_rivalled
         has_branches = bool(language.syntax.regions)
         if not has_branches and any(one.symbol.flags & Flag.UNSELECTED for one in function.options):
             siblings = (one for one in function.options if one.owner is chosen.owner)
@@ -174,20 +174,23 @@ class Overloads:
         elsewhere = [one for one in bodies if one.symbol.parent is not chosen.symbol.parent]
         return (same or elsewhere or [chosen])[:1], is_sure
 
-    def _doubt_of_extension(self, function: Function, chosen: Option, passed: "Arguments") -> float:
-        """An outside type's own methods go before an extension, and their shapes are not known."""
+    def _has_outside_rival(
+        self, function: Function, chosen: Option, passed: "Arguments"
+    ) -> bool | None:
+        """An outside type's own methods go before an extension, and their shapes are not known.
+        None if the extension fits so badly that one of them is more likely meant."""
         symbol, language = chosen.symbol, chosen.symbol.unit.language
         if symbol.unit.is_prelude:
             costs = (self._cost(language, one, passed) for one in function.options if one.symbol.id)
             return any(cost < MISMATCH for cost, _ in costs)
         if chosen.skipped >= 0:
-            return 0
+            return False
         if any(one.symbol.unit.is_prelude and one.owner for one in function.options):
             return not passed.type_arguments()
         if not _may_be_taken(symbol, upper_bound(self._types(chosen)[0])):
-            return 0
+            return False
         if self._cost(language, chosen, passed)[0] - _EXTENSION - chosen.distance >= DOUBTFUL:
-            return MISMATCH
+            return None
         return any(map(is_untyped, map(passed.value, passed.without_types())))
 
     def _is_variant(self, one: Option, other: Option) -> bool:
