@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import filterfalse
 
 from indexer.languages.registry import usual_spelling
-from indexer.scan.manifests import can_redirect_imports
+from indexer.scan.manifests import can_redirect_imports, projects_in
 
 
 class Layout:
@@ -34,6 +34,10 @@ class Layout:
     def folders(self) -> set[str]:
         folders = {path.rpartition("/")[0] for path in self.paths}
         return folders.union(*map(ancestors, folders))
+
+    @cached_property
+    def projects(self) -> dict[tuple[str, str], list[str]]:
+        return projects_in(self.paths)
 
     def named(self, name: str) -> list[str]:
         """The files with this base name, in order."""

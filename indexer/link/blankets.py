@@ -6,6 +6,7 @@ from functools import cached_property
 from indexer.facts import SELF, Space
 from indexer.kinds import MODULE_KINDS, Flag
 from indexer.link import keys
+from indexer.link.reach import Reach
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
@@ -21,8 +22,9 @@ from indexer.link.values import (
 
 
 class Blankets:
-    def __init__(self, resolver: Resolver, user: Unit) -> None:
+    def __init__(self, resolver: Resolver, user: Unit, reach: Reach) -> None:
         self._resolver = resolver
+        self._reach = reach
         self._user = user
 
     def method(self, name: str) -> Value | None:
@@ -31,7 +33,9 @@ class Blankets:
         project, language = self._resolver.project, self._user.language
         if name in project.common_names(language):
             return None
-        methods = project.declared(language, keys.CALLABLES, name)
+        methods = project.declared(
+            language, keys.CALLABLES, name, frozenset(self._reach.files_with(name))
+        )
         declared = [one for one in methods if one.parent and self._is_trait_in_scope(one.parent)]
         if len(declared) != 1 or not (trait := declared[0].parent):
             return FOREIGN if declared else None

@@ -145,6 +145,7 @@ class Extensions:
             for one in project.declared(language, keys.EXTENSIONS, name)
             if one.unit is user or not one.flags & (Flag.PRIVATE | Flag.LOCAL)
         ]
+        listed = self._resolver.sight.seen(user, listed) or listed
         listed.sort(key=lambda one: (one.unit is not user, -closeness(one.unit.path, user.path)))
         seen = self._namespaces(user, name) if listed else set()
         found = [(one, one.unit is user or _namespace_of(one) in seen) for one in listed]
@@ -164,7 +165,7 @@ class Extensions:
                 namespace = namespace.rpartition(".")[0] if user.language.nested_namespaces else ""
         imports = resolver.project.children(user.file, name, Space.ANY)
         sources = [(user, one.definition.value) for one in imports if one.kind == "import"]
-        for unit in (user, *resolver.names.global_importers(user.language)):
+        for unit in (user, *resolver.names.importers_for(user)):
             sources += [(unit, wildcard.source) for wildcard in unit.interface.wildcards]
         for unit, position in sources:
             expressions = unit.interface.expressions

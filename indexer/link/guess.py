@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 
 from indexer.facts import SELF, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.blankets import Blankets
+from indexer.link.reach import Reach
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
@@ -40,7 +41,8 @@ class Guesser:
         self._resolver = resolver
         self._frame = frame
         self._unit = frame.unit
-        self._blankets = Blankets(resolver, frame.unit)
+        self._reach = Reach(resolver, frame.unit)
+        self._blankets = Blankets(resolver, frame.unit, self._reach)
         self._candidates: dict[str, tuple[list[Symbol], Symbol | None]] = {}
         self._known_by_name: dict[str, list[Symbol]] = {"": []}
 
@@ -62,9 +64,7 @@ class Guesser:
     def added(self, name: str, failure: Value) -> Value:
         """A method that the tree adds to an outside type, of which the receiver may be one."""
         resolver = self._resolver
-        if self._is_common(name) or (
-            failure is UNKNOWN and any(o.id for o in self._owners(name) or ())
-        ):
+        if self._is_common(name) or (failure is UNKNOWN and any(o.id for o in self._owners(name))):
             return failure
         added = resolver.hierarchy.added_outside(self._unit.language, name)
         if len({one.parent and one.parent.name for one in added}) != 1:
@@ -73,10 +73,12 @@ class Guesser:
 
     def subtypes_with(self, name: str, owner: Value) -> list[Symbol]:
         """The subtypes that have a method which the receiver's own type lacks."""
-        if not self._resolver.project.declaring(self._unit.language, keys.CALLABLES, name):
+        paths = self._resolver.project.declaring(self._unit.language, keys.CALLABLES, name)
+        if not paths:
             return []
+        owners = self._owners_in(paths, name) if len(paths) <= MAX_FILES else self._owners(name)
         is_subtype = self._resolver.hierarchy.is_subtype
-        return [one for one in self._owners(name) or () if is_subtype(Instance(one), owner)]
+        return [one for one in owners if is_subtype(Instance(one), owner)]
 
     def _in_reach(self, owners: list[Symbol]) -> list[Symbol]:
         """Test code is in reach only of tests that define or import it."""
@@ -112,25 +114,26 @@ class Guesser:
     def _is_common(self, name: str) -> bool:
         """Such a name needs a receiver that is named after a type which this file knows."""
         project, language = self._resolver.project, self._unit.language
-        is_widespread = len(project.declaring(language, keys.CALLABLES, name)) > MAX_FILES
+        is_widespread = len(self._reach.files_with(name)) > MAX_FILES
         return is_widespread or name in project.common_names(language)
 
     def _find_candidates(self, name: str) -> tuple[list[Symbol], Symbol | None]:
         """The types that this file could mean, and their one root."""
-        owners = self._in_reach(self._owners(name) or [])
+        owners = self._in_reach(self._owners(name))
         return owners, self._only_root(owners)
 
-    def _owners(self, name: str) -> list[Symbol] | None:
-        """The types that define a method of this name; None when there are too many."""
-        resolver, language = self._resolver, self._unit.language
-        if len(resolver.project.declaring(language, keys.CALLABLES, name)) > MAX_FILES:
-            return None
-        query = "owners", language.family, name
-        return resolver.memo.get(query, _NOBODY, self._find_owners, name)
+    def _owners(self, name: str) -> list[Symbol]:
+        """The types that define a method of this name; none when there are too many."""
+        paths = self._reach.files_with(name)
+        return self._owners_in(paths, name) if len(paths) <= MAX_FILES else _NOBODY
 
-    def _find_owners(self, name: str) -> list[Symbol]:
+    def _owners_in(self, paths: Sequence[str], name: str) -> list[Symbol]:
+        query = "owners", name, *paths
+        return self._resolver.memo.get(query, _NOBODY, self._find_owners, frozenset(paths), name)
+
+    def _find_owners(self, paths: frozenset[str], name: str) -> list[Symbol]:
         resolver, owners = self._resolver, dict[Symbol, None]()
-        for method in resolver.project.declared(self._unit.language, keys.CALLABLES, name):
+        for method in resolver.project.declared(self._unit.language, keys.CALLABLES, name, paths):
             parent = method.parent
             is_member = method.kind in FUNCTION_KINDS and not method.flags & Flag.LOCAL
             if (

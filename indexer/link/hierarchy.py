@@ -69,7 +69,14 @@ class Hierarchy:
         language, wanted = symbol.unit.language, self._full_name(symbol)
         self._memo.keys.add(symbol.key)
         query = "twins", language.family, wanted
-        return self._memo.get(query, [symbol], self._find_twins, language, wanted)
+        twins, sight = (
+            self._memo.get(query, [symbol], self._find_twins, language, wanted),
+            self._resolver.sight,
+        )
+        if len(twins) < 2 or not self._resolver.project.projects(language).are_several:
+            return twins
+        home = sight.home(symbol.unit)
+        return self._memo.get((*query, home), twins, sight.of_one_type, language, home, twins)
 
     def _find_twins(self, language: Language, wanted: tuple[str, ...]) -> list[Symbol]:
         listed = self.listed_parts(language, wanted[-1])
@@ -185,6 +192,7 @@ class Hierarchy:
         declared, wanted = self._resolver.project.declared, self._full_name(symbol)
         listed = declared(symbol.unit.language, keys.IN_PART, name, self._homes(symbol))
         members = [one for one in listed if one.parent and self._full_name(one.parent) == wanted]
+        members = self._resolver.sight.related(symbol.unit, members)
         if all(one.flags & Flag.PARTIAL for one in members):
             del members[1:]  # they are one type
         return tuple(dict.fromkeys(one.parent for one in members if one.parent))

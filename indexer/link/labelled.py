@@ -138,6 +138,7 @@ class Labelled:
             return options
         project = self._resolver.project
         listed = project.listed(user.language, "", first.name)
+        listed = self._resolver.sight.seen(user, listed)
         others = [one for one in listed if _module_distance(one.unit, user) <= _IMPORTED]
         if prelude := project.prelude(user.language):
             others += prelude.children(prelude.file, first.name, Space.CALL)

@@ -147,6 +147,7 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
+        found = found and self._resolver.sight.added(user, found)
         if type(found) is Function:
             if self._may_be_hidden(instance, found.options[0]):
                 return union([found, UNKNOWN])

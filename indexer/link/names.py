@@ -7,9 +7,9 @@ from indexer.facts import DEFAULT_EXPORT, Space, Wildcard, key
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
-from indexer.languages.layout import closeness
 from indexer.link import includes, keys, wildcards
 from indexer.link.include_graph import IncludeGraph
+from indexer.link.namesakes import preferred
 from indexer.link.overloads import with_outer
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
@@ -44,6 +44,7 @@ class Names:
         self._resolver = resolver
         self._memo = resolver.memo
         self._project = resolver.project
+        self._sight = resolver.sight
         self._graph = IncludeGraph(resolver.project, resolver.memo)
         self._wildcards = wildcards.Wildcards(resolver)
 
@@ -173,7 +174,7 @@ class Names:
             found = self._in_namespace(unit, "", name, space)
             if not isinstance(found, Missing):
                 return found
-            for importer in self.global_importers(language) if language.nested_namespaces else ():
+            for importer in self.importers_for(unit) if language.nested_namespaces else ():
                 named = self._project.children(importer.file, name, space)
                 if aliases := [one for one in named if one.flags & Flag.GLOBAL]:
                     return self._resolver.of_symbols(aliases)
@@ -201,8 +202,18 @@ class Names:
             return found if language.closed_modules and space != Space.CALL else _NOT_FOUND
         return found
 
-    def global_importers(self, language: Language) -> list[Unit]:
-        """The files with imports that hold for all files."""
+    def importers_for(self, user: Unit) -> list[Unit]:
+        """The files with imports that hold for all files of the user's project."""
+        query = "importers", user.language.family, self._sight.home(user)
+        return self._memo.get(query, list[Unit](), self._importers_for, user)
+
+    def _importers_for(self, user: Unit) -> list[Unit]:
+        files = self._project.declared(user.language, keys.GLOBAL_IMPORTERS, "")
+        kept = self._sight.beside(user, files)
+        self._memo.keys.update(one.key for one in kept)
+        return [one.unit for one in kept]
+
+    def _global_importers(self, language: Language) -> list[Unit]:
         files = self._project.declared(language, keys.GLOBAL_IMPORTERS, "")
         self._memo.keys.update(one.key for one in files)
         return [one.unit for one in files]
@@ -346,6 +357,14 @@ class Names:
         language = user.language
         listed = self._project.listed(language, namespace, name)
         symbols = [symbol for symbol in listed if symbol.definition.spaces & space]
+        is_settled = True
+        if symbols and self._project.projects(language).are_several:
+            home = self._sight.home(user)
+            query, all_ = ("meant", language.family, home, namespace, name, space), (symbols, True)
+            meant, is_settled = self._memo.get(
+                query, all_, self._meant, user, namespace, name, space
+            )
+            symbols = list(meant)
         if not language.shared_namespaces and not user.file.flags & Flag.GLOBAL:
             # Only scripts count on one another's names.
             symbols = [one for one in symbols if not one.unit.file.flags & Flag.GLOBAL]
@@ -354,17 +373,23 @@ class Names:
         if language.includes and language.nested_namespaces:
             own = self._unlisted(user, namespace, name, space)
         symbols += [symbol for symbol in own or () if symbol not in symbols]
-        kept, is_sure = self._prefer(user, symbols) if symbols else ([], False)
+        kept, is_sure = preferred(user, symbols, self._graph) if symbols else ([], False)
         if kept:
             is_sure |= namespace.endswith("/")  # a folder's namesakes are variants of one thing
             if not is_sure and language.includes and includes.are_too_many(kept):
                 return UNKNOWN
             value = self._resolver.of_symbols(kept)
-            return value if is_sure else union([value, UNKNOWN])
+            return value if is_sure and is_settled else union([value, UNKNOWN])
         inner = f"{namespace}.{name}" if namespace else name
         if language.shared_namespaces and space != Space.CALL and self._exists(user, inner):
             return Namespace(inner)
         return _NOT_FOUND
+
+    def _meant(
+        self, user: Unit, namespace: str, name: str, space: int
+    ) -> tuple[list[Symbol], bool]:
+        listed = self._project.listed(user.language, namespace, name)
+        return self._sight.meant(user, [one for one in listed if one.definition.spaces & space])
 
     def _is_bounded(self, unit: Unit) -> bool:
         boundary = self._project.finder(unit.language).boundary
@@ -379,7 +404,7 @@ class Names:
     def _passed_on(self, language: Language) -> set[Value]:
         return {
             self._wildcards.source(importer, number)
-            for importer in self.global_importers(language)
+            for importer in self._global_importers(language)
             for number, wildcard in enumerate(importer.interface.wildcards)
             if wildcard.flags & Flag.GLOBAL
         }
@@ -394,44 +419,6 @@ class Names:
         self._memo.keys.add(key(name, user.key))
         found = (one for block in blocks for one in self._project.children(block, name, space))
         return [one for one in found if one.kind != "namespace"]
-
-    def _prefer(self, user: Unit, symbols: list[Symbol]) -> tuple[list[Symbol], bool]:
-        """Of the definitions that share a name across files, those that this file means."""
-        if user.language.includes and any(symbol.flags & Flag.LENT for symbol in symbols):
-            if lent := includes.lent_to(user, symbols, self._graph):
-                return lent, True
-            if not (symbols := [one for one in symbols if not includes.is_on_loan(user, one)]):
-                return [], False
-        if user.language.includes and not includes.is_plain(user, symbols):
-            reached = includes.reachable(user, symbols, self._graph)
-            if reached or symbols[0].name in user.language.builtins:
-                return reached, user.language.overloads or includes.are_variants(reached)
-        bodies = [symbol for symbol in symbols if not symbol.flags & Flag.DECLARATION]
-        are_overloads = user.language.overloads and symbols[0].kind in FUNCTION_KINDS
-        if all(symbol.flags & Flag.PARTIAL for symbol in symbols):
-            return symbols[:1], True
-        if are_overloads:
-            return sorted(symbols, key=lambda one: -closeness(one.unit.path, user.path)), True
-        is_checked = user.language.static_outside and not user.language.includes
-        if is_checked and any(symbol.flags & Flag.UNSELECTED for symbol in symbols):
-            return symbols, True
-        symbols = bodies or symbols
-        if len({symbol.unit for symbol in symbols}) == 1:
-            # With no compiler to check, a name from a file not included may be something else.
-            return symbols, not (user.language.includes and user.language.dynamic)
-        if own := [symbol for symbol in symbols if symbol.unit is user]:
-            return own, True
-        is_included = self._graph.included_by(user)
-        seen = [symbol for symbol in symbols if is_included(symbol.unit)]
-        if user.entry.role != "test":
-            symbols = [one for one in symbols if one.unit.entry.role != "test"] or symbols
-        ranked = [(closeness(one.unit.path, user.path), one) for one in seen or symbols]
-        best = max(rank for rank, _ in ranked)
-        nearest = [symbol for rank, symbol in ranked if rank == best]
-        is_beside = best >= user.path.count("/")
-        is_beside &= not (user.language.includes and user.language.dynamic)
-        is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
-        return nearest, bool(seen) or is_beside or is_only
 
 
 def _of_arity(symbols: list[Symbol], space: int) -> list[Symbol]:

@@ -34,6 +34,7 @@ class OutsideMembers:
     def get(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
         parts = self._hierarchy.outside_parts(language, owner.name, name)
+        parts = parts and self._resolver.sight.related(user, parts)
         if parts and user.entry.role != "test":  # a test's patch is not there for the program
             parts = [part for part in parts if part.unit.entry.role != "test"]
         if parts and (found := self._of_parts(parts, owner, name, space)):

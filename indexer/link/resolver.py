@@ -20,6 +20,7 @@ from indexer.link.memo import Memo
 from indexer.link.names import Names
 from indexer.link.operators import Operators
 from indexer.link.overloads import with_outer
+from indexer.link.sight import Sight
 from indexer.link.units import FactSource, Project, Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -75,6 +76,7 @@ class Resolver:
     def __init__(self, source: FactSource, layout: Layout) -> None:
         self.memo = Memo()
         self.project = Project(source, layout, self.memo)
+        self.sight = Sight(self.project)
         self.names = Names(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)

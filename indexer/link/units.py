@@ -11,6 +11,7 @@ from indexer.kinds import SLOT_BITS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
 from indexer.languages.layout import Layout, ModuleFinder
+from indexer.languages.projects import USED, Projects
 from indexer.link import keys
 from indexer.link.memo import Memo
 from indexer.model import Probe
@@ -133,6 +134,7 @@ class Project:
         self._preludes: dict[str, Unit] = {}
         self._common: dict[str, frozenset[str]] = {}
         self._finders: dict[str, ModuleFinder] = {}
+        self._projects: dict[str, Projects] = {}
         self._declaring: dict[tuple[str, str, str], tuple[int, list[str]]] = {}
         self._homes: dict[tuple[str, str, str], frozenset[str]] = {}
         # (importer, specifier) -> what it led to; asked again when files come or go.
@@ -184,6 +186,20 @@ class Project:
             )
             self.new_probes.append(Probe(language.name, importer, specifier, found))
         return self.probes[importer, specifier]
+
+    def projects(self, language: Language) -> Projects:
+        """It needs no key: when old files change projects, their whole family is relinked."""
+        if language.family not in self._projects:
+            self._projects[language.family] = Projects(self._layout, language.family)
+        return self._projects[language.family]
+
+    def used_projects(self, language: Language, folder: str) -> frozenset[str]:
+        projects, specifier = self.projects(language), USED + language.family
+        self._memo.keys.add(keys.probe_key(folder, specifier))
+        if (folder, specifier) not in self.probes:
+            digest = self.probes[folder, specifier] = projects.digest(folder)
+            self.new_probes.append(Probe(language.name, folder, specifier, digest))
+        return projects.used_by(folder)
 
     def children(self, parent: Symbol, name: str, space: int) -> list[Symbol]:
         self._memo.keys.add(key(name, parent.unit.key))

@@ -1,16 +1,19 @@
 """One refresh: read what changed, relink what that can affect, and commit once."""
 
+from collections.abc import Mapping
 from contextlib import closing
+from functools import cache, partial
 
 from indexer.extract.file import prelude
 from indexer.languages import registry
-from indexer.languages.layout import Layout, ModuleFinder
+from indexer.languages.layout import Layout, ancestors
+from indexer.languages.projects import USED, Projects
 from indexer.link import keys
 from indexer.link.units import FileEntry
 from indexer.refresh import workers
 from indexer.refresh.changes import Changes, Progress
 from indexer.refresh.jobs import LinkJob, Reading, ReadJob, Suspect, layout_of
-from indexer.scan.manifests import can_redirect_imports
+from indexer.scan.manifests import can_redirect_imports, projects_in
 from indexer.scan.survey import Survey
 from indexer.settings import Settings
 from indexer.store.cache import Cache
@@ -28,6 +31,7 @@ class Update:
         self._settings = settings
         self._survey = survey
         self._files = writer.files()
+        self._old_paths = set(self._files)
         self._changes = Changes()
         self._changed_keys: set[int] = set()
         self._layout_changed = False
@@ -96,6 +100,8 @@ class Update:
             if file.language and file.facts:
                 entries[path], rows[path] = FileEntry(file.id, file.language, file.role), file.facts
         affected, read = self._writer.invalidate(self._changed_keys), set(self._changes.read)
+        if self._layout_changed:
+            affected |= self._in_other_projects(layout, entries)
         paths = sorted(path for path, one in entries.items() if one.id in affected or path in read)
         job = LinkJob(self._cache.facts_path, layout, entries, rows)
         # Linking runs no parser that could crash, so a few files need no worker.
@@ -112,17 +118,32 @@ class Update:
 
     def _probe_again(self, layout: Layout) -> None:
         """Files came or went, so any import may now lead somewhere else."""
-        finders: dict[str, ModuleFinder] = {}
+        finder = cache(lambda language: registry.load(language).finder(layout))
+        projects = cache(partial(Projects, layout))
         moved = []
         for probe in self._writer.probes():
-            if probe.language not in finders:
-                finders[probe.language] = registry.load(probe.language).finder(layout)
-            found = finders[probe.language].locate(probe.importer, probe.specifier)
+            if probe.specifier == USED + registry.load(probe.language).family:
+                found: str | None = projects(probe.specifier.removeprefix(USED)).digest(
+                    probe.importer
+                )
+            else:
+                found = finder(probe.language).locate(probe.importer, probe.specifier)
             if found != probe.found:
                 moved.append(probe._replace(found=found))
         self._writer.put_probes(moved)
         self._changed_keys.update(keys.probe_key(one.importer, one.specifier) for one in moved)
         self._changed_keys.update(keys.includes_key(one.importer) for one in moved)
+
+    def _in_other_projects(self, layout: Layout, entries: Mapping[str, FileEntry]) -> set[int]:
+        """All files of each family in which a project began or ended around old files."""
+        changed = layout.projects.keys() ^ projects_in(self._old_paths).keys()
+        if not changed:
+            return set()
+        family_of = {path: registry.load(one.language).family for path, one in entries.items()}
+        old = self._old_paths.intersection(entries)
+        held = {(family_of[path], folder) for path in old for folder in ancestors(path)}
+        families = {family for family, _ in changed & held}
+        return {one.id for path, one in entries.items() if family_of[path] in families}
 
 
 def _answers(facts: FactWriter, path: str, file: StoredFile | None) -> dict[int, list[object]]:

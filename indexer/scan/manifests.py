@@ -2,18 +2,49 @@
 
 import posixpath
 import re
+from collections import defaultdict
+from collections.abc import Collection
 
 from indexer.scan.data import is_data
 
-PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")  # only their place counts
-_READ = ("go.mod", "go.work", "Cargo.toml", "Package.swift", "package.json")
-PROJECT_FILES = frozenset(_READ + PYTHON_PROJECT_FILES)
+PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+PROJECT_FILES = frozenset(
+    ("go.mod", "go.work", "Cargo.toml", "Package.swift", "package.json", *PYTHON_PROJECT_FILES)
+)
+# The names and extensions of the files that make a folder a project, and the family of its code.
+_FAMILIES = {
+    **dict.fromkeys((*PYTHON_PROJECT_FILES, "requirements.txt"), "python"),
+    **dict.fromkeys(("pom.xml", "build.gradle", "build.gradle.kts"), "jvm"),
+    **dict.fromkeys(("Gemfile", "gems.rb", "config.ru", ".gemspec"), "ruby"),
+    "package.json": "javascript",
+    "composer.json": "php",
+    "Cargo.toml": "rust",
+    "Package.swift": "swift",
+    ".csproj": "csharp",
+}
 _RELATIVE_PATH = re.compile(r'"(\.\.?/[^"\n]+)"')
+
+
+def _family_of(path: str) -> str | None:
+    name, extension = path.rpartition("/")[2], path[path.rfind(".") :]
+    return _FAMILIES.get(name) or _FAMILIES.get(extension.lower())
+
+
+def projects_in(paths: Collection[str]) -> dict[tuple[str, str], list[str]]:
+    """The manifests of each project, by its family and its folder."""
+    found = defaultdict(list)
+    for path in sorted(filter(_family_of, paths)):
+        family, folder = _family_of(path) or "", path.rpartition("/")[0]
+        # Inside a Python package, `setup.py` is just a module.
+        if family != "python" or f"{folder}/__init__.py" not in paths:
+            found[family, folder].append(path)
+    return dict(found)
 
 
 def is_named(path: str) -> bool:
     """Whether its name alone makes it a manifest."""
-    return posixpath.basename(path) in PROJECT_FILES or is_script_config(path)
+    is_project = posixpath.basename(path) in PROJECT_FILES or bool(_family_of(path))
+    return is_project or is_script_config(path)
 
 
 def is_script_config(path: str) -> bool:
@@ -22,8 +53,7 @@ def is_script_config(path: str) -> bool:
 
 def can_redirect_imports(path: str) -> bool:
     """Whether a change to its text can. A tsconfig may extend a JSON file of any name."""
-    is_config = path.endswith((".json", ".jsonc")) or is_script_config(path)
-    return (is_config or posixpath.basename(path) in _READ) and not is_data(path)
+    return (path.endswith((".json", ".jsonc")) or is_named(path)) and not is_data(path)
 
 
 def configs_named_in(config: str, text: str) -> set[str]:

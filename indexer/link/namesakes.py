@@ -1,0 +1,46 @@
+"""Chooses among the definitions that share a name in one namespace, across files."""
+
+from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.languages.layout import closeness
+from indexer.link import includes
+from indexer.link.include_graph import IncludeGraph
+from indexer.link.units import Symbol, Unit
+
+
+def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[list[Symbol], bool]:
+    """Those that this file means, and whether that is sure."""
+    if user.language.includes and any(symbol.flags & Flag.LENT for symbol in symbols):
+        if lent := includes.lent_to(user, symbols, graph):
+            return lent, True
+        if not (symbols := [one for one in symbols if not includes.is_on_loan(user, one)]):
+            return [], False
+    if user.language.includes and not includes.is_plain(user, symbols):
+        reached = includes.reachable(user, symbols, graph)
+        if reached or symbols[0].name in user.language.builtins:
+            return reached, user.language.overloads or includes.are_variants(reached)
+    bodies = [symbol for symbol in symbols if not symbol.flags & Flag.DECLARATION]
+    are_overloads = user.language.overloads and symbols[0].kind in FUNCTION_KINDS
+    if all(symbol.flags & Flag.PARTIAL for symbol in symbols):
+        return symbols[:1], True
+    if are_overloads:
+        return sorted(symbols, key=lambda one: -closeness(one.unit.path, user.path)), True
+    is_checked = user.language.static_outside and not user.language.includes
+    if is_checked and any(symbol.flags & Flag.UNSELECTED for symbol in symbols):
+        return symbols, True
+    symbols = bodies or symbols
+    if len({symbol.unit for symbol in symbols}) == 1:
+        # With no compiler to check, a name from a file not included may be something else.
+        return symbols, not (user.language.includes and user.language.dynamic)
+    if own := [symbol for symbol in symbols if symbol.unit is user]:
+        return own, True
+    is_included = graph.included_by(user)
+    seen = [symbol for symbol in symbols if is_included(symbol.unit)]
+    if user.entry.role != "test":
+        symbols = [one for one in symbols if one.unit.entry.role != "test"] or symbols
+    ranked = [(closeness(one.unit.path, user.path), one) for one in seen or symbols]
+    best = max(rank for rank, _ in ranked)
+    nearest = [symbol for rank, symbol in ranked if rank == best]
+    is_beside = best >= user.path.count("/")
+    is_beside &= not (user.language.includes and user.language.dynamic)
+    is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
+    return nearest, bool(seen) or is_beside or is_only

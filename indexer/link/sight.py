@@ -1,0 +1,99 @@
+"""Which of the tree's namesakes a file can mean, where the tree holds several projects."""
+
+from collections.abc import Callable
+
+from indexer.kinds import Flag
+from indexer.languages.base import Language
+from indexer.languages.layout import closeness
+from indexer.languages.projects import are_nested
+from indexer.link.units import Project, Symbol, Unit
+from indexer.link.values import UNKNOWN, Function, Option, Value, union
+
+
+class Sight:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def home(self, unit: Unit) -> str:
+        """The folder of its project."""
+        projects = self._project.projects(unit.language)
+        return projects.of(unit.path) if projects.are_several else ""
+
+    def sees(self, language: Language, user: str, other: str) -> bool:
+        """Whether one project may use another."""
+        return are_nested(user, other) or other in self._project.used_projects(language, user)
+
+    def are_related(self, language: Language, one: str, other: str) -> bool:
+        return self.sees(language, one, other) or self.sees(language, other, one)
+
+    def seen(self, user: Unit, symbols: list[Symbol]) -> list[Symbol]:
+        """Those of its own project, then those of the projects that this may use."""
+        return self._kept(user, symbols, self.sees)
+
+    def related(self, unit: Unit, symbols: list[Symbol]) -> list[Symbol]:
+        """Also those of the projects that may use its own."""
+        return self._kept(unit, symbols, self.are_related)
+
+    def beside(self, unit: Unit, symbols: list[Symbol]) -> list[Symbol]:
+        """Those that may be compiled together with it."""
+        return self._kept(unit, symbols, lambda _, one, other: are_nested(one, other))
+
+    def _kept(
+        self, unit: Unit, symbols: list[Symbol], counts: Callable[[Language, str, str], bool]
+    ) -> list[Symbol]:
+        projects = self._project.projects(unit.language)
+        if not projects.are_several:
+            return symbols
+        here, own, others = projects.of(unit.path), [], []
+        for symbol in symbols:
+            if (home := projects.of(symbol.unit.path)) == here:
+                own.append(symbol)
+            elif counts(unit.language, here, home):
+                others.append(symbol)
+        return own + others
+
+    def meant(self, user: Unit, namesakes: list[Symbol]) -> tuple[list[Symbol], bool]:
+        """Those in sight or, since a build may add more, all. With False, they are only likely."""
+        language, seen = user.language, self.seen(user, namesakes)
+        if not seen and self._project.projects(language).use_all_libraries:
+            return namesakes, False
+        kept = seen or namesakes
+        if len(kept) < 2 or not all(one.flags & Flag.PARTIAL for one in kept):
+            return kept, True
+        here, homes = self.home(user), dict.fromkeys(self.home(one.unit) for one in kept)
+        first = max(homes, key=lambda one: (one == here, closeness(f"{one}/", f"{here}/")))
+        kept = sorted(kept, key=lambda one: self.home(one.unit) != first)
+        return kept, first == here or all(self.are_related(language, first, one) for one in homes)
+
+    def added(self, user: Unit, method: Value) -> Value:
+        """Without what unrelated projects add to a type; only likely if nothing else is left."""
+        if type(method) is not Function or not self._project.projects(user.language).are_several:
+            return method
+        kept = tuple(one for one in method.options if not self._is_strangers(user, one))
+        if len(kept) == len(method.options):
+            return method
+        return Function(kept) if kept else union([method, UNKNOWN])
+
+    def _is_strangers(self, user: Unit, method: Option) -> bool:
+        owner, symbol = method.owner, method.symbol
+        if owner is None or symbol.parent is owner:
+            return False
+        home = self.home(symbol.unit)
+        is_added = home != self.home(owner.unit)
+        return is_added and not self.are_related(user.language, self.home(user), home)
+
+    def of_one_type(self, language: Language, here: str, parts: list[Symbol]) -> list[Symbol]:
+        """Of the parts that share a full name, those that make the type which a project has.
+
+        The first one stands for them all, so it must not be a part of another project's type too,
+        as is a library's class that two programs reopen.
+        """
+        homes = {part: self.home(part.unit) for part in parts}
+        others = {one for one in {*homes.values()} if not self.are_related(language, here, one)}
+        kept = [one for one in parts if homes[one] not in others]
+        may_reopen = self._project.projects(language).use_all_libraries
+        for first in kept:
+            is_shared = any(self.are_related(language, homes[first], one) for one in others)
+            if homes[first] == here or (may_reopen and not is_shared):
+                return [first, *(one for one in kept if one is not first)]
+        return kept
