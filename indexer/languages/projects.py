@@ -26,22 +26,19 @@ class _Wording(NamedTuple):
     by_folder: bool = True  # a project also goes by its folder's name
     unused: str = _NOWHERE  # parts in which a name is no use
     kept_back: str = _NOWHERE  # parts that do not count for the project's users
+    standard: frozenset[str] = frozenset()  # used with no mention, should the tree have them
 
 
 _JSON = _Wording(
     own=r'"name"\s*:\s*"([^"]+)"',
     others=r'"([^"\s]+)"\s*:',
     by_folder=False,
+    unused=r'"(?:replace|conflict|scripts)"[^}]*+',
     kept_back=r'"(?:devDependencies|require-dev)"[^}]*+',
 )
 _WORDINGS = {
     "csharp": _Wording(r"\A(.+)\.\w+\n", r'[\\/";>]([^\\/";<>,\n]+?)(?:\.csproj)?(?=[\\/";<,])'),
     "javascript": _JSON,
-    "jvm": _Wording(
-        own=r"(?s)\A(?:.*?</parent>)?+.*?<artifactId>([\w.-]+)",
-        others=r">([\w.-]++)<|([\w-]+)",
-        unused=r"(?s)<(parent|modules|dependencyManagement)>.*?(?:</\1>|\Z)",
-    ),
     "php": _JSON,
     "python": _Wording(r"""\bname\s*=\s*["']?([\w.-]+)""", r"[\w.-]+"),
     # Any gem may reopen another's classes without depending on it.
@@ -52,6 +49,7 @@ _WORDINGS = {
         by_folder=False,
         unused=r"(?ms)^\[(?:workspace|(?![^\n]*dependencies)).*?(?=^\[|\Z)",
         kept_back=r"(?ms)^\[[^\n]*dev-dependencies.*?(?=^\[|\Z)",
+        standard=frozenset({"std", "core", "alloc"}),
     ),
     "swift": _Wording(r'\bname:\s*"([^"\n]+)"'),
 }
@@ -94,8 +92,8 @@ class Projects:
         wording = self._wording
         texts = map(self._read, self._manifests[folder])
         text = "\n".join(re.sub(wording.unused, "", one) for one in texts)
-        found = re.finditer(wording.others, text if is_own else re.sub(wording.kept_back, "", text))
-        return self._by_name.keys() & {_plain(one[one.lastindex or 0]) for one in found}
+        found = re.findall(wording.others, text if is_own else re.sub(wording.kept_back, "", text))
+        return self._by_name.keys() & {*map(_plain, found), *wording.standard}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

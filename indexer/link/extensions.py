@@ -145,7 +145,6 @@ class Extensions:
             for one in project.declared(language, keys.EXTENSIONS, name)
             if one.unit is user or not one.flags & (Flag.PRIVATE | Flag.LOCAL)
         ]
-        listed = self._resolver.sight.seen(user, listed) or listed
         listed.sort(key=lambda one: (one.unit is not user, -closeness(one.unit.path, user.path)))
         seen = self._namespaces(user, name) if listed else set()
         found = [(one, one.unit is user or _namespace_of(one) in seen) for one in listed]

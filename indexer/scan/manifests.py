@@ -12,9 +12,9 @@ PROJECT_FILES = frozenset(
     ("go.mod", "go.work", "Cargo.toml", "Package.swift", "package.json", *PYTHON_PROJECT_FILES)
 )
 # The names and extensions of the files that make a folder a project, and the family of its code.
+# The JVM has none, since Gradle scripts get their dependencies from code that lies elsewhere.
 _FAMILIES = {
     **dict.fromkeys((*PYTHON_PROJECT_FILES, "requirements.txt"), "python"),
-    **dict.fromkeys(("pom.xml", "build.gradle", "build.gradle.kts"), "jvm"),
     **dict.fromkeys(("Gemfile", "gems.rb", "config.ru", ".gemspec"), "ruby"),
     "package.json": "javascript",
     "composer.json": "php",
