@@ -36,7 +36,7 @@ class Flag:
     DIRECT: Final = 1 << 24  # a method that is not overridden, only hidden: a private one, say
     VIRTUAL: Final = 1 << 25  # a method that says it can be overridden, or that it overrides
     ENCLOSED: Final = 1 << 26  # in a namespace that a macro opens, whose name is not known
-    OWNER_ONLY: Final = 1 << 27  # only for the code inside its own type or module
+    OWNER_ONLY: Final = 1 << 27  # only for the code inside its own type, module or project
     CONSTRAINED: Final = 1 << 28  # a type parameter of it asks for more than supertypes
     INSIDER: Final = 1 << 29  # a wildcard of an enclosing module, which takes OWNER_ONLY too
 

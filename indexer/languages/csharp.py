@@ -65,9 +65,11 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     if _is_private(draft, modifiers):
         definition.flags |= Flag.OWNER_ONLY
     if definition.kind in TYPE_KINDS:
-        definition.flags |= Flag.PARTIAL if "partial" in modifiers else 0
+        is_listed = [*draft.outwards()][-1].definition.flags & Flag.PRIVATE
+        definition.flags |= Flag.PARTIAL if "partial" in modifiers and not is_listed else 0
         draft.on_ready = partial(_add_primary_parameters, reader, draft)
     elif definition.kind == "file":
+        definition.flags |= Flag.PRIVATE if _is_listing(reader.source) else 0
         draft.on_ready = partial(_add_calls_left_out, reader)
     elif definition.kind == "namespace":
         definition.flags |= Flag.HIDDEN
@@ -91,6 +93,12 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     if definition.kind in ("method", "property"):
         _refine_member(draft, modifiers)
     return True
+
+
+def _is_listing(source: bytes) -> bool:
+    """.NET's tools list a library's API as partial types whose bodies are `throw null`."""
+    stubs = source.count(b"{ throw null; }")
+    return bool(stubs) and b"public partial " in source and stubs > 4 * source.count(b"return ")
 
 
 def _add_calls_left_out(reader: Reader) -> None:

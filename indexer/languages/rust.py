@@ -235,7 +235,10 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         draft.value = partial(reader.this, node)
     elif definition.kind == "macro":
         definition.flags &= ~Flag.DECLARATION
-        definition.flags |= Flag.GLOBAL if _leaves_its_module(reader, draft) else 0
+        if any("macro_export" in text for text in attributes(reader, node)):
+            definition.flags |= Flag.GLOBAL
+        elif _leaves_its_module(reader, draft):
+            definition.flags |= Flag.GLOBAL | Flag.OWNER_ONLY
         draft.captures["body"] = (
             [draft.name_node.next_sibling or node] if draft.name_node else [node]
         )
@@ -244,8 +247,6 @@ def _refine(reader: Reader, draft: Draft) -> bool:
 
 def _leaves_its_module(reader: Reader, macro: Draft) -> bool:
     """At a file's top level it may: the `#[macro_use]` would be in another file."""
-    if any("macro_export" in text for text in attributes(reader, macro.node)):
-        return True
     around = macro.parent
     while around and around.parent:
         is_passed_on = _PASSES_MACROS_ON.search(reader.source, *around.node.byte_range)

@@ -70,6 +70,8 @@ def label(definitions: list[Definition], definition: Definition) -> str:
 def containers(definitions: list[Definition], one: Definition, language: Language) -> Iterator[str]:
     """Under what the tree-wide index lists a definition."""
     flags, kind = one.flags, one.kind
+    if definitions[0].flags & Flag.PRIVATE:  # the file only describes code that lies elsewhere
+        return
     if kind == "extension" or flags & Flag.PARTIAL:
         yield PARTS
     if kind == "extension" and one.bases and language.extends_outside:

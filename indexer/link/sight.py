@@ -54,13 +54,20 @@ class Sight:
 
     def meant(self, user: Unit, namesakes: list[Symbol]) -> tuple[list[Symbol], bool]:
         """Those in sight or, since a build may add more, all. With False, they are only likely."""
-        language, seen = user.language, self.seen(user, namesakes)
+        language, here = user.language, self.home(user)
+        if language.closed_modules and here:
+            namesakes = [
+                one
+                for one in namesakes
+                if not one.flags & Flag.OWNER_ONLY or self.home(one.unit) == here
+            ]
+        seen = self.seen(user, namesakes)
         if not seen and self._project.projects(language).use_all_libraries:
             return namesakes, False
         kept = seen or namesakes
         if len(kept) < 2 or not all(one.flags & Flag.PARTIAL for one in kept):
             return kept, True
-        here, homes = self.home(user), dict.fromkeys(self.home(one.unit) for one in kept)
+        homes = dict.fromkeys(self.home(one.unit) for one in kept)
         first = max(homes, key=lambda one: (one == here, closeness(f"{one}/", f"{here}/")))
         kept = sorted(kept, key=lambda one: self.home(one.unit) != first)
         return kept, first == here or all(self.are_related(language, first, one) for one in homes)
@@ -92,6 +99,7 @@ class Sight:
         others = {one for one in {*homes.values()} if not self.are_related(language, here, one)}
         kept = [one for one in parts if homes[one] not in others]
         may_reopen = self._project.projects(language).use_all_libraries
+        may_reopen = may_reopen or all(are_nested(here, homes[one]) for one in kept)
         for first in kept:
             is_shared = any(self.are_related(language, homes[first], one) for one in others)
             if homes[first] == here or (may_reopen and not is_shared):
