@@ -193,8 +193,9 @@ class Hierarchy:
         listed = declared(symbol.unit.language, keys.IN_PART, name, self._homes(symbol))
         members = [one for one in listed if one.parent and self._full_name(one.parent) == wanted]
         members = self._resolver.sight.related(symbol.unit, members)
-        if all(one.flags & Flag.PARTIAL for one in members):
-            del members[1:]  # they are one type
+        is_type = len(members) > 1 and all(one.flags & Flag.PARTIAL for one in members)
+        if is_type and self._resolver.sight.are_one_type(symbol.unit, members):
+            del members[1:]
         return tuple(dict.fromkeys(one.parent for one in members if one.parent))
 
     def _homes(self, part: Symbol) -> frozenset[str] | None:

@@ -289,6 +289,8 @@ class Members:
         if instance.symbol.unit.language.labelled:  # a nested type may have variants
             usual = [v for v, one in zip(values, found, strict=True) if _is_usual(one[2][0])]
             values = usual or values
+        if all(symbols[0].flags & Flag.PARTIAL for _, _, symbols in found) and len({*values}) > 1:
+            return union([values[0], UNKNOWN])  # each of several projects has such a type
         known = (value for value in values if not is_vague(value))
         return next(known, UNKNOWN if values[0] is NOTHING and space == Space.CALL else values[0])
 

@@ -1,6 +1,7 @@
 """Which of the tree's namesakes a file can mean, where the tree holds several projects."""
 
 from collections.abc import Callable
+from math import inf
 
 from indexer.kinds import Flag
 from indexer.languages.base import Language
@@ -67,10 +68,14 @@ class Sight:
         kept = seen or namesakes
         if len(kept) < 2 or not all(one.flags & Flag.PARTIAL for one in kept):
             return kept, True
-        homes = dict.fromkeys(self.home(one.unit) for one in kept)
-        first = max(homes, key=lambda one: (one == here, closeness(f"{one}/", f"{here}/")))
-        kept = sorted(kept, key=lambda one: self.home(one.unit) != first)
-        return kept, first == here or all(self.are_related(language, first, one) for one in homes)
+        kept = sorted(kept, key=lambda one: -_nearness(self.home(one.unit), here))
+        return kept, self.are_one_type(user, kept)
+
+    def are_one_type(self, user: Unit, parts: list[Symbol]) -> bool:
+        """Whether the first part surely belongs to the type that the user means."""
+        first, homes = self.home(parts[0].unit), {self.home(one.unit) for one in parts}
+        is_own = first == self.home(user)
+        return is_own or all(self.are_related(user.language, first, one) for one in homes)
 
     def added(self, user: Unit, method: Value) -> Value:
         """Without what unrelated projects add to a type; only likely if nothing else is left."""
@@ -105,3 +110,7 @@ class Sight:
             if homes[first] == here or (may_reopen and not is_shared):
                 return [first, *(one for one in kept if one is not first)]
         return kept
+
+
+def _nearness(home: str, here: str) -> float:
+    return inf if home == here else closeness(f"{home}/", f"{here}/")
