@@ -127,6 +127,7 @@ class Extensions:
         files = [
             project.declaring(language, one, name) for one in (keys.CALLABLES, keys.EXTENSIONS)
         ]
+        extensions = self._resolver.sight.seen(user, extensions) or extensions
         is_one = extensions[0].unit is extensions[-1].unit
         return extensions[0].unit is user or (is_one and files[0] == files[1])
 

@@ -67,6 +67,7 @@ class Guesser:
         if self._is_common(name) or (failure is UNKNOWN and any(o.id for o in self._owners(name))):
             return failure
         added = resolver.hierarchy.added_outside(self._unit.language, name)
+        added = resolver.sight.related(self._unit, added)
         if len({one.parent and one.parent.name for one in added}) != 1:
             return failure
         return union([Function(tuple(map(Option, added))), UNKNOWN])

@@ -199,7 +199,9 @@ class Hierarchy:
         return tuple(dict.fromkeys(one.parent for one in members if one.parent))
 
     def _homes(self, part: Symbol) -> frozenset[str] | None:
-        if not part.flags & Flag.PARTIAL or part.unit.is_prelude:
+        if not part.flags & Flag.PARTIAL:
+            return None
+        if part.unit.is_prelude and self.canonical(part) is not part:
             return None
         return self._resolver.project.homes(part.unit.language, keys.PARTS, part.name)
 

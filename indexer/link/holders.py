@@ -71,10 +71,10 @@ class Holders:
         """A class may have a hundred mixins, so their files rule most of them out first."""
         having = self._hierarchy.homes_of_member(language, name)
         for (holder, part), homes in zip(lineage.parts, lineage.homes, strict=True):
-            if homes is None:
-                yield holder, part
-            elif not having.isdisjoint(homes):
+            if homes and not having.isdisjoint(homes):
                 yield from ((holder, one) for one in self._hierarchy.parts_with(part, name))
+            if homes is None or part.unit.is_prelude:
+                yield holder, part
 
     def _with_extensions(self, lineage: Lineage, name: str) -> Iterator[tuple[Instance, Symbol]]:
         for holder, part in lineage.parts:

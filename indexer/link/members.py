@@ -1,5 +1,6 @@
 """`value.name`, for every kind of value."""
 
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -142,7 +143,7 @@ class Members:
         if is_static and space == Space.CALL and user.language.class_objects:
             found = self._of_class(instance, receiver, name, is_super)
         elif user.language.impl_blocks:
-            found = self._of_impls(instance, receiver, name, space, is_static)
+            found = self._of_impls(user, instance, receiver, name, space, is_static)
             if type(found) is Function and not is_static:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
@@ -184,11 +185,18 @@ class Members:
         return is_common and method.owner in self._hierarchy.lineage(instance.symbol).behind
 
     def _of_impls(
-        self, instance: Instance, receiver: Value, name: str, space: int, is_static: bool = False
+        self,
+        user: Unit,
+        instance: Instance,
+        receiver: Value,
+        name: str,
+        space: int,
+        is_static: bool = False,
     ) -> Value | None:
         """Like `of_instance`, but only from the impls that hold for its type arguments."""
         without = self.impls.excluded(instance) if instance.arguments else ()
         found = self.of_instance(instance, receiver, name, space, False, is_static, without)
+        found = found and self._resolver.sight.added(user, found)
         return found and self.impls.weighed(found, is_outside=instance.symbol.unit.is_prelude)
 
     def _of_class(self, of: Instance, receiver: Value, name: str, is_super: bool) -> Value | None:
@@ -208,7 +216,7 @@ class Members:
     ) -> Value:
         """A member that the type does not declare: behind a pointer, or of the top type."""
         language, target = user.language, instance
-        of_instance = self._of_impls if language.impl_blocks else self.of_instance
+        of_instance = partial(self._of_impls, user) if language.impl_blocks else self.of_instance
         for _ in range(MAX_DEREFERENCES if "deref" in language.operators else 0):
             inner = self._resolver.operators.through(user, language.operators["deref"], target)
             if inner is None:

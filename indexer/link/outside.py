@@ -63,6 +63,7 @@ class OutsideMembers:
         found = [own] if own else []
         for base in self._hierarchy.lineage(instance.symbol).outside:
             parts = self._hierarchy.outside_parts(language, base, name)
+            parts = parts and self._resolver.sight.related(instance.symbol.unit, parts)
             if parts and (added := self._of_parts(parts, Outside(base, True), name, space)):
                 found.append(added)
         return merged(found)

@@ -24,13 +24,10 @@ class Reach:
         return self._resolver.memo.get(query, paths, self._in_reach, name)
 
     def _in_reach(self, name: str) -> list[str]:
-        """Those in sight. A library may also call a method that only its users define."""
         language, sees = self._user.language, self._resolver.sight.sees
         paths = self._resolver.project.declaring(language, keys.CALLABLES, name)
         others = set(map(self._projects.of, paths))
         seen = {one for one in others if any(sees(language, home, one) for home in self._homes)}
-        if not seen and all(sees(language, one, self._homes[0]) for one in others):
-            return paths
         return [path for path in paths if self._projects.of(path) in seen]
 
     @cached_property

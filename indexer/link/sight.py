@@ -1,6 +1,7 @@
 """Which of the tree's namesakes a file can mean, where the tree holds several projects."""
 
 from collections.abc import Callable
+from functools import cache
 from math import inf
 
 from indexer.kinds import Flag
@@ -97,17 +98,21 @@ class Sight:
     def of_one_type(self, language: Language, here: str, parts: list[Symbol]) -> list[Symbol]:
         """Of the parts that share a full name, those that make the type which a project has.
 
-        The first one stands for them all, so it must not be a part of another project's type too,
-        as is a library's class that two programs reopen.
+        The first one stands for them all, so its own project must have the very same parts. That of
+        a library has more, if two programs reopen its class.
         """
         homes = {part: self.home(part.unit) for part in parts}
-        others = {one for one in {*homes.values()} if not self.are_related(language, here, one)}
-        kept = [one for one in parts if homes[one] not in others]
-        may_reopen = self._project.projects(language).use_all_libraries
-        may_reopen = may_reopen or all(are_nested(here, homes[one]) for one in kept)
+        everywhere = {*homes.values()}
+
+        @cache
+        def view(home: str) -> set[str]:
+            return {one for one in everywhere if self.are_related(language, home, one)}
+
+        kept = [one for one in parts if homes[one] in view(here)]
+        is_one = self._project.projects(language).use_all_libraries
+        is_one = is_one or all(are_nested(here, one) for one in view(here))
         for first in kept:
-            is_shared = any(self.are_related(language, homes[first], one) for one in others)
-            if homes[first] == here or (may_reopen and not is_shared):
+            if homes[first] == here or (is_one and view(homes[first]) == view(here)):
                 return [first, *(one for one in kept if one is not first)]
         return kept
 

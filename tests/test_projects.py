@@ -1,0 +1,114 @@
+"""A project links the same whatever unrelated projects lie beside it."""
+
+import shutil
+
+import pytest
+
+from indexer.index import Index
+from tests.support import (
+    FIXTURES,
+    built_from_nothing,
+    everything_known,
+    fixture_trees,
+    unmet_expectations,
+    write_tree,
+)
+
+MANIFESTS = {
+    "csharp": "All.csproj",
+    "javascript": "package.json",
+    "php": "composer.json",
+    "python": "requirements.txt",
+    "ruby": "Gemfile",
+    "rust": "Cargo.toml",
+    "swift": "Package.swift",
+    "typescript": "package.json",
+}
+SERVICES = """
+=== billing/pyproject.toml
+=== billing/use.py
+def close(item):
+    item.settle()
+=== ledger/pyproject.toml
+=== ledger/debts.py
+class Debt:
+    def settle(self): ...
+=== stock/pyproject.toml
+=== stock/shelves.py
+class Shelf:
+    def settle(self): ...
+"""
+
+
+def edges(root, under=""):
+    return [
+        (call["file"], call["line"], call["name"], call["confidence"], target["id"])
+        for call in Index(root).export()
+        if call["file"].startswith(under)
+        for target in call.get("targets", ())
+    ]
+
+
+def targets(root):
+    found = [edge[-1] for edge in edges(root)]
+    assert everything_known(root) == built_from_nothing(root, root.parent / "fresh")
+    return found
+
+
+@pytest.mark.parametrize("language", MANIFESTS)
+def test_a_copy_beside_a_project_changes_none_of_its_edges(language, tmp_path):
+    for tree in fixture_trees(language):
+        root = tmp_path / tree.name
+        shutil.copytree(tree, root / "second")
+        (root / "second" / MANIFESTS[language]).touch()
+        alone = edges(root)
+        shutil.copytree(root / "second", root / "first")
+        assert edges(root, "second/") == alone, tree.name
+    assert alone
+
+
+def test_an_edited_dependency_moves_a_guess(tmp_path):
+    root = write_tree(tmp_path / "tree", SERVICES)
+    assert targets(root) == []
+    (root / "billing/pyproject.toml").write_text('dependencies = ["ledger"]')
+    assert targets(root) == ["ledger/debts.py::Debt.settle"]
+    (root / "ledger/pyproject.toml").write_text('dependencies = ["stock"]')
+    assert targets(root) == []
+
+
+def test_a_manifest_that_goes_or_comes_moves_the_files_below_it(tmp_path):
+    root = write_tree(tmp_path / "tree", SERVICES)
+    assert targets(root) == []
+    (root / "stock/pyproject.toml").unlink()
+    assert targets(root) == ["stock/shelves.py::Shelf.settle"]
+    (root / "stock/setup.cfg").touch()
+    assert targets(root) == []
+
+
+def test_a_new_project_relinks_no_file_that_it_has_nothing_to_do_with(tmp_path):
+    index = Index(write_tree(tmp_path, SERVICES))
+    index.build()
+    write_tree(tmp_path, "=== mail/pyproject.toml\n=== mail/send.py\ndef send(): ...\n")
+    assert index.build().linked == 1
+
+
+def test_a_setup_module_inside_a_package_makes_no_project(tmp_path):
+    root = write_tree(tmp_path / "tree", SERVICES)
+    (root / "stock/pyproject.toml").rename(root / "stock/setup.py")
+    assert targets(root) == []
+    (root / "stock/__init__.py").touch()
+    assert targets(root) == ["stock/shelves.py::Shelf.settle"]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    ["csharp/projects", "php/packages", "python/guesses-across-projects", "rust/unrelated-crates"],
+)
+def test_manifests_count_as_windows_saves_them(tree, tmp_path):
+    root = shutil.copytree(FIXTURES / tree, tmp_path / "tree")
+    for path in list(root.rglob("*")):
+        if path.suffix in (".csproj", ".json", ".toml", ".cfg"):
+            path.write_text(path.read_text(), "utf-8-sig", newline="\r\n")
+        if path.suffix == ".csproj":
+            path.rename(path.with_suffix(".CSPROJ"))
+    assert unmet_expectations(root) == []
