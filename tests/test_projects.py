@@ -19,7 +19,7 @@ MANIFESTS = {
     "javascript": "package.json",
     "php": "composer.json",
     "python": "requirements.txt",
-    "ruby": "Gemfile",
+    "ruby": "config.ru",
     "rust": "Cargo.toml",
     "swift": "Package.swift",
     "typescript": "package.json",
@@ -112,3 +112,31 @@ def test_manifests_count_as_windows_saves_them(tree, tmp_path):
         if path.suffix == ".csproj":
             path.rename(path.with_suffix(".CSPROJ"))
     assert unmet_expectations(root) == []
+
+
+def test_a_second_project_sets_the_first_apart(tmp_path):
+    tree = """
+        === App/App.csproj
+        === App/Usings.cs
+        global using Shop;
+        === Shared/Use.cs
+        namespace Shop { class Cart { public static void Fill() { } } }
+        class Use { void Run() { Cart.Fill(); } }
+        """
+    index = Index(write_tree(tmp_path, tree))
+    index.build()
+    write_tree(tmp_path, "=== Other/Other.csproj\n")
+    assert index.build().linked == 2
+
+
+@pytest.mark.parametrize(
+    ("tree", "symbol"),
+    [
+        ("javascript/patched-by-tests", "createElement"),
+        ("rust/unrelated-crates", "error"),
+        ("python/guesses-across-projects", "overdue_days"),
+    ],
+)
+def test_a_call_that_is_out_of_sight_stays_possible(tree, symbol, tmp_path):
+    index = Index(shutil.copytree(FIXTURES / tree, tmp_path / "tree"))
+    assert index.callers(symbol).definitions[0].counts["possible"] == 1

@@ -30,6 +30,7 @@ from indexer.languages.namespaces import widening
 from indexer.languages.reader import Captures, Draft, Later, Reader
 
 _GIVES_VALUE = re.compile(rb"\breturn\b(?!\s*;)")
+_FEWEST_STUBS = 3
 _OPEN = frozenset({"public", "protected", "internal", "partial"})
 _DISPATCHED = frozenset({"virtual", "abstract", "override"})
 _OBJECT_METHODS = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString nameof"
@@ -98,7 +99,9 @@ def _refine(reader: Reader, draft: Draft) -> bool:
 def _is_listing(source: bytes) -> bool:
     """.NET's tools list a library's API as partial types whose bodies are `throw null`."""
     stubs = source.count(b"{ throw null; }")
-    return bool(stubs) and b"public partial " in source and stubs > 4 * source.count(b"return ")
+    if stubs < _FEWEST_STUBS or b"public partial " not in source:
+        return False
+    return stubs > 4 * source.count(b"return ") and 2 * stubs > source.count(b");")
 
 
 def _add_calls_left_out(reader: Reader) -> None:

@@ -192,6 +192,8 @@ class Names:
         is_loose = space == Space.ANY and language.explicit_exports and isinstance(found, Outside)
         if is_loose and self._project.declaring(language, keys.CALLABLES, name):
             return UNKNOWN  # a comment may mean the tree's own `Request` without importing it
+        if type(found) is Outside and self._sight.may_be_strangers(unit, name):
+            return FOREIGN
         is_call = space == Space.CALL and name not in language.builtins
         if is_call and is_open and language.includes and isinstance(found, Outside):
             return UNKNOWN  # or it is the tree's, through a macro or an argument's namespace
@@ -209,7 +211,7 @@ class Names:
 
     def _importers_for(self, user: Unit) -> list[Unit]:
         files = self._project.declared(user.language, keys.GLOBAL_IMPORTERS, "")
-        kept = self._sight.beside(user, files)
+        kept = self._sight.taken_in(user, files)
         self._memo.keys.update(one.key for one in kept)
         return [one.unit for one in kept]
 
@@ -380,6 +382,8 @@ class Names:
                 return UNKNOWN
             value = self._resolver.of_symbols(kept)
             return value if is_sure and is_settled else union([value, UNKNOWN])
+        if not is_settled:
+            return FOREIGN
         inner = f"{namespace}.{name}" if namespace else name
         if language.shared_namespaces and space != Space.CALL and self._exists(user, inner):
             return Namespace(inner)

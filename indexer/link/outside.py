@@ -34,10 +34,12 @@ class OutsideMembers:
     def get(self, user: Unit, owner: Outside, name: str, space: int) -> Value:
         language = user.language
         parts = self._hierarchy.outside_parts(language, owner.name, name)
-        parts = parts and [part for part in parts if _is_there_for(user, part)]
+        if parts and user.entry.role != "test":  # a test's patch is not there for the program
+            parts = [part for part in parts if part.unit.entry.role != "test"]
         if parts and (found := self._of_parts(parts, owner, name, space)):
-            if (related := self._resolver.sight.related(user, parts)) != parts:
-                found = (related and self._of_parts(related, owner, name, space)) or FOREIGN
+            sure = [one for one in self._resolver.sight.related(user, parts) if _lasts(one, user)]
+            if sure != parts:
+                found = (sure and self._of_parts(sure, owner, name, space)) or FOREIGN
             return FOREIGN if self._replaces_standard(user, found) else found
         if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
             return WRAPPER_METHOD if space == Space.CALL else UNKNOWN
@@ -103,9 +105,7 @@ class OutsideMembers:
         return merged(list(every)) if parts[0].unit.language.labelled else next(every, None)
 
 
-def _is_there_for(user: Unit, patch: Symbol) -> bool:
-    """A test's patch is not there for the program, nor for other tests if a function makes it."""
-    if patch.unit.entry.role != "test" or patch.unit is user:
-        return True
-    is_lasting = patch.parent is None or patch.parent.kind in MODULE_KINDS
-    return is_lasting and user.entry.role == "test"
+def _lasts(patch: Symbol, user: Unit) -> bool:
+    """What a test's function puts in place is mostly gone before another file runs."""
+    is_in_function = patch.parent is not None and patch.parent.kind not in MODULE_KINDS
+    return patch.unit is user or not (is_in_function and patch.unit.entry.role == "test")

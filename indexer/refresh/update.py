@@ -1,6 +1,7 @@
 """One refresh: read what changed, relink what that can affect, and commit once."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from functools import cache, partial
 
@@ -135,15 +136,21 @@ class Update:
         self._changed_keys.update(keys.includes_key(one.importer) for one in moved)
 
     def _in_other_projects(self, layout: Layout, entries: Mapping[str, FileEntry]) -> set[int]:
-        """All files of each family in which a project began or ended around old files."""
-        changed = layout.projects.keys() ^ projects_in(self._old_paths).keys()
-        if not changed:
+        """The files of each family whose projects changed around old files, or to or from one."""
+        before, after = projects_in(self._old_paths).keys(), layout.projects.keys()
+        if not (changed := before ^ after):
             return set()
         family_of = {path: registry.load(one.language).family for path, one in entries.items()}
         old = self._old_paths.intersection(entries)
         held = {(family_of[path], folder) for path in old for folder in ancestors(path)}
         families = {family for family, _ in changed & held}
+        families |= _with_several(before) ^ _with_several(after)
         return {one.id for path, one in entries.items() if family_of[path] in families}
+
+
+def _with_several(projects: Iterable[tuple[str, str]]) -> set[str]:
+    counts = Counter(family for family, _ in projects)
+    return {family for family, count in counts.items() if count > 1}
 
 
 def _answers(facts: FactWriter, path: str, file: StoredFile | None) -> dict[int, list[object]]:

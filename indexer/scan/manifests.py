@@ -15,13 +15,18 @@ PROJECT_FILES = frozenset(
 # The JVM has none, since Gradle scripts get their dependencies from code that lies elsewhere.
 _FAMILIES = {
     **dict.fromkeys((*PYTHON_PROJECT_FILES, "requirements.txt"), "python"),
-    **dict.fromkeys(("Gemfile", "gems.rb", "config.ru", ".gemspec"), "ruby"),
+    **dict.fromkeys(("config.ru", ".gemspec"), "ruby"),
     "package.json": "javascript",
     "composer.json": "php",
     "Cargo.toml": "rust",
     "Package.swift": "swift",
     ".csproj": "csharp",
 }
+# Files that add dependencies to the projects at or below the folder in the first group.
+_DEPENDENCY_LIST = re.compile(
+    r"(?:(.*?)/)??(?:Directory\.Build\.(?:props|targets)|Pipfile|requirements/?[^/]*\.(?:txt|in))"
+)
+_NO_PROJECTS = ("test", "tests", "doc", "docs")
 _RELATIVE_PATH = re.compile(r'"(\.\.?/[^"\n]+)"')
 
 
@@ -35,16 +40,25 @@ def projects_in(paths: Collection[str]) -> dict[tuple[str, str], list[str]]:
     found = defaultdict(list)
     for path in sorted(filter(_family_of, paths)):
         family, folder = _family_of(path) or "", path.rpartition("/")[0]
-        # Inside a Python package, `setup.py` is just a module.
-        if family != "python" or f"{folder}/__init__.py" not in paths:
+        # Inside a Python package `setup.py` is just a module, and tests may list their own needs.
+        is_part = f"{folder}/__init__.py" in paths or posixpath.basename(folder) in _NO_PROJECTS
+        if not (family == "python" and is_part):
             found[family, folder].append(path)
+    return dict(found)
+
+
+def dependency_lists(paths: Collection[str]) -> dict[str, list[str]]:
+    """By the folder for which they hold."""
+    found = defaultdict(list)
+    for listed in filter(None, map(_DEPENDENCY_LIST.fullmatch, sorted(paths))):
+        found[listed[1] or ""].append(listed[0])
     return dict(found)
 
 
 def is_named(path: str) -> bool:
     """Whether its name alone makes it a manifest."""
     is_project = posixpath.basename(path) in PROJECT_FILES or bool(_family_of(path))
-    return is_project or is_script_config(path)
+    return is_project or is_script_config(path) or bool(_DEPENDENCY_LIST.fullmatch(path))
 
 
 def is_script_config(path: str) -> bool:

@@ -12,6 +12,7 @@ require "json"
 module CallOracle
   ROOT = File.join(File.realpath(ENV.fetch("ORACLE_ROOT")), "")
   OUT = File.expand_path(ENV.fetch("ORACLE_OUT"))
+  MACROS = /belongs_to|has_one|has_many|has_and_belongs_to_many|scope|class_attribute|[cm]attr_\w+/
   CLASS_OF = Kernel.instance_method(:class)
   # The traced code may redefine these.
   MODULE = %i[ancestors name instance_method method_defined? private_method_defined?]
@@ -131,7 +132,23 @@ module CallOracle
         source = @sources[path] or next
         [source.path, source.line_of(trace.method_id, line) || source.line_of(name, line)]
       end
-      found.select(&:last) if found.empty? || found[0][1]
+      return declared_by_macro(receiver, name) if found.empty?
+
+      found.select(&:last) if found[0][1]
+    end
+
+    # Rails makes these methods in its own files, but a line such as `has_many :name` asks for them.
+    def declared_by_macro(receiver, name)
+      return [] unless defined?(::Rails)
+
+      is_relation = defined?(::ActiveRecord::Relation) && ::ActiveRecord::Relation === receiver
+      type = is_relation ? receiver.klass : Module === receiver ? receiver : CLASS_OF.bind_call(receiver)
+      line = /^\s*\(?#{MACROS}[ (]+(:\w+, )*:#{Regexp.escape(name.to_s.chomp("="))}(?![\w?!])/
+      paths = ask(type, :ancestors).flat_map { @openings.fetch(_1, []) }.map(&:first).uniq
+      paths.flat_map do |path|
+        lines = @sources[ROOT + path].lines
+        lines.each_index.select { lines[_1].match?(line) }.map { [path, _1 + 1] }
+      end
     end
 
     # Reopening a class from outside does not make it the tree's.
