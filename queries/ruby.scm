@@ -22,7 +22,7 @@
   (#match? @maker "^([cm]?attr_(reader|writer|accessor)|class_attribute|delegate|def_delegators)$"))
 (call
   !receiver method: (identifier) @maker arguments: (argument_list . (simple_symbol) @name @definition.method)
-  (#match? @maker "^(define_method|scope|belongs_to|has_one|has_many|let!?|subject!?)$"))
+  (#match? @maker "^(define_method|scope|belongs_to|has_one|has_(and_belongs_to_)?many|let!?|subject!?)$"))
 
 (superclass (_) @base)
 (call

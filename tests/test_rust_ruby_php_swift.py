@@ -5,7 +5,7 @@ import pytest
 from indexer.extract.file import extract
 from indexer.index import Index
 from indexer.languages import registry
-from tests.support import write_tree
+from tests.support import mapgen, write_tree
 
 
 def outlines(language, source):
@@ -203,3 +203,33 @@ def test_a_swift_chain_beyond_the_depth_limit_costs_no_other_call(tmp_path):
 def test_a_swift_keyword_names_a_symbol_with_or_without_its_backticks(tmp_path, written):
     index = Index(write_tree(tmp_path, "=== a.swift\nenum Level { case `default` }\n"))
     assert [one.id for one in index.callers(written).definitions] == ["a.swift::Level.default"]
+
+
+def test_a_frameworks_own_source_keeps_its_callers(tmp_path):
+    tree = """
+        === lib/active_record.rb
+        module ActiveRecord
+          class Base
+            def destroy_all; end
+          end
+        end
+        === test/use.rb
+        class Post < ActiveRecord::Base; end
+        Post.where(open: true).destroy_all
+        """
+    (called,) = Index(write_tree(tmp_path, tree)).callers("destroy_all").definitions
+    assert [one.confidence for one in called.callers] == ["likely"]
+
+
+def test_a_template_counts_as_ruby_and_is_not_said_to_be_unused(tmp_path):
+    tree = """
+        === views/edit.html.erb
+        <%= form_tag do %>Édit<% end %>
+        === views/_edit.html.erb
+        <% case kind %><% when :a %>form<% end
+        """
+    write_tree(tmp_path, tree)
+    assert "No syntax errors" in mapgen(tmp_path, "status").stdout
+    assert "\nRuby." in mapgen(tmp_path, "map").stdout
+    assert "edit.html.erb" in mapgen(tmp_path, "search", "--lang", "ruby", "form_tag").stdout
+    assert "only its name and text differ" in mapgen(tmp_path, "confusables").stdout

@@ -43,7 +43,7 @@ _WORDINGS = {
         own=r"\A(.+)\.\w+\n",
         others=r'[\\/";>]([^\\/";<>,\n]+?)(?:\.csproj)?(?=[\\/";<,])',
         unused=r"<(?:Folder|None|Content|EmbeddedResource)\b[^>]*+",
-        computed=r'<Compile Include="\$\(|<ProjectReference Include="(?:[^"]*[\\/])?[$@*][^"\\/]*+"',
+        computed=r'Compile Include="\$|ProjectReference Include="(?:[^"]*[\\/])?[$@*][^"\\/]*+"',
     ),
     "javascript": _JSON,
     "php": _JSON,

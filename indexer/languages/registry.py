@@ -24,11 +24,14 @@ LANGUAGES = {
     "swift": ("swift", ".swift"),
     "c": ("c", ".c .h"),
     "cpp": ("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tcc"),
-    "ruby": ("ruby", ".rb .rake .gemspec"),
+    "ruby": ("ruby", ".rb .rake .gemspec .builder .jbuilder"),
+    "erb": ("ruby", ".erb"),
     "php": ("php", ".php"),
     "shell": ("shell", ".sh .bash"),
     "proto": ("proto", ".proto"),
 }
+# What people count as another language, when they search it or list a tree's languages.
+COUNTS_AS = {"tsx": "typescript", "erb": "ruby"}
 C_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
 _BY_EXTENSION = {
     extension: name

@@ -1,11 +1,12 @@
 """Ruby: open classes, mixins, class methods, and calls with no parentheses."""
 
+from dataclasses import replace
 from functools import partial
 
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
-from indexer.languages import forms
+from indexer.languages import erb_source, forms
 from indexer.languages import ruby_blocks as blocks
 from indexer.languages import ruby_definitions as definitions
 from indexer.languages import ruby_expressions as expressions
@@ -166,3 +167,5 @@ RUBY = Language(
     marker_types=frozenset({"Concern"}),
     missing_member_hooks=("method_missing",),
 )
+
+ERB = replace(RUBY, name="erb", syntax=replace(_SYNTAX, prepare=erb_source.prepare))

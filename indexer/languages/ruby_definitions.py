@@ -19,6 +19,7 @@ _ELEMENT = "Element"
 _EVALS = ("class_eval", "class_exec", "module_eval")
 _CLASS_NAME = re.compile(r"""(?:["']|:(?!:))?(::)?([A-Z]\w*(?:::\w+)*)(?:["']|\.name|\.to_s)?""")
 _NO_CALLS = Space.VALUE  # no call looks there
+_ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
 _HOOKS = ("included", "extended", "prepended")
 
 
@@ -56,7 +57,7 @@ def _complete_block(reader: Reader, draft: Draft) -> int:
 
 
 def _result(reader: Reader, draft: Draft) -> int:
-    if not reader.path and draft.definition.name == "__element__":  # the prelude's
+    if not (reader.path or draft.results) and draft.definition.name == "__element__":  # Array's
         return reader.emit(Op.TYPE_VARIABLE, _ELEMENT, 0, (Op.UNKNOWN,))
     returned = forms.returned_by(reader, draft) if draft.results else Op.UNKNOWN
     return _or_documented(reader, returned, draft.node)
@@ -190,11 +191,16 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
     if parent.definition.kind not in TYPE_KINDS:
         definition.kind = "function"
     _refine_method(reader, draft)
+    if maker in _ASSOCIATIONS:
+        draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
     if maker == "scope":
         definition.spaces = Space.APART
         draft.value = lambda: forms.wrap(reader, Op.STATIC, reader.this(node))
     elif maker in ("belongs_to", "has_one"):
         draft.value = partial(_associated, reader, node, name)
+    elif maker.endswith("_many"):
+        model = partial(_associated, reader, node, _singular(name))
+        draft.value = lambda: forms.wrap(reader, Op.STATIC, model())
     elif is_helper or maker == "define_method":
         definition.flags |= Flag.PRIVATE if is_helper else 0
         block = node.parent and node.parent.next_named_sibling
@@ -208,6 +214,10 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
         elif not maker.endswith("reader"):
             draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
     return True
+
+
+def _singular(name: str) -> str:
+    return re.sub(r"(?:(?<=[sx])|(?<=[cs]h))es$|s$", "", re.sub("ies$", "y", name))
 
 
 def _associated(reader: Reader, symbol: Node, name: str) -> int:

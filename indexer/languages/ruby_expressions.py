@@ -24,6 +24,8 @@ def self_(reader: Reader, at: Node) -> int:
     this, draft = reader.this(at), reader.enclosing(at)
     if blocks.is_in_group(draft):
         return Op.UNKNOWN
+    if not this and reader.path.endswith(".erb"):
+        return forms.builtin(reader, "Template__")
     outer = blocks.outside_blocks(draft)
     if "object" in outer.notes:
         named = outer.notes["object"][0]
@@ -163,7 +165,9 @@ def call_result(reader: Reader, node: Node) -> int:
         return Op.UNKNOWN  # several elements
     if name == "super":
         return super_call(reader, method)
-    return forms.call_of(reader, reader.callee(node), parts(get("arguments")))
+    result = forms.call_of(reader, reader.callee(node), parts(get("arguments")))
+    is_reloaded = name == "reload" and receiver  # a record returns itself
+    return forms.with_fallback(reader, result, reader.value(receiver)) if is_reloaded else result
 
 
 def overridden(reader: Reader, at: Node) -> int:
@@ -217,7 +221,7 @@ def updated(reader: Reader, node: Node) -> int:
     """`options[:key] ||= default` may keep a caller's value. An object's own cache has no other."""
     left, right = map(node.child_by_field_name, ("left", "right"))
     whole = left.named_child(0) if left and left.type == "element_reference" else None
-    is_lent = whole is not None and whole.type == "identifier"
+    is_lent = whole is not None and whole.type in ("identifier", "call")
     return reader.union(map(reader.value, (left, right) if is_lent else (right,)))
 
 

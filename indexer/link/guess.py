@@ -73,13 +73,16 @@ class Guesser:
         return union([Function(tuple(map(Option, added))), UNKNOWN])
 
     def subtypes_with(self, name: str, owner: Value) -> list[Symbol]:
-        """The subtypes that have a method which the receiver's own type lacks."""
+        """The subtypes or mixins that have a method which the receiver's own type lacks."""
         paths = self._resolver.project.declaring(self._unit.language, keys.CALLABLES, name)
         if not paths:
             return []
         owners = self._owners_in(paths, name) if len(paths) <= MAX_FILES else self._owners(name)
         is_subtype = self._resolver.hierarchy.is_subtype
-        return [one for one in owners if is_subtype(Instance(one), owner)]
+        found = [one for one in owners if is_subtype(Instance(one), owner)]
+        if found or not self._unit.language.class_objects:
+            return found
+        return [one for one in owners if one.kind == "trait"]  # it may be mixed in at run time
 
     def _in_reach(self, owners: list[Symbol]) -> list[Symbol]:
         """Test code is in reach only of tests that define or import it."""
@@ -89,6 +92,8 @@ class Guesser:
     def _owner(self, receiver: int, name: str, failure: Value) -> Symbol | None:
         if isinstance(failure, Missing):
             if failure.owner is None or self._unit.language.static_outside:
+                return None
+            if failure.is_open and self._resolver.frameworks.use(self._unit.language, name):
                 return None
             if subtypes := self.subtypes_with(name, failure.owner):
                 is_test = self._unit.entry.role == "test"
@@ -103,6 +108,10 @@ class Guesser:
         if name not in self._candidates:
             self._candidates[name] = self._find_candidates(name)
         owners, root = self._candidates[name]
+        if self._resolver.frameworks.use(self._unit.language, name):
+            return self._only_root(_named_like(self._receiver_name(receiver), owners))
+        if self._unit.language.class_objects and _is_in_class(failure):
+            return self._only_root([one for one in owners if one.kind == "trait"])
         if root or not owners:
             return root
         if root := self._only_root(_named_like(self._receiver_name(receiver), owners)):
@@ -218,6 +227,12 @@ class Guesser:
                     if isinstance(value, Static) and isinstance(value.of, Instance):
                         known[value.of.symbol] = None
         return known
+
+
+def _is_in_class(failure: Value) -> bool:
+    """Then the receiver is of no other class, though it may have more mixins than it shows."""
+    owner = upper_bound(failure.owner) if type(failure) is Missing and failure.owner else None
+    return type(owner) is Instance and owner.symbol.kind == "class"
 
 
 def _named_like(name: str, owners: Collection[Symbol]) -> list[Symbol]:

@@ -8,6 +8,7 @@ from indexer.facts import Op, Space
 from indexer.kinds import Flag
 from indexer.languages.base import Language
 from indexer.link import keys
+from indexer.link.frameworks import is_named_after
 from indexer.link.units import Symbol
 from indexer.link.values import (
     NOTHING,
@@ -80,8 +81,7 @@ class Hierarchy:
 
     def _find_twins(self, language: Language, wanted: tuple[str, ...]) -> list[Symbol]:
         listed = self.listed_parts(language, wanted[-1])
-        if prelude := self._resolver.project.prelude(language):  # the tree may reopen its types
-            listed = listed + prelude.children(prelude.file, wanted[-1], Space.TYPE)
+        listed = listed + self._resolver.frameworks.types_named(language, wanted[-1])
         twins = [p for p in listed if p.flags & Flag.PARTIAL and self._full_name(p) == wanted]
         return sorted(twins, key=_is_away_from_home)
 
@@ -358,8 +358,7 @@ def _is_unlisted(extension: Symbol, target: Value) -> bool:
 
 def _is_away_from_home(part: Symbol) -> bool:
     """The part in the file that is named after the type stands for it."""
-    stem = part.unit.path.rpartition("/")[2].rpartition(".")[0]
-    return stem.replace("_", "").lower() != part.name.lower()
+    return not is_named_after(part.unit.path, part.name)
 
 
 def _filled(instance: Instance, bindings: dict[str, Value]) -> Instance:

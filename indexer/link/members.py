@@ -256,7 +256,9 @@ class Members:
     def _any_other_member(self, symbol: Symbol) -> Value:
         if any(self.has(symbol, hook) for hook in symbol.unit.language.missing_member_hooks):
             return UNKNOWN
-        return OUTSIDE if symbol.unit.is_prelude else self._absent(Instance(symbol), UNKNOWN)
+        takes_mixins = symbol.unit.language.class_objects and symbol.definition.bases
+        is_standard = symbol.unit.is_prelude and not takes_mixins
+        return OUTSIDE if is_standard else self._absent(Instance(symbol), UNKNOWN)
 
     def _absent(self, instance: Instance, receiver: Value) -> Value:
         return Missing(receiver, self._hierarchy.lineage(instance.symbol).is_open)

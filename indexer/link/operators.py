@@ -74,6 +74,10 @@ class Operators:
                 method = of_instance(instance, value, name, Space.CALL) or (
                     of_instance(instance, value, other, Space.CALL) if other else None
                 )
+            elif type(instance) is Static and user.language.class_objects:
+                made = upper_bound(instance.of)
+                if type(made) is Instance:
+                    method = of_instance(made, instance.of, name, Space.APART)
             if method is None:
                 return UNKNOWN if step else None
             value = self._resolver.calls.result(user, method, None)

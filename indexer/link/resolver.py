@@ -13,6 +13,7 @@ from indexer.link.associated import Associated
 from indexer.link.calls import Calls
 from indexer.link.documented import weighed
 from indexer.link.extensions import Extensions
+from indexer.link.frameworks import Frameworks
 from indexer.link.hierarchy import Hierarchy
 from indexer.link.impls import may_be_trait
 from indexer.link.members import Members
@@ -76,6 +77,7 @@ class Resolver:
     def __init__(self, source: FactSource, layout: Layout) -> None:
         self.memo = Memo()
         self.project = Project(source, layout, self.memo)
+        self.frameworks = Frameworks(self.project)
         self.sight = Sight(self.project)
         self.names = Names(self)
         self.hierarchy = Hierarchy(self)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from indexer.extract.file import prelude
@@ -158,6 +159,8 @@ class Project:
         if language.prelude not in self._common:
             unit = self.prelude(language)
             definitions = unit.definitions if unit else ()
+            if language.class_objects:  # the modules at its end are frameworks
+                definitions = [*takewhile(lambda one: one.kind != "trait", definitions)]
             names = frozenset(one.name for one in definitions if _is_member(one))
             if further := language.further_prelude:
                 names |= self.common_names(registry.load(further))

@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from indexer.analysis.lookup import innermost, is_under
 from indexer.errors import MapgenError
+from indexer.languages.registry import COUNTS_AS
 from indexer.model import ROLES, FileRow, Role
 from indexer.scan.patterns import spelled_out
 from indexer.search.ripgrep import Hit, Ripgrep
@@ -130,7 +131,7 @@ def _is_in(path: str, place: str) -> bool:
 
 def _language_names(file: FileRow) -> tuple[str | None, ...]:
     extension = posixpath.splitext(file.path)[1][1:].lower()
-    return file.language, extension, "typescript" if file.language == "tsx" else None
+    return file.language, extension, COUNTS_AS.get(file.language or "")
 
 
 def _best(graph: Graph, ripgrep: Ripgrep, files: list[_Place], limit: int) -> list[_Ranked]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from indexer.analysis.confusables.evidence import Evidence
 from indexer.analysis.confusables.records import Group, Member, Suspect
+from indexer.languages.registry import language_of
 from indexer.model import Role
 from indexer.store.likeness import File
 
@@ -28,7 +29,7 @@ def _differs(file: File, group: list[File], evidence: Evidence) -> str:
     own = _own_names(file, others, evidence) if others else "the source"
     if twin := next((other for other in others if other.digest == file.digest), None):
         own = "the same bytes as " + ("the other" if len(group) == 2 else twin.path)
-    if not file.family:
+    if not file.family or language_of(file.path, "") == "erb":  # what renders it is not known
         return own or _unparsed(file, group)
     return "; ".join(filter(None, [own, _users(file, evidence)]))
 

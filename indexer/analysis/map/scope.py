@@ -15,6 +15,7 @@ from indexer.analysis.map.parts import folder_of, is_utility
 from indexer.analysis.map.places import places_of
 from indexer.analysis.map.ranking import Ranked, rank_symbols
 from indexer.analysis.map.records import Entry
+from indexer.languages.registry import COUNTS_AS
 from indexer.model import ROLES, Role
 from indexer.scan.paths import parent_folders
 from indexer.store import structure
@@ -188,5 +189,5 @@ def _language(file: TreeFile) -> str | None:
     """The name of a file's language or, when it has no parser, its extension."""
     extension = posixpath.splitext(file.path)[1].lower()
     if file.language:
-        return "typescript" if file.language == "tsx" else file.language
+        return COUNTS_AS.get(file.language, file.language)
     return extension if extension in _UNPARSED_CODE else None

@@ -1,0 +1,38 @@
+"""The modules of a prelude. Each describes a framework, unless the tree is that framework."""
+
+from indexer.languages.base import Language
+from indexer.link import keys
+from indexer.link.units import Project, Symbol
+
+
+class Frameworks:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def types_named(self, language: Language, name: str) -> list[Symbol]:
+        """The prelude's, which the tree may reopen."""
+        prelude = self._project.prelude(language)
+        return [one for one in prelude.named(name) if self._counts(one)] if prelude else []
+
+    def use(self, language: Language, name: str) -> bool:
+        """Whether one of them has a method of this name."""
+        prelude = self._project.prelude(language) if language.class_objects else None
+        methods = prelude.named(name) if prelude else ()
+        return any(_module_of(one) and self._counts(one) for one in methods)
+
+    def _counts(self, symbol: Symbol) -> bool:
+        if (module := _module_of(symbol)) is None:
+            return True
+        paths = self._project.declaring(symbol.unit.language, keys.PARTS, module.name)
+        return not any(is_named_after(path, module.name) for path in paths)
+
+
+def is_named_after(path: str, name: str) -> bool:
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    return stem.replace("_", "").lower() == name.lower()
+
+
+def _module_of(symbol: Symbol) -> Symbol | None:
+    while symbol.parent and symbol.parent.parent:
+        symbol = symbol.parent
+    return symbol if symbol.kind == "trait" and symbol.unit.language.class_objects else None
