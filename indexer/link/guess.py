@@ -32,6 +32,7 @@ from indexer.link.values import (
 # A name defined in more files than this is too common for anything but an import to settle.
 MAX_FILES = 24
 MAX_OTHER_MEMBERS = 8
+_OF_ALL_CLASSES = ("Module", "Class")
 _NOBODY: list[Symbol] = []
 _NOT_A_LETTER = re.compile(r"[\W_\d]")
 
@@ -73,16 +74,18 @@ class Guesser:
         return union([Function(tuple(map(Option, added))), UNKNOWN])
 
     def subtypes_with(self, name: str, owner: Value) -> list[Symbol]:
-        """The subtypes or mixins that have a method which the receiver's own type lacks."""
+        """The subtypes that have a method which the receiver's own type lacks."""
         paths = self._resolver.project.declaring(self._unit.language, keys.CALLABLES, name)
         if not paths:
             return []
         owners = self._owners_in(paths, name) if len(paths) <= MAX_FILES else self._owners(name)
         is_subtype = self._resolver.hierarchy.is_subtype
-        found = [one for one in owners if is_subtype(Instance(one), owner)]
-        if found or not self._unit.language.class_objects:
-            return found
-        return [one for one in owners if one.kind == "trait"]  # it may be mixed in at run time
+        return [one for one in owners if is_subtype(Instance(one), owner)]
+
+    def mixins_with(self, name: str) -> list[Symbol]:
+        """Those that any class may be given at run time, and what the tree adds to all classes."""
+        owners = self._owners(name) if self._unit.language.class_objects else ()
+        return [one for one in owners if one.kind == "trait" or one.name in _OF_ALL_CLASSES]
 
     def _in_reach(self, owners: list[Symbol]) -> list[Symbol]:
         """Test code is in reach only of tests that define or import it."""
@@ -98,8 +101,10 @@ class Guesser:
             if subtypes := self.subtypes_with(name, failure.owner):
                 is_test = self._unit.entry.role == "test"
                 return self._only_root(subtypes if is_test else self._in_reach(subtypes))
-            # Only a mixin's `self` can turn out to be of an unrelated type.
             is_self = isinstance(failure.owner, TypeVariable) and failure.owner.name == SELF
+            if self._unit.language.class_objects and not _is_own_mixin(failure.owner):
+                return self._mixed_in(name, failure.owner)
+            # Only a mixin's `self` can turn out to be of an unrelated type.
             if failure.is_open or not is_self:
                 return None
         if self._is_common(name):
@@ -110,8 +115,6 @@ class Guesser:
         owners, root = self._candidates[name]
         if self._resolver.frameworks.use(self._unit.language, name):
             return self._only_root(_named_like(self._receiver_name(receiver), owners))
-        if self._unit.language.class_objects and _is_in_class(failure):
-            return self._only_root([one for one in owners if one.kind == "trait"])
         if root or not owners:
             return root
         if root := self._only_root(_named_like(self._receiver_name(receiver), owners)):
@@ -120,6 +123,13 @@ class Guesser:
         if self._unit.language.class_objects:  # with no imports, it knows only its own types
             return self._only_root(fitting)
         return self._only_root(fitting) or self._only_root([o for o in fitting if self._knows(o)])
+
+    def _mixed_in(self, name: str, receiver: Value) -> Symbol | None:
+        """On another object than `self`, a name of one word is more likely a library's."""
+        is_self = type(receiver) is not Instance or not receiver.symbol.id
+        if self._is_common(name) or not (is_self or "_" in name):
+            return None
+        return self._only_root(self._in_reach(self.mixins_with(name)))
 
     def _is_common(self, name: str) -> bool:
         """Such a name needs a receiver that is named after a type which this file knows."""
@@ -229,10 +239,9 @@ class Guesser:
         return known
 
 
-def _is_in_class(failure: Value) -> bool:
-    """Then the receiver is of no other class, though it may have more mixins than it shows."""
-    owner = upper_bound(failure.owner) if type(failure) is Missing and failure.owner else None
-    return type(owner) is Instance and owner.symbol.kind == "class"
+def _is_own_mixin(receiver: Value) -> bool:
+    bound = upper_bound(receiver)
+    return type(bound) is not Instance or (bound.symbol.kind == "trait" and bool(bound.symbol.id))
 
 
 def _named_like(name: str, owners: Collection[Symbol]) -> list[Symbol]:

@@ -65,7 +65,8 @@ class Possibilities:
         elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
             is_possible = self._is_declared(keys.CALLABLES, name)
         elif value.is_open:
-            is_possible = bool(value.owner and self._guesser.subtypes_with(name, value.owner))
+            subtypes = value.owner and self._guesser.subtypes_with(name, value.owner)
+            is_possible = bool(subtypes or self._guesser.mixins_with(name))
         else:
             return True
         return bool(is_possible)
