@@ -234,10 +234,13 @@ class _CallLinker:
             made = upper_bound(value.of)
             if type(made) is Instance and made.symbol.kind == "type" and is_call:
                 made = upper_bound(resolver.instance(value))
-            if type(made) is Instance and made.symbol.flags & Flag.PARTIAL:
-                parts = resolver.hierarchy.parts(made.symbol)
-                if any(part.unit.is_prelude for part in parts):  # the tree only reopens it
-                    return [], True
+            is_partial = type(made) is Instance and made.symbol.flags & Flag.PARTIAL
+            if (
+                type(made) is Instance
+                and is_partial
+                and resolver.hierarchy.is_standard(made.symbol)
+            ):
+                return [], True
             return ([made.symbol], True) if type(made) is Instance else ([], not is_vague(made))
         if type(value) is Variable:
             return ([value.symbol] if is_call else []), True

@@ -102,7 +102,7 @@ class Guesser:
                 is_test = self._unit.entry.role == "test"
                 return self._only_root(subtypes if is_test else self._in_reach(subtypes))
             is_self = isinstance(failure.owner, TypeVariable) and failure.owner.name == SELF
-            if self._unit.language.class_objects and not _is_own_mixin(failure.owner):
+            if self._unit.language.class_objects and self._has_known_class(failure.owner):
                 return self._mixed_in(name, failure.owner)
             # Only a mixin's `self` can turn out to be of an unrelated type.
             if failure.is_open or not is_self:
@@ -123,6 +123,13 @@ class Guesser:
         if self._unit.language.class_objects:  # with no imports, it knows only its own types
             return self._only_root(fitting)
         return self._only_root(fitting) or self._only_root([o for o in fitting if self._knows(o)])
+
+    def _has_known_class(self, receiver: Value) -> bool:
+        """The `self` of a mixin has none, nor has that of a class with a computed superclass."""
+        bound = upper_bound(receiver)
+        if type(bound) is not Instance or (bound.symbol.kind == "trait" and bound.symbol.id):
+            return False
+        return not self._resolver.hierarchy.lineage(bound.symbol).is_computed
 
     def _mixed_in(self, name: str, receiver: Value) -> Symbol | None:
         """On another object than `self`, a name of one word is more likely a library's."""
@@ -237,11 +244,6 @@ class Guesser:
                     if isinstance(value, Static) and isinstance(value.of, Instance):
                         known[value.of.symbol] = None
         return known
-
-
-def _is_own_mixin(receiver: Value) -> bool:
-    bound = upper_bound(receiver)
-    return type(bound) is not Instance or (bound.symbol.kind == "trait" and bool(bound.symbol.id))
 
 
 def _named_like(name: str, owners: Collection[Symbol]) -> list[Symbol]:

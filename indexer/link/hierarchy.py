@@ -39,6 +39,7 @@ class Lineage(NamedTuple):
     # If any of them is partial: for each, the files that may have a part of it.
     homes: tuple[frozenset[str] | None, ...] = ()
     behind: frozenset[Symbol] = frozenset()  # the types that are searched after one from outside
+    is_computed: bool = False  # code chooses a supertype, so that it may be any
 
     @property
     def is_partial(self) -> bool:
@@ -126,6 +127,10 @@ class Hierarchy:
         if symbol.unit.language.closed_types:
             return (symbol,)
         return self._memo.get(("parts", symbol), (symbol,), self._parts, symbol)
+
+    def is_standard(self, symbol: Symbol) -> bool:
+        """Whether the prelude has the type, so that the tree at most reopens it."""
+        return any(part.unit.is_prelude for part in self.parts(symbol))
 
     def _parts(self, symbol: Symbol) -> tuple[Symbol, ...]:
         own = (self._twins(symbol) if symbol.flags & Flag.PARTIAL else None) or [symbol]
@@ -254,7 +259,7 @@ class Hierarchy:
         orders: list[list[Instance]] = []
         outside: list[str] = []
         behind: set[Symbol] = set()
-        is_dynamic = False
+        is_dynamic = is_computed = False
         markers, own = symbol.unit.language.marker_types, own_instance(symbol)
         for part in self._with_supertypes(symbol):
             if part in without:
@@ -271,10 +276,12 @@ class Hierarchy:
                     )
                     outside += inherited.outside
                     is_dynamic |= inherited.is_dynamic
+                    is_computed |= inherited.is_computed
                 elif type(base) is Outside:
                     outside += [] if base.name in markers else [base.name]
                 elif base is not NOTHING:
                     is_dynamic = True
+                    is_computed |= base is UNKNOWN
         types = [one for one in _merge(orders) if one.symbol is not symbol]
         if len(orders) > 1 and symbol.unit.language.nearest_base_first:
             nearest = self._by_distance(symbol)
@@ -285,7 +292,9 @@ class Hierarchy:
         is_partial = any(part.flags & Flag.PARTIAL for _, part in parts)
         homes = tuple(self._homes(part) for _, part in parts) if is_partial else ()
         names = tuple(dict.fromkeys(outside))
-        return Lineage((own, *types), names, is_dynamic, parts, homes, frozenset(behind))
+        return Lineage(
+            (own, *types), names, is_dynamic, parts, homes, frozenset(behind), is_computed
+        )
 
     def _with_supertypes(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """The parts of a type that may name some."""

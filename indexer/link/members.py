@@ -247,6 +247,13 @@ class Members:
             self.holders.find(one.symbol, name, space, False) for one in (instance, target)
         ):
             return FOREIGN  # only an impl that was ruled out has it, perhaps by a misread type
+        return self._lacking(target, receiver, name, space)
+
+    def _lacking(self, target: Instance, receiver: Value, name: str, space: int) -> Value:
+        language = target.symbol.unit.language
+        is_constant = language.class_objects and space == Space.TYPE
+        if is_constant and self._hierarchy.is_standard(target.symbol):
+            return Outside(name)
         query = "absent", target.symbol
         absent = self._memo.get(query, UNKNOWN, self._any_other_member, target.symbol)
         if absent is OUTSIDE and language.static_outside and mentions_tree(target.arguments):
@@ -299,7 +306,8 @@ class Members:
         if instance.symbol.unit.language.labelled:  # a nested type may have variants
             usual = [v for v, one in zip(values, found, strict=True) if _is_usual(one[2][0])]
             values = usual or values
-        if all(symbols[0].flags & Flag.PARTIAL for _, _, symbols in found) and len({*values}) > 1:
+        types = (symbols[0] for _, _, symbols in found)
+        if all(one.flags & Flag.PARTIAL and one.id for one in types) and len({*values}) > 1:
             return union([values[0], UNKNOWN])  # each of several projects has such a type
         known = (value for value in values if not is_vague(value))
         return next(known, UNKNOWN if values[0] is NOTHING and space == Space.CALL else values[0])
