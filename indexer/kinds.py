@@ -32,7 +32,7 @@ class Flag:
     TEST: Final = 1 << 20  # test code inside a source file
     FORWARDS: Final = 1 << 21  # a trait's method that calls its type's own method of that name
     LENT: Final = 1 << 22  # only its own file and those that this includes can use it
-    FALLBACK: Final = 1 << 23  # a macro or an overload that counts only if no other does
+    FALLBACK: Final = 1 << 23  # a macro or a function that counts only if no other does
     DIRECT: Final = 1 << 24  # a method that is not overridden, only hidden: a private one, say
     VIRTUAL: Final = 1 << 25  # a method that says it can be overridden, or that it overrides
     ENCLOSED: Final = 1 << 26  # in a namespace that a macro opens, whose name is not known

@@ -129,8 +129,15 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         definition.kind = "constructor"
     elif definition.kind == "trait":
         definition.flags |= Flag.DYNAMIC  # it may use what the class that takes it has
+    elif definition.kind == "function" and reader.path and _is_empty(draft):
+        definition.flags |= Flag.FALLBACK  # a stub for a function that is not loaded
     php_docs.describe(reader, draft)
     return True
+
+
+def _is_empty(function: Draft) -> bool:
+    body = function.node.child_by_field_name("body")
+    return function.node.type == "function_definition" and not parts(body)
 
 
 def _require(reader: Reader, node: Node, captures: Captures) -> None:

@@ -37,6 +37,8 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
     seen = [symbol for symbol in symbols if is_included(symbol.unit)]
     if user.entry.role != "test":
         symbols = [one for one in symbols if one.unit.entry.role != "test"] or symbols
+    if all(symbol.kind == "function" for symbol in symbols):  # a stub yields to a body
+        symbols = [one for one in symbols if not one.flags & Flag.FALLBACK] or symbols
     ranked = [(closeness(one.unit.path, user.path), one) for one in seen or symbols]
     best = max(rank for rank, _ in ranked)
     nearest = [symbol for rank, symbol in ranked if rank == best]
