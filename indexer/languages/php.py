@@ -129,15 +129,20 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         definition.kind = "constructor"
     elif definition.kind == "trait":
         definition.flags |= Flag.DYNAMIC  # it may use what the class that takes it has
-    elif definition.kind == "function" and reader.path and _is_empty(draft):
-        definition.flags |= Flag.FALLBACK  # a stub for a function that is not loaded
+    elif definition.kind == "function" and reader.path and _is_stand_in(reader, draft.node):
+        definition.flags |= Flag.FALLBACK
     php_docs.describe(reader, draft)
     return True
 
 
-def _is_empty(function: Draft) -> bool:
-    body = function.node.child_by_field_name("body")
-    return function.node.type == "function_definition" and not parts(body)
+def _is_stand_in(reader: Reader, function: Node) -> bool:
+    """An empty stub, or a polyfill under `if (!function_exists(…))`."""
+    if function.type != "function_definition":
+        return False
+    guard = function.parent and function.parent.parent
+    condition = guard and guard.child_by_field_name("condition")
+    is_guarded = condition is not None and "function_exists" in reader.text(condition)
+    return is_guarded or not parts(function.child_by_field_name("body"))
 
 
 def _require(reader: Reader, node: Node, captures: Captures) -> None:

@@ -148,7 +148,7 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
-        found = found and self._resolver.sight.added(user, found)
+        found = found and self._with_patches(user, instance, found)
         if type(found) is Function:
             if self._may_be_hidden(instance, found.options[0]):
                 return union([found, UNKNOWN])
@@ -164,6 +164,12 @@ class Members:
         if is_super and type(found) is Missing:
             return Missing(None, True) if found.is_open else FOREIGN  # never one of its subtypes
         return found
+
+    def _with_patches(self, user: Unit, instance: Instance, member: Value) -> Value:
+        """What other files add to a type may not be there for this one."""
+        if instance.symbol.unit.is_prelude and self._outside.replaces_standard(user, member):
+            return FOREIGN
+        return self._resolver.sight.added(user, member)
 
     def _of_bounds(
         self, user: Unit, bounds: Union, receiver: Value, name: str, space: int, is_static: bool

@@ -40,7 +40,7 @@ class OutsideMembers:
             sure = [one for one in self._resolver.sight.related(user, parts) if _lasts(one, user)]
             if sure != parts:
                 found = (sure and self._of_parts(sure, owner, name, space)) or FOREIGN
-            return FOREIGN if self._replaces_standard(user, found) else found
+            return FOREIGN if self.replaces_standard(user, found) else found
         if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
             return WRAPPER_METHOD if space == Space.CALL else UNKNOWN
         if owner.may_stand_for and self._members.has(owner.may_stand_for, name):
@@ -70,16 +70,17 @@ class OutsideMembers:
                 found.append(added)
         return merged(found)
 
-    def _replaces_standard(self, user: Unit, member: Value) -> bool:
+    def replaces_standard(self, user: Unit, member: Value) -> bool:
         """`console.warn = …` holds only once it has run, so other files mean the original."""
         if type(member) is not Function:
             return False
-        method = member.options[0].symbol
-        language = method.unit.language
-        if method.unit is user or not language.assigns_fields or not method.flags & Flag.STATIC:
+        language = user.language
+        patches = [one.symbol for one in member.options if one.symbol.id]
+        if not (language.assigns_fields and patches) or any(one.unit is user for one in patches):
             return False
-        common = self._resolver.project.common_names(language)
-        return method.name in common or method.name in language.builtins
+        method, common = patches[0], self._resolver.project.common_names(language)
+        is_standard = method.name in common or method.name in language.builtins
+        return is_standard and bool(method.flags & Flag.STATIC)
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""
