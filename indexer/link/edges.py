@@ -234,12 +234,7 @@ class _CallLinker:
             made = upper_bound(value.of)
             if type(made) is Instance and made.symbol.kind == "type" and is_call:
                 made = upper_bound(resolver.instance(value))
-            is_partial = type(made) is Instance and made.symbol.flags & Flag.PARTIAL
-            if (
-                type(made) is Instance
-                and is_partial
-                and resolver.hierarchy.is_standard(made.symbol)
-            ):
+            if type(made) is Instance and resolver.hierarchy.is_standard(made.symbol):
                 return [], True
             return ([made.symbol], True) if type(made) is Instance else ([], not is_vague(made))
         if type(value) is Variable:

@@ -129,8 +129,9 @@ class Hierarchy:
         return self._memo.get(("parts", symbol), (symbol,), self._parts, symbol)
 
     def is_standard(self, symbol: Symbol) -> bool:
-        """Whether the prelude has the type, so that the tree at most reopens it."""
-        return any(part.unit.is_prelude for part in self.parts(symbol))
+        """Whether it is an open type of the prelude, to which the tree at most adds."""
+        is_open = bool(symbol.flags & Flag.PARTIAL)
+        return is_open and any(part.unit.is_prelude for part in self.parts(symbol))
 
     def _parts(self, symbol: Symbol) -> tuple[Symbol, ...]:
         own = (self._twins(symbol) if symbol.flags & Flag.PARTIAL else None) or [symbol]

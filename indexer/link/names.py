@@ -361,12 +361,7 @@ class Names:
         symbols = [symbol for symbol in listed if symbol.definition.spaces & space]
         is_settled = True
         if symbols and self._project.projects(language).are_several:
-            home = self._sight.home(user)
-            query, all_ = ("meant", language.family, home, namespace, name, space), (symbols, True)
-            meant, is_settled = self._memo.get(
-                query, all_, self._meant, user, namespace, name, space
-            )
-            symbols = list(meant)
+            symbols, is_settled = self._in_sight(user, namespace, name, space)
         if not language.shared_namespaces and not user.file.flags & Flag.GLOBAL:
             # Only scripts count on one another's names.
             symbols = [one for one in symbols if not one.unit.file.flags & Flag.GLOBAL]
@@ -388,6 +383,17 @@ class Names:
         if language.shared_namespaces and space != Space.CALL and self._exists(user, inner):
             return Namespace(inner)
         return _NOT_FOUND
+
+    def _in_sight(
+        self, user: Unit, namespace: str, name: str, space: int
+    ) -> tuple[list[Symbol], bool]:
+        """The answer holds for all files of one project and role."""
+        asked = user.language.family, self._sight.home(user), user.entry.role
+        query, nothing = ("meant", *asked, namespace, name, space), (list[Symbol](), True)
+        meant, is_settled = self._memo.get(
+            query, nothing, self._meant, user, namespace, name, space
+        )
+        return list(meant), is_settled
 
     def _meant(
         self, user: Unit, namespace: str, name: str, space: int

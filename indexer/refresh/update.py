@@ -123,10 +123,9 @@ class Update:
         projects = cache(partial(Projects, layout))
         moved = []
         for probe in self._writer.probes():
-            if probe.specifier == USED + registry.load(probe.language).family:
-                found: str | None = projects(probe.specifier.removeprefix(USED)).digest(
-                    probe.importer
-                )
+            family = registry.load(probe.language).family
+            if probe.specifier == USED + family:
+                found: str | None = projects(family).digest(probe.importer)
             else:
                 found = finder(probe.language).locate(probe.importer, probe.specifier)
             if found != probe.found:
