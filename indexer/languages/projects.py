@@ -101,7 +101,8 @@ class Projects:
         if self.use_all_libraries:
             return set(self._by_name)
         wording = self._wording
-        texts = map(self._read, {*self._manifests.get(folder, ()), *self._lists.get(folder, ())})
+        paths = {*self._manifests.get(folder, ()), *self._lists.get(folder, ())}
+        texts = map(self._read, sorted(paths))
         text = "\n".join(re.sub(wording.unused, "", one) for one in texts)
         if re.search(wording.computed, text):
             return set(self._by_name)

@@ -165,7 +165,7 @@ class Extensions:
                 namespace = namespace.rpartition(".")[0] if user.language.nested_namespaces else ""
         imports = resolver.project.children(user.file, name, Space.ANY)
         sources = [(user, one.definition.value) for one in imports if one.kind == "import"]
-        for unit in (user, *resolver.names.importers_for(user)):
+        for unit in (user, *resolver.namespaces.importers_for(user)):
             sources += [(unit, wildcard.source) for wildcard in unit.interface.wildcards]
         for unit, position in sources:
             expressions = unit.interface.expressions

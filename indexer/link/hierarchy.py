@@ -71,12 +71,10 @@ class Hierarchy:
         language, wanted = symbol.unit.language, self._full_name(symbol)
         self._memo.keys.add(symbol.key)
         query = "twins", language.family, wanted
-        twins, sight = (
-            self._memo.get(query, [symbol], self._find_twins, language, wanted),
-            self._resolver.sight,
-        )
+        twins = self._memo.get(query, [symbol], self._find_twins, language, wanted)
         if len(twins) < 2 or not self._resolver.project.projects(language).are_several:
             return twins
+        sight = self._resolver.sight
         home = sight.home(symbol.unit)
         return self._memo.get((*query, home), twins, sight.of_one_type, language, home, twins)
 

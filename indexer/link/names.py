@@ -1,4 +1,4 @@
-"""What a name means: through scopes, modules, wildcards and shared namespaces."""
+"""What a name means: from inside a scope or from outside a module, and in which order to look."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,9 +7,7 @@ from indexer.facts import DEFAULT_EXPORT, Space, Wildcard, key
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
-from indexer.link import includes, keys, wildcards
-from indexer.link.include_graph import IncludeGraph
-from indexer.link.namesakes import preferred
+from indexer.link import keys, wildcards
 from indexer.link.overloads import with_outer
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
@@ -45,8 +43,8 @@ class Names:
         self._memo = resolver.memo
         self._project = resolver.project
         self._sight = resolver.sight
-        self._graph = IncludeGraph(resolver.project, resolver.memo)
-        self._wildcards = wildcards.Wildcards(resolver)
+        self._namespaces = resolver.namespaces
+        self._wildcards = resolver.wildcards
 
     def outside(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name from outside the tree, with its shape if the prelude has one."""
@@ -138,7 +136,7 @@ class Names:
         """The functions that a scope's own hide: after a file's imports come its package's."""
         if scope.parent:
             return self.lookup(scope.parent, name, Space.CALL)
-        package = self._in_namespace(scope.unit, scope.definition.namespace, name, Space.CALL)
+        package = self._namespaces.find(scope.unit, scope.definition.namespace, name, Space.CALL)
         starred = self._from_wildcards(scope, name, Space.CALL, Flag.EXPORT_ONLY)
         return with_outer(package, starred) if type(package) is Function else starred
 
@@ -155,7 +153,7 @@ class Names:
             around = around.parent
         namespace = around.definition.namespace if around else namespace
         while namespace:
-            found = self._in_namespace(extension.unit, namespace, name, space)
+            found = self._namespaces.find(extension.unit, namespace, name, space)
             if not isinstance(found, Missing):
                 return found
             namespace = namespace.rpartition(".")[0]
@@ -171,10 +169,12 @@ class Names:
         """A name that no scope of the file has."""
         language = unit.language
         if not unit.is_prelude and name not in language.builtins:
-            found = self._in_namespace(unit, "", name, space)
+            found = self._namespaces.find(unit, "", name, space)
             if not isinstance(found, Missing):
                 return found
-            for importer in self.importers_for(unit) if language.nested_namespaces else ():
+            for importer in (
+                self._namespaces.importers_for(unit) if language.nested_namespaces else ()
+            ):
                 named = self._project.children(importer.file, name, space)
                 if aliases := [one for one in named if one.flags & Flag.GLOBAL]:
                     return self._resolver.of_symbols(aliases)
@@ -204,22 +204,6 @@ class Names:
             return found if language.closed_modules and space != Space.CALL else _NOT_FOUND
         return found
 
-    def importers_for(self, user: Unit) -> list[Unit]:
-        """The files with imports that hold for all files of the user's project."""
-        query = "importers", user.language.family, self._sight.home(user)
-        return self._memo.get(query, list[Unit](), self._importers_for, user)
-
-    def _importers_for(self, user: Unit) -> list[Unit]:
-        files = self._project.declared(user.language, keys.GLOBAL_IMPORTERS, "")
-        kept = self._sight.taken_in(user, files)
-        self._memo.keys.update(one.key for one in kept)
-        return [one.unit for one in kept]
-
-    def _global_importers(self, language: Language) -> list[Unit]:
-        files = self._project.declared(language, keys.GLOBAL_IMPORTERS, "")
-        self._memo.keys.update(one.key for one in files)
-        return [one.unit for one in files]
-
     def _inside(self, container: Symbol, name: str, space: int) -> Value:
         unit, language = container.unit, container.unit.language
         own = self._project.children(container, name, space)
@@ -233,7 +217,7 @@ class Names:
         namespace = container.definition.namespace
         self._memo.keys.add(unit.file.key)
         while is_shared:
-            found = self._in_namespace(unit, namespace, name, space, own)
+            found = self._namespaces.find(unit, namespace, name, space, own)
             if not isinstance(found, Missing):
                 return found
             namespace = namespace.rpartition(".")[0]
@@ -263,7 +247,7 @@ class Names:
         if module.kind == "file" and (child := self._submodule(language, unit.path, name)):
             return child
         if language.closed_modules and space & Space.APART:  # a macro belongs to no module
-            macro = self._in_namespace(unit, "", name, Space.APART)
+            macro = self._namespaces.find(unit, "", name, Space.APART)
             if type(macro) is not Missing:
                 return macro
         if name == DEFAULT_EXPORT and language.explicit_exports:
@@ -298,8 +282,10 @@ class Names:
 
     def _from_source(self, unit: Unit, source: Value, name: str, space: int) -> Value:
         if isinstance(source, Namespace):
-            found = self._in_namespace(unit, source.name, name, space)
-            is_outside = isinstance(found, Missing) and not self._exists(unit, source.name)
+            found = self._namespaces.find(unit, source.name, name, space)
+            is_outside = isinstance(found, Missing) and not self._namespaces.exists(
+                unit, source.name
+            )
             return _PERHAPS_OUTSIDE if is_outside else found
         if source is NOTHING:
             return source
@@ -326,7 +312,7 @@ class Names:
     # Shared namespaces.
 
     def in_namespace(self, user: Unit, namespace: str, name: str, space: int) -> Value:
-        found = self._in_namespace(user, namespace, name, space)
+        found = self._namespaces.find(user, namespace, name, space)
         if not isinstance(found, Missing):
             return found
         if namespace.endswith("/"):
@@ -347,88 +333,8 @@ class Names:
             return outside
         if not self._project.listed(language, keys.ENCLOSED, name):
             return outside
-        found = self._in_namespace(user, "", name, space)
+        found = self._namespaces.find(user, "", name, space)
         return outside if isinstance(found, Missing) else union([found, UNKNOWN])
-
-    def _exists(self, user: Unit, namespace: str) -> bool:
-        return bool(self._project.declaring(user.language, keys.NAMESPACES, namespace))
-
-    def _in_namespace(
-        self, user: Unit, namespace: str, name: str, space: int, own: list[Symbol] | None = None
-    ) -> Value:
-        language = user.language
-        listed = self._project.listed(language, namespace, name)
-        symbols = [symbol for symbol in listed if symbol.definition.spaces & space]
-        is_settled = True
-        if symbols and self._project.projects(language).are_several:
-            symbols, is_settled = self._in_sight(user, namespace, name, space)
-        if not language.shared_namespaces and not user.file.flags & Flag.GLOBAL:
-            # Only scripts count on one another's names.
-            symbols = [one for one in symbols if not one.unit.file.flags & Flag.GLOBAL]
-        if not namespace and symbols and self._is_bounded(user):
-            symbols = [one for one in symbols if not self._needs_import(one.unit)]
-        if language.includes and language.nested_namespaces:
-            own = self._unlisted(user, namespace, name, space)
-        symbols += [symbol for symbol in own or () if symbol not in symbols]
-        kept, is_sure = preferred(user, symbols, self._graph) if symbols else ([], False)
-        if kept:
-            is_sure |= namespace.endswith("/")  # a folder's namesakes are variants of one thing
-            if not is_sure and language.includes and includes.are_too_many(kept):
-                return UNKNOWN
-            value = self._resolver.of_symbols(kept)
-            return value if is_sure and is_settled else union([value, UNKNOWN])
-        if not is_settled:
-            return FOREIGN
-        inner = f"{namespace}.{name}" if namespace else name
-        if language.shared_namespaces and space != Space.CALL and self._exists(user, inner):
-            return Namespace(inner)
-        return _NOT_FOUND
-
-    def _in_sight(
-        self, user: Unit, namespace: str, name: str, space: int
-    ) -> tuple[list[Symbol], bool]:
-        """The answer holds for all files of one project and role."""
-        asked = user.language.family, self._sight.home(user), user.entry.role
-        query, nothing = ("meant", *asked, namespace, name, space), (list[Symbol](), True)
-        meant, is_settled = self._memo.get(
-            query, nothing, self._meant, user, namespace, name, space
-        )
-        return list(meant), is_settled
-
-    def _meant(
-        self, user: Unit, namespace: str, name: str, space: int
-    ) -> tuple[list[Symbol], bool]:
-        listed = self._project.listed(user.language, namespace, name)
-        return self._sight.meant(user, [one for one in listed if one.definition.spaces & space])
-
-    def _is_bounded(self, unit: Unit) -> bool:
-        boundary = self._project.finder(unit.language).boundary
-        return bool(boundary and self._project.probe(unit.language, unit.path, boundary))
-
-    def _needs_import(self, home: Unit) -> bool:
-        """Unless any module passes its names on."""
-        query, language = ("passed on", home.language.family), home.language
-        passed_on = self._memo.get(query, set[Value](), self._passed_on, language)
-        return self._is_bounded(home) and Namespace(home.file.definition.namespace) not in passed_on
-
-    def _passed_on(self, language: Language) -> set[Value]:
-        return {
-            self._wildcards.source(importer, number)
-            for importer in self._global_importers(language)
-            for number, wildcard in enumerate(importer.interface.wildcards)
-            if wildcard.flags & Flag.GLOBAL
-        }
-
-    def _unlisted(self, user: Unit, namespace: str, name: str, space: int) -> list[Symbol]:
-        """The file's own, from any block of the namespace, and bodies written as `space::name`."""
-        hierarchy, home = self._resolver.hierarchy, Namespace(namespace)
-        parts = hierarchy.listed_parts(user.language, namespace.rpartition(".")[2])
-        blocks = user.blocks.get(namespace, [])
-        if space != Space.TYPE:
-            blocks = blocks + [one for one in parts if hierarchy.named_by(one) == home]
-        self._memo.keys.add(key(name, user.key))
-        found = (one for block in blocks for one in self._project.children(block, name, space))
-        return [one for one in found if one.kind != "namespace"]
 
 
 def _of_arity(symbols: list[Symbol], space: int) -> list[Symbol]:

@@ -72,11 +72,11 @@ class OutsideMembers:
 
     def replaces_standard(self, user: Unit, member: Value) -> bool:
         """`console.warn = …` holds only once it has run, so other files mean the original."""
-        if type(member) is not Function:
-            return False
         language = user.language
+        if type(member) is not Function or not language.assigns_fields:
+            return False
         patches = [one.symbol for one in member.options if one.symbol.id]
-        if not (language.assigns_fields and patches) or any(one.unit is user for one in patches):
+        if not patches or any(one.unit is user for one in patches):
             return False
         method, common = patches[0], self._resolver.project.common_names(language)
         is_standard = method.name in common or method.name in language.builtins

@@ -19,6 +19,7 @@ from indexer.link.impls import may_be_trait
 from indexer.link.members import Members
 from indexer.link.memo import Memo
 from indexer.link.names import Names
+from indexer.link.namespaces import Namespaces
 from indexer.link.operators import Operators
 from indexer.link.overloads import with_outer
 from indexer.link.sight import Sight
@@ -53,6 +54,7 @@ from indexer.link.values import (
     union,
     upper_bound,
 )
+from indexer.link.wildcards import Wildcards
 
 Operands: TypeAlias = tuple[int, ...]
 _FORCED = frozenset({Variable, Union, Function})
@@ -79,6 +81,8 @@ class Resolver:
         self.project = Project(source, layout, self.memo)
         self.frameworks = Frameworks(self.project)
         self.sight = Sight(self.project)
+        self.wildcards = Wildcards(self)
+        self.namespaces = Namespaces(self)
         self.names = Names(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)

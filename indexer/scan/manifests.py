@@ -50,7 +50,7 @@ def projects_in(paths: Collection[str]) -> dict[tuple[str, str], list[str]]:
 def dependency_lists(paths: Collection[str]) -> dict[str, list[str]]:
     """By the folder for which they hold."""
     found = defaultdict(list)
-    for listed in filter(None, map(_DEPENDENCY_LIST.fullmatch, sorted(paths))):
+    for listed in filter(None, map(_DEPENDENCY_LIST.fullmatch, paths)):
         found[listed[1] or ""].append(listed[0])
     return dict(found)
 
