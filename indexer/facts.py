@@ -49,6 +49,7 @@ class Op:
     DOCUMENTED: Final = 27  # the type operands[0] from a comment, and the inferred operands[1]
     UNPARSED: Final = 28  # whatever a name means in code that a syntax error has cost
     IMPLIED: Final = 29  # the owner of `.name`: the class of operands[0], if that has such a member
+    OF_TREE: Final = 30  # operands[0], or unknown where that seems to come from outside
 
 
 # Keyword names that no source can spell.

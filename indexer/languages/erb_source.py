@@ -4,8 +4,9 @@ import re
 
 # `<%%` is text, and `<%#` a comment.
 _TAG = re.compile(r"<%(?![%#])[=-]*+(.*?)(?:-?%>|\Z)|<%#.*?(?:%>|\Z)|<%%", re.DOTALL)
-# A comment ends with its tag. Only one with no quote or brace around it is sure to be one.
-_LAST_COMMENT = re.compile(r"""(?m)^([^'"#\n]*+)#(?!\{)[^\n]*+\Z""")
+# A comment ends with its tag. Only one with no open quote before it is sure to be one.
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_LAST_COMMENT = re.compile(rf"""(?m)^((?:[^'"#\n]|{_STRING})*+)#(?!\{{)[^\n]*+\Z""")
 
 
 def prepare(text: str) -> str:

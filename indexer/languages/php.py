@@ -129,20 +129,19 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         definition.kind = "constructor"
     elif definition.kind == "trait":
         definition.flags |= Flag.DYNAMIC  # it may use what the class that takes it has
-    elif definition.kind == "function" and reader.path and _is_stand_in(reader, draft.node):
-        definition.flags |= Flag.FALLBACK
+    elif draft.node.type == "function_definition" and reader.path:
+        definition.flags |= _stand_in_flag(reader, draft.node)
     php_docs.describe(reader, draft)
     return True
 
 
-def _is_stand_in(reader: Reader, function: Node) -> bool:
-    """An empty stub, or a polyfill under `if (!function_exists(…))`."""
-    if function.type != "function_definition":
-        return False
+def _stand_in_flag(reader: Reader, function: Node) -> int:
+    """For an empty stub, or a polyfill under `if (!function_exists(…))`."""
+    if not parts(function.child_by_field_name("body")):
+        return Flag.DECLARATION | Flag.FALLBACK
     guard = function.parent and function.parent.parent
     condition = guard and guard.child_by_field_name("condition")
-    is_guarded = condition is not None and "function_exists" in reader.text(condition)
-    return is_guarded or not parts(function.child_by_field_name("body"))
+    return Flag.FALLBACK if condition and "function_exists" in reader.text(condition) else 0
 
 
 def _require(reader: Reader, node: Node, captures: Captures) -> None:

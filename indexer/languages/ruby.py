@@ -83,7 +83,7 @@ _SYNTAX = Syntax(
         "binary": expressions.binary,
         "case": expressions.case,
         "element_reference": expressions.index,
-        "array": forms.Literal("Array"),
+        "array": expressions.array,
         "hash": forms.Literal("Hash"),
         "regex": forms.Literal("Regexp"),
         "simple_symbol": forms.Literal("Symbol"),

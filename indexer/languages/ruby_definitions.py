@@ -20,12 +20,25 @@ _EVALS = ("class_eval", "class_exec", "module_eval")
 _CLASS_NAME = re.compile(r"""(?:["']|:(?!:))?(::)?([A-Z]\w*(?:::\w+)*)(?:["']|\.name|\.to_s)?""")
 _NO_CALLS = Space.VALUE  # no call looks there
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
+_ENDINGS = {
+    "people": "person",
+    "children": "child",
+    "movies": "movie",
+    "ies": "y",
+    **{f"{end}es": end for end in ("ss", "x", "ch", "sh", "status", "alias", "bus")},
+    "s": "",
+}
+# The variable through which such a template writes. Its methods are the output's keys.
+_BUILDERS = {"builder": "xml", "jbuilder": "json"}
 _HOOKS = ("included", "extended", "prepended")
 
 
 def refine(reader: Reader, draft: Draft) -> bool:
     definition, node, captures = draft.definition, draft.node, draft.captures
     if definition.kind == "file" or draft.parent is None:
+        if builder := _BUILDERS.get(reader.path.rpartition(".")[2].lower()):
+            output = partial(forms.builtin, reader, "IO")
+            draft.on_ready = partial(reader.declare, builder, node, output, 0)
         return True
     if "maker" in captures:
         return _refine_generated(reader, draft, draft.parent)
@@ -217,7 +230,10 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
 
 
 def _singular(name: str) -> str:
-    return re.sub(r"(?:(?<=[sx])|(?<=[cs]h))es$|s$", "", re.sub("ies$", "y", name))
+    for plural, singular in _ENDINGS.items():
+        if name.endswith(plural):
+            return name.removesuffix(plural) + singular
+    return name
 
 
 def _associated(reader: Reader, symbol: Node, name: str) -> int:
@@ -234,7 +250,9 @@ def _associated(reader: Reader, symbol: Node, name: str) -> int:
         return Op.UNKNOWN
     first, *rest = given[2].split("::")
     start = top_constant(reader, first) if given[1] else reader.name(first, symbol, Space.TYPE)
-    return forms.instance(reader, forms.dotted(reader, start, rest, Space.TYPE))
+    model = forms.instance(reader, forms.dotted(reader, start, rest, Space.TYPE))
+    # The application may have its own rules for plurals.
+    return model if "class_name" in options else forms.wrap(reader, Op.OF_TREE, model)
 
 
 def _attribute(reader: Reader, draft: Draft, parent: Draft, name: str) -> int:

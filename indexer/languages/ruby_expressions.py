@@ -16,7 +16,13 @@ from indexer.languages.reader import Captures, Reader
 _ASSIGNED = re.compile(rb"[ \t]*=(?![=~>])")
 _CLASS_NAME = re.compile(r"(?:\w*::)*[A-Z][A-Z\d]*[a-z]\w*")  # a constant in capitals is a value
 CONSTANTS = ("constant", "scope_resolution")
+_TEMPLATES = (".erb", ".builder", ".jbuilder")
 _BLOCKS = ("block", "do_block")
+
+
+def array(reader: Reader, node: Node) -> int:
+    """Only the prelude's are sure to stay as they are written."""
+    return forms.builtin(reader, "Array", *map(reader.value, () if reader.path else parts(node)))
 
 
 def self_(reader: Reader, at: Node) -> int:
@@ -24,7 +30,7 @@ def self_(reader: Reader, at: Node) -> int:
     this, draft = reader.this(at), reader.enclosing(at)
     if blocks.is_in_group(draft):
         return Op.UNKNOWN
-    if not this and reader.path.endswith(".erb"):
+    if not this and reader.path.lower().endswith(_TEMPLATES):
         return forms.builtin(reader, "Template__")
     outer = blocks.outside_blocks(draft)
     if "object" in outer.notes:

@@ -24,7 +24,9 @@ class Frameworks:
         if (module := _module_of(symbol)) is None:
             return True
         paths = self._project.declaring(symbol.unit.language, keys.PARTS, module.name)
-        return not any(is_named_after(path, module.name) for path in paths)
+        # An application's initialiser or patch may have the name too, but not the place.
+        homes = (path for path in paths if path.split("/")[-2:-1] in ([], ["lib"]))
+        return not any(is_named_after(path, module.name) for path in homes)
 
 
 def is_named_after(path: str, name: str) -> bool:

@@ -167,7 +167,8 @@ class Members:
 
     def _with_patches(self, user: Unit, instance: Instance, member: Value) -> Value:
         """What other files add to a type may not be there for this one."""
-        if instance.symbol.unit.is_prelude and self._outside.replaces_standard(user, member):
+        is_core = instance.symbol.unit.is_prelude
+        if is_core and self._outside.replaces_standard(user, member, is_core=True):
             return FOREIGN
         return self._resolver.sight.added(user, member)
 

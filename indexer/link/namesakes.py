@@ -27,7 +27,8 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
     is_checked = user.language.static_outside and not user.language.includes
     if is_checked and any(symbol.flags & Flag.UNSELECTED for symbol in symbols):
         return symbols, True
-    symbols = bodies or symbols
+    own_stubs = [one for one in symbols if one.unit is user and _is_stand_in(one)]
+    symbols = own_stubs or bodies or symbols
     if len({symbol.unit for symbol in symbols}) == 1:
         # With no compiler to check, a name from a file not included may be something else.
         return symbols, not (user.language.includes and user.language.dynamic)
@@ -37,12 +38,22 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
     seen = [symbol for symbol in symbols if is_included(symbol.unit)]
     if user.entry.role != "test":
         symbols = [one for one in symbols if one.unit.entry.role != "test"] or symbols
-    if all(symbol.kind == "function" for symbol in symbols):  # a stub yields to a body
-        symbols = [one for one in symbols if not one.flags & Flag.FALLBACK] or symbols
-    ranked = [(closeness(one.unit.path, user.path), one) for one in seen or symbols]
-    best = max(rank for rank, _ in ranked)
-    nearest = [symbol for rank, symbol in ranked if rank == best]
-    is_beside = best >= user.path.count("/")
+    nearest = _nearest(user, seen or symbols)
+    if not seen and (firm := [one for one in symbols if not _is_stand_in(one)]):
+        if all(map(_is_stand_in, nearest)):  # which one is loaded first decides
+            return nearest + _nearest(user, firm), False
+        symbols, nearest = firm, _nearest(user, firm)
+    is_beside = closeness(nearest[0].unit.path, user.path) >= user.path.count("/")
     is_beside &= not (user.language.includes and user.language.dynamic)
     is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
     return nearest, bool(seen) or is_beside or is_only
+
+
+def _nearest(user: Unit, symbols: list[Symbol]) -> list[Symbol]:
+    ranked = [(closeness(one.unit.path, user.path), one) for one in symbols]
+    best = max(rank for rank, _ in ranked)
+    return [symbol for rank, symbol in ranked if rank == best]
+
+
+def _is_stand_in(symbol: Symbol) -> bool:
+    return symbol.kind == "function" and bool(symbol.flags & Flag.FALLBACK)

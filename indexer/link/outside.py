@@ -70,7 +70,7 @@ class OutsideMembers:
                 found.append(added)
         return merged(found)
 
-    def replaces_standard(self, user: Unit, member: Value) -> bool:
+    def replaces_standard(self, user: Unit, member: Value, *, is_core: bool = False) -> bool:
         """`console.warn = …` holds only once it has run, so other files mean the original."""
         language = user.language
         if type(member) is not Function or not language.assigns_fields:
@@ -80,7 +80,7 @@ class OutsideMembers:
             return False
         method, common = patches[0], self._resolver.project.common_names(language)
         is_standard = method.name in common or method.name in language.builtins
-        return is_standard and bool(method.flags & Flag.STATIC)
+        return is_standard and bool(is_core or method.flags & Flag.STATIC)
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""

@@ -112,6 +112,7 @@ class Resolver:
             Op.UNION: self._union,
             Op.FIRST_KNOWN: self._first_known,
             Op.DOCUMENTED: self._documented,
+            Op.OF_TREE: self._of_tree,
             Op.UNPARSED: lambda *_: UNKNOWN,
             Op.IMPLIED: self._implied,
             Op.INVOKED: self._invoked,
@@ -377,6 +378,10 @@ class Resolver:
     def _documented(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         written, inferred = self._values(frame, operands)
         return weighed(self.hierarchy, written, inferred, may_be_stale=number == MAY_BE_STALE)
+
+    def _of_tree(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        value = self.value(frame, operands[0])
+        return UNKNOWN if type(value) is Outside else value
 
     def _implied(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         """Where the type is in doubt, the member's name is all that is known."""

@@ -129,6 +129,13 @@ FOUND = {
         A.new(1) # HERE
         A.new(1, key: 2)
         """,
+    "ERB": """
+        === a.rb
+        class A; def self.top(a<|, b>); end; end
+        === a.html.erb
+        Tōp: <%= A.top(1) %> HERE
+        Top: <%= A.top(1, 2) %>
+        """,
     "PHP": """
         === a.php
         <?php class A { function __construct($a<|, $b>) {} static function f($<old|new>) {} }

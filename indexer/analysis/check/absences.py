@@ -301,7 +301,7 @@ class FileAbsences:
         tokens, bare = self._version.tokens, []
         needs_declaration = not self._unit.language.assignment_declares
         by_spelling = {absence.spelling: absence for absence in members}
-        is_captured = self._unit.language.name == "ruby" and name in capture_names(
+        is_captured = self._unit.language.family == "ruby" and name in capture_names(
             self._version.text
         )
         is_bound = is_captured or any(

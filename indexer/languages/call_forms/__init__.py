@@ -10,11 +10,13 @@ from indexer.languages.call_forms.base import CallForms
 _TYPESCRIPT = CallForms(
     ("call_expression", "new_expression"), others.typescript_takes, others.typescript_passes
 )
+_RUBY = CallForms(("call",), ruby.ruby_takes, ruby.ruby_passes, gathers_names=True)
 _PHP_CALLS = ("function_call", "member_call", "nullsafe_member_call", "scoped_call")
 # By language. JavaScript takes any arguments, and where there are overloads the linker reads them.
 CALL_FORMS = {
     "python": CallForms(("call",), python.python_takes, python.python_passes),
-    "ruby": CallForms(("call",), ruby.ruby_takes, ruby.ruby_passes, gathers_names=True),
+    "ruby": _RUBY,
+    "erb": _RUBY,
     "php": CallForms(
         tuple(f"{kind}_expression" for kind in (*_PHP_CALLS, "object_creation")),
         others.php_takes,
