@@ -1,6 +1,10 @@
 ; The nodes that JavaScript's grammar has and TypeScript's does not.
 
 (class_heritage (_) @base)
+(variable_declarator value: (call_expression
+  function: (member_expression object: (identifier) @_owner property: (_) @_name)
+  arguments: (arguments . (_) .)) @definition.object
+  (#eq? @_owner "Object") (#eq? @_name "create"))
 
 (formal_parameters [(identifier) (object_pattern) (array_pattern)] @name @parameter)
 (formal_parameters (assignment_pattern left: (_) @name right: (_) @default) @parameter)

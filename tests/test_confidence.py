@@ -82,6 +82,55 @@ def test_an_outside_generic_may_be_a_proxy_of_its_argument(tmp_path):
     assert [(one.line, one.confidence) for one in called.callers] == [(6, "possible")]
 
 
+def possible_lines(root, source, symbol):
+    (called,) = Index(write_tree(root, source)).callers(symbol).definitions
+    return sorted(one.line for one in called.callers if one.confidence == "possible")
+
+
+def test_a_list_in_a_union_does_not_hide_a_subclasses_method(tmp_path):
+    source = """
+        === a.py
+        class Node: ...
+        class Leaf(Node):
+            def ancestors(self): ...
+            def append(self): ...
+        def walk(found: Node | list[Node]):
+            found.ancestors()
+            found.append()
+        """
+    assert possible_lines(tmp_path, source, "Leaf.ancestors") == [6]
+    assert possible_lines(tmp_path, source, "Leaf.append") == []
+
+
+def test_an_unchecked_annotation_may_name_too_narrow_a_type(tmp_path):
+    source = """
+        === a.py
+        from outside import Interface
+        class Transport(Interface):
+            def run(self):
+                self.add_producer()
+        class Socket:
+            def add_producer(self): ...
+        def serve(transport: Transport):
+            transport.add_producer()
+        """
+    assert possible_lines(tmp_path, source, "Socket.add_producer") == [8]
+
+
+def test_a_variable_may_hold_the_class_that_it_is_named_after(tmp_path):
+    source = """
+        === models.py
+        class Order: ...
+        === migration.py
+        def forwards(apps):
+            Order = apps.get_model("Order")
+            Order()
+            Order = dict
+            Order()
+        """
+    assert possible_lines(tmp_path, source, "Order") == [3]
+
+
 def test_a_go_interface_may_take_the_method_from_an_outside_one(tmp_path):
     source = """
         === a.go

@@ -17,6 +17,7 @@ _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_func
 _DEFINED_CODE = _FUNCTIONS | {"class", "method_definition"}
 _CODE = _DEFINED_CODE | {"identifier", "shorthand_property_identifier", "new_expression"}
 _VALUE_NODES = _FUNCTIONS | {"class", "object"}
+_OBJECT_NODES = ("object", "call_expression")  # a literal, or `Object.create(base)`
 _TRANSPARENT = ("parenthesized_expression", "as_expression", "satisfies_expression")
 # The field that names a value, by the type of the node that holds both.
 _NAMED_BY = {
@@ -48,18 +49,16 @@ def refine(reader: Reader, draft: Draft) -> bool:
     if definition.kind == "file":
         definition.flags |= _script_flags(reader, node)
         return True
-    if kind == "object" and not (_holds_code(node, _MAX_OBJECT_DEPTH) or _gains_code(reader, node)):
+    if kind in _OBJECT_NODES and not _has_code(reader, node):
         return False
     if result := node.child_by_field_name("return_type") or (
         kind in _UNNAMED_MEMBERS and node.child_by_field_name("type")
     ):
         draft.captures["result"] = [result]
-    if kind in _VALUE_NODES:
+    if kind in _VALUE_NODES or kind in _OBJECT_NODES:
         _name_value(reader, draft)
-    if kind == "object":
-        draft.on_ready = partial(_add_properties, reader, draft)
-        if _is_passing_data(reader, draft):
-            definition.flags |= Flag.HIDDEN
+    if kind in _OBJECT_NODES:
+        _refine_object(reader, draft)
     elif kind in _UNNAMED_MEMBERS:
         definition.name = _UNNAMED_MEMBERS[kind]
         definition.flags |= Flag.HIDDEN
@@ -73,16 +72,35 @@ def refine(reader: Reader, draft: Draft) -> bool:
         _refine_type(reader, draft)
     _settle_this(reader, draft)
     if definition.kind in _DOCUMENTED_KINDS and _has_typed_comments(reader):
-        draft.on_ready = partial(_with_docs, reader, draft, draft.on_ready)
+        _when_ready(draft, partial(javascript_docs.describe, reader, draft))
     if draft.parent and _is_ambient(draft.parent) and definition.name not in _STANDARD_TYPES:
         definition.flags |= Flag.GLOBAL
     return True
 
 
-def _with_docs(reader: Reader, draft: Draft, first: Callable[[], None] | None) -> None:
-    if first:
-        first()
-    javascript_docs.describe(reader, draft)
+def _refine_object(reader: Reader, draft: Draft) -> None:
+    if draft.node.type != "object":
+        draft.bases.append(partial(reader.value, parts(parts(draft.node)[-1])[0]))
+        return
+    draft.on_ready = partial(_add_properties, reader, draft)
+    if _is_passing_data(reader, draft):
+        draft.definition.flags |= Flag.HIDDEN
+
+
+def _has_code(reader: Reader, node: Node) -> bool:
+    is_literal = node.type == "object"
+    return (is_literal and _holds_code(node, _MAX_OBJECT_DEPTH)) or _gains_code(reader, node)
+
+
+def _when_ready(draft: Draft, step: Callable[[], None]) -> None:
+    earlier = draft.on_ready
+
+    def both() -> None:
+        if earlier:
+            earlier()
+        step()
+
+    draft.on_ready = both
 
 
 def _settle_this(reader: Reader, draft: Draft) -> None:
@@ -271,7 +289,7 @@ def _name_value(reader: Reader, draft: Draft) -> None:
         draft.name_node = forms.child_of_type(holder, "default")
     if draft.name_node and definition.kind == "lambda" and holder.type != "export_statement":
         itself = partial(reader.value, draft.node)  # its body has its own name in any case
-        draft.on_ready = partial(reader.bind, definition.name, draft.name_node, itself)
+        _when_ready(draft, partial(reader.bind, definition.name, draft.name_node, itself))
     if name and name.type.endswith(("identifier", "string")):
         draft.name_node, definition.name = name, reader.text(name).strip("\"'")
     elif holder.type != "export_statement" and draft.name_node:
@@ -308,7 +326,27 @@ def _assigned_name(reader: Reader, draft: Draft, assignment: Node) -> Node | Non
     if reader.text(owner) in GLOBAL_OBJECTS and not draft.definition.flags & Flag.LOCAL:
         draft.definition.flags |= Flag.GLOBAL
     draft.captures["owner"] = [owner]
+    _add_other_names(reader, draft, assignment, reader.text(left).rpartition(".")[0])
     return name
+
+
+def _add_other_names(reader: Reader, draft: Draft, assignment: Node, owner: str) -> None:
+    """`reply.set = reply.header = function () {}` is one method under two names."""
+    names, outer = [], assignment.parent
+    while outer and outer.type == assignment.type:
+        left = parts(outer)[0]
+        if left.type == "member_expression" and reader.text(parts(left)[0]) == owner:
+            names.append(parts(left)[-1])
+        outer = outer.parent
+
+    def add() -> None:
+        assert draft.parent
+        for name in names:
+            method = partial(reader.emit, Op.DEFINITION, "", draft.index)
+            reader.add_member(draft.parent, reader.text(name), name, method)
+
+    if names and draft.definition.kind == "lambda":
+        _when_ready(draft, add)
 
 
 def _name_mixin(reader: Reader, draft: Draft, arguments: Node) -> None:

@@ -11,6 +11,7 @@ from indexer.link.imports import import_rows
 from indexer.link.initialisers import initialised
 from indexer.link.literals import function_in_literal
 from indexer.link.memo import TooDeepError
+from indexer.link.outside import is_patch
 from indexer.link.possible import Possibilities
 from indexer.link.relations import relation_rows
 from indexer.link.resolver import Frame, Resolver
@@ -71,7 +72,7 @@ class _CallLinker:
         self._resolver = resolver
         self._frame = frame
         self._guesser = guesser
-        self._possible = Possibilities(resolver, frame, guesser)
+        self._possible = Possibilities(resolver, frame, guesser.owners)
         self._unit = unit = frame.unit
         self._build = UsualBuild(resolver, unit)
         self._has_literals = unit.language.typed_literals
@@ -161,7 +162,7 @@ class _CallLinker:
             return _NO_EDGE if is_sure else self._unresolved(use, value)
         kept = list(targets.values())
         if len(kept) > 1 and self._unit.entry.role != "test":
-            kept = [one for one in kept if not _is_patch(one)] or kept
+            kept = [one for one in kept if not is_patch(one)] or kept
         # Another overload may be meant.
         has_others = not is_sure and type(value) is Function and len(value.options) > 1
         if flags & (Flag.UNSELECTED | Flag.FALLBACK) or type(value) is Union:
@@ -260,9 +261,3 @@ def _as_written(function: Symbol) -> Symbol:
     """A type stands for the constructor that the compiler gives it."""
     is_made_up = function.kind == "constructor" and function.flags & Flag.HIDDEN
     return (is_made_up and function.parent) or function
-
-
-def _is_patch(symbol: Symbol) -> bool:
-    """Whether a test puts it in the place of a type's method."""
-    is_added = symbol.parent is not None and symbol.parent.kind == "extension"
-    return is_added and symbol.unit.entry.role == "test"

@@ -10,7 +10,7 @@ from indexer.link import keys
 from indexer.link.holders import DATA_KINDS, Holders
 from indexer.link.impls import Impls, is_wrapped
 from indexer.link.operators import MAX_DEREFERENCES
-from indexer.link.outside import WRAPPER_METHOD, OutsideMembers
+from indexer.link.outside import WRAPPER_METHOD, OutsideMembers, is_patch
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -76,7 +76,7 @@ class Members:
                 type(one) is Module for one in options
             ):  # it holds a namesake function's members
                 options = tuple(one for one in options if type(one) is not Function)
-            return _best([self.get(user, option, name, space) for option in options])
+            return self._of_options(user, options, name, space)
         if type(owner) is Tuple:
             return self._of_tuple(user, owner, name, space)
         if type(owner) is Function:
@@ -87,6 +87,15 @@ class Members:
         if owner is FOREIGN or (type(owner) is Missing and owner.is_open):
             return FOREIGN
         return NOTHING if owner is NOTHING and space != Space.CALL else UNKNOWN
+
+    def _of_options(self, user: Unit, options: tuple[Value, ...], name: str, space: int) -> Value:
+        """In `Node | list[Node]`, the list is no likelier than a subclass to have an odd name."""
+        each = [self.get(user, option, name, space) for option in options]
+        best = _best(each)
+        if best is not OUTSIDE or name in self._resolver.project.common_names(user.language):
+            return best
+        is_lacked = user.language.dynamic and any(type(one) is Missing for one in each)
+        return FOREIGN if is_lacked else best
 
     def declared(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         """Like `get`, but Missing unless a definition in the tree answers."""
@@ -167,6 +176,9 @@ class Members:
 
     def _with_patches(self, user: Unit, instance: Instance, member: Value) -> Value:
         """What other files add to a type may not be there for this one."""
+        if type(member) is Function and _is_patched_by_tests(user, member):
+            name = member.options[0].symbol.name
+            return self.of_instance(instance, instance, name, Space.CALL, is_super=True) or FOREIGN
         is_core = instance.symbol.unit.is_prelude
         if is_core and self._outside.replaces_standard(user, member, is_core=True):
             return FOREIGN
@@ -401,6 +413,12 @@ def _is_private_to_other(nested: Value, owner: Symbol) -> bool:
         return False
     parent = nested.symbol.parent
     return parent is not None and parent.name != owner.name
+
+
+def _is_patched_by_tests(user: Unit, method: Function) -> bool:
+    """The program itself never runs with such a method."""
+    is_program = user.language.assigns_fields and user.entry.role != "test"
+    return is_program and all(is_patch(one.symbol) for one in method.options)
 
 
 def _is_usual(member: Symbol) -> bool:

@@ -110,3 +110,9 @@ def _lasts(patch: Symbol, user: Unit) -> bool:
     """What a test's function puts in place is mostly gone before another file runs."""
     is_in_function = patch.parent is not None and patch.parent.kind not in MODULE_KINDS
     return patch.unit is user or not (is_in_function and patch.unit.entry.role == "test")
+
+
+def is_patch(symbol: Symbol) -> bool:
+    """Whether a test puts it in the place of a type's method."""
+    is_added = symbol.parent is not None and symbol.parent.kind == "extension"
+    return is_added and symbol.unit.entry.role == "test"

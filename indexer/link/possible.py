@@ -6,7 +6,7 @@ from functools import cached_property
 from indexer.facts import DEFAULT_EXPORT, Op, Space, Use
 from indexer.kinds import Flag
 from indexer.link import keys
-from indexer.link.guess import Guesser
+from indexer.link.owners import Owners
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
@@ -26,10 +26,10 @@ _SEVERAL_WORDS = re.compile(r"[a-z\d](?:[A-Z]|_[a-z])")
 
 
 class Possibilities:
-    def __init__(self, resolver: Resolver, frame: Frame, guesser: Guesser) -> None:
+    def __init__(self, resolver: Resolver, frame: Frame, owners: Owners) -> None:
         self._resolver = resolver
         self._frame = frame
-        self._guesser = guesser
+        self._owners = owners
         self._unit = frame.unit
 
     def may_be_code(self, name: str) -> bool:
@@ -48,9 +48,7 @@ class Possibilities:
         if use.name == "init" and self._unit.language.labelled:  # of a type that is not known
             return True
         if op not in (Op.NAME, Op.MEMBER):
-            # A local's name says nothing of what it holds, but for `step = function step() {}`.
-            is_call = use.kind != "reference"
-            return is_call and use.name in self._inner_functions
+            return use.kind != "reference" and self._may_hold_namesake(use.name, value)
         if use.kind == "reference" and space == Space.CALL:  # as in a pattern
             return is_vague(value) and self._is_declared(keys.CALLABLES, name)
         if use.kind == "reference":
@@ -65,11 +63,26 @@ class Possibilities:
         elif type(value) is not Missing or (value.is_open and self._may_be_any_type(value.owner)):
             is_possible = self._is_declared(keys.CALLABLES, name)
         elif value.is_open:
-            subtypes = value.owner and self._guesser.subtypes_with(name, value.owner)
-            is_possible = bool(subtypes or self._guesser.mixins_with(name))
+            subtypes = value.owner and self._owners.subtypes_with(name, value.owner)
+            is_possible = bool(subtypes or self._owners.mixins_with(name))
+            is_possible = is_possible or self._may_be_duck(name, value.owner)
         else:
             return True
         return bool(is_possible)
+
+    def _may_hold_namesake(self, local: str, value: Value) -> bool:
+        """As after `step = function step() {}` or `OrderLine = get_model(…)`."""
+        is_loose = not self._unit.language.static_outside and is_vague(value)
+        is_named = is_loose and (local[:1].isupper() or _SEVERAL_WORDS.search(local))
+        return local in self._inner_functions or bool(
+            is_named and self._is_declared(keys.CALLABLES, local)
+        )
+
+    def _may_be_duck(self, name: str, receiver: Value | None) -> bool:
+        """Where nothing checks types, a value may be of another than the one that is written."""
+        is_other = type(receiver) is Instance and self._unit.language.dynamic
+        is_telling = is_other and _SEVERAL_WORDS.search(name) and not self._owners.is_common(name)
+        return bool(is_telling and self._owners.candidates(name)[0])
 
     def may_be_on_own_object(self, use: Use) -> bool:
         """Whether a call that seems to leave the tree may have a receiver of the tree."""

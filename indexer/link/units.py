@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from indexer.extract.file import prelude
 from indexer.facts import Definition, Interface, key
-from indexer.kinds import SLOT_BITS, Flag
+from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
 from indexer.languages.layout import Layout, ModuleFinder
@@ -134,6 +134,7 @@ class Project:
         self._units: dict[str, Unit] = {}
         self._preludes: dict[str, Unit] = {}
         self._common: dict[str, frozenset[str]] = {}
+        self._of_containers: dict[str, frozenset[str]] = {}
         self._finders: dict[str, ModuleFinder] = {}
         self._projects: dict[str, Projects] = {}
         self._declaring: dict[tuple[str, str, str], tuple[int, list[str]]] = {}
@@ -166,6 +167,15 @@ class Project:
                 names |= self.common_names(registry.load(further))
             self._common[language.prelude] = names
         return self._common[language.prelude]
+
+    def container_names(self, language: Language) -> frozenset[str]:
+        """Those of the common names that no catch-all type of the prelude lists."""
+        if language.prelude not in self._of_containers:
+            unit = self.prelude(language)
+            types = unit.of_kinds(TYPE_KINDS) if unit else ()
+            loose = {name for one in types if one.name.endswith("Common") for name in one.inside}
+            self._of_containers[language.prelude] = self.common_names(language) - loose
+        return self._of_containers[language.prelude]
 
     def abstract_methods(self, interface: Symbol) -> tuple[str, ...]:
         self._memo.keys.add(keys.members_key(interface.key))

@@ -48,7 +48,7 @@ class Outside(Value, frozen=True):
     name: str = ""
     is_instance: bool = False
     wraps_tree: bool = False  # a type argument is of the tree, so a method may return that
-    may_stand_for: Symbol | None = None  # its one type argument, if it could be a proxy of that
+    may_stand_for: Symbol | None = None  # its first type argument, if it could be a proxy of that
     is_module: bool = False
 
 
@@ -194,9 +194,9 @@ def outside_instance(of: Outside, arguments: tuple[Value, ...]) -> Outside:
     if not (arguments and mentions_tree(arguments)):
         return Outside(of.name, is_instance=True)
     first = upper_bound(arguments[0])
-    only = first.symbol if len(arguments) == 1 and type(first) is Instance else None
-    may_be_proxy = only and only.id and not only.unit.language.static_outside
-    return Outside(of.name, True, True, only if may_be_proxy else None)
+    held = first.symbol if type(first) is Instance else None
+    may_be_proxy = held and held.id and not held.unit.language.static_outside
+    return Outside(of.name, True, True, held if may_be_proxy else None)
 
 
 def substitute(value: Value, bindings: Mapping[str, Value], room: int = MAX_NESTING) -> Value:
