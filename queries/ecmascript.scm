@@ -56,8 +56,8 @@
 (call_expression function: (identifier) @_name arguments: (arguments . (string) .)
   (#eq? @_name "require")) @hook.require
 (program (expression_statement (assignment_expression
-  left: (member_expression object: (identifier) @owner property: (_) @name)
-  right: (_) @hook.export_by_alias)))
+  left: (member_expression object: [(identifier) (member_expression)] @owner property: (_) @name)
+  right: (_) @hook.attach)))
 (call_expression function: (import) arguments: (arguments . (string))) @hook.require
 (call_expression
   function: [(identifier) @_name (member_expression property: (_) @_name)]

@@ -121,6 +121,7 @@ class Language:
     # The namespace of a file whose path decides it, given the package name that it declares.
     package: Callable[[str, str], str] | None = None
     builtins: frozenset[str] = frozenset()  # names that are there without an import
+    standard_functions: frozenset[str] = frozenset()  # members of those, which code may replace
     global_objects: tuple[str, ...] = ()  # of those, the ones to which a program adds its own
 
     # Types.

@@ -40,6 +40,13 @@ _GLOBALS = """
     confirm getComputedStyle matchMedia prompt requestIdleCallback sessionStorage
     after afterAll afterEach before beforeAll beforeEach describe expect it jest test
 """
+# Those of `Object`, `Array`, `Math` and their like that polyfills and shims replace.
+_STANDARD_FUNCTIONS = """
+    allSettled any captureStackTrace cbrt clz32 create cwd defineProperty exit freeze from
+    fromCodePoint fromEntries getOwnPropertyDescriptors getOwnPropertyNames getPrototypeOf groupBy
+    hasOwn hrtime hypot imul is isArray isInteger isSafeInteger listenerCount listeners log10 log2
+    nextTick now of random removeListener setPrototypeOf sign stringify trunc withResolvers
+"""
 # Their methods that the prelude does not list.
 _OF_PRIMITIVES = re.compile(
     r"(?:to|pad|trim|char|codePoint|locale|last|match|replace|isWell)[A-Z]\w*|substr|normalize"
@@ -353,6 +360,7 @@ TYPESCRIPT = Language(
     quoted_types=True,
     private_imports=True,
     builtins=frozenset(_GLOBALS.split()),
+    standard_functions=frozenset(_STANDARD_FUNCTIONS.split()),
     builtin_lacks=_primitive_lacks,
     global_objects=(*GLOBAL_OBJECTS, "self"),
     infers_results=True,

@@ -131,10 +131,23 @@ def _commonjs_export(reader: Reader, assignment: Node, captures: Captures) -> No
         reader.bind("exports", assignment, partial(reader.emit, Op.DEFINITION))
 
 
-def _export_by_alias(reader: Reader, value: Node, captures: Captures) -> None:
-    """`api.start = …` after `var api = module.exports`."""
-    if reader.text(captures["owner"][0]) in _aliases_of_exports(reader.source):
-        _export_as(reader, reader.text(captures["name"][0]), captures["name"][0], value)
+def _attach(reader: Reader, value: Node, captures: Captures) -> None:
+    """`api.start = …` after `var api = module.exports`, or `Socket.Server = Server`."""
+    owner, name = captures["owner"][0], captures["name"][0]
+    text = reader.text(owner)
+    if text in _aliases_of_exports(reader.source):
+        _export_as(reader, reader.text(name), name, value)
+    elif text[0].isupper() and reader.text(name) != "prototype" and _names_code(reader, value):
+        if text.endswith(".prototype"):
+            owner = parts(owner)[0]
+        held = partial(any_value, reader, value)
+        reader.add_member(reader.extension(owner), reader.text(name), name, held)
+
+
+def _names_code(reader: Reader, value: Node) -> bool:
+    if value.type == "call_expression":
+        return bool(required_module(reader, value))
+    return value.type in ("identifier", "member_expression")
 
 
 @lru_cache(maxsize=1)
@@ -154,6 +167,6 @@ HOOKS = {
     "assign_exports": _assign_exports,
     "require": _require,
     "loaded_default": _loaded_default,
-    "export_by_alias": _export_by_alias,
+    "attach": _attach,
     "inherits": _inherits,
 }

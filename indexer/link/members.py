@@ -157,7 +157,7 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
-        found = found and self._with_patches(user, instance, found)
+        found = found and self._with_patches(user, instance, name, found)
         if type(found) is Function:
             if self._may_be_hidden(instance, found.options[0]):
                 return union([found, UNKNOWN])
@@ -174,13 +174,12 @@ class Members:
             return Missing(None, True) if found.is_open else FOREIGN  # never one of its subtypes
         return found
 
-    def _with_patches(self, user: Unit, instance: Instance, member: Value) -> Value:
+    def _with_patches(self, user: Unit, instance: Instance, name: str, member: Value) -> Value:
         """What other files add to a type may not be there for this one."""
         if type(member) is Function and _is_patched_by_tests(user, member):
-            name = member.options[0].symbol.name
             return self.of_instance(instance, instance, name, Space.CALL, is_super=True) or FOREIGN
         is_core = instance.symbol.unit.is_prelude
-        if is_core and self._outside.replaces_standard(user, member, is_core=True):
+        if is_core and self._outside.replaces_standard(user, name, member, is_core=True):
             return FOREIGN
         return self._resolver.sight.added(user, member)
 

@@ -40,7 +40,8 @@ class OutsideMembers:
             sure = [one for one in self._resolver.sight.related(user, parts) if _lasts(one, user)]
             if sure != parts:
                 found = (sure and self._of_parts(sure, owner, name, space)) or FOREIGN
-            return FOREIGN if self.replaces_standard(user, found) else found
+            is_core = owner.name in language.builtins and owner.name not in language.global_objects
+            return FOREIGN if self.replaces_standard(user, name, found, is_core=is_core) else found
         if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
             return WRAPPER_METHOD if space == Space.CALL else UNKNOWN
         if owner.may_stand_for and self._members.has(owner.may_stand_for, name):
@@ -70,7 +71,7 @@ class OutsideMembers:
                 found.append(added)
         return merged(found)
 
-    def replaces_standard(self, user: Unit, member: Value, *, is_core: bool = False) -> bool:
+    def replaces_standard(self, user: Unit, name: str, member: Value, *, is_core: bool) -> bool:
         """`console.warn = …` holds only once it has run, so other files mean the original."""
         language = user.language
         if type(member) is not Function or not language.assigns_fields:
@@ -78,9 +79,11 @@ class OutsideMembers:
         patches = [one.symbol for one in member.options if one.symbol.id]
         if not patches or any(one.unit is user for one in patches):
             return False
-        method, common = patches[0], self._resolver.project.common_names(language)
-        is_standard = method.name in common or method.name in language.builtins
-        return is_standard and bool(is_core or method.flags & Flag.STATIC)
+        if is_core and name in language.standard_functions:
+            return True
+        is_standard = name in self._resolver.project.common_names(language)
+        is_standard = is_standard or name in language.builtins
+        return is_standard and bool(is_core or patches[0].flags & Flag.STATIC)
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""

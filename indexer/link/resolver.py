@@ -57,6 +57,7 @@ from indexer.link.values import (
 from indexer.link.wildcards import Wildcards
 
 Operands: TypeAlias = tuple[int, ...]
+MAX_DEFAULT_STEPS = 4
 _FORCED = frozenset({Variable, Union, Function})
 # Names a type variable whose bounds are two types that a value has at once, such as a mixin's.
 _BOTH = "&"
@@ -204,7 +205,11 @@ class Resolver:
 
     def default_of(self, module: Module) -> Value:
         """What a module stands for when it is called or extended."""
-        value = self.names.exported(module.symbol, DEFAULT_EXPORT, Space.ANY)
+        for _ in range(MAX_DEFAULT_STEPS):  # it may only pass on another module
+            value = self.names.exported(module.symbol, DEFAULT_EXPORT, Space.ANY)
+            if type(value) is not Module or value == module:
+                break
+            module = value
         return UNKNOWN if isinstance(value, (Module, Missing)) else value
 
     def instance(self, of: Value, arguments: tuple[Value, ...] = ()) -> Value:

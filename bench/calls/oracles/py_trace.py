@@ -30,8 +30,7 @@ CALLS_A_PERIOD = 8
 PERIOD_SECONDS = 2
 MAX_WRAPPERS = 8
 OUTSIDE = "outside"
-# The traced code may replace these.
-now, write, as_json = time.monotonic, os.write, json.JSONEncoder().encode
+# A metaclass may hide these.
 lineage_of, members_of = type.__dict__["__mro__"].__get__, type.__dict__["__dict__"].__get__
 
 
@@ -77,7 +76,9 @@ class Tracer:
         self.root, self._out, self._written = root, out, defaultdict(set)
         self.source = functools.cache(self._source)
         self._positions = functools.cache(lambda code, _: list(code.co_positions()))
-        self._counts, self._period_start = Counter(), now()
+        # Tests replace these in every module.
+        self._now, self._write, self._json = time.monotonic, os.write, json.JSONEncoder().encode
+        self._counts, self._period_start = Counter(), self._now()
 
     def _source(self, filename):
         path = Path(filename).resolve()
@@ -86,8 +87,8 @@ class Tracer:
         return None
 
     def called(self, code, offset, callee, first_argument):
-        if now() - self._period_start > PERIOD_SECONDS:
-            self._counts, self._period_start = Counter(), now()
+        if self._now() - self._period_start > PERIOD_SECONDS:
+            self._counts, self._period_start = Counter(), self._now()
             sys.monitoring.restart_events()
         if not (source := self.source(code.co_filename)):
             return sys.monitoring.DISABLE
@@ -101,7 +102,7 @@ class Tracer:
             self._written[source, site] |= new
             (line, name), inside = site, sorted(new - {OUTSIDE})
             row = {"file": source.path, "line": line, "name": name, "to": inside}
-            write(self._out, f"{as_json(row)}\n".encode())
+            self._write(self._out, f"{self._json(row)}\n".encode())
         self._counts[id(code), offset] += 1
         return sys.monitoring.DISABLE if self._counts[id(code), offset] >= CALLS_A_PERIOD else None
 
