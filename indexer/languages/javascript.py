@@ -364,6 +364,7 @@ TYPESCRIPT = Language(
     builtin_lacks=_primitive_lacks,
     global_objects=(*GLOBAL_OBJECTS, "self"),
     infers_results=True,
+    gets_own_back=True,
     operators={
         "element": ("element",),
         "own element": ("[Symbol.iterator]", "element"),

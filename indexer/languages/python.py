@@ -211,6 +211,7 @@ PYTHON = Language(
     quoted_types=True,
     dynamic=True,
     infers_results=True,
+    gets_own_back=True,
     operators={
         "element": ("__iter__", "__next__"),
         "index": ("__getitem__",),

@@ -2,17 +2,29 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from indexer.facts import Op, Space
-from indexer.link.resolver import Frame
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.units import Symbol
+from indexer.link.values import Instance, Static, upper_bound
 
 _LAST_WORD = re.compile(r"(?:[A-Z]|(?<![A-Za-z]))[a-z]*$")
+_SEVERAL_WORDS = re.compile(r"[a-z\d](?:[A-Z]|_[a-z])")
+_MAX_STEPS = 16
+_STEPS = (Op.CALL, Op.MEMBER, Op.OPERATOR, Op.ITEM, Op.NARROW, Op.EXCLUDE, Op.UNION)
 _NONE: frozenset[str] = frozenset()
 
 
+def has_several_words(name: str) -> bool:
+    return bool(_SEVERAL_WORDS.search(name))
+
+
 class Clues:
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, resolver: Resolver, frame: Frame) -> None:
+        self._resolver = resolver
+        self._frame = frame
         self._expressions = frame.expressions
         self._definitions = frame.unit.definitions
 
@@ -35,6 +47,40 @@ class Clues:
         op, _, _, operands = self._expressions[receiver]
         word = _LAST_WORD.search(self.name(operands[0])) if op == Op.CALL else None
         return word[0] if word else ""
+
+    def origin(self, receiver: int) -> tuple[Symbol | None, bool]:
+        """The class that outside code got it from, and whether a call made it.
+
+        As in `Order.rows.get()` and `fetch(Order, 1)`.
+        """
+        is_made = False
+        for op, _, _, operands in map(self._expressions.__getitem__, self._steps(receiver)):
+            is_made |= op == Op.CALL
+            for given in operands[: 2 if op == Op.CALL else 1]:
+                if found := self._class_at(given):
+                    return found, is_made
+        return None, False
+
+    def _steps(self, position: int) -> Iterator[int]:
+        """From a receiver back along its chain, and on through this file's fields."""
+        for _ in range(_MAX_STEPS):
+            op, name, _, operands = self._expressions[position]
+            if op not in _STEPS:
+                return
+            yield position
+            position = operands[0]
+            if op == Op.MEMBER and self._expressions[position][0] == Op.SELF:
+                position = self._field_value(position, name)
+
+    def _class_at(self, position: int) -> Symbol | None:
+        value = self._resolver.value(self._frame, position)
+        made = upper_bound(value.of) if type(value) is Static else None
+        return made.symbol if type(made) is Instance and made.symbol.id else None
+
+    def _field_value(self, this: int, name: str) -> int:
+        owner = self._frame.unit.symbol(self._expressions[self._expressions[this][3][0]][2])
+        fields = (self._definitions[one] for one in owner.inside.get(name, ()))
+        return next((one.value for one in fields if one.kind == "field"), Op.UNKNOWN)
 
     def members(self, receiver: int) -> frozenset[str]:
         return frozenset(self._used.get(receiver, ())) if receiver else _NONE

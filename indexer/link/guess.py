@@ -8,7 +8,7 @@ from collections import Counter
 from indexer.facts import SELF, Space
 from indexer.link import keys
 from indexer.link.blankets import Blankets
-from indexer.link.clues import Clues
+from indexer.link.clues import Clues, has_several_words
 from indexer.link.owners import Owners, with_ending, with_name
 from indexer.link.reach import Reach
 from indexer.link.resolver import Frame, Resolver
@@ -38,7 +38,7 @@ class Guesser:
     def __init__(self, resolver: Resolver, frame: Frame) -> None:
         self._resolver = resolver
         self._unit = frame.unit
-        self._clues = Clues(frame)
+        self._clues = Clues(resolver, frame)
         reach = Reach(resolver, frame.unit)
         self.owners = Owners(resolver, frame.unit, reach)
         self._blankets = Blankets(resolver, frame.unit, reach)
@@ -51,8 +51,7 @@ class Guesser:
         if self._unit.language.impl_blocks and failure not in (UNKNOWN, Missing()):
             blanket = self._blankets.method(name)
             return union([blanket, UNKNOWN]) if type(blanket) is Function else blanket or failure
-        is_outside = type(failure) is Outside or failure is FOREIGN
-        owner = None if is_outside else self._owner(self._clues.untested(receiver), name, failure)
+        owner = self._owner(self._clues.untested(receiver), name, failure)
         if owner is None:
             return self.added(name, failure) if self._unit.language.extends_outside else failure
         instance = Instance(owner)
@@ -72,6 +71,8 @@ class Guesser:
 
     def _owner(self, receiver: int, name: str, failure: Value) -> Symbol | None:
         owners, language = self.owners, self._unit.language
+        if type(failure) is Outside or failure is FOREIGN:
+            return self._of_foreign(receiver, name) if language.gets_own_back else None
         if isinstance(failure, Missing):
             if failure.owner is None or language.static_outside:
                 return None
@@ -132,6 +133,25 @@ class Guesser:
             or owners.only_root(with_name(clues.product(receiver), fitting))
             or self._imported(name, fitting)
         )
+
+    def _of_foreign(self, receiver: int, name: str) -> Symbol | None:
+        """What outside code made is more often its own, so a name of one word needs evidence."""
+        origin, is_made = self._clues.origin(receiver)
+        if origin and is_made and self._has_own(origin, name) and not self.owners.is_common(name):
+            return origin
+        if not has_several_words(name):
+            return origin and self._by_company(receiver, name)
+        found = self._of_unknown(receiver, name)
+        return found if origin or (found and self._is_borne_out(receiver, found)) else None
+
+    def _is_borne_out(self, receiver: int, owner: Symbol) -> bool:
+        """A class that wraps a library's client has namesakes of its methods, but not its name."""
+        label = self._clues.name(receiver) or self._clues.product(receiver)
+        return owner.unit is not self._unit and bool(with_ending(label, [owner]))
+
+    def _has_own(self, owner: Symbol, name: str) -> bool:
+        found = self._resolver.members.holders.find(owner, name, Space.CALL, False)
+        return bool(found) and found[0][2][0].kind == "method" and bool(found[0][2][0].id)
 
     def _with_common(self, receiver: int, name: str) -> Symbol | None:
         """A common name needs a receiver that is named after a type, and used like one."""

@@ -381,7 +381,7 @@ class Members:
                 fill = resolver.associated.substitute if language.associated_types else substitute
                 held = fill(resolver.force(resolver.value_of(symbol)), bindings)
                 is_plain = is_static or symbol.flags & Flag.HIDDEN
-                values.append(held if is_plain else resolver.operators.read(symbol.unit, held))
+                values.append(held if is_plain else resolver.operators.read(symbol, owner, held))
         return union(values)
 
     def _member_type(self, alias: Symbol, bindings: dict[str, Value]) -> Value:

@@ -95,13 +95,17 @@ class Operators:
         seen = hierarchy.as_ancestor(container, hierarchy.canonical(outer))
         return substitute(element, hierarchy.bindings(seen)) if seen else element
 
-    def read(self, owner: Unit, field: Value) -> Value:
+    def read(self, member: Symbol, owner: Symbol, field: Value) -> Value:
         """What an instance gets for a field of its class, which may hold a descriptor."""
-        names = owner.language.operators.get("read")
+        names = member.unit.language.operators.get("read")
+        if names and type(field) is Outside and not member.flags & Flag.TYPED:
+            # A framework's field, such as a foreign key, in a subclass of that framework's model.
+            is_model = field.is_instance and self._resolver.hierarchy.lineage(owner).outside
+            return FOREIGN if is_model else field
         if not names or type(field) is not Instance or not (field.symbol.id or field.arguments):
             return field
         getter = self._resolver.members.of_instance(field, field, names[0], Space.CALL)
         if type(getter) is not Function:
             return field
         # The overload for the class itself comes first.
-        return self._resolver.calls.result(owner, Function(getter.options[-1:]), None)
+        return self._resolver.calls.result(member.unit, Function(getter.options[-1:]), None)

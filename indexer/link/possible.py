@@ -1,11 +1,11 @@
 """The `possible` tier: the uses that have no sure target, and may mean a definition of the tree."""
 
-import re
 from functools import cached_property
 
 from indexer.facts import DEFAULT_EXPORT, Op, Space, Use
 from indexer.kinds import Flag
 from indexer.link import keys
+from indexer.link.clues import has_several_words
 from indexer.link.owners import Owners
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
@@ -21,8 +21,6 @@ from indexer.link.values import (
     options_of,
     upper_bound,
 )
-
-_SEVERAL_WORDS = re.compile(r"[a-z\d](?:[A-Z]|_[a-z])")
 
 
 class Possibilities:
@@ -56,7 +54,7 @@ class Possibilities:
             is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
             # So is passing a method on. A name of one word more likely means a field.
-            is_passed = value is UNKNOWN and _SEVERAL_WORDS.search(name)
+            is_passed = value is UNKNOWN and has_several_words(name)
             # An object's methods may be mixed into another, which has more members.
             if op == Op.MEMBER and (is_passed or _is_absent_from_object(value)):
                 is_possible = is_possible or self._is_declared(keys.CALLABLES, name)
@@ -73,7 +71,7 @@ class Possibilities:
     def _may_hold_namesake(self, local: str, value: Value) -> bool:
         """As after `step = function step() {}` or `OrderLine = get_model(…)`."""
         is_loose = not self._unit.language.static_outside and is_vague(value)
-        is_named = is_loose and (local[:1].isupper() or _SEVERAL_WORDS.search(local))
+        is_named = is_loose and (local[:1].isupper() or has_several_words(local))
         return local in self._inner_functions or bool(
             is_named and self._is_declared(keys.CALLABLES, local)
         )
@@ -81,7 +79,7 @@ class Possibilities:
     def _may_be_duck(self, name: str, receiver: Value | None) -> bool:
         """Where nothing checks types, a value may be of another than the one that is written."""
         is_other = type(receiver) is Instance and self._unit.language.dynamic
-        is_telling = is_other and _SEVERAL_WORDS.search(name) and not self._owners.is_common(name)
+        is_telling = is_other and has_several_words(name) and not self._owners.is_common(name)
         return bool(is_telling and self._owners.candidates(name)[0])
 
     def may_be_on_own_object(self, use: Use) -> bool:
@@ -108,7 +106,7 @@ class Possibilities:
         if has_paths or not owner.name[:1].islower() or owner.name in language.builtins:
             return False
         # A name of one word more likely means a function of a library's inner module.
-        is_telling = _SEVERAL_WORDS.search(name) and name not in project.common_names(language)
+        is_telling = has_several_words(name) and name not in project.common_names(language)
         namesakes = project.declared(language, keys.CALLABLES, name) if is_telling else []
         return any(one.kind == "method" for one in namesakes)
 

@@ -271,7 +271,8 @@ class Resolver:
             may_be_added = unit.language.impl_blocks and type(found) is Outside and not found.name
             if unit.language.extends_outside:
                 may_be_added = type(found) is Outside or found is FOREIGN
-            if found is UNKNOWN or type(found) is Missing or may_be_added:
+            is_foreign = found is FOREIGN and unit.language.gets_own_back and is_vague(owner)
+            if found is UNKNOWN or type(found) is Missing or may_be_added or is_foreign:
                 return frame.guess(operands[0], name, found)
         return found
 
