@@ -16,6 +16,7 @@ from indexer.link.values import Instance, Module, Static, Value, options_of, upp
 # A name defined in more files than this is too common to be evidence by itself.
 MAX_FILES = 24
 _OF_ALL_CLASSES = ("Module", "Class")
+_MAY_NAME_TYPE = ("import", "class", "struct", "interface")
 _EXAMPLE_FOLDERS = frozenset({"examples", "samples", "demos"})
 _NOBODY: list[Symbol] = []
 _NOT_A_LETTER = re.compile(r"[\W_\d]")
@@ -63,8 +64,7 @@ class Owners:
     def named(self, name: str) -> list[Symbol]:
         """The types that a variable is named after: this file's choice, or else the tree's."""
         if name not in self._named:
-            known = self._known_by_letters.get(letters(name))
-            self._named[name] = known or self.in_reach(self._declared_as(name))
+            self._named[name] = self._known_as(name) or self.in_reach(self._declared_as(name))
         return self._named[name]
 
     def _declared_as(self, name: str) -> list[Symbol]:
@@ -87,7 +87,7 @@ class Owners:
         return not is_apart or self.is_known(owner)
 
     def is_known(self, owner: Symbol) -> bool:
-        return owner.unit is self._user or owner in self._known
+        return owner.unit is self._user or owner in self._known_as(owner.name)
 
     def only_root(self, owners: list[Symbol]) -> Symbol | None:
         """The one type that the others inherit the method from, if there is one."""
@@ -131,24 +131,25 @@ class Owners:
                     owners[owner.symbol] = None
         return list(owners)
 
-    @cached_property
-    def _known(self) -> dict[Symbol, None]:
-        """The types that this file defines or imports by name."""
+    def _known_as(self, name: str) -> list[Symbol]:
+        """The types of such a name that this file defines or imports."""
         resolver, known = self._resolver, dict[Symbol, None]()
-        for position, definition in enumerate(self._user.definitions):
-            if definition.kind == "import" or definition.kind in ("class", "struct", "interface"):
-                for value in options_of(resolver.of_symbols([self._user.symbol(position)])):
-                    value = resolver.default_of(value) if isinstance(value, Module) else value
-                    if isinstance(value, Static) and isinstance(value.of, Instance):
-                        known[value.of.symbol] = None
-        return known
+        for position in self._names_of_types.get(letters(name), ()):
+            for value in options_of(resolver.of_symbols([self._user.symbol(position)])):
+                value = resolver.default_of(value) if isinstance(value, Module) else value
+                if isinstance(value, Static) and isinstance(value.of, Instance):
+                    known[value.of.symbol] = None
+        return list(known)
 
     @cached_property
-    def _known_by_letters(self) -> dict[str, list[Symbol]]:
-        known = defaultdict(list)
-        for one in self._known:
-            known[letters(one.name)].append(one)
-        return known
+    def _names_of_types(self) -> dict[str, list[int]]:
+        """The definitions that may bring one, by their own name and by the one that they import."""
+        positions, expressions = defaultdict(list), self._user.interface.expressions
+        for position, one in enumerate(self._user.definitions):
+            if one.kind in _MAY_NAME_TYPE:
+                for name in {letters(one.name), letters(expressions[one.value][1])} - {""}:
+                    positions[name].append(position)
+        return positions
 
 
 def _is_type(symbol: Symbol) -> bool:
