@@ -117,6 +117,24 @@ def test_an_unchecked_annotation_may_name_too_narrow_a_type(tmp_path):
     assert possible_lines(tmp_path, source, "Socket.add_producer") == [8]
 
 
+def test_a_mixin_with_an_outside_base_may_call_a_fellow_mixin(tmp_path):
+    source = """
+        === a.py
+        from outside import View
+        class RightsMixin:
+            def can_create(self): ...
+        class FormMixin(View):
+            def show(self):
+                self.can_create()
+                super().can_create()
+        class Page(View):
+            def show(self):
+                self.can_create()
+                super().can_create()
+        """
+    assert possible_lines(tmp_path, source, "RightsMixin.can_create") == [6, 7]
+
+
 def test_a_variable_may_hold_the_class_that_it_is_named_after(tmp_path):
     source = """
         === models.py

@@ -2,7 +2,7 @@
 
 from indexer.languages.base import Language
 from indexer.link import keys
-from indexer.link.units import Project, Symbol
+from indexer.link.units import Project, Symbol, framework_of
 
 
 class Frameworks:
@@ -18,10 +18,10 @@ class Frameworks:
         """Whether one of them has a method of this name."""
         prelude = self._project.prelude(language) if language.class_objects else None
         methods = prelude.named(name) if prelude else ()
-        return any(_module_of(one) and self._counts(one) for one in methods)
+        return any(framework_of(one) and self._counts(one) for one in methods)
 
     def _counts(self, symbol: Symbol) -> bool:
-        if (module := _module_of(symbol)) is None:
+        if (module := framework_of(symbol)) is None:
             return True
         paths = self._project.declaring(symbol.unit.language, keys.PARTS, module.name)
         # An application's initialiser or patch may have the name too, but not the place.
@@ -32,9 +32,3 @@ class Frameworks:
 def is_named_after(path: str, name: str) -> bool:
     stem = path.rpartition("/")[2].rpartition(".")[0]
     return stem.replace("_", "").lower() == name.lower()
-
-
-def _module_of(symbol: Symbol) -> Symbol | None:
-    while symbol.parent and symbol.parent.parent:
-        symbol = symbol.parent
-    return symbol if symbol.kind == "trait" and symbol.unit.language.class_objects else None

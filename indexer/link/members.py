@@ -171,7 +171,8 @@ class Members:
         if is_super and found is UNKNOWN:
             return FOREIGN
         if is_super and type(found) is Missing:
-            return Missing(None, True) if found.is_open else FOREIGN  # never one of its subtypes
+            is_outside = found.is_open and not is_mixin(instance.symbol)
+            return Missing(None, True) if is_outside else FOREIGN  # never one of its subtypes
         return found
 
     def _with_patches(self, user: Unit, instance: Instance, name: str, member: Value) -> Value:
@@ -399,6 +400,11 @@ class Members:
         project, language = self._resolver.project, template.unit.language
         listed = project.listed(language, keys.CALLABLES, template.name)
         return any(one.kind in TYPE_KINDS and not one.definition.spaces for one in listed)
+
+
+def is_mixin(symbol: Symbol) -> bool:
+    """Its subclasses have further bases, which may come before its own from outside."""
+    return symbol.unit.language.ordered_bases and symbol.name.endswith("Mixin")
 
 
 def _is_member_alias(alias: Symbol) -> bool:

@@ -6,6 +6,7 @@ from indexer.facts import DEFAULT_EXPORT, Op, Space, Use
 from indexer.kinds import Flag
 from indexer.link import keys
 from indexer.link.clues import has_several_words
+from indexer.link.members import is_mixin
 from indexer.link.owners import Owners
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
@@ -78,7 +79,9 @@ class Possibilities:
 
     def _may_be_duck(self, name: str, receiver: Value | None) -> bool:
         """Where nothing checks types, a value may be of another than the one that is written."""
+        own = upper_bound(receiver) if type(receiver) is TypeVariable else None
         is_other = type(receiver) is Instance and self._unit.language.dynamic
+        is_other = is_other or (type(own) is Instance and is_mixin(own.symbol))
         is_telling = is_other and has_several_words(name) and not self._owners.is_common(name)
         return bool(is_telling and self._owners.candidates(name)[0])
 

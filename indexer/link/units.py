@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from indexer.extract.file import prelude
@@ -159,10 +158,9 @@ class Project:
         """The member names that the standard library uses too."""
         if language.prelude not in self._common:
             unit = self.prelude(language)
-            definitions = unit.definitions if unit else ()
-            if language.class_objects:  # the modules at its end are frameworks
-                definitions = [*takewhile(lambda one: one.kind != "trait", definitions)]
-            names = frozenset(one.name for one in definitions if _is_member(one))
+            symbols = map(unit.symbol, range(len(unit.definitions))) if unit else ()
+            standard = (one for one in symbols if not framework_of(one))
+            names = frozenset(one.name for one in standard if _is_member(one.definition))
             if further := language.further_prelude:
                 names |= self.common_names(registry.load(further))
             self._common[language.prelude] = names
@@ -265,6 +263,13 @@ class Project:
         """Like `declared`, but remembered, so the caller must leave the list as it is."""
         query = "listed", language.family, container, name
         return self._memo.get(query, list[Symbol](), self.declared, language, container, name)
+
+
+def framework_of(symbol: Symbol) -> Symbol | None:
+    """The module of a prelude that holds it, where each describes a framework."""
+    while symbol.parent and symbol.parent.parent:
+        symbol = symbol.parent
+    return symbol if symbol.kind == "trait" and symbol.unit.language.class_objects else None
 
 
 def _is_member(definition: Definition) -> bool:
