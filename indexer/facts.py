@@ -64,6 +64,9 @@ SELF: Final = "Self"
 AT_RUN_TIME: Final = 1
 # The number of a DOCUMENTED that only describes its value, unlike a cast, and so may be stale.
 MAY_BE_STALE: Final = 1
+# Before the name of a member that other code attaches to a class, or to its instances.
+ON_CLASS: Final = "class."
+ON_INSTANCES: Final = "instance."
 # The member under which a module offers its default export.
 DEFAULT_EXPORT: Final = "default"
 

@@ -135,6 +135,20 @@ def test_a_mixin_with_an_outside_base_may_call_a_fellow_mixin(tmp_path):
     assert possible_lines(tmp_path, source, "RightsMixin.can_create") == [6, 7]
 
 
+def test_a_property_stays_possible_after_a_guess_that_leads_outside(tmp_path):
+    source = """
+        === a.py
+        from outside import Model, query
+        class Page(Model):
+            def get_children(self): return query()
+            @property
+            def kind(self): ...
+        for page in Page.objects.get().get_children():
+            page.kind
+        """
+    assert possible_lines(tmp_path, source, "Page.kind") == [7]
+
+
 def test_a_variable_may_hold_the_class_that_it_is_named_after(tmp_path):
     source = """
         === models.py

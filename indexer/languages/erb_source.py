@@ -4,9 +4,11 @@ import re
 
 # `<%%` is text, and `<%#` a comment.
 _TAG = re.compile(r"<%(?![%#])[=-]*+(.*?)(?:-?%>|\Z)|<%#.*?(?:%>|\Z)|<%%", re.DOTALL)
-# A comment ends with its tag. Only one with no open quote before it is sure to be one.
+# A comment ends with its tag. After a string, only a `#` between spaces is sure to start one.
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_LAST_COMMENT = re.compile(rf"""(?m)^((?:[^'"#\n]|{_STRING})*+)#(?!\{{)[^\n]*+\Z""")
+_LAST_COMMENT = re.compile(
+    rf"""(?m)^([^'"#\n]*+(?=#(?!\{{))|(?:[^'"#\n]|{_STRING})*+(?<= )(?=# ))[^\n]*+\Z"""
+)
 
 
 def prepare(text: str) -> str:

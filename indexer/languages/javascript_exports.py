@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from tree_sitter import Node
 
-from indexer.facts import DEFAULT_EXPORT, Op, Space
+from indexer.facts import DEFAULT_EXPORT, ON_CLASS, ON_INSTANCES, Op, Space
 from indexer.kinds import Flag
 from indexer.languages import forms
 from indexer.languages.forms import parts
@@ -138,10 +138,10 @@ def _attach(reader: Reader, value: Node, captures: Captures) -> None:
     if text in _aliases_of_exports(reader.source):
         _export_as(reader, reader.text(name), name, value)
     elif text[0].isupper() and reader.text(name) != "prototype" and _names_code(reader, value):
-        if text.endswith(".prototype"):
-            owner = parts(owner)[0]
+        side = ON_INSTANCES if text.endswith(".prototype") else ON_CLASS
+        extension = reader.extension(parts(owner)[0] if side == ON_INSTANCES else owner)
         held = partial(any_value, reader, value)
-        reader.add_member(reader.extension(owner), reader.text(name), name, held)
+        reader.add_member(extension, side + reader.text(name), name, held)
 
 
 def _names_code(reader: Reader, value: Node) -> bool:

@@ -25,7 +25,7 @@ _ENDINGS = {
     "children": "child",
     "movies": "movie",
     "ies": "y",
-    **{f"{end}es": end for end in ("ss", "x", "ch", "sh", "status", "alias", "bus")},
+    **{f"{end}es": end for end in ("ss", "x", "ch", "sh", "ias", "bus", "nus", "pus", "tus")},
     "s": "",
 }
 # The variable through which such a template writes. Its methods are the output's keys.
@@ -84,7 +84,7 @@ def _or_documented(reader: Reader, inferred: int, at: Node) -> int:
 def _refine_type(reader: Reader, draft: Draft, parent: Draft) -> None:
     definition = draft.definition
     definition.flags |= Flag.PARTIAL | Flag.DYNAMIC
-    if not reader.path and definition.name == "Array":
+    if definition.name == "Array":  # also where the tree reopens it
         definition.type_parameters = (_ELEMENT,)
     outer = blocks.outside_blocks(parent)
     if outer is not parent and (outer.definition.kind in TYPE_KINDS or not outer.parent):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from indexer.facts import Op, Space
@@ -81,6 +81,11 @@ class Clues:
         owner = self._frame.unit.symbol(self._expressions[self._expressions[this][3][0]][2])
         fields = (self._definitions[one] for one in owner.inside.get(name, ()))
         return next((one.value for one in fields if one.kind == "field"), Op.UNKNOWN)
+
+    def summary(self, receiver: int) -> Hashable:
+        """All that tells one receiver from another, but for its origin."""
+        used = self.members(receiver), self.methods(receiver)
+        return self.name(receiver), self.product(receiver), used
 
     def members(self, receiver: int) -> frozenset[str]:
         return frozenset(self._used.get(receiver, ())) if receiver else _NONE

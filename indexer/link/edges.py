@@ -11,7 +11,7 @@ from indexer.link.imports import import_rows
 from indexer.link.initialisers import initialised
 from indexer.link.literals import function_in_literal
 from indexer.link.memo import TooDeepError
-from indexer.link.outside import is_patch
+from indexer.link.patches import is_patch
 from indexer.link.possible import Possibilities
 from indexer.link.relations import relation_rows
 from indexer.link.resolver import Frame, Resolver

@@ -4,6 +4,7 @@ The kinds of evidence are tried in the order of their precision against traced t
 """
 
 from collections import Counter
+from collections.abc import Hashable
 
 from indexer.facts import SELF, Space
 from indexer.link import keys
@@ -42,6 +43,7 @@ class Guesser:
         reach = Reach(resolver, frame.unit)
         self.owners = Owners(resolver, frame.unit, reach)
         self._blankets = Blankets(resolver, frame.unit, reach)
+        self._answers: dict[Hashable, Symbol | None] = {}
         self._suspects: dict[frozenset[str], Counter[Symbol]] = {}
 
     def __call__(self, receiver: int, name: str, failure: Value) -> Value:
@@ -112,15 +114,25 @@ class Guesser:
         return self.owners.only_root(self.owners.in_reach(self.owners.mixins_with(name)))
 
     def _of_unknown(self, receiver: int, name: str) -> Symbol | None:
+        """Generated code may have thousands of candidates, and as many receivers that are alike."""
+        owners = self.owners
+        if self._is_telling(name) and (root := owners.candidates(name)[1]):
+            return root
+        question = name, self._clues.summary(receiver)
+        if question not in self._answers:
+            self._answers[question] = self._by_clues(receiver, name)
+        return self._answers[question]
+
+    def _by_clues(self, receiver: int, name: str) -> Symbol | None:
         owners, clues = self.owners, self._clues
         if owners.is_common(name):
             return self._by_company(receiver, name) or self._with_common(receiver, name)
-        candidates, root = owners.candidates(name)
+        candidates = owners.candidates(name)[0]
         if self._resolver.frameworks.use(self._unit.language, name):
             named = with_name(clues.name(receiver), candidates)
             return owners.only_root(named or with_ending(clues.name(receiver), candidates))
-        if root or not candidates:
-            return root
+        if not candidates:
+            return None
         label = clues.name(receiver)
         found = owners.only_root(with_name(label, candidates))
         found = found or owners.only_with(name, owners.named(label))

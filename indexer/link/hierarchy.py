@@ -82,7 +82,7 @@ class Hierarchy:
         listed = self.listed_parts(language, wanted[-1])
         listed = listed + self._resolver.frameworks.types_named(language, wanted[-1])
         twins = [p for p in listed if p.flags & Flag.PARTIAL and self._full_name(p) == wanted]
-        return sorted(twins, key=_distance_from_home)
+        return sorted(twins, key=_is_away_from_home)
 
     def _full_name(self, symbol: Symbol) -> tuple[str, ...]:
         """The namespace, then the names of the types around it, then its own."""
@@ -364,10 +364,8 @@ def _is_unlisted(extension: Symbol, target: Value) -> bool:
     return type(target) is Outside
 
 
-def _distance_from_home(part: Symbol) -> int:
-    """The part that stands for a type: a generic prelude's, or else the one in its own file."""
-    if part.unit.is_prelude and part.definition.type_parameters:
-        return -1
+def _is_away_from_home(part: Symbol) -> bool:
+    """The part in the file that is named after the type stands for it."""
     return not is_named_after(part.unit.path, part.name)
 
 

@@ -10,7 +10,8 @@ from indexer.link import keys
 from indexer.link.holders import DATA_KINDS, Holders
 from indexer.link.impls import Impls, is_wrapped
 from indexer.link.operators import MAX_DEREFERENCES
-from indexer.link.outside import WRAPPER_METHOD, OutsideMembers, is_patch
+from indexer.link.outside import WRAPPER_METHOD, OutsideMembers
+from indexer.link.patches import Patches
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -55,7 +56,8 @@ class Members:
         self._hierarchy = resolver.hierarchy
         self.holders = Holders(resolver.hierarchy, resolver.memo)
         self.impls = Impls(resolver)
-        self._outside = OutsideMembers(resolver, self)
+        self._patches = Patches(resolver, self)
+        self._outside = OutsideMembers(resolver, self, self._patches)
 
     def get(self, user: Unit, owner: Value, name: str, space: int) -> Value:
         """The member `name` of a value, as the file `user` sees it."""
@@ -157,7 +159,7 @@ class Members:
                 found = None if self.impls.is_for_wrapped(found, instance, receiver) else found
         else:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
-        found = found and self._with_patches(user, instance, name, found)
+        found = self._patches.applied(user, instance, name, found, is_static=is_static)
         if type(found) is Function:
             if self._may_be_hidden(instance, found.options[0]):
                 return union([found, UNKNOWN])
@@ -174,15 +176,6 @@ class Members:
             is_outside = found.is_open and not is_mixin(instance.symbol)
             return Missing(None, True) if is_outside else FOREIGN  # never one of its subtypes
         return found
-
-    def _with_patches(self, user: Unit, instance: Instance, name: str, member: Value) -> Value:
-        """What other files add to a type may not be there for this one."""
-        if type(member) is Function and _is_patched_by_tests(user, member):
-            return self.of_instance(instance, instance, name, Space.CALL, is_super=True) or FOREIGN
-        is_core = instance.symbol.unit.is_prelude
-        if is_core and self._outside.replaces_standard(user, name, member, is_core=True):
-            return FOREIGN
-        return self._resolver.sight.added(user, member)
 
     def _of_bounds(
         self, user: Unit, bounds: Union, receiver: Value, name: str, space: int, is_static: bool
@@ -418,12 +411,6 @@ def _is_private_to_other(nested: Value, owner: Symbol) -> bool:
         return False
     parent = nested.symbol.parent
     return parent is not None and parent.name != owner.name
-
-
-def _is_patched_by_tests(user: Unit, method: Function) -> bool:
-    """The program itself never runs with such a method."""
-    is_program = user.language.assigns_fields and user.entry.role != "test"
-    return is_program and all(is_patch(one.symbol) for one in method.options)
 
 
 def _is_usual(member: Symbol) -> bool:

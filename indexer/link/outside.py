@@ -5,13 +5,13 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from indexer.facts import DEFAULT_EXPORT, SELF, Space
-from indexer.kinds import MODULE_KINDS, Flag
+from indexer.kinds import MODULE_KINDS
+from indexer.link.patches import Patches
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
     OUTSIDE,
     UNKNOWN,
-    Function,
     Instance,
     Outside,
     Value,
@@ -26,7 +26,8 @@ WRAPPER_METHOD = Outside(wraps_tree=True)
 
 
 class OutsideMembers:
-    def __init__(self, resolver: "Resolver", members: "Members") -> None:
+    def __init__(self, resolver: "Resolver", members: "Members", patches: Patches) -> None:
+        self._patches = patches
         self._resolver = resolver
         self._members = members
         self._hierarchy = resolver.hierarchy
@@ -41,7 +42,8 @@ class OutsideMembers:
             if sure != parts:
                 found = (sure and self._of_parts(sure, owner, name, space)) or FOREIGN
             is_core = owner.name in language.builtins and owner.name not in language.global_objects
-            return FOREIGN if self.replaces_standard(user, name, found, is_core=is_core) else found
+            is_replaced = self._patches.replaces_standard(user, name, found, is_core=is_core)
+            return FOREIGN if is_replaced else found
         if owner.wraps_tree and (language.static_outside or space == Space.TYPE):
             return WRAPPER_METHOD if space == Space.CALL else UNKNOWN
         if owner.may_stand_for and self._members.has(owner.may_stand_for, name):
@@ -71,20 +73,6 @@ class OutsideMembers:
                 found.append(added)
         return merged(found)
 
-    def replaces_standard(self, user: Unit, name: str, member: Value, *, is_core: bool) -> bool:
-        """`console.warn = …` holds only once it has run, so other files mean the original."""
-        language = user.language
-        if type(member) is not Function or not language.assigns_fields:
-            return False
-        patches = [one.symbol for one in member.options if one.symbol.id]
-        if not patches or any(one.unit is user for one in patches):
-            return False
-        if is_core and name in language.standard_functions:
-            return True
-        is_standard = name in self._resolver.project.common_names(language)
-        is_standard = is_standard or name in language.builtins
-        return is_standard and bool(is_core or patches[0].flags & Flag.STATIC)
-
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""
         children = self._resolver.project.children
@@ -113,9 +101,3 @@ def _lasts(patch: Symbol, user: Unit) -> bool:
     """What a test's function puts in place is mostly gone before another file runs."""
     is_in_function = patch.parent is not None and patch.parent.kind not in MODULE_KINDS
     return patch.unit is user or not (is_in_function and patch.unit.entry.role == "test")
-
-
-def is_patch(symbol: Symbol) -> bool:
-    """Whether a test puts it in the place of a type's method."""
-    is_added = symbol.parent is not None and symbol.parent.kind == "extension"
-    return is_added and symbol.unit.entry.role == "test"

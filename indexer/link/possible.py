@@ -23,6 +23,8 @@ from indexer.link.values import (
     upper_bound,
 )
 
+_UNTYPED = frozenset({UNKNOWN, FOREIGN})
+
 
 class Possibilities:
     def __init__(self, resolver: Resolver, frame: Frame, owners: Owners) -> None:
@@ -52,7 +54,7 @@ class Possibilities:
             return is_vague(value) and self._is_declared(keys.CALLABLES, name)
         if use.kind == "reference":
             # Reading a property runs it, so an unresolved read is a possible use.
-            is_unknown = op == Op.MEMBER and (value is UNKNOWN or value is FOREIGN)
+            is_unknown = op == Op.MEMBER and not _UNTYPED.isdisjoint(options_of(value))
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
             # So is passing a method on. A name of one word more likely means a field.
             is_passed = value is UNKNOWN and has_several_words(name)
