@@ -42,6 +42,9 @@ class Clues:
             return "".join(one.name for one in function.parameters[number : number + 1])
         return name if op in (Op.NAME, Op.MEMBER) else ""
 
+    def is_self(self, receiver: int) -> bool:
+        return self._expressions[receiver][0] == Op.SELF
+
     def product(self, receiver: int) -> str:
         """For the result of a call such as `get_user()`, the last word of the function's name."""
         op, _, _, operands = self._expressions[receiver]
@@ -69,7 +72,7 @@ class Clues:
                 return
             yield position
             position = operands[0]
-            if op == Op.MEMBER and self._expressions[position][0] == Op.SELF:
+            if op == Op.MEMBER and self.is_self(position):
                 position = self._field_value(position, name)
 
     def _class_at(self, position: int) -> Symbol | None:
@@ -85,7 +88,7 @@ class Clues:
     def summary(self, receiver: int) -> Hashable:
         """All that tells one receiver from another, but for its origin."""
         used = self.members(receiver), self.methods(receiver)
-        return self.name(receiver), self.product(receiver), used
+        return self.name(receiver), self.product(receiver), self.is_self(receiver), used
 
     def members(self, receiver: int) -> frozenset[str]:
         return frozenset(self._used.get(receiver, ())) if receiver else _NONE

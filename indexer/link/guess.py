@@ -143,7 +143,7 @@ class Guesser:
             owners.topmost(name, fitting)
             or self._by_company(receiver, name)
             or owners.only_root(with_name(clues.product(receiver), fitting))
-            or self._imported(name, fitting)
+            or self._known(receiver, name, fitting)
         )
 
     def _of_foreign(self, receiver: int, name: str) -> Symbol | None:
@@ -203,12 +203,12 @@ class Guesser:
         is_framework = self._resolver.frameworks.use(self._unit.language, name)
         return not (is_framework or self.owners.is_common(name))
 
-    def _imported(self, name: str, fitting: list[Symbol]) -> Symbol | None:
-        """A type of the file's own is no evidence: it mostly hands the call on to a namesake."""
+    def _known(self, receiver: int, name: str, fitting: list[Symbol]) -> Symbol | None:
+        """A type of the file's own counts only for `self`: it may hand a call on to a namesake."""
         known = [one for one in fitting if self.owners.is_known(one)]
-        root = self.owners.only_root(known)
-        is_imported = root and root.unit is not self._unit and not self._unit.language.class_objects
-        return self.owners.topmost(name, known) if is_imported else None
+        root = None if self._unit.language.class_objects else self.owners.only_root(known)
+        is_meant = root and (root.unit is not self._unit or self._clues.is_self(receiver))
+        return self.owners.topmost(name, known) if is_meant else None
 
     def _having_the_rest(self, receiver: int, name: str, owners: list[Symbol]) -> list[Symbol]:
         """The types that also have most of the other members used on the same receiver."""
