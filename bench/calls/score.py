@@ -88,7 +88,9 @@ def score(root: Path, truth: Path, misses: int) -> tuple[float, ...]:
     every = claims(calls, accepted)
     print_misses(every, accepted, misses)
     figures = *precision_and_recall(exact, accepted), *precision_and_recall(every, accepted)
-    print("{} exact P {:.3f} R {:.3f}, all P {:.3f} R {:.3f}".format(root.name, *figures))
+    guessed = {site: targets for site, targets in every.items() if site not in exact}
+    alone = f", likely alone P {precision_and_recall(guessed, accepted)[0]:.3f}" if guessed else ""
+    print("{} exact P {:.3f} R {:.3f}, all P {:.3f} R {:.3f}".format(root.name, *figures) + alone)
     return figures
 
 

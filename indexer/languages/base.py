@@ -151,6 +151,9 @@ class Language:
     ordered_bases: bool = False  # an earlier base's method hides a later one's
     nearest_base_first: bool = False  # of all supertypes, not only along one base
     gets_own_back: bool = False  # frameworks hand the program its own objects, with no types
+    declaration_files: tuple[
+        str, ...
+    ] = ()  # their endings; they only describe this language's code
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element" and "enter" (also with "async " before them), "index", "await", "unwrap", "deref",
     # "guard", "convert", "call", "construct", "read" (a descriptor) and "entry" (what an undeclared

@@ -396,6 +396,7 @@ _FLOW = replace(
 )
 JAVASCRIPT = replace(
     TYPESCRIPT,
+    declaration_files=(".d.ts", ".d.mts", ".d.cts"),
     syntax=replace(
         _SYNTAX,
         values={**_SYNTAX.values, "parenthesized_expression": javascript_docs.parenthesized},
