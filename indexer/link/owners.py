@@ -83,8 +83,9 @@ class Owners:
         """A test's type is only for tests that know it, and an example's for other examples too."""
         if owner.unit.entry.role == "test":
             return self._user.entry.role == "test" and self.is_known(owner)
-        is_apart = _is_example(owner.unit.path) and not _is_example(self._user.path)
-        is_apart = is_apart or owner.unit.path.endswith(self._user.language.declaration_files)
+        path, user = owner.unit.path, self._user
+        is_apart = _is_example(path) and not _is_example(user.path)
+        is_apart = is_apart or path.lower().endswith(user.language.declaration_files)
         return not is_apart or self.is_known(owner)
 
     def is_known(self, owner: Symbol) -> bool:
