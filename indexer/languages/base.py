@@ -121,8 +121,8 @@ class Language:
     # The namespace of a file whose path decides it, given the package name that it declares.
     package: Callable[[str, str], str] | None = None
     builtins: frozenset[str] = frozenset()  # names that are there without an import
-    standard_functions: frozenset[str] = frozenset()  # members of those, which code may replace
     global_objects: tuple[str, ...] = ()  # of those, the ones to which a program adds its own
+    standard_functions: frozenset[str] = frozenset()  # members of builtins that code may replace
 
     # Types.
     # Whether one of the language's own types surely has no such member, if that is known.
@@ -151,9 +151,7 @@ class Language:
     ordered_bases: bool = False  # an earlier base's method hides a later one's
     nearest_base_first: bool = False  # of all supertypes, not only along one base
     gets_own_back: bool = False  # frameworks hand the program its own objects, with no types
-    declaration_files: tuple[
-        str, ...
-    ] = ()  # their endings; they only describe this language's code
+    declaration_files: tuple[str, ...] = ()  # the endings of those that only describe its code
     static_outside: bool = False  # what an outside function returns is of an outside type
     # "element" and "enter" (also with "async " before them), "index", "await", "unwrap", "deref",
     # "guard", "convert", "call", "construct", "read" (a descriptor) and "entry" (what an undeclared

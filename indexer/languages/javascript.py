@@ -19,7 +19,7 @@ from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, refine
 from indexer.languages.javascript_exports import HOOKS, required_module
-from indexer.languages.javascript_imports import JavaScriptFinder
+from indexer.languages.javascript_imports import DECLARED_IN, JavaScriptFinder
 from indexer.languages.javascript_places import expected_of
 from indexer.languages.reader import Reader
 
@@ -396,7 +396,7 @@ _FLOW = replace(
 )
 JAVASCRIPT = replace(
     TYPESCRIPT,
-    declaration_files=(".d.ts", ".d.mts", ".d.cts"),
+    declaration_files=tuple(DECLARED_IN.values()),
     syntax=replace(
         _SYNTAX,
         values={**_SYNTAX.values, "parenthesized_expression": javascript_docs.parenthesized},

@@ -15,7 +15,7 @@ from indexer.scan.manifests import is_script_config
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
 _WRITTEN_FOR = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
-_DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
+DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _BUILD_FOLDERS = ("dist", "lib", "build", "out", "esm", "cjs")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
@@ -48,7 +48,7 @@ def files_for(stem: str) -> list[str]:
         stem,
         *(stem + ending for ending in _EXTENSIONS),
         *(join(stem, "index" + ending) for ending in _EXTENSIONS),
-        *([base + _DECLARED_IN[extension]] if extension in _DECLARED_IN else ()),
+        *([base + DECLARED_IN[extension]] if extension in DECLARED_IN else ()),
         *(stem + ending.upper() for ending in _EXTENSIONS),
     ]
 

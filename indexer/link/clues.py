@@ -51,6 +51,9 @@ class Clues:
         word = _LAST_WORD.search(self.name(operands[0])) if op == Op.CALL else None
         return word[0] if word else ""
 
+    def label(self, receiver: int) -> str:
+        return self.name(receiver) or self.product(receiver)
+
     def origin(self, receiver: int) -> tuple[Symbol | None, bool]:
         """The class that outside code got it from, and whether a call made it.
 

@@ -127,16 +127,15 @@ class Guesser:
         owners, clues = self.owners, self._clues
         if owners.is_common(name):
             return self._by_company(receiver, name) or self._with_common(receiver, name)
-        candidates = owners.candidates(name)[0]
+        candidates, written = owners.candidates(name)[0], clues.name(receiver)
         if self._resolver.frameworks.use(self._unit.language, name):
-            named = with_name(clues.name(receiver), candidates)
-            return owners.only_root(named or with_ending(clues.name(receiver), candidates))
+            named = with_name(written, candidates)
+            return owners.only_root(named or with_ending(written, candidates))
         if not candidates:
             return None
-        label = clues.name(receiver)
-        found = owners.only_root(with_name(label, candidates))
-        found = found or owners.only_with(name, owners.named(label))
-        if found := found or owners.topmost(name, with_ending(label, candidates)):
+        found = owners.only_root(with_name(written, candidates))
+        found = found or owners.only_with(name, owners.named(written))
+        if found := found or owners.topmost(name, with_ending(written, candidates)):
             return found
         fitting = self._having_the_rest(receiver, name, candidates)
         return (
@@ -158,7 +157,7 @@ class Guesser:
 
     def _is_borne_out(self, receiver: int, owner: Symbol) -> bool:
         """A class that wraps a library's client has namesakes of its methods, but not its name."""
-        label = self._clues.name(receiver) or self._clues.product(receiver)
+        label = self._clues.label(receiver)
         return owner.unit is not self._unit and bool(with_ending(label, [owner]))
 
     def _has_own(self, owner: Symbol, name: str) -> bool:
@@ -167,7 +166,7 @@ class Guesser:
 
     def _with_common(self, receiver: int, name: str) -> Symbol | None:
         """A common name needs a receiver that is named after a type, and used like one."""
-        label = self._clues.name(receiver) or self._clues.product(receiver)
+        label = self._clues.label(receiver)
         owner = self.owners.only_with(name, self.owners.named(label))
         if owner is None:
             return None

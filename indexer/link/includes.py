@@ -82,10 +82,10 @@ def reachable(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> list[Sy
 
 def _nearest_macros(user: Unit, macros: list[Symbol]) -> list[Symbol]:
     """A fallback, however near, hides no macro that it may yield to."""
-    nearest = _nearest(user, macros)
+    nearest = closest(user, macros)
     if not all(one.flags & Flag.FALLBACK for one in nearest):
         return nearest
-    return nearest + _nearest(user, [one for one in macros if not one.flags & Flag.FALLBACK])
+    return nearest + closest(user, [one for one in macros if not one.flags & Flag.FALLBACK])
 
 
 def _promises_body(symbol: Symbol) -> bool:
@@ -108,7 +108,7 @@ def _folders(symbols: list[Symbol]) -> int:
 
 def _nearest_bodies(user: Unit, bodies: list[Symbol]) -> list[Symbol]:
     """A body deep in another branch is that branch's own, though its top folder be the user's."""
-    nearest = _nearest(user, bodies)
+    nearest = closest(user, bodies)
     if any(_descent(user, one) <= MAX_DESCENT for one in nearest):
         return nearest
     # Each shared folder also saves a step on the way up from the user.
@@ -121,7 +121,7 @@ def _descent(user: Unit, symbol: Symbol) -> int:
     return symbol.unit.path.count("/") - closeness(symbol.unit.path, user.path)
 
 
-def _nearest(user: Unit, symbols: list[Symbol]) -> list[Symbol]:
+def closest(user: Unit, symbols: list[Symbol]) -> list[Symbol]:
     ranks = [closeness(one.unit.path, user.path) for one in symbols]
     best = max(ranks, default=0)
     return [one for one, rank in zip(symbols, ranks, strict=True) if rank == best]

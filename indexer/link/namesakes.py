@@ -38,21 +38,15 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
     seen = [symbol for symbol in symbols if is_included(symbol.unit)]
     if user.entry.role != "test":
         symbols = [one for one in symbols if one.unit.entry.role != "test"] or symbols
-    nearest = _nearest(user, seen or symbols)
+    nearest = includes.closest(user, seen or symbols)
     if not seen and (firm := [one for one in symbols if not _is_stand_in(one)]):
         if all(map(_is_stand_in, nearest)):  # which one is loaded first decides
-            return nearest + _nearest(user, firm), False
-        symbols, nearest = firm, _nearest(user, firm)
+            return nearest + includes.closest(user, firm), False
+        symbols, nearest = firm, includes.closest(user, firm)
     is_beside = closeness(nearest[0].unit.path, user.path) >= user.path.count("/")
     is_beside &= not (user.language.includes and user.language.dynamic)
     is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
     return nearest, bool(seen) or is_beside or is_only
-
-
-def _nearest(user: Unit, symbols: list[Symbol]) -> list[Symbol]:
-    ranked = [(closeness(one.unit.path, user.path), one) for one in symbols]
-    best = max(rank for rank, _ in ranked)
-    return [symbol for rank, symbol in ranked if rank == best]
 
 
 def _is_stand_in(symbol: Symbol) -> bool:
