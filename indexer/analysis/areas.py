@@ -7,12 +7,18 @@ _ASIDE = re.compile(
     r"|(?:^|/)(?:docs?|documentation|examples?|samples?|demos?|tutorials?|bench|benches|benchmarks?)/"
 )
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
+_MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")
 _TEST_KIT = re.compile(r"(?i)(?:^|/)(?:test|testing|test[_-]?(?:util|helper|kit)s?|mocks)/")
 
 
 def is_aside(path: str) -> bool:
     # Below a JVM source root, `example` is just a part of a package's name.
     return bool(_ASIDE.search(_PACKAGE_PATH.sub("/", path)))
+
+
+def is_migration(path: str) -> bool:
+    """Its strings name things as they once were."""
+    return bool(_MIGRATION.search(path))
 
 
 def is_test_kit(path: str) -> bool:

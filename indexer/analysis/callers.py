@@ -2,20 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.analysis.inheritance import Inheritance, is_interface
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
+from indexer.extract.hosts import template_names
 from indexer.kinds import TYPE_KINDS
 from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
-from indexer.store.lookups import calls_between
+from indexer.store.lookups import calls_between, hosts_with_word
+
+if TYPE_CHECKING:
+    from indexer.analysis.text_uses import TextUseFinder
 
 MAX_CODE = 160
+_MAX_LEAD = 80
 _COUNTED = attrgetter("role", "rank", "is_reference")
 
 
@@ -32,6 +37,15 @@ class Caller:
 
 
 @dataclass(frozen=True)
+class TextUse:
+    """A line of a template, a setting or a string that has the name. No parser has linked it."""
+
+    file: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Called(Symbol):
     """A definition with its callers: one for each line, source before tests, the surest first."""
 
@@ -43,6 +57,8 @@ class Called(Symbol):
     is_filtered: bool  # the question's filter hides some callers
     total_subtypes: int
     subtypes: list[Symbol]  # of a class or an interface, at any distance
+    total_text_uses: int = 0
+    text_uses: list[TextUse] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -143,8 +159,11 @@ def _constructed_by(
 class CallerFinder:
     """Finds callers. Definitions of one name share the work on that name's unresolved calls."""
 
-    def __init__(self, graph: Graph, within: str, *, tests: bool) -> None:
-        self._graph = graph
+    def __init__(
+        self, graph: Graph, read: Callable[[str], str], within: str, *, tests: bool
+    ) -> None:
+        self._graph, self._read = graph, read
+        self._lines = cache(lambda path: read(path).split("\n"))
         self._inheritance = Inheritance(graph)
         self._within, self._tests = within, tests
         self._possible = cache(self._possible_calls)
@@ -185,9 +204,7 @@ class CallerFinder:
             if call.receiver not in others
         )
 
-    def describe(
-        self, symbol: StoredSymbol, limit: int | None, line_of: Callable[[str, int], str]
-    ) -> Called:
+    def describe(self, symbol: StoredSymbol, limit: int | None) -> Called:
         """Count all the callers, and list the first `limit` with their code."""
         sites = everywhere = self._sites(symbol)
         if self._within or self._tests:
@@ -197,11 +214,12 @@ class CallerFinder:
             counts[CONFIDENCES[rank]] += number
             counts["references"] += number * (is_reference and CONFIDENCES[rank] != "possible")
             counts["tests"] += number * (ROLES[role] == "test")
-        listed = [_caller(site, line_of(site.file, site.line)) for site in sites[:limit]]
+        listed = [_caller(site, self._line(site.file, site.line)) for site in sites[:limit]]
         namesakes = self._calls_by_namesake(symbol.name, symbol.family)
         through_bases = 0 if symbol.kind == "constructor" else sum(1 for s in everywhere if s.via)
         elsewhere = sum(namesakes.values()) - namesakes.get(symbol.row, 0) - through_bases
         subtypes = self._subtypes(symbol)
+        in_text = self._text_places(symbol, everywhere)
         return Called(
             **vars(symbol.public()),
             total=len(sites),
@@ -212,7 +230,35 @@ class CallerFinder:
             is_filtered=len(sites) < len(everywhere),
             total_subtypes=len(subtypes),
             subtypes=[one.public() for one in subtypes[:limit]],
+            total_text_uses=len(in_text),
+            text_uses=[
+                TextUse(path, line, _around(self._line(path, line), symbol.name))
+                for path, line in in_text[:limit]
+            ],
         )
+
+    def _line(self, path: str, number: int) -> str:
+        return "".join(self._lines(path)[number - 1 : number])
+
+    def _text_places(self, symbol: StoredSymbol, sites: list[_Site]) -> list[tuple[str, int]]:
+        """Strings are searched only for what would else look unused, since that takes time."""
+        is_unused = all(one.is_possible or ROLES[one.role] == "test" for one in sites)
+        names = template_names(symbol.name, symbol.family)
+        if not (is_unused or any(hosts_with_word(self._graph, name) for name in names)):
+            return []
+        called = {(one.file, one.line) for one in sites}
+        return [
+            place
+            for place in self._text_uses.places(symbol, with_strings=is_unused)
+            if place not in called
+            if self._is_wanted(place[0], symbol.role if place[0] == symbol.file else "source")
+        ]
+
+    @cached_property
+    def _text_uses(self) -> "TextUseFinder":
+        from indexer.analysis.text_uses import TextUseFinder
+
+        return TextUseFinder(self._graph, self._read)
 
     def _subtypes(self, symbol: StoredSymbol) -> list[StoredSymbol]:
         """Source first, and within a role the direct ones first."""
@@ -240,6 +286,13 @@ def _site(call: StoredCall, via: str | None) -> _Site:
     return _Site(
         *order, call.rank, call.kind == "reference", via or "", call.kind, call.caller_name
     )
+
+
+def _around(line: str, name: str) -> str:
+    """A template's line may be long, and have the name near its end."""
+    line = line.strip()
+    start = max(0, line.find(name) + len(name) - _MAX_LEAD)
+    return ("…" + line[start + 1 :] if start else line)[:MAX_CODE]
 
 
 def _caller(site: _Site, code: str) -> Caller:

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 from Stemmer import Stemmer
 
+from indexer.extract.hosts import code_in, host_of, host_token
 from indexer.kinds import Flag
 from indexer.model import FileRow, Outline
 from indexer.scan.data import is_data
@@ -116,6 +117,8 @@ def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms |
         return None
     names = " ".join(one.name for one in outlines if not one.flags & Flag.LOCAL)
     path = path_words(file.path)
+    host = host_of(file.path) if file.role == "source" else None
+    named = set(words(code_in(host.form, text))) if host else ()
     if file.role != "source":
         text = text[:OTHER_OPENING]
     elif not file.language and _PROSE.search(file.path):
@@ -129,8 +132,9 @@ def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms |
         Field.NAMES: count_terms(names),
         Field.PATH: count_terms(path),
     }
-    postings = " ".join(_postings(field, counts) for field, counts in fields.items())
-    return FileTerms(postings, *(counts.total() for counts in fields.values()))
+    postings = [_postings(field, counts) for field, counts in fields.items()]
+    postings += sorted({host_token(o) for o in named if len(o) <= MAX_WORD and not o[0].isdigit()})
+    return FileTerms(" ".join(postings), *(counts.total() for counts in fields.values()))
 
 
 def _postings(field: str, counts: Counter[str]) -> str:

@@ -5,7 +5,6 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache
 from typing import TYPE_CHECKING, Any, get_args
 
 from indexer.analysis.limits import (
@@ -40,9 +39,7 @@ class CallQueries(IndexBase):
         from indexer.analysis.callers import CallerFinder, Callers
 
         def question(graph: Graph) -> Callers:
-            place, read = self._place(graph, within), self._reader()
-            lines = cache(lambda path: read(path).split("\n"))
-            finder = CallerFinder(graph, place, tests=tests)
+            finder = CallerFinder(graph, self._reader(), self._place(graph, within), tests=tests)
             symbols = self._definitions(graph, symbol)
             listed = symbols[: _most_definitions(limit, DEFAULT_LIMIT)]
             # A name with too many definitions to list gets an overview, which reads few files.
@@ -51,7 +48,7 @@ class CallQueries(IndexBase):
                 listed
             )
             definitions = [
-                finder.describe(one, most or None, lambda path, n: "".join(lines(path)[n - 1 : n]))
+                finder.describe(one, most or None)
                 for one, most in zip(listed, limits, strict=False)
             ]
             if not any(one.total for one in definitions):

@@ -73,26 +73,33 @@ def _whole(answer: Callers) -> str:
         if repeated := len(called.callers) - len(rows):
             lines.append(f"and the {count(repeated, 'possible call')} listed above")
         lines += _rest(called, len(called.callers), FOLDED_FOLDERS)
+        lines += _text_uses(called, len(called.text_uses))
         blocks.append("\n".join([*lines, *_subtypes(called, len(called.subtypes))]))
     text = "\n\n".join(blocks)
     if rest := answer.total - len(answer.definitions):
         return f"{text}\n{count(rest, 'more definition')}. {_NAME_ONE}"
-    is_cut = any(o.left_out or len(o.subtypes) < o.total_subtypes for o in answer.definitions)
-    return f"{text}\n{_MORE}" if is_cut else text
+    return f"{text}\n{_MORE}" if any(map(_is_cut, answer.definitions)) else text
+
+
+def _is_cut(called: Called) -> bool:
+    listed = len(called.subtypes) + len(called.text_uses)
+    return bool(called.left_out) or listed < called.total_subtypes + called.total_text_uses
 
 
 def _one_definition(called: Called, room: int) -> list[str]:
     head = [heading(called), _summary(called)]
     not_tests = sum(one.role != "test" for one in called.callers)
-    subtypes = _subtypes(called, max(room // 3, room - 2 * not_tests - 2 * FOLDED_FOLDERS))
-    room -= len(head) + len(subtypes)
+    spare = room - 2 * not_tests - 2 * FOLDED_FOLDERS
+    foot = _text_uses(called, max(room // 8, spare // 2 if called.subtypes else spare))
+    foot += _subtypes(called, max(room // 3, spare - len(foot)))
+    room -= len(head) + len(foot)
     if not called.left_out and len(whole := _rows(called.callers)) <= room:
-        return [*head, *whole, *subtypes]
+        return [*head, *whole, *foot]
     # Tests that do not all fit are only counted, unless they are all there is.
     rows = [one for one in called.callers if one.role == "source"] or called.callers
     folders = min(FOLDED_FOLDERS, room // 4)
     rows = _first_rows(rows, room - folders - 1)
-    return [*head, *_rows(rows), *_rest(called, len(rows), folders), *subtypes]
+    return [*head, *_rows(rows), *_rest(called, len(rows), folders), *foot]
 
 
 def _unlisted(called: Called, listed: int) -> Counter[str]:
@@ -118,7 +125,7 @@ def _several_definitions(answer: Callers, room: int) -> list[str]:
         lines += block
         room -= len(block)
     lines += [""] if brief and detailed else []
-    lines += [f"{one_line(one.id, _PATH_WIDTH)}  {_counts(one) or 'no callers'}" for one in brief]
+    lines += [f"{one_line(one.id, _PATH_WIDTH)}  {_in_brief(one)}" for one in brief]
     rest = answer.total - len(detailed) - len(brief)
     more = f"{count(rest, 'more definition')}. " if rest else ""
     return [*lines, more + _NAME_ONE]
@@ -127,14 +134,19 @@ def _several_definitions(answer: Callers, room: int) -> list[str]:
 def _resolved(called: Called, room: int) -> list[str]:
     """The possible calls are the same for all namesakes, so the room goes to the others."""
     head = [heading(called), _summary(called)]
-    subtypes = _subtypes(called, room // 4)
+    foot = _text_uses(called, room // 4) + _subtypes(called, room // 4)
     resolved = [one for one in called.callers if one.confidence != "possible"]
-    rows = _first_rows(resolved, room - len(head) - len(subtypes) - 1)
-    return [*head, *_rows(rows), *_rest(called, len(rows), 0), *subtypes]
+    rows = _first_rows(resolved, room - len(head) - len(foot) - 1)
+    return [*head, *_rows(rows), *_rest(called, len(rows), 0), *foot]
 
 
 def _counts(called: Called) -> str:
     return ", ".join(f"{called.counts[one]:,} {one}" for one in CONFIDENCES if called.counts[one])
+
+
+def _in_brief(called: Called) -> str:
+    in_text = f"{called.total_text_uses:,} in text" if called.total_text_uses else ""
+    return ", ".join(filter(None, (_counts(called), in_text))) or "no callers"
 
 
 def _summary(called: Called) -> str:
@@ -148,6 +160,8 @@ def _summary(called: Called) -> str:
         parts = ["no callers there; the filter hides those elsewhere"]
     elif called.kind == "file":
         parts = ["nothing imports it"]
+    elif called.text_uses:
+        parts = ["no linked call, but text has its name"]
     elif called.kind in ("variable", "field", "type", *TYPE_KINDS):
         parts = [f"no callers; for other uses of this {called.kind}, try `mapgen search -w NAME`"]
     else:
@@ -187,6 +201,18 @@ def _rows(callers: list[Caller]) -> list[str]:
     return lines
 
 
+def _text_uses(called: Called, most: int) -> list[str]:
+    if not called.total_text_uses:
+        return []
+    listed = called.text_uses[: max(0, most)]
+    part = "" if len(listed) == called.total_text_uses else f", the first {len(listed)}"
+    lines = count(called.total_text_uses, "line")
+    return [f"In templates, settings or strings, by name only: {lines}{part}"] + [
+        f"  {one_line(one.file, _PATH_WIDTH)}:{one.line}  {one_line(one.text, _CODE_WIDTH)}"
+        for one in listed
+    ]
+
+
 def _subtypes(called: Called, most: int) -> list[str]:
     if not called.total_subtypes:
         return []
@@ -203,7 +229,7 @@ def callers_json(answer: Callers, limit: int = DEFAULT_LIMIT) -> str:
         records = [_record(one, most) for one in definitions]
         return as_json({"total": answer.total, "definitions": records})
 
-    sizes = (max(len(one.callers), len(one.subtypes)) for one in answer.definitions)
+    sizes = (len(rows) for o in answer.definitions for rows in (o.callers, o.subtypes, o.text_uses))
     longest = max(len(answer.definitions), *sizes)
     return fit(render, longest, is_capped=is_capped(limit, DEFAULT_LIMIT))
 
@@ -215,4 +241,5 @@ def _record(called: Called, most: int) -> dict[str, object]:
         "callers": called.callers[:most],
         "left_out": by_folder(_unlisted(called, most), FOLDED_FOLDERS),
         "subtypes": subtypes[:most],
+        "text_uses": called.text_uses[:most],
     }

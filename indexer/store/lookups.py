@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from indexer.extract.hosts import host_token
 from indexer.kinds import SLOT_BITS
 from indexer.model import EXTRACTION_FAILED, OVERSIZED, PARSER_FAILURE, TOO_NESTED, FileRow
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
@@ -60,6 +61,19 @@ def symbol_edges(graph: Graph) -> Iterator[tuple[int, int, str, int]]:
                'imports', count(*)
         FROM imports WHERE target != 0 OR module != 0 GROUP BY 1, 2"""
     return graph.database.execute(query)
+
+
+def hosts_with_word(graph: Graph, word: str) -> list[str]:
+    """The templates, settings and scripts whose code may have a word."""
+    query = "SELECT f.path FROM postings p JOIN files f ON f.id = p.doc WHERE p.term = ?"
+    return [path for (path,) in graph.database.execute(query, (host_token(word),))]
+
+
+def code_with_stem(graph: Graph, stem: str) -> set[str]:
+    """The parsed source files whose path is this one and any extensions."""
+    query = """SELECT path FROM files WHERE path > ?1 || '.' AND path < ?1 || '/'
+               AND family NOTNULL AND role = 'source'"""
+    return {path for (path,) in graph.database.execute(query, (stem,))}
 
 
 def unparsed_code(graph: Graph) -> list[str]:

@@ -49,6 +49,12 @@ def paths_with_word(graph: Graph, word: str, family: str) -> list[str]:
     return [path for (path,) in graph.database.execute(query, (_having(graph, word), family))]
 
 
+def code_with_word(graph: Graph, word: str) -> list[str]:
+    """The same of the source files in any language that is parsed."""
+    query = f"SELECT path FROM files WHERE id {IN_LIST} AND family NOTNULL AND role = 'source'"
+    return [path for (path,) in graph.database.execute(query, (_having(graph, word),))]
+
+
 def broken_paths_with_word(graph: Graph, word: str) -> list[str]:
     """The same of the files with a syntax error."""
     query = f"SELECT path FROM files WHERE id {IN_LIST} AND error_line ORDER BY path"

@@ -10,6 +10,7 @@ from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.fixtures import lost_fixtures
 from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.places import wrong_places
+from indexer.analysis.check.texts import stale_texts
 
 
 def check_change(
@@ -23,6 +24,7 @@ def check_change(
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }
+    found |= set(stale_texts(tree, edits, found))
     findings = sorted(found, key=lambda f: (RULES.index(f.rule), f.file, f.line, f.message))
     unparsed = [f"{edit.path}:{line}" for edit in edits if (line := tree.new_error_line(edit))]
     counts = dict(Counter[str](finding.rule for finding in findings))

@@ -8,6 +8,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.commands import command_for_tests
 from indexer.analysis.impact.seeds import Seeds
 from indexer.analysis.impact.users import Users
+from indexer.analysis.text_uses import TextUseFinder
 from indexer.model import CONFIDENCES, POSSIBLE, Confidence
 from indexer.store.graph import StoredSymbol
 
@@ -61,6 +62,7 @@ def trace(tree: Tree, seeds: Seeds, depth: int | None, limit: int | None) -> Imp
     walk.run(depth)
     tests = _listed(walk.tests)
     code = _listed([s for s in walk.others if len(s.chain) > 1 and s.symbol.role != "test"])
+    code = sorted([*code, *_in_text(tree, seeds, code)], key=lambda one: one.distance)
     changed = list(dict.fromkeys(one.id for one in seeds.symbols))
     nearest = {test.file: test.distance for test in reversed(tests)}
     counts = Counter(test.file for test in tests if test.distance == nearest[test.file])
@@ -86,6 +88,20 @@ def _listed(steps: list[_Step]) -> list[Reached]:
         step.public()
         for step in sorted(steps, key=lambda step: len(step.chain))
         if step.symbol.file not in detailed or any("::" in one for one in step.chain)
+    ]
+
+
+def _in_text(tree: Tree, seeds: Seeds, code: list[Reached]) -> list[Reached]:
+    """A row for each template or setting that names what changed. No chain goes on from there."""
+    finder, places = TextUseFinder(tree.graph, tree.read), list(seeds.in_text)
+    for symbol in seeds.symbols[:MAX_REACHED]:
+        places += ((*place, symbol.id) for place in finder.places(symbol, with_strings=False))
+    listed = {one.file for one in code}
+    first = {path: (line, named) for path, line, named in sorted(places, reverse=True)}
+    return [
+        Reached(path, path, line, 1, "possible", [path, named])
+        for path, (line, named) in sorted(first.items())
+        if path not in listed
     ]
 
 

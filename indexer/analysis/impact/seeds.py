@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.left_in_text import left_in_text
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version, module_name
 from indexer.analysis.impact import shifts
@@ -23,11 +24,13 @@ class Seeds(NamedTuple):
     symbols: list[StoredSymbol]
     removed: dict[str, list[StoredSymbol]]  # by the id of what is gone: what still names it
     untraced: list[str]  # files in no known language
+    in_text: list[tuple[str, int, str]]  # the path and line of text that names an id
 
 
 def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
     readers, constants = Readers(tree), list[Name]()
-    seeds = Seeds([], leftovers(tree, edits, readers), [])
+    left = [(one.file, one.line, one.id) for one in left_in_text(tree, edits)]
+    seeds = Seeds([], leftovers(tree, edits, readers), [], left)
     for edit in edits:
         old, new, path = edit.old, edit.new, edit.path
         if not any(one and one.language for one in (old, new)):
@@ -122,7 +125,7 @@ def _through_top_level(readers: Readers, old: Version, new: Version) -> set[str]
 
 def named_seeds(tree: Tree, targets: dict[str, str]) -> Seeds:
     """The symbols, files and folders that a person names. `targets` has each text as a path."""
-    seeds, graph = Seeds([], {}, []), tree.graph
+    seeds, graph = Seeds([], {}, [], []), tree.graph
     for text, path in targets.items():
         folder = posixpath.join(path, "")
         inside = [one for one in tree.files if one == path or one.startswith(folder)]

@@ -1,0 +1,211 @@
+"""The templates, settings and strings that still name what a change removed.
+
+No parser links these, so a line counts only where nothing else in the tree can be meant.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from indexer.analysis.areas import is_aside, is_migration
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version, name_pattern, whole_name
+from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.spelling import module_segments, name_segments
+from indexer.analysis.text_spellings import Spelling, is_distinctive, spellings, stem_of
+from indexer.extract.hosts import code_in, host_of, template_names
+from indexer.facts import Definition
+from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
+from indexer.scan.roles import RoleRules
+from indexer.store.graph import symbol_id
+from indexer.store.lookups import hosts_with_word
+from indexer.store.relevance import code_with_word
+
+_OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::|\bbase\.")
+_OPEN_MODULE = re.compile(r"import \*|\b__getattr__\b|\bglobals\(\)|sys\.modules")
+# Around a name that the template itself gives a value.
+_BINDING = r"(?:\b(?:let|as|for|var|const|set|macro|function|def)[ -]+|\#|\| *){0}|{0}\s*=[^=]"
+
+
+class Leftover(NamedTuple):
+    edit: Edit
+    name: str
+    qualified: str  # empty for a whole module
+    file: str
+    line: int
+
+    @property
+    def id(self) -> str:
+        assert self.edit.old
+        return symbol_id(self.edit.old.path, self.qualified)
+
+
+class _Lost(NamedTuple):
+    edit: Edit
+    family: str
+    name: str
+    qualified: str
+    kind: str
+    owner: str  # the name of its type, if it is a member
+    place: tuple[str, ...]  # the segments of its namespace, or of its Python module
+
+
+def left_in_text(tree: Tree, edits: list[Edit]) -> Iterator[Leftover]:
+    lost = [one for edit in edits if _was_source(tree, edit) for one in _lost_by(edit)]
+    search = _Search(tree, lost)
+    for one in lost:
+        for path, line in search.places(one):
+            yield Leftover(one.edit, one.name, one.qualified, path, line)
+
+
+def _was_source(tree: Tree, edit: Edit) -> bool:
+    file = tree.files.get(edit.path)
+    return (file.role if file else RoleRules().role(edit.path, "")) == "source"
+
+
+def _lost_by(edit: Edit) -> Iterator[_Lost]:
+    old, new = edit.old, edit.new
+    if not (old and old.language) or (new and not new.language):
+        return
+    kept = {(one.name, one.owner, one.place) for one in _offered(edit, new)} if new else set()
+    for one in dict.fromkeys(_offered(edit, old)):
+        if (one.name, one.owner, one.place) not in kept and one.name.isidentifier():
+            yield one
+
+
+def _offered(edit: Edit, version: Version) -> Iterator[_Lost]:
+    assert version.language
+    family, definitions = version.language.family, version.facts.interface.definitions
+    module = tuple(module_segments(version.path)) if family == "python" else ()
+    if module:
+        yield _Lost(edit, family, module[-1], "", "file", "", module[:-1])
+    for one in definitions[1:]:
+        holder = definitions[one.parent]
+        is_named = one.kind not in (*MODULE_KINDS, "extension") and not one.flags & Flag.LOCAL
+        if is_named and (module or one.kind != "import") and holder.kind not in FUNCTION_KINDS:
+            owner = "" if holder.kind in MODULE_KINDS else holder.name
+            place = module or _namespace(definitions, holder)
+            yield _Lost(edit, family, one.name, one.qualified, one.kind, owner, place)
+
+
+def _namespace(definitions: list[Definition], holder: Definition) -> tuple[str, ...]:
+    while holder.kind not in MODULE_KINDS:
+        holder = definitions[holder.parent]
+    return tuple(name_segments(holder.namespace)) if holder.namespace else ()
+
+
+class _Search:
+    def __init__(self, tree: Tree, lost: list[_Lost]) -> None:
+        self._tree = tree
+        self._spellings = cache(lambda path, name: spellings(path, tree.read(path), name))
+        self._is_provided = cache(self._may_be_provided)
+        self._code: dict[str, list[str]] = {}  # by name: the parsed source files that have it
+        words = {name for one in lost for name in template_names(one.name, one.family)}
+        families = {one.family for one in lost}
+        source = [p for p, f in tree.files.items() if f.family in families and f.role == "source"]
+        for path, names in tree.holding(words, source):
+            for name in names:
+                self._code.setdefault(name, []).append(path)
+
+    def places(self, lost: _Lost) -> Iterator[tuple[str, int]]:
+        for name in template_names(lost.name, lost.family):
+            hosts = hosts_with_word(self._tree.graph, name)
+            paths = [p for p in hosts if (host := host_of(p)) and host.can_name(lost.family)]
+            for path in sorted({*paths, *self._code.get(name, ())}):
+                if is_migration(path) or (is_aside(path) and not is_aside(lost.edit.path)):
+                    continue
+                for one in self._spellings(path, name):
+                    if self._is_broken(lost, name, path, one):
+                        yield path, one.line
+
+    def _is_broken(self, lost: _Lost, name: str, path: str, one: Spelling) -> bool:
+        if not one.is_code:
+            return name == lost.name and self._is_dead_path(lost, one.qualifiers)
+        host = host_of(path)
+        if not (host and host.is_view) or lost.kind in ("import", "file", *TYPE_KINDS):
+            return False
+        assert lost.edit.old
+        is_own = one.qualifiers in ((), ("this",))
+        if is_own and self._binds(path, name):
+            return False
+        if is_own and lost.owner and stem_of(path) == stem_of(lost.edit.old.path):
+            return name == lost.name and self._is_lost_behind(lost)
+        if lost.kind not in FUNCTION_KINDS or not is_distinctive(name):
+            return False
+        is_helper = (not lost.owner or lost.family == "ruby") and name == lost.name
+        has_its_form = bool(lost.owner) if one.qualifiers else is_helper
+        return has_its_form and not (self._is_provided(name, lost.name) or _may_override(lost))
+
+    def _is_dead_path(self, lost: _Lost, qualifiers: tuple[str, ...]) -> bool:
+        """Whether it is the whole dotted path of what is gone, and leads to nothing else."""
+        path = (*lost.place, lost.owner) if lost.owner else lost.place
+        if not qualifiers or path[-len(qualifiers) :] != qualifiers:
+            return False
+        if lost.owner:
+            return not (self._is_provided(lost.name, lost.name) or _may_override(lost))
+        if lost.family == "python":
+            return self._is_top_package(path, qualifiers) and not self._has_path(lost, qualifiers)
+        graph, namespace = self._tree.graph, list(qualifiers)
+        spaces = (space for one in graph.named(lost.name) for space in graph.namespaces(one.row))
+        return qualifiers == path and namespace not in map(name_segments, spaces)
+
+    def _is_top_package(self, path: tuple[str, ...], qualifiers: tuple[str, ...]) -> bool:
+        above = "/".join(path[: -len(qualifiers)])
+        return not above or f"{above}/__init__.py" not in self._tree.files
+
+    def _has_path(self, lost: _Lost, module: tuple[str, ...]) -> bool:
+        """Whether a Python module of this name may have the name, or a submodule of it."""
+        inner = "/".join(("", *module, lost.name, ""))
+        has_name = re.compile(rf"(?<![\w.'\"]){name_pattern(lost.name)}").search
+        for path in self._tree.of_family("python"):
+            place = "/".join(("", *module_segments(path), ""))
+            text = self._tree.read(path) if place.endswith(inner[: -len(lost.name) - 1]) else ""
+            if inner in place or has_name(text) or _OPEN_MODULE.search(text):
+                return True
+        return False
+
+    def _binds(self, path: str, name: str) -> bool:
+        return bool(re.search(_BINDING.format(name_pattern(name)), self._tree.read(path)))
+
+    def _is_lost_behind(self, lost: _Lost) -> bool:
+        """Whether the class behind a template has nothing of the name, not even by inheritance."""
+        graph, new = self._tree.graph, lost.edit.new
+        if not (new and lost.edit.old and stem_of(new.path) == stem_of(lost.edit.old.path)):
+            return False
+        if any(one.name == lost.name for one in new.facts.interface.definitions):
+            return False
+        types = [one for one in graph.in_file(new.path) if one.kind in TYPE_KINDS]
+        headings = {one.signature for one in lost.edit.old.facts.outlines}
+        if any(one.signature not in headings for one in types if one.name == lost.owner):
+            return False  # a new supertype may be a library's
+        bases = graph.symbols(
+            row for one in types for row in Inheritance(graph).supertypes(one.row)
+        )
+        is_inherited = any(whole_name(lost.name).search(self._tree.read(o.file)) for o in bases)
+        return not (is_inherited or _may_override(lost))
+
+    def _may_be_provided(self, *names: str) -> bool:
+        """Whether any code has the name other than as the call or the read of a member."""
+        tree = self._tree
+        for name in set(names):
+            word = name_pattern(name)
+            giving = re.compile(rf"(?<![.>:#@])(?<!\w){word}|[\s(]:{word}|{word}\s*[:=][^=:]")
+            hosts = hosts_with_word(tree.graph, name)
+            paths = {*self._code.get(name, ()), *code_with_word(tree.graph, name), *hosts}
+            for path in paths:
+                if (host := host_of(path)) and host.is_view:
+                    continue
+                if giving.search(code_in("script", tree.read(path))):
+                    return True
+        return False
+
+
+def _may_override(lost: _Lost) -> bool:
+    """Then a supertype from outside the tree may still have it."""
+    assert lost.edit.old
+    old = lost.edit.old
+    spans = (one for one in old.facts.outlines if one.qualified == lost.qualified)
+    lines = (line for one in spans for line in old.lines[one.start_line - 1 : one.end_line])
+    return any(map(_OVERRIDING.search, lines))

@@ -1,0 +1,90 @@
+"""Finding a name in a template, in settings or in the strings of code, with what qualifies it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.extract.hosts import Form, code_in, host_of
+
+_SEVERAL_WORDS = r"[A-Za-z][a-z\d](?:[A-Z]\w|_[a-z]\w)"
+_CONTEXT = 200  # characters on each side, which keeps the search of a long line linear
+_RECEIVER = r"(?:\b(\w++)(?:\([^()]*\))?[!?]?|[)\]\s{(|]|^)(?:\.|->|::)$"
+_OWNERS = r"(?<![\w-])(?:\w[\w-]*+(?:::|\\{1,2}|[.:#@$]))++$"
+_BINDING = r"\{(?:Binding|x:Bind|x:Static|x:Type) (?:Path=)?$"
+_OPENS_CODE = r"[$#{]\{|[{<]%"
+_CLOSED_STRING = r"'[^']*'|\"[^\"]*\""
+_EXPORT_LIST = r"\b__all__\b[^\])]*"
+
+
+class Spelling(NamedTuple):
+    line: int
+    qualifiers: tuple[str, ...]  # "" stands for a receiver that has no name
+    is_code: bool = False  # else it ends a value or a string
+    is_called: bool = False
+
+
+def spellings(path: str, text: str, name: str) -> list[Spelling]:
+    """Of a file that is parsed, only the strings count."""
+    host = host_of(path)
+    if not (
+        host or any(mark in text for mark in (f"{name}'", f'{name}"', f" :{name}", f"(:{name}"))
+    ):
+        return []
+    code = code_in(host.form if host else "script", text)
+    code = re.sub(_EXPORT_LIST, lambda found: "\n" * found[0].count("\n"), code)
+    return list(_spellings(host.form if host else None, code, name))
+
+
+def _spellings(form: Form | None, code: str, name: str) -> Iterator[Spelling]:
+    line, last, literal = 1, 0, re.escape(name)
+    for found in re.finditer(rf"{literal}(?<![\w-]{literal})(?![\w-])", code):
+        start, end = found.span()
+        line, last = line + code.count("\n", last, start), start
+        left = code[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
+        right = code[end : end + _CONTEXT].partition("\n")[0]
+        if form not in (None, "settings") and not _is_in_quotes(left):
+            receiver = re.search(_RECEIVER, left)
+            qualifiers = (receiver[1] or "",) if receiver else ()
+            yield Spelling(line, qualifiers, is_code=True, is_called=right.startswith("("))
+            continue
+        owners = "".join(re.findall(_OWNERS, left))
+        opening = left[: len(left) - len(owners)].rstrip("\\")
+        is_whole = _is_string(opening, right, bool(owners))
+        if is_whole or (form == "settings" and _is_bare_value(opening, right, bool(owners))):
+            yield Spelling(line, tuple(re.findall(r"[\w-]+", owners)))
+
+
+def _is_in_quotes(left: str) -> bool:
+    """Judged from the last mark that opens code, since a string may have code inside it."""
+    code = re.split(_OPENS_CODE, left)[-1]
+    return bool(re.search("['\"]", re.sub(_CLOSED_STRING, "", code)))
+
+
+def _is_string(opening: str, right: str, is_qualified: bool) -> bool:
+    """A key that is a plain name defines it, rather than uses it."""
+    if opening.endswith(("'", '"')) and right.startswith(opening[-1]):
+        return is_qualified or not re.match(r".\s*(?::|=>|\]\s*=[^=])", right)
+    is_ruby_symbol = re.search(r"[\s(,]:$", opening) and re.match(r"\s*(?:$|[,)}])", right)
+    return bool(is_ruby_symbol)
+
+
+def _is_bare_value(opening: str, right: str, is_qualified: bool) -> bool:
+    is_tag = opening.endswith("<")
+    is_key = not opening.strip() and right.startswith(":")
+    return bool(
+        (is_qualified and (is_tag or is_key))
+        or (opening.endswith(">") and right.startswith("<"))
+        or re.search(_BINDING, opening)
+        or (re.search(r"(?:^|[:=,\[-])\s*$", opening) and re.match(r"\s*(?:$|[,\]#])", right))
+    )
+
+
+def is_distinctive(name: str) -> bool:
+    """Text that has a name of one word seldom means the definition."""
+    return bool(re.search(_SEVERAL_WORDS, name))
+
+
+def stem_of(path: str) -> str:
+    """What a template shares with the code behind it, as in `cart.component.html` and `.ts`."""
+    folder, slash, name = path.rpartition("/")
+    return folder + slash + name.partition(".")[0]

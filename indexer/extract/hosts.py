@@ -1,0 +1,101 @@
+"""Files that mapgen does not parse but that can name code: templates, settings, other languages."""
+
+import re
+from typing import Literal, NamedTuple
+
+# A template has code between marks, and a view has it anywhere. So has a script, but that also
+# defines names. Settings name code in their values.
+Form = Literal["template", "view", "script", "settings"]
+
+
+class Host(NamedTuple):
+    form: Form
+    families: tuple[str, ...]  # whose code it can name; none stands for all
+
+    @property
+    def is_view(self) -> bool:
+        return self.form in ("template", "view")
+
+    def can_name(self, family: str | None) -> bool:
+        return not self.families or family in self.families
+
+
+_EXTENSIONS: dict[tuple[Form, str], str] = {
+    ("template", ""): "html htm xhtml tpl tmpl mustache hbs handlebars liquid",
+    ("template", "python javascript"): "jinja jinja2 j2 njk djhtml mako pt",
+    ("template", "javascript"): "ejs eta",
+    ("template", "php javascript"): "twig blade.php phtml latte",
+    ("template", "jvm javascript"): "jsp jspx jspf tag tagx ftl ftlh vm",
+    ("template", "csharp javascript"): "aspx ascx master asax",
+    ("template", "go javascript"): "gotmpl gohtml",
+    ("view", "ruby"): "haml slim rabl",
+    ("view", "javascript"): "pug jade",
+    ("script", "ruby"): "ru",
+    ("script", "javascript"): "astro marko coffee",
+    ("script", "python c"): "pyx pxd pxi",
+    ("script", "python"): "kv",
+    ("script", "jvm"): "scala groovy gradle clj aj",
+    ("script", "csharp"): "cshtml razor vb vbhtml fs",
+    ("script", "c"): "s asm qml cu cuh y l yy",
+    ("script", "c swift"): "m mm",
+    ("script", "go"): "templ",
+    ("settings", ""): "yaml yml toml json xml ini cfg conf properties",
+    ("settings", "csharp"): "xaml axaml config",
+    ("settings", "jvm"): "fxml tld factories imports",
+    ("settings", "php"): "neon",
+    ("settings", "python"): "zcml",
+    ("settings", "c python"): "ui",
+    ("settings", "swift"): "xib storyboard plist",
+}
+_BY_EXTENSION = {
+    extension: Host(form, tuple(families.split()))
+    for (form, families), extensions in _EXTENSIONS.items()
+    for extension in extensions.split()
+}
+_TEMPLATE_CODE = r"""(?x)
+      \{\#.*?\#\} | <%--(?s:.{,2000}?)--%> | \{\{--(?s:.{,2000}?)--\}\} | <!--(?s:.{,2000}?)-->
+    | (   \{\{ (?s:.{,2000}?) \}\} | \{[%!] (?s:.{,2000}?) [%!]\}
+        | <[%?] (?s:.{,20000}?) [%?]>
+        | [$\#*]\{ [^}]{,2000} | \{\$ [^}]{,2000} | <[\#@] [^>]{,2000} | \$[\w.]+
+        | <script\b [^<>]{,500} > (?s:.{,100000}?) </script
+        | @[a-z]+[ ]?\( .*
+      )
+    # An attribute that a framework or the browser evaluates.
+    | \s (?:[(\[*@:]|on|On|v-|x-|ng-|th:|wire:|tal:|data-bind) [^\s=<>]{,80} =
+      (?:"([^"]{,2000})"|'([^']{,2000})')"""
+_COMMENT_LINE = r"(?m)^[ \t]*+(?://|/?\*|-?#(?!define|\{)|;|<!--).*"
+
+
+def host_of(path: str) -> Host | None:
+    folder, _, name = path.lower().rpartition("/")
+    if folder.endswith("meta-inf/services"):
+        return Host("settings", ("jvm",))
+    stem, dot, extension = name.rpartition(".")
+    host = _BY_EXTENSION.get("blade.php" if stem.endswith(".blade") else extension)
+    # Mails and feeds are templates under their own format's extension.
+    if "/templates/" in f"/{folder}/" and extension in ("txt", "xml", "md", "csv", "eml"):
+        return Host("template", ())
+    return host if dot else None
+
+
+def code_in(form: Form, text: str) -> str:
+    """The text without its prose and comments. What stays keeps its line."""
+    if form != "template":
+        return re.sub(_COMMENT_LINE, "", text)
+    kept, end = [], 0
+    for found in re.finditer(_TEMPLATE_CODE, text):
+        if group := found.lastindex:
+            kept += ["\n" * text.count("\n", end, found.start(group)) or " ; ", found[group]]
+            end = found.end(group)
+    return "".join(kept)
+
+
+def template_names(name: str, family: str | None) -> list[str]:
+    """The templates of Java and PHP also write `order.total` for `getTotal()`."""
+    getter = re.fullmatch(r"(?:get|is|has)([A-Z])(\w*)", name) if family in ("jvm", "php") else None
+    return [name, getter[1].lower() + getter[2]] if getter else [name]
+
+
+def host_token(word: str) -> str:
+    """How the full-text index has a word of a host's code. No field of a card starts with `w`."""
+    return "w" + word.replace("_", "").lower()
