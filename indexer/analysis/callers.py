@@ -1,7 +1,7 @@
 """Who calls a symbol: directly, through a supertype, or perhaps."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from operator import attrgetter
@@ -57,6 +57,8 @@ class Called(Symbol):
     is_filtered: bool  # the question's filter hides some callers
     total_subtypes: int
     subtypes: list[Symbol]  # of a class or an interface, at any distance
+    total_overrides: int = 0
+    overrides: list[Symbol] = field(default_factory=list)  # of a method, or its implementations
     total_text_uses: int = 0
     text_uses: list[TextUse] = field(default_factory=list)
 
@@ -219,6 +221,7 @@ class CallerFinder:
         through_bases = 0 if symbol.kind == "constructor" else sum(1 for s in everywhere if s.via)
         elsewhere = sum(namesakes.values()) - namesakes.get(symbol.row, 0) - through_bases
         subtypes = self._subtypes(symbol)
+        overrides = self._in_order(self._inheritance.overrides(symbol))
         in_text = self._text_places(symbol, everywhere)
         return Called(
             **vars(symbol.public()),
@@ -230,6 +233,8 @@ class CallerFinder:
             is_filtered=len(sites) < len(everywhere),
             total_subtypes=len(subtypes),
             subtypes=[one.public() for one in subtypes[:limit]],
+            total_overrides=len(overrides),
+            overrides=[one.public() for one in overrides[:limit]],
             total_text_uses=len(in_text),
             text_uses=[
                 TextUse(path, line, _around(self._line(path, line), symbol.name))
@@ -261,14 +266,19 @@ class CallerFinder:
         return TextUseFinder(self._graph, self._read)
 
     def _subtypes(self, symbol: StoredSymbol) -> list[StoredSymbol]:
-        """Source first, and within a role the direct ones first."""
         inheritance = self._inheritance
         if symbol.kind not in TYPE_KINDS:
             return []
         direct = set(self._graph.related("extends", [symbol.row], backwards=True))
         rows = {*inheritance.subtypes(symbol.row), *inheritance.implementers(symbol)}
+        return self._in_order(self._graph.symbols(rows), direct)
+
+    def _in_order(
+        self, symbols: list[StoredSymbol], direct: Collection[int] = ()
+    ) -> list[StoredSymbol]:
+        """Source first, and within a role the direct ones first."""
         return sorted(
-            (one for one in self._graph.symbols(rows) if self._is_wanted(one.file, one.role)),
+            (one for one in symbols if self._is_wanted(one.file, one.role)),
             key=lambda one: (ROLES.index(one.role), one.row not in direct, one.file, one.line),
         )
 

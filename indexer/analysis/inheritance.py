@@ -23,7 +23,7 @@ def is_interface(symbol: StoredSymbol) -> bool:
 class Inheritance:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._method_names = cache(self._find_method_names)
+        self.method_names = cache(self._find_method_names)
         self._asked_for = cache(self._find_asked_for)
 
     def _closure(self, row: int, *, backwards: bool) -> list[int]:
@@ -49,12 +49,10 @@ class Inheritance:
         """The types that have an interface without saying so."""
         if interface.kind != "interface" or interface.family not in _STRUCTURAL_FAMILIES:
             return []
-        wanted = self._method_names(interface.row)
+        wanted = self.method_names(interface.row)
         methods = self._graph.named(min(wanted)) if wanted else []
         owners = {self.owner(one) for one in methods if one.family == interface.family}
-        return [
-            row for row in sorted(owners - {interface.row}) if wanted <= self._method_names(row)
-        ]
+        return [row for row in sorted(owners - {interface.row}) if wanted <= self.method_names(row)]
 
     def owner(self, member: StoredSymbol) -> int:
         return next(iter(self._graph.related("member", [member.row])), member.parent)
@@ -108,9 +106,9 @@ class Inheritance:
         asked = self._asked_for(method.name, method.family)
         if not asked or method in asked:
             return []
-        own = self._method_names(self.owner(method))
+        own = self.method_names(self.owner(method))
         # Some of an interface's methods may be optional, or be filled by fields.
-        wanted = ((one, self._method_names(one.parent)) for one in asked)
+        wanted = ((one, self.method_names(one.parent)) for one in asked)
         return [one for one, names in wanted if 2 * len(names & own) >= len(names)]
 
     def _find_asked_for(self, name: str, family: str | None) -> list[StoredSymbol]:
@@ -170,8 +168,8 @@ class Inheritance:
 
     def _satisfied_interfaces(self, row: int, named: list[StoredSymbol]) -> list[int]:
         asking = {one.parent for one in named if one.flags & Flag.DECLARATION}
-        own = self._method_names(row) if asking else set()
-        return [one for one in sorted(asking) if self._method_names(one) <= own]
+        own = self.method_names(row) if asking else set()
+        return [one for one in sorted(asking) if self.method_names(one) <= own]
 
     def _find_method_names(self, row: int) -> set[str]:
         members = (one for each in self.lineage(row) for one in self.members(each))

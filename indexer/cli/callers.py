@@ -19,7 +19,7 @@ def callers(symbol: str, within: str, tests: bool, depth: int, limit: int, as_js
     """List the code that calls a symbol.
 
     SYMBOL is a name, Class.method, a dotted module path, an id (path::Class.method) or
-    path:line. A class or an interface also gets its subtypes, and a file what imports it.
+    path:line. A type also gets its subtypes, a method its overrides, and a file what imports it.
 
     \b
     Example: mapgen callers Cart.total

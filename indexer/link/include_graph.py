@@ -30,6 +30,7 @@ class IncludeGraph:
         self._platforms: dict[str, frozenset[str]] = {}
         self._foreign: tuple[str, ...] = ()  # of the latest user
         self._latest = "", _Reach(0, frozenset(), frozenset())
+        self._latest_keys: Collection[int] = ()
 
     def included_by(self, user: Unit) -> Callable[[Unit], bool]:
         """A test for the files that the user includes. It passes the user too."""
@@ -39,9 +40,9 @@ class IncludeGraph:
                     self._reaches[path] = self._reach(path)
             self._latest = user.path, self._reach(user.path)
             self._foreign = _other_platforms(user.path, self._latest[1].platforms)
-        files, depended_on, _ = self._latest[1]
-        self._memo.keys.update(depended_on)
-        numbers, foreign = self._numbers, self._foreign
+            self._latest_keys = self._memo.packed(self._latest[1].keys)
+        self._memo.keys.update(self._latest_keys)
+        files, numbers, foreign = self._latest[1].files, self._numbers, self._foreign
         return lambda unit: (
             unit.path in numbers
             and bool(files >> numbers[unit.path] & 1)

@@ -6,7 +6,7 @@ is only good for the place where it was computed.
 """
 
 from array import array
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
@@ -59,7 +59,11 @@ class Memo:
         bundles, self._new_bundles = self._new_bundles, []
         return array("I", self.keys).tobytes(), bundles
 
-    def _bundled(self, keys: set[int]) -> int:
+    def packed(self, keys: Collection[int]) -> Collection[int]:
+        """Keys that many queries will depend on, in a form that is cheap to add to each."""
+        return (self._bundled(keys),) if len(keys) > MAX_LOOSE_KEYS else keys
+
+    def _bundled(self, keys: Collection[int]) -> int:
         bundle = array("I", sorted(keys)).tobytes()
         if bundle not in self._bundles:
             self._bundles.add(bundle)

@@ -74,7 +74,7 @@ def _whole(answer: Callers) -> str:
             lines.append(f"and the {count(repeated, 'possible call')} listed above")
         lines += _rest(called, len(called.callers), FOLDED_FOLDERS)
         lines += _text_uses(called, len(called.text_uses))
-        blocks.append("\n".join([*lines, *_subtypes(called, len(called.subtypes))]))
+        blocks.append("\n".join([*lines, *_heirs(called, len(called.subtypes + called.overrides))]))
     text = "\n\n".join(blocks)
     if rest := answer.total - len(answer.definitions):
         return f"{text}\n{count(rest, 'more definition')}. {_NAME_ONE}"
@@ -82,16 +82,19 @@ def _whole(answer: Callers) -> str:
 
 
 def _is_cut(called: Called) -> bool:
-    listed = len(called.subtypes) + len(called.text_uses)
-    return bool(called.left_out) or listed < called.total_subtypes + called.total_text_uses
+    listed = len(called.subtypes) + len(called.overrides) + len(called.text_uses)
+    total = called.total_subtypes + called.total_overrides + called.total_text_uses
+    return bool(called.left_out) or listed < total
 
 
 def _one_definition(called: Called, room: int) -> list[str]:
     head = [heading(called), _summary(called)]
     not_tests = sum(one.role != "test" for one in called.callers)
     spare = room - 2 * not_tests - 2 * FOLDED_FOLDERS
-    foot = _text_uses(called, max(room // 8, spare // 2 if called.subtypes else spare))
-    foot += _subtypes(called, max(room // 3, spare - len(foot)))
+    foot = _text_uses(
+        called, max(room // 8, spare // 2 if called.subtypes or called.overrides else spare)
+    )
+    foot += _heirs(called, max(room // (3 if called.subtypes else 8), spare - len(foot)))
     room -= len(head) + len(foot)
     if not called.left_out and len(whole := _rows(called.callers)) <= room:
         return [*head, *whole, *foot]
@@ -134,7 +137,7 @@ def _several_definitions(answer: Callers, room: int) -> list[str]:
 def _resolved(called: Called, room: int) -> list[str]:
     """The possible calls are the same for all namesakes, so the room goes to the others."""
     head = [heading(called), _summary(called)]
-    foot = _text_uses(called, room // 4) + _subtypes(called, room // 4)
+    foot = _text_uses(called, room // 4) + _heirs(called, room // (4 if called.subtypes else 8))
     resolved = [one for one in called.callers if one.confidence != "possible"]
     rows = _first_rows(resolved, room - len(head) - len(foot) - 1)
     return [*head, *_rows(rows), *_rest(called, len(rows), 0), *foot]
@@ -213,14 +216,14 @@ def _text_uses(called: Called, most: int) -> list[str]:
     ]
 
 
-def _subtypes(called: Called, most: int) -> list[str]:
-    if not called.total_subtypes:
+def _heirs(called: Called, most: int) -> list[str]:
+    """A type's subtypes, or a method's overrides."""
+    if not (total := called.total_subtypes or called.total_overrides):
         return []
-    listed = called.subtypes[: max(0, most)]
-    part = "" if len(listed) == called.total_subtypes else f", the first {len(listed)}"
-    return [f"{count(called.total_subtypes, 'subtype')}{part}:"] + [
-        f"  {heading(one)}" for one in listed
-    ]
+    listed = (called.subtypes or called.overrides)[: max(0, most)]
+    part = "" if len(listed) == total else f", the first {len(listed)}"
+    noun = "subtype" if called.total_subtypes else "override"
+    return [f"{count(total, noun)}{part}:", *(f"  {heading(one)}" for one in listed)]
 
 
 def callers_json(answer: Callers, limit: int = DEFAULT_LIMIT) -> str:
@@ -229,17 +232,24 @@ def callers_json(answer: Callers, limit: int = DEFAULT_LIMIT) -> str:
         records = [_record(one, most) for one in definitions]
         return as_json({"total": answer.total, "definitions": records})
 
-    sizes = (len(rows) for o in answer.definitions for rows in (o.callers, o.subtypes, o.text_uses))
+    sizes = (
+        len(rows)
+        for o in answer.definitions
+        for rows in (o.callers, o.subtypes, o.overrides, o.text_uses)
+    )
     longest = max(len(answer.definitions), *sizes)
     return fit(render, longest, is_capped=is_capped(limit, DEFAULT_LIMIT))
 
 
 def _record(called: Called, most: int) -> dict[str, object]:
-    subtypes = [{"id": one.id, "file": one.file, "line": one.line} for one in called.subtypes]
+    def places(symbols: list[Symbol]) -> list[dict[str, object]]:
+        return [{"id": one.id, "file": one.file, "line": one.line} for one in symbols[:most]]
+
     return {
         **vars(called),
         "callers": called.callers[:most],
         "left_out": by_folder(_unlisted(called, most), FOLDED_FOLDERS),
-        "subtypes": subtypes[:most],
+        "subtypes": places(called.subtypes),
+        "overrides": places(called.overrides),
         "text_uses": called.text_uses[:most],
     }

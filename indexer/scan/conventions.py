@@ -74,12 +74,29 @@ PATHS: dict[Role, tuple[tuple[str, str], ...]] = {
         (r"_test\.(?:go|rs|sh|dart|exs)$|/tests\.rs$|\.bats$", "named as a test"),
         (rf"(?:[_-](?:test|tests|unittest)|/test[_-][^/]+)\.{_NATIVE}$", "named as a C test"),
         (r"/tests?\.(?:c|cc|cpp|cxx)$", "named as a C test"),
-        (r"(?:_(?:test|spec)|/test_[^/]+)\.rb$|/spec/.*\.rb$", "named as a Ruby test"),
-        (r"[a-z\d]Tests?\.(?:java|kt|scala|groovy|cs|php|swift|cpp)$", "named as a test class"),
+        (r"_test\.rb$|/spec/.*\.rb$", "named as a Ruby test"),
+        (r"[a-z\d]Tests?\.(?:scala|groovy|cpp)$", "named as a test class"),
         (r"/src/(?:[a-z]\w*Test|testFixtures|it)/(?:java|kotlin)/", "in a test source set"),
         (r"\.(?:Test|Specs)/|Tests/", "in a test project"),
     ),
 }
+
+# Product code has such names too, so the text must show a sign of testing: the path's regex, the
+# text's, and what they recognise.
+TESTS_BY_TEXT = (
+    (
+        r"(?:_spec|/test_[^/]+)\.rb$",
+        r"\b(?:describe|context|shared_|assert|RSpec|Minitest|def test)|Test(?:Case)?\b|_helper\b",
+        "named as a Ruby test",
+    ),
+    (
+        r"[a-z\d]Tests?\.(?:java|kt|cs|php|swift)$",
+        r"(?i:unit\b|testng|kotest|mock|assert|expect|[@\[]\w*test|\b(?:void|fun\w*) test)"
+        r"|TestCase|Testing\b|\[(?:Fact|Theory)|(?:extends|:) [\w.\\]*(?:Test|Spec\b)"
+        r"|\b(?:it|test)\(",
+        "named as a test class",
+    ),
+)
 
 # Regexes to search each comment line of a file's header with, its comment marks stripped.
 _MADE = r"(?:(?:auto(?:matically)?|machine)[- ]?)?generated"

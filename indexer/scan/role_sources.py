@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from indexer.model import Role
 from indexer.scan.content import read_text
-from indexer.scan.conventions import PYTHON_TEST_FILE
+from indexer.scan.conventions import PYTHON_TEST_FILE, TOP_FOLDERS
 from indexer.scan.paths import ATTRIBUTES_FILE, index_path
 from indexer.scan.patterns import pattern_regex, setting_regex
 from indexer.scan.roles import PatternRule, RoleRules
@@ -30,7 +30,7 @@ def read_role_rules(
     attribute_files.sort(key=lambda path: path.count("/"))
     rules = [rule for path in attribute_files for rule in _attribute_rules(root, path)]
     rules.extend(_setting_rules(settings))
-    return RoleRules(tuple(rules), _shipped_test_packages(paths))
+    return RoleRules(tuple(rules), (*_shipped_test_packages(paths), *_own_go_packages(paths)))
 
 
 def _setting_rules(settings: Settings) -> Iterator[PatternRule]:
@@ -53,6 +53,15 @@ def _attribute_rules(root: str, path: str) -> Iterator[PatternRule]:
             if role := _ATTRIBUTE_ROLES.get(name.lstrip("-!")):
                 holds = name[0] not in "-!" and value.lower() != "false"
                 yield PatternRule(folder, regex, role, holds, f"{attribute} at {path}:{number}")
+
+
+def _own_go_packages(paths: list[str]) -> list[str]:
+    """Go keeps other modules' code in vendor/, so a `deps/` in a module is a package of it."""
+    if "go.mod" not in paths:
+        return []
+    folders = [f"{name}/" for name in TOP_FOLDERS["vendored"].split()]
+    holders = {path[: path.rfind("/") + 1] for path in paths if path.endswith(".go")}
+    return [one for one in folders if one in holders and f"{one}go.mod" not in paths]
 
 
 def _shipped_test_packages(paths: list[str]) -> tuple[str, ...]:

@@ -44,8 +44,8 @@ class RoleRules(NamedTuple):
     """What one repository says about roles. Of its rules, the last that matches wins."""
 
     rules: tuple[PatternRule, ...] = ()
-    # Packages named `test` that are a product: tools for the tests of the project's users.
-    shipped_test_packages: tuple[str, ...] = ()
+    # Folders that are the project's own product, though their names give another role.
+    own_folders: tuple[str, ...] = ()
 
     def role(self, path: str, text: str) -> Role:
         return self._judge(path, text)[0]
@@ -71,6 +71,8 @@ class RoleRules(NamedTuple):
                 continue
             if reason := self._path_sign(role, folder, spelled):
                 return role, reason
+            if role == "test" and (reason := _test_sign(spelled, text)):
+                return role, reason
             if role == "generated" and _has_generated_header(path, text):
                 return role, "its header says that it is generated"
         default = "nothing marks it as a test, generated or vendored"
@@ -79,7 +81,7 @@ class RoleRules(NamedTuple):
     def _path_sign(self, role: Role, folder: str, spelled: str) -> str | None:
         """The first convention by which a path has the role."""
         for marked in _marked_folders(role, folder):
-            if marked not in self.shipped_test_packages:
+            if marked not in self.own_folders:
                 return f"in the folder {marked}"
         for regex, meaning in _path_signs(role):
             if regex.search(spelled):
@@ -112,8 +114,16 @@ def _path_signs(role: Role) -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile(regex), meaning) for regex, meaning in conventions.PATHS[role]]
 
 
+def _test_sign(spelled: str, text: str) -> str | None:
+    for path_regex, text_regex, meaning in conventions.TESTS_BY_TEXT:
+        if re.search(path_regex, spelled) and (not text.strip() or re.search(text_regex, text)):
+            return meaning
+    return None
+
+
 def _has_generated_header(path: str, text: str) -> bool:
-    lines = _header_lines(path, text)
+    # A stub for people to fill in guards only its marker.
+    lines = (line for line in _header_lines(path, text) if "edit this line" not in line)
     return any(re.search(regex, line) for line in lines for regex in conventions.GENERATED_HEADERS)
 
 

@@ -75,6 +75,14 @@ def name_users(graph: Graph, file: File, *, tests: bool = True) -> dict[str, int
     return dict(graph.database.execute(query, (file.id, *span(file.id << SLOT_BITS))))
 
 
+def first_variable(graph: Graph, file: File) -> str:
+    """The first that a Go file exports. Reads of it leave no edge."""
+    query = """SELECT name FROM symbols WHERE id BETWEEN ? AND ? AND kind = 'variable'
+               AND name = qualified AND name GLOB '[A-Z]*' ORDER BY line"""
+    rows = graph.database.execute(query, span(file.id << SLOT_BITS)) if file.family == "go" else ()
+    return next((str(name) for (name,) in rows), "")
+
+
 def methods(graph: Graph, file: File) -> list[str]:
     query = f"""SELECT name FROM symbols WHERE id BETWEEN ? AND ? AND kind = 'method'
                 AND flags & {Flag.LOCAL} = 0 AND substr(name, 1, 2) != '__'

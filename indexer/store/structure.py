@@ -9,6 +9,11 @@ from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import Graph
 
+# Go imports no types by name, and no code makes an interface: only the calls on it show its use.
+_GO_RECEIVERS = """
+SELECT DISTINCT receiver AS type, file FROM files CROSS JOIN calls ON file = files.id
+WHERE family = 'go' AND confidence = 0 AND kind = 'call'
+"""
 # Which other files use each symbol. The pairs come from the index alone, which is much faster
 # than the table; the LIMIT keeps that step apart.
 # A guess among several namesakes says nothing of how central each one is.
@@ -23,6 +28,7 @@ SELECT target, file FROM (
         SELECT 1 FROM calls WHERE file = c.file AND site = c.site AND target NOT IN (0, c.target))))
 UNION SELECT target, file FROM imports WHERE target != 0 AND target >> {SLOT_BITS} != file
 UNION SELECT target, file FROM relations WHERE kind = 'extends' AND target >> {SLOT_BITS} != file
+UNION SELECT type, file FROM ({_GO_RECEIVERS}) WHERE type >> {SLOT_BITS} NOT IN (0, -1, file)
 """
 # C's fields are no symbols, so its lines stand for them.
 _FIELDS = "iif(f.language = 'c', s.end_line - s.line - 1, coalesce(fields, 0))"
@@ -79,6 +85,9 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
                      AND (p.kind != 'file' OR instr(s.qualified, '.' || s.name) = 0) THEN 0
                 -- In Ruby a module is also the namespace of the types inside it.
                 WHEN f.family = 'ruby' AND p.kind = 'trait' AND s.kind IN ('class', 'trait') THEN 0
+                -- So is a class, for the one that the file is named after.
+                WHEN f.family = 'ruby' AND p.kind = 'class' AND s.kind IN ('class', 'trait')
+                     AND replace(f.path, '_', '') LIKE '%/' || s.name || '.rb' THEN 0
                 ELSE coalesce((SELECT target FROM relations INDEXED BY relations_by_source
                                WHERE source = s.id AND kind = 'member'), s.parent) END,
            s.name, s.kind, s.line,
@@ -105,7 +114,8 @@ def folder_links(graph: Graph) -> list[tuple[str, str, int]]:
     """For two folders: how many source files of the first use source in the second."""
     query = f"""
     WITH folders AS MATERIALIZED (
-        SELECT id, rtrim(path, replace(path, '/', '')) AS folder FROM files WHERE role = 'source'
+        SELECT id, rtrim(path, replace(path, '/', '')) AS folder FROM files
+        WHERE role = 'source' AND path NOT GLOB '*.config.*[jt]s'  -- a tool's settings
     ), pairs AS (
         SELECT file, target >> {SLOT_BITS} AS used FROM calls
         WHERE file IN (SELECT id FROM folders) AND target != 0 AND confidence = 0

@@ -284,7 +284,9 @@ SILENT = {
         from p import old
         """,
     "an optional parameter": "=== T.cs\nclass T { void A(<|int n = 1>) {} void F() { A(); } }\n",
-    "source code sets the member": MOCKED.replace("test_a.py", "b.py"),
+    "source code sets the member": MOCKED.replace("test_a.py", "b.py").replace(
+        "def <wake|rouse>(self): ...", "<def wake(self): ...|>"
+    ),
     "a new glob": GLOB.replace("{}|>", "{}|pub use lib::*;>"),
     "a macro makes it now": GLOB.replace("{}|>", "{}|getters!(helper);>"),
     "a declaration file of a CommonJS module": """

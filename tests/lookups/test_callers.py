@@ -294,3 +294,12 @@ def test_a_loop_at_the_top_of_a_file_does_not_belong_to_its_variable(tmp_path):
     (tmp_path / "a.py").write_text("def load(): ...\nfor one in load():\n    load()\n")
     callers = Index(tmp_path).callers("load").definitions[0].callers
     assert [(one.line, one.caller) for one in callers] == [(2, "a.py::one"), (3, "a.py")]
+
+
+def test_a_method_lists_its_overrides(tmp_path):
+    classes = "class A:\n  def run(self): ...\nclass B(A): ...\nclass C(B):\n  def run(self): ...\n"
+    write_tree(tmp_path, f"=== a.py\n{classes}class D:\n  def run(self): ...\n")
+    answer = Index(tmp_path).callers("A.run")
+    assert render_callers(answer).endswith("1 override:\n  a.py:5  C.run(self)")
+    (called,) = json.loads(callers_json(answer))["definitions"]
+    assert called["overrides"] == [{"id": "a.py::C.run", "file": "a.py", "line": 5}]

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
 from indexer.analysis.check.go_literals import type_of_key
 from indexer.analysis.check.supertypes import builtins_lack, is_enumerator
+from indexer.analysis.check.typed_keys import type_of_typed_key
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
@@ -20,6 +21,7 @@ from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     UNFILLED,
+    UNKNOWN,
     Function,
     Instance,
     Missing,
@@ -45,6 +47,7 @@ _UNIVERSAL = re.compile(
     r"|finalize|valueOf|hasOwnProperty|to_s|inspect|hash|eql\?|\W+|respond_to\w*\?|method_missing"
 )
 _KEY = re.compile(r"\b(\w++)\s*:(?!=)")
+_TYPED_KEY = re.compile(r"(?<![\w.$])(\w++)\s*[:=,}]")
 _TYPE_BINDERS = ("type_parameter", "infer_type", "mapped_type_clause")
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
 # Ruby's `in name` and `name += 1`.
@@ -67,6 +70,7 @@ class Absence(NamedTuple):
     is_static: bool = False
     is_open: bool = False  # a supertype outside the tree may have it
     is_super: bool = False  # `owner` is the parent of the type that asks
+    is_renamed: bool = False  # the change gave it another name, so what is left of it is stale
 
     @property
     def is_module(self) -> bool:
@@ -111,6 +115,7 @@ class FileAbsences:
             if is_wanted or (use == "import" and (names or every_import)):
                 found += self._at(site.target, line, use)
         found += self._keys(lines, names)
+        found += filter(self._was_there, self._typed_keys(names))
         taken = {(one.line, one.name) for one in found if not one.is_open}
         mentions = (one for name in sorted(names) for one in self._mentions(name, has_new_import))
         return found + [one for one in mentions if (one.line, one.name) not in taken]
@@ -155,7 +160,8 @@ class FileAbsences:
             return found._replace(owner=receiver)
         is_shared = use == "mention" and self._unit.language.shared_namespaces
         if (use == "import" or is_shared) and isinstance(value, Outside):
-            return found._replace(owner=receiver) if isinstance(receiver, Namespace) else None
+            is_absent = is_left_to_libraries(resolver, self._unit, receiver, found.name)
+            return found._replace(owner=receiver) if is_absent else None
         if use == "import" and found.name == DEFAULT_EXPORT and is_stand_in(receiver, value):
             return found._replace(owner=value)
         if not isinstance(value, Missing) or len(options_of(receiver)) > 1:
@@ -240,6 +246,23 @@ class FileAbsences:
                 with suppress(TooDeepError, RecursionError):
                     if found := self._of_literal(type_of_key(token.node), token.text):
                         yield found._replace(line=token.line)
+
+    def _typed_keys(self, names: set[str]) -> Iterator[Absence]:
+        """The fields that TypeScript's literals and JSX attributes name."""
+        resolver, unit = self._resolver, self._unit
+        if not (is_typescript(unit) and names.intersection(_TYPED_KEY.findall(self._version.text))):
+            return
+        for token in (one for one in self._version.tokens if one.text in names):
+            with suppress(TooDeepError, RecursionError):
+                owner = type_of_typed_key(resolver, unit, token.node, self._callee)
+                if isinstance(owner, Instance):
+                    found = resolver.members.get(unit, owner, token.text, Space.ANY)
+                    if isinstance(found, Missing) and not found.is_open:
+                        yield Absence(unit, token.line, "mention", token.text, owner=owner)
+
+    def _callee(self, name: str, line: int) -> Value:
+        targets = {site.target for site, at in self._sites if at == line and site.name == name}
+        return self._resolver.value(self._frame, targets.pop()) if len(targets) == 1 else UNKNOWN
 
     def _lost(self, name: str, has_new_import: bool) -> dict[Symbol, Absence]:
         """The scopes that had a bare name and have it no more. A new import may stand in for it."""
@@ -334,6 +357,10 @@ class FileAbsences:
                 yield absence._replace(line=line)
 
 
+def is_typescript(unit: Unit) -> bool:
+    return unit.language.name in ("typescript", "tsx")
+
+
 def is_stand_in(owner: Value, member: Value) -> bool:
     """The resolver takes a module with no default export for its own, as CommonJS does."""
     return isinstance(owner, Module) and member == owner
@@ -351,6 +378,13 @@ def _is_known_to_lack(resolver: Resolver, owner: Value, name: str, *, is_static:
         return False
     is_own = is_static and is_enumerator(resolver, owner.symbol, name)
     return is_own or builtins_lack(resolver, owner.symbol, name)
+
+
+def is_left_to_libraries(resolver: Resolver, user: Unit, owner: Value, name: str) -> bool:
+    """Whether a namespace lacks a name, rather than has it for a library's value."""
+    return isinstance(owner, Namespace) and not resolver.project.listed(
+        user.language, owner.name, name
+    )
 
 
 def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:
@@ -396,10 +430,15 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     if isinstance(found, Outside) and language.shared_namespaces and not trust:
         # An extension needs its type, but for C++'s `TEST(Suite, name)`, which makes one.
         is_defined = any(o.kind != "extension" or language.includes for o in scope.unit.named(name))
+        package = Namespace(scope.unit.file.definition.namespace)
+        is_defined |= not (
+            language.includes or is_left_to_libraries(resolver, scope.unit, package, name)
+        )
         return name not in language.builtins and not is_defined
     if scope.kind in MODULE_KINDS and not trust and is_left_to_glob(resolver, Module(scope), name):
         return name not in language.builtins
-    if isinstance(found, Outside):  # the resolver's guess for any unknown type, but for no call
+    # These are the resolver's guesses for a type that nothing defines, but for no call.
+    if isinstance(found, Outside) or (found is UNKNOWN and language.explicit_exports):
         found = resolver.names.lookup(scope, name, Space.CALL)
     return isinstance(found, Missing) and not found.is_open
 

@@ -4,7 +4,7 @@ import re
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import Absence, types_around
+from indexer.analysis.check.absences import Absence, is_typescript, types_around
 from indexer.analysis.check.guards import (
     CLOSED_MODULES,
     CLOSED_SCOPES,
@@ -77,7 +77,7 @@ class Doubts:
             doubted = self._scope_may_have(absence, was_there)
         if (
             doubted
-            or is_guarded(absence, user)
+            or is_guarded(absence, user, was_there=was_there)
             or (was_there and self._hidden.is_in_broken_block(absence.name))
             or (family == "c" and self._hidden.is_constant(absence.name))
             or (
@@ -88,12 +88,9 @@ class Doubts:
         is_member = absence.owner is not None and family in OPEN_AT_RUN_TIME
         if family == "javascript" and isinstance(owner, Module):  # no one can add to an ES module
             is_member = self._modules.may_be_its_own_default(owner.symbol.unit)
-        if (
-            was_there
-            and isinstance(owner, Instance)
-            and _are_typed(absence.user, owner.symbol.unit)
-        ):
-            return False  # an assignment declares no member there
+        if was_there and isinstance(owner, Instance):
+            # In TypeScript an assignment declares no member. After a rename it is a leftover too.
+            is_member &= not (absence.is_renamed or _are_typed(absence.user, owner.symbol.unit))
         return is_member and self._patches.may_set(absence, was_there=was_there)
 
     def is_patched(self, family: str, name: str) -> bool:
@@ -160,4 +157,4 @@ class Doubts:
 
 
 def _are_typed(*units: Unit) -> bool:
-    return all(one.language.name in ("typescript", "tsx") for one in units)
+    return all(map(is_typescript, units))

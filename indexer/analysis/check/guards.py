@@ -6,7 +6,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from indexer.analysis.change.version import Version, name_pattern
-from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.absences import Absence, is_typescript
 from indexer.languages.call_forms.base import ancestors
 
 # The families in which names come and go while the program runs.
@@ -18,9 +18,14 @@ CLOSED_MODULES = ("python", "javascript", "go", "rust")
 CLOSED_TYPES = ("python", "javascript", "go", "jvm")
 _EXPECTS_FAILURE = re.compile(r"(?:Import|ModuleNotFound|Attribute|Name)Error")
 _CATCHES_ALL = re.compile(r"except(?: (?:Base)?Exception\b|:)|catch\b")
-_WAIVER = re.compile(r"type: *ignore|noqa|@ts-|pylint: *disable|pyright: *ignore|\bas any\b")
+# Of a linter's codes, only pyflakes' F8xx and F4xx other than "unused" are about absent names.
+_WAIVER = re.compile(
+    r"type: *ignore|noqa(?!:? *[A-Z]+\d)|noqa.*\bF(?:8|40[35])|@ts-|pylint: *disable"
+    r"|pyright: *ignore|\bas any\b|\bexpectError\b"
+)
 _EXPECTS_MISFIT = re.compile(
     r"(?<!raise )(?<!new )\b(?:Type|Argument|ArgumentCount)Error\b|[rR]aises\w*\((?:Base)?Exception"
+    r"|\bexpectError\b"
 )
 _HANDLERS = ("except_clause", "rescue", "catch_clause")
 
@@ -39,14 +44,18 @@ def expects_wrong_arguments(call: Node, user: Version) -> bool:
     return False
 
 
-def is_guarded(absence: Absence, user: Version) -> bool:
+def is_guarded(absence: Absence, user: Version, *, was_there: bool) -> bool:
     line = absence.line
     above, here = user.lines[max(line - 2, 0)], user.lines[line - 1]
-    if "@ts-" in above or (_WAIVER.search(here) and "F401" not in here):
+    if "@ts-" in above or _WAIVER.search(here):
         return True
     if absence.user.language.family not in OPEN_AT_RUN_TIME:
         return False
-    if _is_tested_for(absence.name, user.text):
+    if _is_asked_for(absence.name, absence.user.language.family, user.text):
+        return True
+    # In TypeScript such a read compiles only while the member is there.
+    is_typed = was_there and is_typescript(absence.user)
+    if not is_typed and _is_tested_by_reading(absence.name, user.text):
         return True
     column = len(here) - len(here.lstrip())
     node = user.root.descendant_for_point_range((line - 1, column), (line - 1, column))
@@ -62,14 +71,22 @@ def is_guarded(absence: Absence, user: Version) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _is_tested_for(name: str, text: str) -> bool:
+def _is_asked_for(name: str, family: str, text: str) -> bool:
     word = name_pattern(name)
+    # Python's `in` asks for a key, which is a name only in a table of names.
+    table = r" (?:(?:dir|vars|globals|locals)\(|[\w.]*__)" if family == "python" else r"\b"
     tested = (
         rf"(?:(?:hasattr|getattr|_exists)\(|(?:respond_to|_defined)\?[( ]).*['\":]{word}(?![?!])"
-        rf"|['\"]{word}['\"] in\b|defined\?[( ][\w:.@]*{word}(?![?!])"
-        rf"|typeof [\w.$]*{word}|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)"
+        rf"|['\"]{word}['\"] in{table}|defined\?[( ][\w:.@]*{word}(?![?!])"
+        rf"|typeof {word}"
     )
     return bool(re.search(tested, text))
+
+
+@lru_cache(maxsize=32)
+def _is_tested_by_reading(name: str, text: str) -> bool:
+    word = name_pattern(name)
+    return bool(re.search(rf"typeof [\w.$]*{word}|\.{word}\s*(?:\?\.\(|&&|\)\s*\{{)", text))
 
 
 def _expects_failure(handler: str, absence: Absence) -> bool:

@@ -17,12 +17,14 @@ from indexer.analysis.check.arguments.calls import UnfitCalls
 from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.heirs import unfit_heirs
 from indexer.analysis.check.orphans import orphans
 from indexer.analysis.check.overrides import may_be_inherited
-from indexer.analysis.check.past import Past, decorators, inherited_names
+from indexer.analysis.check.past import Past, decorators, inherited_names, starred_names
 from indexer.analysis.check.quoted import quoted_absences
 from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
+from indexer.facts import DEFAULT_EXPORT
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
@@ -65,6 +67,7 @@ class _NameCheck:
         for edit in edited.values():
             with suppress(TooDeepError, RecursionError):
                 self._add_disinherited(edit)
+                self._add_unstarred(edit)
         mentions: dict[str, set[str]] = {}
         for family, words in self._removals.words.items():
             mentions.update(tree.holding(words, tree.of_family(family)))
@@ -74,6 +77,7 @@ class _NameCheck:
                 removed |= self._removals.neighbours_of(path)
                 yield from self._in_file(path, edited.get(path), removed)
         yield from orphans(tree, self._edits, self._resolver)
+        yield from unfit_heirs(tree, self._edits, self._resolver)
         change = tree, self._edits, self._resolver, self._facts, lambda: self._past
         yield from UnfitCalls(*change, self._doubts).findings()
         yield from UnfitOverloads(*change).findings()
@@ -90,6 +94,21 @@ class _NameCheck:
                 lost = self._past.inherited(symbol) - inherited_names(self._resolver, symbol)
                 self._removals.add(edit, unit.language.family, lost)
 
+    def _add_unstarred(self, edit: Edit) -> None:
+        """A file that drops a wildcard, or a name from `__all__`, stops passing names on."""
+        unit = self._resolver.project.unit(edit.path)
+        old = edit.old.facts.interface if edit.old and edit.old.language else None
+        if not (unit and old and unit.language.family in ("python", "javascript")):
+            return
+        lost = (
+            self._past.starred(unit) - starred_names(self._resolver, unit)
+            if old.wildcards
+            else set()
+        )
+        if (listed := unit.interface.wildcard_names) is not None and "*" not in listed:
+            lost |= set(old.wildcard_names or unit.file.inside) - set(listed)
+        self._removals.add(edit, unit.language.family, lost - {DEFAULT_EXPORT, "*"})
+
     def _in_file(self, path: str, edit: Edit | None, removed: set[str]) -> Iterator[Finding]:
         version = self._tree.version(path)
         is_moved = bool(edit and edit.old and edit.old.path != path)
@@ -105,7 +124,8 @@ class _NameCheck:
             is_new = absence.may_be_new(new_lines)
             with suppress(TooDeepError, RecursionError):
                 if self._was_there(absence):
-                    if not self._doubts.about(absence, version, was_there=True):
+                    gone = absence._replace(is_renamed=self._removals.is_renamed(absence))
+                    if not self._doubts.about(gone, version, was_there=True):
                         yield Finding(path, absence.line, "removed", self._removed(absence))
                 elif absence.use == "import" or absence.name not in imported:
                     is_new = is_new and not self._was_missing(absence, edit)

@@ -8,6 +8,7 @@ from indexer.analysis.change.version import Version
 from indexer.analysis.check.absences import (
     Absence,
     is_left_to_glob,
+    is_left_to_libraries,
     is_member_in,
     is_stand_in,
     is_undefined,
@@ -33,6 +34,19 @@ def inherited_names(resolver: Resolver, symbol: Symbol) -> set[str]:
     bases = (one.symbol for one in resolver.hierarchy.lineage(symbol).types[1:])
     parts = (part for base in bases for part in resolver.hierarchy.parts(base))
     return {name for part in parts if not part.unit.is_prelude for name in part.inside}
+
+
+def starred_names(resolver: Resolver, unit: Unit) -> set[str]:
+    """Those that a file's wildcards may bring, also through other modules' wildcards."""
+    seen, waiting = set[Unit](), [unit]
+    while waiting:
+        importer = waiting.pop()
+        for wildcard in importer.interface.wildcards:
+            source = resolver.value(resolver.frame(importer), wildcard.source)
+            if isinstance(source, Module) and source.symbol.unit not in seen:
+                seen.add(source.symbol.unit)
+                waiting.append(source.symbol.unit)
+    return {name for one in seen for name in one.file.inside}
 
 
 def decorators(version: Version, symbol: Symbol) -> set[str]:
@@ -156,7 +170,9 @@ class Past:
             owner = Module(package.file)
         receiver = Static(owner) if absence.is_static else owner
         found = self._resolver.members.get(absence.user, receiver, absence.name, absence.space)
-        is_guessed = isinstance(owner, Namespace) and isinstance(found, Outside)
+        is_guessed = isinstance(found, Outside) and is_left_to_libraries(
+            self._resolver, absence.user, owner, absence.name
+        )
         is_guessed |= is_left_to_glob(self._resolver, owner, absence.name)
         is_guessed |= is_stand_in(owner, found)
         return not (is_guessed or found is NOTHING or isinstance(found, Missing))
@@ -165,6 +181,11 @@ class Past:
         """The names that a type had from its supertypes."""
         then = self._same(symbol)
         return inherited_names(self._resolver, then) if then else set()
+
+    def starred(self, unit: Unit) -> set[str]:
+        """The names that a file had from its wildcard imports."""
+        then = self._same(unit.file)
+        return starred_names(self._resolver, then.unit) if then else set()
 
     def _find_same(self, symbol: Symbol) -> Symbol | None:
         unit = self._resolver.project.unit(self._moved.get(symbol.unit.path, symbol.unit.path))

@@ -43,6 +43,8 @@ def may_be_readable(absence: Absence, tree: Tree) -> bool:
             is_function = absence.is_static or (made and made.kind == "interface")
             if is_function and name in ("name", "length", "prototype"):
                 return True
+            if name == "children" and user.language.name == "tsx":  # React's wrappers add it
+                return True
             # `declare module` may add to the type, and a method may narrow `this`.
             return made is not None and (
                 _has_namesake(tree, made, name) or " this is " in tree.read(made.unit.path)

@@ -6,12 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
-from indexer.analysis.change.version import WORD, Version, module_name
+from indexer.analysis.change.version import WORD, Version, module_name, whole_name
+from indexer.analysis.check.absences import Absence
 from indexer.facts import DEFAULT_EXPORT, Definition, Op
 from indexer.kinds import Flag
 from indexer.languages.go_imports import module_path
 from indexer.languages.layout import ancestors
 from indexer.languages.ruby_library import CORE_TYPES
+from indexer.link.values import Instance
 
 _GLOB = re.compile(r"(?:::|[{,] ?)\*[;,}]")
 _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
@@ -103,6 +105,12 @@ class Removals:
     def has(self, family: str, name: str) -> bool:
         return (family, name) in self._edits
 
+    def is_renamed(self, absence: Absence) -> bool:
+        """Whether the change gave a member another name."""
+        family, name = absence.user.language.family, absence.name
+        edits = self._edits.get((family, name), ()) if isinstance(absence.owner, Instance) else ()
+        return any(_is_renamed_in(edit, name) for edit in edits)
+
     def describe(self, family: str, name: str, likely_path: str) -> str:
         edits = self._edits[family, name]
         edit = next((one for one in edits if one.path == likely_path), edits[0])
@@ -185,6 +193,15 @@ def _offered(version: Version | None) -> set[tuple[str, str, tuple[int, int]]]:
         (holder, one.name, (one.flags & Flag.PRIVATE, one.spaces))
         for holder, one in _definitions(version)
     }
+
+
+def _is_renamed_in(edit: Edit, name: str) -> bool:
+    """With the successor for the old name, some new line is an old one."""
+    if not (edit.old and (successor := _successor(edit, name))):
+        return False
+    word, before = whole_name(successor), {line.strip() for line in edit.old.lines}
+    lines = (one.strip() for one in edit.new_text.split("\n") if word.search(one))
+    return any(word.sub(lambda _: name, one) in before for one in lines)
 
 
 def _successor(edit: Edit, name: str) -> str | None:

@@ -35,6 +35,8 @@ _GENERATED_MEMBERS = (
     ("csharp", "[ObservableProperty", re.compile(r"[A-Z]\w*")),
 )
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
+# It stands in for a type of the platform, which has more members.
+_POLYFILL = re.compile(r"\s*\(?(?:globalThis|global|window)\b[^=\n]*=")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 _ASSERTION = re.compile(r"assert[A-Z]")
 
@@ -87,7 +89,7 @@ class TypeDoubts:
         is_function = symbol.kind == "interface" or (absence.is_static and family == "javascript")
         if name in _OF_FUNCTIONS and is_function:
             return True
-        if any(is_quoted(self._text(part), name) for part in parts):
+        if not absence.is_renamed and any(is_quoted(self._text(part), name) for part in parts):
             return True
         is_of_metaclass = name == "register" and absence.is_static and not was_there
         if is_of_metaclass and any("ABC" in self._text(part) for part in parts):
@@ -138,7 +140,8 @@ class TypeDoubts:
         outside = rf"\(\s*{name}\.prototype\b|\bsetattr\(\s*{name}\b"
         if "setattr(" in text:  # a function that is given the class may be the one to call it
             outside += rf"|\n\w+\({name}[,)]"
-        return bool(_FILLS_TYPE.search(self._text(part)) or re.search(outside, text))
+        own = self._text(part)
+        return bool(_FILLS_TYPE.search(own) or _POLYFILL.match(own) or re.search(outside, text))
 
     def _text(self, symbol: Symbol) -> str:
         text = self._tree.read(symbol.unit.path)

@@ -172,11 +172,19 @@ def _dotnet(tree: Tree, path: str) -> Run:
     return Run("", start, [f"FullyQualifiedName~{one}" for one in _suites(tree, path)], "|")
 
 
+def _is_rspec(tree: Tree, folder: str, path: str) -> bool:
+    """Run by `ruby`, its examples would pass unseen. Minitest has `describe` too."""
+    text = tree.text(path)
+    is_described = re.search(r"(?m)^ *describe\b", text) and "minitest" not in text.lower()
+    is_usual = is_described and others.read_ruby(tree, folder).test.endswith("rspec")
+    return bool(path.endswith("_spec.rb") or "RSpec.describe" in text or is_usual)
+
+
 def _ruby(tree: Tree, path: str) -> Run | None:
     folder = tree.nearest(path, "Gemfile")
     bundled = ["bundle", "exec"] if folder + "Gemfile" in tree.paths else []
     file = _below(folder, path)
-    if path.endswith("_spec.rb"):
+    if _is_rspec(tree, folder, path):
         return Run(folder, [*bundled, "rspec"], [file])
     if file.startswith("spec/support/"):
         return None  # a helper of the specs

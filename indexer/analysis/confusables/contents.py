@@ -7,6 +7,7 @@ from indexer.analysis.areas import is_aside
 from indexer.analysis.confusables.evidence import Evidence
 from indexer.analysis.confusables.records import MAX_GROUP, Suspect, word_set
 from indexer.extract.sketch import checksums, likeness
+from indexer.languages.registry import C_HEADERS
 from indexer.store import likeness as stored
 from indexer.store.likeness import File
 
@@ -79,11 +80,19 @@ def shared_symbols(evidence: Evidence, files: list[File] | None) -> Iterator[Sus
     shared: dict[tuple[str, ...], list[str]] = {}
     for name, paths in stored.namesakes(evidence.graph, _MAX_DEFINITIONS, names):
         in_product = tuple(path for path in paths if not is_aside(path))
+        in_product = _without_stubs(in_product, evidence)
         is_telling = len(name) >= _MIN_NAME_LENGTH and name.lower() not in _CONVENTIONAL
         if is_telling and len(in_product) > 1 and not _is_hook(name, in_product, evidence):
             shared.setdefault(in_product, []).append(name)
     for group, common in shared.items():
         yield Suspect("symbol", group, tuple(sorted(common)))
+
+
+def _without_stubs(paths: tuple[str, ...], evidence: Evidence) -> tuple[str, ...]:
+    """A body's own header defines the function only for the builds that leave that body out."""
+    headers = evidence.files(path for path in paths if path.lower().endswith(C_HEADERS))
+    stubs = {one.path for one in headers if not evidence.importers(one).keys().isdisjoint(paths)}
+    return tuple(path for path in paths if path not in stubs)
 
 
 def _is_hook(name: str, paths: tuple[str, ...], evidence: Evidence) -> bool:

@@ -7,6 +7,7 @@ from indexer.analysis.confusables.evidence import Evidence
 from indexer.analysis.confusables.records import Group, Member, Suspect
 from indexer.languages.registry import language_of
 from indexer.model import Role
+from indexer.store import likeness
 from indexer.store.likeness import File
 
 _OWN_NAMES = 3
@@ -57,7 +58,10 @@ def _users(file: File, evidence: Evidence) -> str:
         return _who(file, importers | callers, "use")
     if importers or callers:
         return _who(file, importers or callers, "import" if importers else "call")
-    return "nothing imports it" if file.family in _IMPORTS_FILES else "no other file calls it"
+    if file.family in _IMPORTS_FILES:
+        return "nothing imports it"
+    variable = likeness.first_variable(evidence.graph, file)
+    return f"other files may read its {variable}" if variable else "no other file calls it"
 
 
 def _who(file: File, users: Mapping[str, Role], verb: str) -> str:

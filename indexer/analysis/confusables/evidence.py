@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property, partial
+from itertools import combinations
 
+from indexer.extract import sketch
 from indexer.store import likeness
 from indexer.store.graph import Graph
 from indexer.store.likeness import File
+
+_MIN_KINSHIP = 0.3
 
 
 class Evidence:
@@ -33,6 +37,19 @@ class Evidence:
         """The names that most of the files define."""
         counts = Counter(name for file in files for name in self.offered(file))
         return tuple(name for name, count in counts.items() if count > max(1, len(files) / 2))
+
+    def have_much_in_common(self, files: list[File]) -> bool:
+        """Whether two of them define the same name, or share a good part of their lines."""
+        return any(
+            one.digest == other.digest
+            or not set(self.offered(one)).isdisjoint(self.offered(other))
+            or self._likeness(one, other) >= _MIN_KINSHIP
+            for one, other in combinations(files, 2)
+        )
+
+    def _likeness(self, one: File, other: File) -> float:
+        sketches = [likeness.sketch_of(self.graph, file) for file in (one, other)]
+        return sketch.likeness(*sketches) if all(sketches) else 0
 
     def shared_methods(self, files: list[File]) -> int:
         counts = Counter(name for file in files for name in self.methods(file))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -21,12 +21,13 @@ _TEMPLATE_FORMATS = (".html", ".json", ".xml", ".text", ".js", ".blade")
 _BUILT_ENDING = re.compile(
     r"(?:[._](?:d|min|bundle|umd|esm|pb|pb2|grpc|gen|g|generated|designer|tab))+$", re.IGNORECASE
 )
+_FROM_SCHEMA = re.compile(r"(?i)[._](?:pb|pb2|grpc)\.[^/]+$")
 _BUILT_FROM = {"js": "ts tsx jsx coffee", "css": "scss sass less", "c": "pyx y l"}
 # A build fills in `x.in.cc` to make `x.cc`. In other languages, `sign.in.js` is a name of its own.
 _TEMPLATE_MARK = ".in"
 _SAME_TONGUE = {"jsx": "js", "mjs": "js", "cjs": "js", "ts": "js", "tsx": "js", "yml": "yaml"}
 _NOT_CODE = word_set(
-    "po pot mo txt md rst map svg png jpg gif ico lock json xml csv license in pyi sum"
+    "po pot mo txt md rst map svg png jpg gif ico lock json xml csv license in pyi sum out golden"
 )
 # A language or a tool asks for these names, so they say nothing of what is in the file.
 _IMPOSED = word_set(
@@ -40,6 +41,9 @@ _COMMONPLACE = word_set(
 )
 # As a folder's whole name, these mark a version only beside a file whose own name is telling.
 _ALSO_FEATURES = word_set("backup copy new temp tmp final fixed")
+# In a file's name, these mark a version only if the texts agree.
+_WEAK_MARKS = word_set("copy temp tmp final fixed 1 2 3")
+_ABOUT_A_PACKAGE = word_set("doc packageinfo moduleinfo assemblyinfo")
 # Same-named files in more folders than this are real only if they define the same things.
 _MAX_UNRELATED = 3
 
@@ -65,7 +69,7 @@ def by_name(files: Iterable[File], evidence: Evidence) -> Iterator[Suspect]:
     for family in _buckets(names, lambda name: name.core):
         yield from _built_copies(family, evidence)
         for alike in _buckets(_written(family), lambda name: (_tongue(name), name.is_template)):
-            yield from _versions(alike)
+            yield from _versions(alike, evidence)
             yield from _same_names(alike, evidence)
     yield from _extended_names([name for name in _written(names) if name.file.family])
 
@@ -134,7 +138,7 @@ def _built_copies(family: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
             nearest = next(filter(None, found), [])[: MAX_GROUP + 1]
             sources = [one for one in nearest if _can_make(one, name, evidence)]
             if sources and len(nearest) <= MAX_GROUP:
-                source = min(sources, key=lambda one: (not one.is_template, len(one.folder)))
+                source = min(sources, key=partial(_remoteness, name))
                 copies.setdefault(source, []).append(name)
     for source, built in copies.items():
         yield _suspect("built", [source, *built[: MAX_GROUP - 1]])
@@ -148,6 +152,16 @@ def _built_copies(family: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
                 yield _suspect("built", pair)
 
 
+def _remoteness(built: _Name, source: _Name) -> tuple[bool, bool, int]:
+    is_input = source.extension in _BUILT_FROM.get(built.extension, "").split()
+    is_made_for_it = source.is_template or is_input or _is_schema_of(source, built)
+    return not is_made_for_it, _tongue(source) != _tongue(built), len(source.folder)
+
+
+def _is_schema_of(source: _Name, built: _Name) -> bool:
+    return source.extension == "proto" and bool(_FROM_SCHEMA.search(built.file.path))
+
+
 def _endings(folder: str) -> list[str]:
     parts = folder.split("/")
     return ["/".join(parts[start:]) for start in range(len(parts) + 1)]
@@ -159,9 +173,12 @@ def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
         return False
     if source.extension == "proto":
         return True
+    if _FROM_SCHEMA.search(built.file.path):
+        return False
     if built.file.family == "javascript" and _is_unrelated_script(source, built, evidence):
         return False
-    if source.folder == built.folder:
+    is_minified = ".min." in built.file.path.lower()
+    if source.folder == built.folder and not is_minified:
         return True
     if _tongue(source) != _tongue(built):
         return source.extension in _BUILT_FROM.get(built.extension, "").split()
@@ -192,12 +209,14 @@ def _version_place(name: _Name) -> str:
     return _unversioned_folder(name.folder, _ALSO_FEATURES if is_anywhere else frozenset())
 
 
-def _versions(alike: list[_Name]) -> Iterator[Suspect]:
+def _versions(alike: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
     """Paths that differ only in version marks, or only in case, separators and a plural."""
     for names in _buckets(alike, _version_place):
         if len(names) > MAX_GROUP or not any(name.file.lines for name in names):
             continue
-        if _are_features(names):
+        if _are_features(names) or names[0].core in _ABOUT_A_PACKAGE:
+            continue
+        if _are_weakly_marked(names) and not evidence.have_much_in_common([n.file for n in names]):
             continue
         if len({(name.folder, _split(name.file.path)[1]) for name in names}) > 1:
             spellings = {"".join(_words(f"{n.folder}/{n.words}")).removesuffix("s") for n in names}
@@ -210,6 +229,14 @@ def _are_features(names: list[_Name]) -> bool:
     """`cmd_backup` and `cmd_copy`, with no `cmd` of which they could be versions."""
     marks = [frozenset(name.words).difference(_unversioned(name.words)) for name in names]
     return len(set(marks)) == len(marks) and all(one and one <= _ALSO_FEATURES for one in marks)
+
+
+def _are_weakly_marked(names: list[_Name]) -> bool:
+    """As `sha1` and `sha2` are, or `Pool` and `FixedPool`."""
+    marks = {word for name in names for word in name.words} - set(_unversioned(names[0].words))
+    is_beside = len({name.folder for name in names}) == 1
+    is_backup = any(_BACKUP_ENDING.search(name.file.path) for name in names)
+    return is_beside and not is_backup and bool(marks) and marks <= _WEAK_MARKS
 
 
 def _same_names(alike: list[_Name], evidence: Evidence) -> Iterator[Suspect]:

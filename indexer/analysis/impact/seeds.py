@@ -62,6 +62,9 @@ def _changed(tree: Tree, readers: Readers, old: Version, new: Version) -> set[st
         changed |= _through_top_level(readers, old, new)
         if _only_imports_differ(old, new) and not _drops_module(tree, old, new):
             changed.remove("")
+    listed, still_listed = (set(one.facts.interface.wildcard_names or ()) for one in (old, new))
+    if listed - still_listed:  # `from module import *` brings less
+        changed.add("")
     return changed | shifts.reordered(old, new)
 
 

@@ -76,6 +76,9 @@ class Users:
         self._readers = Readers(tree)
         self.in_file = self._readers.in_file
         self._subtypes = cache(lambda row: tree.graph.symbols(self._inheritance.subtypes(row)))
+        self._with_decorators = cache(
+            lambda path: [one for one in self.in_file(path) if one.start_line < one.line]
+        )
         read = (one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS)
         self._reading_changed = self._readers.anywhere(set(map(_name, read)))
 
@@ -134,6 +137,8 @@ class Users:
             return
         calls = [call for call, _ in calls_reaching(self._graph, symbol)]
         yield from (Use(call.caller, call.confidence) for call in calls)
+        if symbol.family in ("python", "javascript") and symbol.kind != "property":
+            yield from self._decorated(calls)
         if self._is_distinctive(symbol):
             unresolved = self._graph.possible_calls(symbol.name, symbol.family)
             yield from (Use(call.caller, "possible") for call in unresolved)
@@ -157,6 +162,13 @@ class Users:
         if not calls:
             yield from self._component(symbol)
             yield from self._installer(symbol)
+
+    def _decorated(self, calls: list[StoredCall]) -> Iterator[Use]:
+        """A decorator is called by the scope around a definition, but may run with each use."""
+        for call in calls:
+            for one in self._with_decorators(call.file):
+                if one.start_line <= call.line < one.line:
+                    yield Use(one.row, call.confidence)
 
     def _installer(self, symbol: StoredSymbol) -> Iterator[Use]:
         """`thing.check = () => {}` belongs to `thing`, but comes to be by the code around it."""

@@ -36,12 +36,29 @@ _ECOSYSTEMS = (
     _Ecosystem(r"Cargo\.toml", "rust", others.read_cargo),
     _Ecosystem(r"pom\.xml", "java kotlin", others.read_maven),
     _Ecosystem(r"(?:build|settings)\.gradle(?:\.kts)?", "java kotlin", others.read_gradle),
+    _Ecosystem(r"build\.xml", "java", others.read_ant),
     _Ecosystem(r"CMakeLists\.txt", "c cpp", others.read_cmake),
     _Ecosystem(r".+\.(?i:slnx?|csproj)", "csharp", others.read_dotnet),
     _Ecosystem(r"Gemfile|.+\.gemspec", "ruby", others.read_ruby),
     _Ecosystem(r"composer\.json", "php", others.read_composer),
     _Ecosystem(r"Package\.swift", "swift", others.read_swift),
 )
+# By an ecosystem's first language: the words that show a Makefile to run its tools.
+_TOOLS = {
+    language: re.compile(rf"(?i)\b(?:{words})\b")
+    for language, words in {
+        "python": "python3?|pytest|tox|nox|uv|poetry|ruff",
+        "javascript": "npm|npx|yarn|pnpm|node|bun",
+        "go": "go",
+        "rust": "cargo",
+        "java": "mvnw?|gradlew?|ant",
+        "c": "cmake|ctest",
+        "csharp": "dotnet",
+        "ruby": "bundle|rake|rspec",
+        "php": "composer|php|phpunit",
+        "swift": "swift",
+    }.items()
+}
 _DATA_FILES = ("Cargo.toml", "composer.json", "package.json", "pyproject.toml")
 
 
@@ -58,7 +75,8 @@ class Project:
 
 def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Project:
     """The project in the folder `top`. `sources` are its source files, with their languages."""
-    found = [(folder, one.read(tree, folder)) for folder, one in _main_projects(top, sources)]
+    projects = _main_projects(top, sources)
+    found = [(folder, one.read(tree, folder)) for folder, one in projects]
     own = [manifest for folder, manifest in found if folder == top]
     made = Manifest()
     if any(top + name in tree.paths for name in others.MAKEFILES):
@@ -66,8 +84,11 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
 
     def commands(of: Callable[[Manifest], list[str]]) -> list[str]:
         """A Makefile's target is how the project wants its tools to be run."""
-        wrapped = any(one not in ("", "make") for one in of(made))
-        chosen = [] if wrapped else [(at, one) for at, m in found for one in of(m) if one]
+        target = next((one for one in of(made) if one not in ("", "make")), None)
+        chosen = [(top, target)] if target else []
+        for (_, ecosystem), (folder, manifest) in zip(projects, found, strict=True):
+            if not target or _is_left_out(ecosystem, *others.make_recipe(tree, top, target)):
+                chosen += [(folder, one) for one in of(manifest) if one]
         chosen = chosen or [(top, one) for one in of(made) if one]
         return [in_folder(folder, command) for folder, command in chosen]
 
@@ -85,6 +106,12 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
         [entry for entry in dict.fromkeys(entries) if entry[0] in sources][:_MAX_ENTRIES],
         _broken(tree, {folder for folder, _ in found}),
     )
+
+
+def _is_left_out(ecosystem: _Ecosystem, recipe: str, makefile: str) -> bool:
+    """Whether a Makefile serves another ecosystem, and never this one."""
+    is_for_other = any(tools.search(recipe) for tools in _TOOLS.values())
+    return is_for_other and not _TOOLS[ecosystem.languages.split()[0]].search(makefile)
 
 
 def _broken(tree: Tree, folders: set[str]) -> list[str]:
@@ -110,12 +137,25 @@ def _main_projects(top: str, sources: Mapping[str, str | None]) -> list[tuple[st
         if path.count("/") - top.count("/") <= _MAX_DEPTH and not is_aside(path[len(top) :])
     ]
     sizes: Counter[tuple[str, _Ecosystem]] = Counter()
+    unclaimed = {path for path, language in sources.items() if language}
     for ecosystem in _ECOSYSTEMS:
         regex, languages = re.compile(ecosystem.manifest), ecosystem.languages.split()
         folders = sorted({folder for folder, name in near if regex.fullmatch(name)})
         code = [path for path, language in sources.items() if language in languages]
         for folder in folders:
-            if not any(folder != outer and folder.startswith(outer) for outer in folders):
-                sizes[folder, ecosystem] = sum(path.startswith(folder) for path in code)
+            is_inner = any(folder != outer and folder.startswith(outer) for outer in folders)
+            own = [] if is_inner else [path for path in code if path.startswith(folder)]
+            # An Ant script beside another manifest is that one's helper.
+            if not is_inner and (
+                ecosystem.read is not others.read_ant
+                or 2 * len(unclaimed.intersection(own)) > len(own)
+            ):
+                sizes[folder, ecosystem] = len(own)
+                unclaimed.difference_update(own)
     least = max(sizes.values(), default=0) * _MIN_SHARE
-    return [project for project, size in sizes.most_common(_MAX_PROJECTS) if size >= least]
+    return [
+        (folder, ecosystem)
+        for (folder, ecosystem), size in sizes.most_common(_MAX_PROJECTS)
+        # Nor is a side project's command that of code whose build is of an unknown kind.
+        if size >= least and (folder == top or size >= len(unclaimed) * _MIN_SHARE)
+    ]

@@ -17,6 +17,7 @@ from indexer.analysis.manifests.records import (
 )
 from indexer.analysis.manifests.tree import Tree, argument
 
+_RUNS_TESTS = re.compile(r"(?i)unit|pest|test|spec|behat|codecept")
 MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
 _BUILT_FOLDER = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm?\d*|types)/)?")
 _PLACEHOLDER = re.compile(r"echo [^&;|]*(?:(?:&&|;) *exit \d)?")
@@ -173,6 +174,19 @@ def read_make(tree: Tree, folder: str) -> Manifest:
     )
 
 
+def make_recipe(tree: Tree, folder: str, command: str) -> tuple[str, str]:
+    """The lines of the rule that a `make TARGET` runs, and the whole Makefile."""
+    script = tree.text(folder + _present(tree, folder, *MAKEFILES)[0])
+    target = re.escape(command.rpartition(" ")[2])
+    return _first(rf"^{target}[ \t]*:.*((?:\n\t.*)*)", script), script
+
+
+def read_ant(tree: Tree, folder: str) -> Manifest:
+    project = parsed_xml(tree.text(folder + "build.xml"))
+    has_tests = any(one.get("name") == "test" for one in project.findall("target"))
+    return Manifest(project.get("name", ""), build="ant", test="ant test" if has_tests else "")
+
+
 def read_dotnet(tree: Tree, folder: str) -> Manifest:
     solutions = _matching(tree, folder, r"[^/]+\.(?i:slnx?)")
     files = solutions or _matching(tree, folder, r"[^/]+\.(?i:csproj)")
@@ -215,7 +229,8 @@ def read_composer(tree: Tree, folder: str) -> Manifest:
     scripts, tools = table(package, "scripts"), table(package, "require-dev")
 
     def commands(script: str, by_tool: dict[str, str]) -> list[str]:
-        if script in scripts:
+        # Some projects' `test` only lints.
+        if script in scripts and (script != "test" or _RUNS_TESTS.search(str(scripts[script]))):
             return [f"composer {script}"]
         used = (command for tool, command in by_tool.items() if tool in tools)
         # A script of the tool's name has the project's own options.
@@ -229,7 +244,7 @@ def read_composer(tree: Tree, folder: str) -> Manifest:
     return Manifest(
         text(package, "name"),
         text(package, "description"),
-        test=next(iter(tests), ""),
+        test=next(iter(tests), "composer test" if "test" in scripts else ""),
         lint=commands("lint", linters),
         entries=_entries(_present(tree, folder, *texts(package, "bin"), "public/index.php")),
     )

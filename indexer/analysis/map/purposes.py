@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 
 from indexer.analysis.manifests import description_in
 from indexer.analysis.manifests.tree import Tree
@@ -19,12 +20,20 @@ _INTRODUCES = re.compile(
 )
 _NOT_PROSE = re.compile(
     r"\s{4}|\s*(?:\.\. |[|:$=+-]|\* |\d+\. |> *\[!)|.*(?i:copyright|licen[cs]e)"
+    r"|(?s:.*)WARRANT|Unless required by"
+)
+# Advice and directions say nothing of what a thing is.
+_ADVICE = re.compile(
+    r"(?i)\W*(?:note|warning|important|notice|caution|visit|see|please|check out|if"
+    r"|there (?:is|are)|in (?:order|case|the \w+ (?:case|event))"
+    r"|for (?:more|the (?:full|latest)|details))\b"
 )
 _MARKUP = (
     (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|</?[a-zA-Z][^<>]*>|^\s*> "), ""),
     (re.compile(r"\[([^\[\]]*)\](?:\([^)]*\)|\[[^\]]*\])"), r"\1"),
     (re.compile(r"(?::\w+:)?`+~?([^`]*?) ?`+_{0,2}"), r"\1"),
     (re.compile(r"(?<!\S)\[([\w:]+)\]"), r"\1"),
+    (re.compile(r"\*\*([^\s*/][^*]*)\*\*"), r"\1"),
     (re.compile(r"\*\*?(\w[^*]*)\*\*?"), r"\1"),
 )
 # The title of a folder's menu of options, and a heading like "Makefile for the memory manager".
@@ -32,7 +41,8 @@ _BUILD_FILES = {
     "Kconfig": re.compile(r'(?:(?:#.*)?\n)*+menu(?:config \w+\n\s*(?:bool|tristate))? "(.+?)"'),
     "Makefile": re.compile(r"(?:#.*\n|\n)*?# *(?i:makefile for the) (.+(?:\n# [a-z].*)*)"),
 }
-_NOT_A_SENTENCE = re.compile(r"""://|= ?["']""")
+_ENTITY = re.compile(r"&\w+;")
+_NOT_A_SENTENCE = re.compile(r"""://|= ?["']|[Dd]o not edit""")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!](?=\s)|。")
 
 
@@ -65,11 +75,15 @@ def _statements(tree: Tree, folder: str, files: list[TreeFile]) -> Iterator[str]
     yield description_in(tree, folder, list(docs))
     paragraphs = re.split(r"\n\s*\n", "\n\n".join(_introductions(_readme(tree, files))))
     prose = (one for one in paragraphs if not _NOT_PROSE.match(one.strip("\n")))
-    yield next((one for one in prose if sentence(one)), "").rstrip()
+    yield next((one for one in prose if _says_what_it_is(sentence(one))), "").rstrip()
     for name, statement in _BUILD_FILES.items():
         if name in docs and (said := statement.match(tree.text(folder + name))):
             words = said[1].replace("\n#", " ").strip()
             yield words[:1].upper() + words[1:]
+
+
+def _says_what_it_is(said: str) -> bool:
+    return bool(said) and not _ADVICE.match(said)
 
 
 def _introductions(readme: str) -> Iterator[str]:
@@ -78,7 +92,8 @@ def _introductions(readme: str) -> Iterator[str]:
     yield parts[0]
     sections = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
     for position, (marked, underlined, text) in enumerate(sections):
-        if not position or _INTRODUCES.search(marked or underlined):
+        is_title = not position and not re.match(r"(?i)\W*licen[cs]e\W*$", marked or underlined)
+        if is_title or _INTRODUCES.search(marked or underlined):
             yield text
 
 
@@ -91,4 +106,4 @@ def _unmarked(text: str) -> str:
     text = " ".join(text[:_README_CHARACTERS].split())
     for markup, replacement in _MARKUP:
         text = markup.sub(replacement, text)
-    return " ".join(text.split())
+    return " ".join(_ENTITY.sub(lambda found: unescape(found[0]), text).split())

@@ -56,16 +56,18 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
         path, own = paths.get(symbol.row >> SLOT_BITS), members.get(symbol.row, [])
         if symbol.kind in FUNCTION_KINDS:
             own = []  # the methods of an object in its body are not its members
-        is_wrapper = symbol.kind == "module" or (symbol.kind == "trait" and _is_ruby(path))
-        if path and (own or not is_wrapper):
+        if path and (own or not _may_be_wrapper(symbol, path)):
             points = _points(symbol, own, path)
             one = Ranked(path, symbol.name, symbol.line, points, _methods(own), symbol.subtypes)
             best[path, one.name] = min(one, best.get((path, one.name), one), key=_order)
     return sorted(best.values(), key=_order)
 
 
-def _is_ruby(path: str | None) -> bool:
-    return language_of(path or "", "") == "ruby"
+def _may_be_wrapper(symbol: UsedSymbol, path: str) -> bool:
+    """Whether, with no members, it is only opened to hold what the file defines."""
+    if symbol.kind not in ("trait", "class") or language_of(path, "") != "ruby":
+        return symbol.kind == "module"
+    return symbol.kind == "trait" or _letters(symbol.name) in map(_letters, path.split("/")[:-1])
 
 
 def _without_variants(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[UsedSymbol]:

@@ -143,8 +143,9 @@ class Callees:
         if not each or set(lineage.outside) - {"NamedTuple", "typing.NamedTuple"}:
             return None
         slots = {slot.name: slot for takes in each.takes for slot in takes.slots}
-        if len(slots) < sum(len(takes.slots) for takes in each.takes):
-            return None  # a field that is declared again keeps its default
+        # A field that is declared again keeps its place and its default.
+        for name in {o.name for takes in each.takes for o in takes.slots if not o.is_required}:
+            slots[name] = slots[name]._replace(is_required=False)
         # Any supertype's attribute serves as a default.
         for base in (one.symbol for one in lineage.types[1:] if one.symbol not in sources):
             for name in slots.keys() & base.inside.keys():

@@ -1,0 +1,125 @@
+"""The overrides and implementations that a change of a method leaves behind."""
+
+import re
+from collections.abc import Iterator
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import WORD, Version
+from indexer.analysis.check.findings import Finding
+from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.text_spellings import is_distinctive
+from indexer.facts import Definition
+from indexer.kinds import Flag
+from indexer.link.resolver import Resolver
+from indexer.store.graph import StoredSymbol
+
+# An override with other parameters is just another overload there, unless it says that it is one.
+_OVERLOADING = ("jvm", "csharp", "swift", "c")
+_EXACT = ("go", "rust", *_OVERLOADING)
+# So few methods of an interface may be those of an unrelated type.
+_TELLING_METHODS = 3
+
+
+def unfit_heirs(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Finding]:
+    for edit in edits:
+        old, new = edit.old, edit.new
+        if not (old and old.language and new and new.language) or tree.files[edit.path].error_line:
+            continue
+        before, after = _methods(old), _methods(new)
+        stored = {one.qualified: one for one in tree.graph.in_file(edit.path)}
+        for key, (then, *others) in before.items():
+            now = after.get(key, [])
+            if len(now) == 1 and not others and _counts(then) != _counts(now[0]):
+                if method := stored.get(now[0].qualified):
+                    yield from _with_old_parameters(tree, resolver, method, then, now[0])
+            elif not now and new.language.family == "go" and (interface := stored.get(key[0])):
+                added = [name for owner, name in after.keys() - before.keys() if owner == key[0]]
+                yield from _with_old_name(tree, interface, then.name, added)
+
+
+def _methods(version: Version) -> dict[tuple[str, str], list[Definition]]:
+    """By their type and name."""
+    definitions = version.facts.interface.definitions
+    found: dict[tuple[str, str], list[Definition]] = {}
+    for one in definitions:
+        if one.kind == "method" and not one.flags & (Flag.DIRECT | Flag.LOCAL):
+            found.setdefault((definitions[one.parent].qualified, one.name), []).append(one)
+    return found
+
+
+def _counts(method: Definition) -> tuple[int, float]:
+    """The fewest and the most arguments that it takes."""
+    fewest = sum(not (one.optional or one.variadic) for one in method.parameters)
+    is_open = any(one.variadic for one in method.parameters)
+    return fewest, float("inf") if is_open else len(method.parameters)
+
+
+def _can_stand_for(heir: Definition, base: Definition, language: str, family: str | None) -> bool:
+    (fewest, most), (base_fewest, base_most) = _counts(heir), _counts(base)
+    if family in _EXACT:
+        return len(heir.parameters) == len(base.parameters)
+    if family == "php":
+        return fewest <= base_fewest and most >= len(base.parameters)
+    if family == "javascript":  # a function may ignore its last arguments
+        return language == "javascript" or fewest <= base_most
+    return fewest <= base_most and most >= base_fewest
+
+
+def _with_old_parameters(
+    tree: Tree, resolver: Resolver, method: StoredSymbol, then: Definition, now: Definition
+) -> Iterator[Finding]:
+    inheritance = Inheritance(tree.graph)
+    if method.family == "go" and not _is_telling(tree, method.parent, method.name):
+        return
+    heirs = inheritance.overrides(method._replace(signature=""))
+    for heir in (one for one in heirs if one.role in ("source", "test")):
+        unit = resolver.project.unit(heir.file)
+        named = unit.named(heir.name) if unit else []
+        own = next((one for one in named if one.id == heir.row), None)
+        if not (unit and own) or sum(one.parent is own.parent for one in named) > 1:
+            continue
+        written = unit.language.name, heir.family
+        fitted, fits = (_can_stand_for(own.definition, one, *written) for one in (then, now))
+        if fitted and not fits and _is_bound_to(tree, heir, method):
+            message = f"`{heir.name}` still has the old parameters of {method.id}"
+            yield Finding(heir.file, heir.line, "arguments", message)
+
+
+def _is_bound_to(tree: Tree, heir: StoredSymbol, method: StoredSymbol) -> bool:
+    """Whether it has to fit the method, and has no other supertype's to override instead."""
+    if heir.family not in _OVERLOADING:
+        return True
+    others = [one for one in Inheritance(tree.graph).overridden(heir) if one.row != method.row]
+    if any(one.parent != method.parent and not _is_below(tree, one, method) for one in others):
+        return False
+    heading = " ".join(tree.read(heir.file).split("\n")[heir.start_line - 1 : heir.line])
+    return "override" in WORD.findall(heading.lower())
+
+
+def _is_below(tree: Tree, one: StoredSymbol, method: StoredSymbol) -> bool:
+    return method.parent in Inheritance(tree.graph).supertypes(one.parent)
+
+
+def _is_telling(tree: Tree, interface: int, name: str) -> bool:
+    """Whether a Go type with all the methods of an interface is surely meant to implement it."""
+    return is_distinctive(name) or len(tree.graph.children(interface)) >= _TELLING_METHODS
+
+
+def _with_old_name(
+    tree: Tree, interface: StoredSymbol, name: str, added: list[str]
+) -> Iterator[Finding]:
+    """The Go types that had an interface until one of its methods was renamed."""
+    if interface.kind != "interface" or len(added) != 1:
+        return
+    inheritance, is_telling = Inheritance(tree.graph), _is_telling(tree, interface.row, name)
+    wanted = inheritance.method_names(interface.row) - {added[0]}
+    for method in tree.graph.named(name):
+        if method.family != "go" or method.kind != "method" or method.flags & Flag.DECLARATION:
+            continue
+        own = inheritance.method_names(inheritance.owner(method))
+        is_asserted = re.search(rf"\b_ +(?:\w+\.)?{interface.name} *=", tree.read(method.file))
+        is_left = wanted <= own and added[0] not in own and method.role in ("source", "test")
+        if is_left and (is_telling or is_asserted) and not inheritance.overridden(method):
+            message = f"`{name}` no longer implements {interface.id}; renamed to `{added[0]}`?"
+            yield Finding(method.file, method.line, "removed", message)

@@ -1,0 +1,230 @@
+"""`check` on everyday refactorings. `HERE` marks each line that the change breaks."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+
+GO = "=== go.mod\nmodule x.test/m\n"
+REMOVED = {
+    "a dropped import in TypeScript": """
+=== a.ts
+export function helper() {}
+=== b.ts
+<import { helper } from './a';|>
+export function use() { return helper(); } // HERE
+""",
+    "a Go constant with a library's value": GO
+    + """
+=== a/a.go
+package a
+import "time"
+const <Wait|Pause> = 10 * time.Second
+const Tick = time.Second
+=== a/b.go
+package a
+var x = Wait + Tick // HERE
+=== b.go
+package m
+import "x.test/m/a"
+var y = a.Wait // HERE
+<|var z = a.Tick>
+""",
+    "a barrel's wildcard": """
+=== lib/a.ts
+export function kept() {}
+=== lib/b.ts
+export * from './c';
+=== lib/c.ts
+export function lost() {}
+=== lib/index.ts
+export * from './a';
+<export * from './b';|>
+=== use.ts
+import { kept } from './lib';
+import { lost } from './lib'; // HERE
+import { lost as direct } from './lib/b';
+""",
+    "Python's wildcards": """
+=== pkg/__init__.py
+from .a import <*|kept>
+from .b import *
+=== pkg/a.py
+def kept(): ...
+def lost(): ...
+=== pkg/b.py
+__all__ = [<"listed", |>"other"]
+def listed(): ...
+def other(): ...
+=== use.py
+from pkg import kept, other
+from pkg import lost # HERE
+from pkg import listed # HERE
+from pkg.b import listed as direct
+""",
+    "a condition is no guard in TypeScript": """
+=== a.ts
+export interface Options { <retry|retries>: number }
+export function f(o: Options) { if (o.retry) { return 1; } } // HERE
+""",
+    "keys and attributes in TypeScript": """
+=== a.tsx
+export interface Options { <retry|retries>?: number }
+export function go(name: string, options?: Options) {}
+export function Form(props: Options) {}
+export class Job { constructor(options: Options) {} }
+export function any(options: { retry: number }) {}
+=== b.tsx
+import { go, any, Form, Job, type Options } from './a';
+go('a', { retry: 1 }); // HERE
+new Job({ retry: 1 }); // HERE
+const a: Options = { retry: 2 }; // HERE
+function make(retry: number): Options { return { retry }; } // HERE
+const form = <Form retry={1} />; // HERE
+any({ retry: 1 });
+const loose = { retry: 1 };
+""",
+    "a rename that keeps its string, or a write": """
+=== a.py
+import enum
+class Color(enum.Enum):
+    <RED|CRIMSON> = "RED"
+class Job:
+    <timeout|limit>: int = 0
+=== b.py
+from a import Color, Job
+print(Color.RED) # HERE
+print(Job().timeout) # HERE
+def set_up(other):
+    other.timeout = 5
+""",
+    "another rule's waiver, or a test for a key": """
+=== a.py
+def <old|new>(): ...
+=== b.py
+import a
+a.old()  # noqa: E501 HERE
+a.old()  # noqa: E501, F821
+a.old()  # noqa
+if "old" in {}: ...
+""",
+    "a Go interface's implementations": GO
+    + """
+=== a.go
+package m
+type Store interface { <LoadAll|ReadAll>() }
+type Other interface { <Load|Read>() }
+type Mem struct{}
+func (Mem) LoadAll() {} // HERE
+func (Mem) Load() {}
+=== b.go
+package m
+type Disk struct{}
+var _ Other = Disk{}
+func (Disk) Load() {} // HERE
+""",
+}
+ARGUMENTS = {
+    "a dataclass that declares a field again": """
+=== a.py
+from dataclasses import dataclass
+@dataclass
+class Base:
+    size: object = None
+@dataclass
+class Kid(Base):
+    size: int
+    <flag|mark>: bool = False
+Kid()
+Kid(flag=True) # HERE
+""",
+    "Python's overrides": """
+=== a.py
+class Base:
+    def run(self, a<|, b>): ...
+    def stop(self<|, force=False>): ...
+class Left(Base):
+    def run(self, a): ... # HERE
+    def stop(self): ...
+class Followed(Base):
+    def run(self, a<|, b>): ...
+class Open(Base):
+    def run(self, *arguments): ...
+class Apart(Base):
+    def run(self): ...
+""",
+    "Java's overrides": """
+=== A.java
+interface A { void run(int a<|, int b>); }
+interface Old { void run(int a); }
+class Left implements A { @Override public void run(int a) {} } // HERE
+abstract class Both implements A, Old { @Override public void run(int a) {} }
+abstract class Plain implements A { public void run(int a) {} }
+""",
+    "TypeScript's overrides": """
+=== a.ts
+class A { run(a: number<|, b: number>) {} stop(<a: number|>) {} }
+class B extends A { run(a: number) {} }
+class C extends A { stop(a: number) {} } // HERE
+""",
+    "PHP's overrides": """
+=== a.php
+<?php class A { function run(<|$a = 1>) {} }
+class B extends A { function run() {} } // HERE
+""",
+    "Rust's and Go's implementations": GO
+    + """
+=== a.go
+package m
+type Store interface { LoadAll(<|key string>) }
+type Mem struct{}
+func (Mem) LoadAll() {} // HERE
+=== lib.rs
+trait Store { fn load(&self<|, key: u8>); }
+struct Mem;
+impl Store for Mem { fn load(&self) {} } // HERE
+""",
+}
+SOUND = {
+    "React's children": """
+=== a.tsx
+import * as React from 'react';
+interface P { title: string }
+export function Card(props: React.PropsWithChildren<P>) { return <null|props.children>; }
+""",
+    "a stand-in for a type of the platform": """
+=== shim.ts
+globalThis.DragEvent = class DragEvent {} as any;
+=== a.ts
+export function drop(event: DragEvent) { <|event.preventDefault();> }
+""",
+    "a test of types": """
+=== a.ts
+export function off() {}
+<|expectError(off(true));>
+""",
+}
+CASES = {"removed": REMOVED, "arguments": ARGUMENTS, None: SOUND}
+
+
+@pytest.mark.parametrize(("rule", "case"), [(r, case) for r in CASES for case in CASES[r]])
+def test_each_broken_line_is_found_and_no_other(change, tmp_path, rule, case):
+    tree = CASES[rule][case]
+    found = change(*versions(tree)).check().findings
+    marked = marked_lines(tmp_path, tree)
+    assert [(o.file, o.line, o.rule) for o in found] == [(*one, rule) for one in marked]
+
+
+def test_impact_goes_from_a_decorator_to_what_it_wraps(change):
+    tree = """
+=== app.py
+def retry(times):
+    return <times|lambda f: f>
+@retry(2)
+def work(): ...
+def rest(): ...
+=== test_app.py
+from app import rest, work
+def test_work(): work()
+def test_rest(): rest()
+"""
+    assert [one.id for one in change(*versions(tree)).impact().tests] == ["test_app.py::test_work"]
