@@ -184,7 +184,7 @@ def make_recipe(tree: Tree, folder: str, command: str) -> tuple[str, str]:
 def read_ant(tree: Tree, folder: str) -> Manifest:
     project = parsed_xml(tree.text(folder + "build.xml"))
     has_tests = any(one.get("name") == "test" for one in project.findall("target"))
-    return Manifest(project.get("name", ""), build="ant", test="ant test" if has_tests else "")
+    return Manifest(build="ant", test="ant test" if has_tests else "")
 
 
 def read_dotnet(tree: Tree, folder: str) -> Manifest:
