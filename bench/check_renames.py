@@ -1,10 +1,11 @@
 """Measures how often `check` reports a definition that is renamed while its uses stay.
 
-    python -m bench.check_renames TREE LANGUAGE [--count N] [--seed N] [--parameter]
+    python -m bench.check_renames TREE LANGUAGE [--count N] [--seed N] [--parameter | --text]
 
 With `--parameter` a function keeps its name, and gets one more required parameter in front.
 It draws from the definitions whose name is unique and that have an exact call, so it says nothing
-of the uses that the index does not resolve. TREE is copied. Every miss is printed.
+of the uses that the index does not resolve. With `--text` it draws from the functions that only
+a template, a setting or a string names. TREE is copied. Every miss is printed.
 """
 
 import argparse
@@ -28,6 +29,12 @@ WHERE f.role = 'source' AND f.language = :language AND s.kind != 'constructor'
                 AND user.role IN ('source', 'test') AND (NOT :calls OR c.kind != 'reference'))
   AND (NOT :calls OR s.kind IN ('function', 'method') AND instr(s.signature, '('))
 ORDER BY 1, 2, 3
+"""
+UNCALLED = f"""
+SELECT f.path, s.line FROM symbols s JOIN files f ON f.id = s.id >> {SLOT_BITS}
+WHERE f.role = 'source' AND f.language = :language AND s.kind IN ('function', 'method', 'property')
+  AND NOT EXISTS (SELECT 1 FROM calls WHERE target != 0 AND target = s.id)
+ORDER BY 1, 2
 """
 PARAMETERS = {
     **dict.fromkeys(("python", "ruby"), "extra"),
@@ -64,6 +71,14 @@ def is_reported(root: Path, options: argparse.Namespace, path: str, line: int, n
     return any(one.rule == rule for one in findings)
 
 
+def named_in_text(root: Path, language: str) -> list[tuple[str, int, str]]:
+    index = Index(root)
+    with closing(sqlite3.connect(root / ".mapgen/cache/index.db")) as database:
+        functions = database.execute(UNCALLED, {"language": language}).fetchall()
+    answers = (index.callers(f"{path}:{line}").definitions[0] for path, line in functions)
+    return [(one.file, one.line, one.name) for one in answers if one.text_uses and not one.total]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path)
@@ -71,6 +86,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--parameter", action="store_true")
+    parser.add_argument("--text", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "tree")
@@ -80,6 +96,8 @@ def main() -> None:
         with closing(sqlite3.connect(root / ".mapgen/cache/index.db")) as database:
             wanted = {"language": options.language, "calls": options.parameter}
             candidates = database.execute(CANDIDATES, wanted).fetchall()
+        if options.text:
+            candidates = named_in_text(root, options.language)
         drawn = random.Random(options.seed).sample(candidates, min(options.count, len(candidates)))
         missed = [one for one in drawn if not is_reported(root, options, *one)]
     for path, line, name in missed:

@@ -123,11 +123,25 @@ class CallQueries(IndexBase):
             symbols, place = self._definitions(graph, symbol), self._place(graph, within)
             listed = without_copies(symbols)[: max(1, limit // 10)] if limit else symbols
             trees = call_trees(graph, listed, direction, depth=depth, limit=limit, within=place)
+            if direction == "callers":
+                self._warn_of_text(
+                    graph, [s for s, t in zip(listed, trees, strict=True) if not t.total]
+                )
             drawn = set(listed)
             others = [one.public() for one in symbols if one not in drawn][:DEFINITIONS]
             return CallTrees(direction, len(symbols), trees, others)
 
         return self._ask(question, with_data=_names_data(symbol))
+
+    def _warn_of_text(self, graph: Graph, uncalled: list[StoredSymbol]) -> None:
+        from indexer.analysis.text_uses import TextUseFinder
+        from indexer.render.text import some
+
+        finder = TextUseFinder(graph, self._reader())
+        for symbol in uncalled:
+            if places := finder.places(symbol, with_strings=True):
+                lines = some([f"{path}:{line}" for path, line in places])
+                self._warn(f"a template, a setting or a string names {symbol.name}: {lines}")
 
     def _warn_of_unread(self, graph: Graph, symbols: list[StoredSymbol]) -> None:
         """An answer of no callers is trusted, so it says which code it has not seen."""

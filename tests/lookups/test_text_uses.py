@@ -127,6 +127,7 @@ def test_the_answer_does_not_say_no_callers_and_follows_an_edit(tmp_path):
     assert "no callers" not in answer
     assert "a.html:1  …" in answer
     assert "{{ order.grand_total }}" in answer
+    assert "a.html:1" in mapgen(tmp_path, "callers", "grand_total", "--depth", "2").stderr
     write_tree(tmp_path, "=== a.html\n{{ order.title }}\n")
     assert "no callers" in mapgen(tmp_path, "callers", "grand_total").stdout
 
