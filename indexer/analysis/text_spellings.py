@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from indexer.extract.hosts import Form, code_in, host_of
+from indexer.extract.hosts import Form, blanked, code_in, host_of
 
 _SEVERAL_WORDS = r"[A-Za-z][a-z\d](?:[A-Z]\w|_[a-z]\w)"
 _CONTEXT = 200  # characters on each side, which keeps the search of a long line linear
 _RECEIVER = r"(?:\b(\w++)(?:\([^()]*\))?[!?]?|[)\]\s{(|]|^)(?:\.|->|::)$"
 _OWNERS = r"(?<![\w-])(?:\w[\w-]*+(?:::|\\{1,2}|[.:#@$]))++$"
 _BINDING = r"\{(?:Binding|x:Bind|x:Static|x:Type) (?:Path=)?$"
-_OPENS_CODE = r"[$#{]\{|[{<]%"
+_OPENS_CODE = r"[$#{]\{|[{<]%|@| ; "
 _CLOSED_STRING = r"'[^']*'|\"[^\"]*\""
 _EXPORT_LIST = r"\b__all__\b[^\])]*"
 
@@ -20,18 +20,24 @@ class Spelling(NamedTuple):
     line: int
     qualifiers: tuple[str, ...]  # "" stands for a receiver that has no name
     is_code: bool = False  # else it ends a value or a string
-    is_called: bool = False
+    is_called: bool = False  # also as a template's tag or filter
+    is_filter: bool = False
 
 
-def spellings(path: str, text: str, name: str) -> list[Spelling]:
+def is_name(name: str) -> bool:
+    """Unlike an operator, say. Ruby's names may end with a sign."""
+    return name.rstrip("?!").isidentifier()
+
+
+def spellings(path: str, text: str, name: str, family: str | None) -> list[Spelling]:
     """Of a file that is parsed, only the strings count."""
     host = host_of(path)
     if not (
         host or any(mark in text for mark in (f"{name}'", f'{name}"', f" :{name}", f"(:{name}"))
     ):
         return []
-    code = code_in(host.form if host else "script", text)
-    code = re.sub(_EXPORT_LIST, lambda found: "\n" * found[0].count("\n"), code)
+    code = code_in(host.form if host else "script", text, for_browser=family == "javascript")
+    code = blanked(_EXPORT_LIST, code)
     return list(_spellings(host.form if host else None, code, name))
 
 
@@ -43,15 +49,27 @@ def _spellings(form: Form | None, code: str, name: str) -> Iterator[Spelling]:
         left = code[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
         right = code[end : end + _CONTEXT].partition("\n")[0]
         if form not in (None, "settings") and not _is_in_quotes(left):
-            receiver = re.search(_RECEIVER, left)
-            qualifiers = (receiver[1] or "",) if receiver else ()
-            yield Spelling(line, qualifiers, is_code=True, is_called=right.startswith("("))
+            if not _is_label(form, left, right):
+                yield _in_code(line, left, right)
             continue
         owners = "".join(re.findall(_OWNERS, left))
         opening = left[: len(left) - len(owners)].rstrip("\\")
         is_whole = _is_string(opening, right, bool(owners))
         if is_whole or (form == "settings" and _is_bare_value(opening, right, bool(owners))):
             yield Spelling(line, tuple(re.findall(r"[\w-]+", owners)))
+
+
+def _in_code(line: int, left: str, right: str) -> Spelling:
+    receiver = re.search(_RECEIVER, left)
+    is_filter = bool(re.search(r"(?<!\|)\| *$", left))
+    is_called = is_filter or right.startswith("(") or bool(re.search(r"\{%-? *$", left))
+    return Spelling(line, (receiver[1] or "",) if receiver else (), True, is_called, is_filter)
+
+
+def _is_label(form: Form | None, left: str, right: str) -> bool:
+    """The key of an object or an argument, or the CSS class of a view's element."""
+    is_key = re.match(r":(?!:)", right) and re.search(r"(?:^|[{,(])\s*$", left)
+    return bool(is_key or (form == "view" and re.fullmatch(r"\s*[%.#][\w.#-]*", left)))
 
 
 def _is_in_quotes(left: str) -> bool:

@@ -12,6 +12,7 @@ from indexer.analysis.spelling import module_segments, name_segments, owner_pref
 from indexer.analysis.text_spellings import (
     Spelling,
     is_distinctive,
+    is_name,
     spellings,
     stem_of,
 )
@@ -46,7 +47,7 @@ class TextUseFinder:
     def __init__(self, graph: Graph, read: Callable[[str], str]) -> None:
         self._graph = graph
         self._inheritance = Inheritance(graph)
-        self._spellings = cache(lambda path, name: spellings(path, read(path), name))
+        self._spellings = cache(lambda path, *sought: spellings(path, read(path), *sought))
         self._namesakes = cache(lambda name: list(filter(self._can_be_named, graph.named(name))))
         self._behind = cache(lambda path: code_with_stem(graph, stem_of(path)))
         self._target = cache(self._as_target)
@@ -68,7 +69,7 @@ class TextUseFinder:
 
     def _can_be_named(self, symbol: StoredSymbol) -> bool:
         is_hidden = symbol.flags & Flag.LOCAL or symbol.is_prototype
-        return symbol.kind in _KINDS and symbol.name.isidentifier() and not is_hidden
+        return symbol.kind in _KINDS and is_name(symbol.name) and not is_hidden
 
     def _is_inside_function(self, symbol: StoredSymbol) -> bool:
         """As the method of an object literal may be."""
@@ -99,7 +100,7 @@ class TextUseFinder:
             yield from code_with_word(self._graph, f"{qualifier} {symbol.name}")
 
     def _lines(self, symbol: StoredSymbol, path: str, name: str) -> Iterator[int]:
-        for one in self._spellings(path, name):
+        for one in self._spellings(path, name, symbol.family):
             if name != symbol.name and not (one.is_code and one.qualifiers):
                 continue
             is_telling = is_distinctive(name) if one.is_code else self._is_rare(name)

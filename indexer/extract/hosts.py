@@ -52,18 +52,20 @@ _BY_EXTENSION = {
     for (form, families), extensions in _EXTENSIONS.items()
     for extension in extensions.split()
 }
-_TEMPLATE_CODE = r"""(?x)
-      \{\#.*?\#\} | <%--(?s:.{,2000}?)--%> | \{\{--(?s:.{,2000}?)--\}\} | <!--(?s:.{,2000}?)-->
-    | (   \{\{ (?s:.{,2000}?) \}\} | \{[%!] (?s:.{,2000}?) [%!]\}
-        | <[%?] (?s:.{,20000}?) [%?]>
-        | [$\#*]\{ [^}]{,2000} | \{\$ [^}]{,2000} | <[\#@] [^>]{,2000} | \$[\w.]+
-        | <script\b [^<>]{,500} > (?s:.{,100000}?) </script
-        | @[a-z]+[ ]?\( .*
-      )
-    # An attribute that a framework or the browser evaluates.
-    | \s (?:[(\[*@:]|on|On|v-|x-|ng-|th:|wire:|tal:|data-bind) [^\s=<>]{,80} =
+_TEMPLATE_CODE = r"""(?xs)
+      \{\#.{,2000}?\#\} | <%--.{,2000}?--%> | <!--.{,2000}?--> | \{\{-?[ ]?(?:--|!|/\*).{,2000}?\}\}
+    | \{%-?[ ]*comment\b.{,20000}?endcomment | \{%-?[ ]*(?:end)?block\b[^%]{,200}
+    | ( \{\{.{,2000}?\}\} | \{[%!].{,2000}?[%!]\} | <[%?].{,20000}?[%?]>
+      | [$\#*]\{[^}]{,2000} | \{\$[^}]{,2000} | <[\#@][^>]{,2000} | \$[\w.]+ | @let[ ][^;]{,2000}
+      | @[a-z ]{,20}\( (?:[^()]|\((?:[^()]|\([^()]{,500}\)){,500}+\)){,2000}+ )
+    # An attribute that a framework evaluates.
+    | \s(?:[(\[*@:]|On|v-|x-|ng-|th:|wire:|tal:|data-bind)[^\s=<>]{,80}=
       (?:"([^"]{,2000})"|'([^']{,2000})')"""
-_COMMENT_LINE = r"(?m)^[ \t]*+(?://|/?\*|-?#(?!define|\{)|;|<!--).*"
+_BROWSER_CODE = r"""
+    | <script\b[^<>]{,500}> (.{,100000}?) </script
+    | \son[a-z]{,30}=(?:"([^"]{,2000})"|'([^']{,2000})')"""
+_COMMENT_LINE = r"(?m)^[ \t]*+(?://|/?\*|-#|#(?![\w{])|;|<!--).*"
+_VIEW_COMMENT = r"(?m)^([ \t]*+)(?:/|- ?#).*(?:\n\1[ \t].*)*"  # with the lines nested in it
 
 
 def host_of(path: str) -> Host | None:
@@ -78,16 +80,23 @@ def host_of(path: str) -> Host | None:
     return host if dot else None
 
 
-def code_in(form: Form, text: str) -> str:
-    """The text without its prose and comments. What stays keeps its line."""
+def code_in(form: Form, text: str, *, for_browser: bool = True) -> str:
+    """The text without its prose and comments. What stays keeps its line.
+
+    `for_browser` keeps a page's scripts and handlers too.
+    """
     if form != "template":
-        return re.sub(_COMMENT_LINE, "", text)
+        return blanked(_VIEW_COMMENT if form == "view" else _COMMENT_LINE, text)
     kept, end = [], 0
-    for found in re.finditer(_TEMPLATE_CODE, text):
+    for found in re.finditer(_TEMPLATE_CODE + _BROWSER_CODE * for_browser, text):
         if group := found.lastindex:
             kept += ["\n" * text.count("\n", end, found.start(group)) or " ; ", found[group]]
             end = found.end(group)
-    return "".join(kept)
+    return blanked(r"(?m)(?:^|; )[ \t]*//.*", "".join(kept))
+
+
+def blanked(pattern: str, text: str) -> str:
+    return re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text)
 
 
 def template_names(name: str, family: str | None) -> list[str]:
@@ -98,4 +107,4 @@ def template_names(name: str, family: str | None) -> list[str]:
 
 def host_token(word: str) -> str:
     """How the full-text index has a word of a host's code. No field of a card starts with `w`."""
-    return "w" + word.replace("_", "").lower()
+    return "w" + word.replace("_", "").rstrip("?!").lower()

@@ -111,10 +111,12 @@ if "old" in {}: ...
     + """
 === a.go
 package m
-type Store interface { <LoadAll|ReadAll>() }
+type Store interface { <LoadAll|ReadAll>(); Open(); Close() }
 type Other interface { <Load|Read>() }
 type Mem struct{}
 func (Mem) LoadAll() {} // HERE
+func (Mem) Open() {}
+func (Mem) Close() {}
 func (Mem) Load() {}
 === b.go
 package m
@@ -177,7 +179,10 @@ class B extends A { function run() {} } // HERE
 package m
 type Store interface { LoadAll(<|key string>) }
 type Mem struct{}
+type Apart struct{}
+var _ Store = (*Mem)(nil)
 func (Mem) LoadAll() {} // HERE
+func (Apart) LoadAll() {}
 === lib.rs
 trait Store { fn load(&self<|, key: u8>); }
 struct Mem;
@@ -196,6 +201,24 @@ export function Card(props: React.PropsWithChildren<P>) { return <null|props.chi
 globalThis.DragEvent = class DragEvent {} as any;
 === a.ts
 export function drop(event: DragEvent) { <|event.preventDefault();> }
+""",
+    "a rename that keeps an alias": """
+=== a.py
+class Client:
+    def <fetch|get>(self): ...
+<|Client.fetch = Client.get>
+Client().fetch()
+""",
+    "an override of a library's method too": """
+=== A.java
+interface Task { default void run(<|int times>) {} }
+class Job implements Task, Runnable { @Override public void run() {} }
+""",
+    "a key that any tag takes": """
+=== a.tsx
+interface Props { <key: string;|> }
+function Row(props: Props) {}
+const row = <Row key="a" />;
 """,
     "a test of types": """
 === a.ts

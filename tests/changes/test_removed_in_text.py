@@ -88,6 +88,62 @@ export class User { save() {} }
 === user.component.html
  (click)="save()"
 """,
+    "a template's own names": """
+=== a.component.ts
+export class A { <user = 1; active = 2; busy = 3;|> }
+=== a.component.html
+@for (user of users; track user.id) { {{ user }} }
+ [ngClass]="{ active: 1 }" busy="x"
+} @else if (failed || busy) { HERE
+""",
+    "file names, and a task that keeps its name": """
+=== app/__init__.py
+=== config.py
+<import json|>
+<log|logger> = open("config.log"), open("config.json")
+=== app/tasks.py
+<def clean_up(): ...|>
+=== app/jobs.py
+import library
+<|@library.task(name="app.tasks.clean_up")>
+def clean(): ...
+=== beat.yaml
+task: app.tasks.clean_up
+""",
+    "what a framework may have": """
+=== a.py
+import library
+class User(library.User):
+    <def full_name(self):
+        return 1|>
+    def <short_name|nick_name>(self): ...
+<def article_list(): ...|>
+<def url_for(): ...|>
+=== a.html
+{{ user.full_name }} {{ article_list }} {{ url_for("a") }}
+{{ user.short_name }} HERE
+""",
+    "comments, blocks and another language's code": ORDER
+    + """
+=== a.html
+{% comment %}
+{{ order.grand_total }}
+{% endcomment %} {% block load_plugin %} {{/* .grand_total */}}
+=== b.html
+ onclick="order.grand_total()"
+""",
+    "Haml": """
+=== h.rb
+module H
+  def <can_edit?|may_edit?>; end
+  <def user_icon; end|>
+end
+=== a.haml
+.user_icon
+-#
+  = user_icon
+#side= can_edit? HERE
+""",
     "a component's new supertype": """
 === a.ts
 import { Modal } from 'library';

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from indexer.analysis.areas import is_aside, is_migration
 from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.renames import is_plain_rename
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments
-from indexer.analysis.text_spellings import Spelling, is_distinctive, spellings, stem_of
+from indexer.analysis.text_spellings import Spelling, is_distinctive, is_name, spellings, stem_of
 from indexer.extract.hosts import code_in, host_of, template_names
 from indexer.facts import Definition
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
@@ -25,8 +26,13 @@ from indexer.store.relevance import code_with_word
 
 _OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::|\bbase\.")
 _OPEN_MODULE = re.compile(r"import \*|\b__getattr__\b|\bglobals\(\)|sys\.modules")
-# Around a name that the template itself gives a value.
-_BINDING = r"(?:\b(?:let|as|for|var|const|set|macro|function|def)[ -]+|\#|\| *){0}|{0}\s*=[^=]"
+# Around a name that a template itself gives a value.
+_BINDING = (
+    r"(?:\b(?:let|as|var|const|set|macro|function|def)[ -]+|\s#|\bfor\b[\w ,(]{{,80}}?){0}"
+    r"|\b(?:with|blocktrans\w*) [^%]{{,200}}?{0} *=|(?:\bwindow\.|- ){0} *=[^=]"
+)
+# `config.json` is a file.
+_LIKE_AN_EXTENSION = re.compile(r"[a-z\d]{,4}|sqlite3?|local|example")
 
 
 class Leftover(NamedTuple):
@@ -54,7 +60,7 @@ class _Lost(NamedTuple):
 
 def left_in_text(tree: Tree, edits: list[Edit]) -> Iterator[Leftover]:
     lost = [one for edit in edits if _was_source(tree, edit) for one in _lost_by(edit)]
-    search = _Search(tree, lost)
+    search = _Search(tree, edits, lost)
     for one in lost:
         for path, line in search.places(one):
             yield Leftover(one.edit, one.name, one.qualified, path, line)
@@ -71,7 +77,7 @@ def _lost_by(edit: Edit) -> Iterator[_Lost]:
         return
     kept = {(one.name, one.owner, one.place) for one in _offered(edit, new)} if new else set()
     for one in dict.fromkeys(_offered(edit, old)):
-        if (one.name, one.owner, one.place) not in kept and one.name.isidentifier():
+        if (one.name, one.owner, one.place) not in kept and is_name(one.name):
             yield one
 
 
@@ -84,7 +90,8 @@ def _offered(edit: Edit, version: Version) -> Iterator[_Lost]:
     for one in definitions[1:]:
         holder = definitions[one.parent]
         is_named = one.kind not in (*MODULE_KINDS, "extension") and not one.flags & Flag.LOCAL
-        if is_named and (module or one.kind != "import") and holder.kind not in FUNCTION_KINDS:
+        is_own = one.kind != "import" or version.path.endswith("__init__.py")
+        if is_named and is_own and holder.kind not in FUNCTION_KINDS:
             owner = "" if holder.kind in MODULE_KINDS else holder.name
             place = module or _namespace(definitions, holder)
             yield _Lost(edit, family, one.name, one.qualified, one.kind, owner, place)
@@ -97,9 +104,12 @@ def _namespace(definitions: list[Definition], holder: Definition) -> tuple[str, 
 
 
 class _Search:
-    def __init__(self, tree: Tree, lost: list[_Lost]) -> None:
-        self._tree = tree
-        self._spellings = cache(lambda path, name: spellings(path, tree.read(path), name))
+    def __init__(self, tree: Tree, edits: list[Edit], lost: list[_Lost]) -> None:
+        self._tree, self._edits = tree, edits
+        self._binds = cache(self._has_binding)
+        self._is_lost_behind = cache(self._find_lost_behind)
+        self._is_surely_gone = cache(self._find_surely_gone)
+        self._spellings = cache(lambda path, *sought: spellings(path, tree.read(path), *sought))
         self._is_provided = cache(self._may_be_provided)
         self._code: dict[str, list[str]] = {}  # by name: the parsed source files that have it
         words = {name for one in lost for name in template_names(one.name, one.family)}
@@ -116,7 +126,7 @@ class _Search:
             for path in sorted({*paths, *self._code.get(name, ())}):
                 if is_migration(path) or (is_aside(path) and not is_aside(lost.edit.path)):
                     continue
-                for one in self._spellings(path, name):
+                for one in self._spellings(path, name, lost.family):
                     if self._is_broken(lost, name, path, one):
                         yield path, one.line
 
@@ -131,12 +141,18 @@ class _Search:
         if is_own and self._binds(path, name):
             return False
         if is_own and lost.owner and stem_of(path) == stem_of(lost.edit.old.path):
-            return name == lost.name and self._is_lost_behind(lost)
+            return name == lost.name and not one.is_filter and self._is_lost_behind(lost)
         if lost.kind not in FUNCTION_KINDS or not is_distinctive(name):
             return False
-        is_helper = (not lost.owner or lost.family == "ruby") and name == lost.name
+        is_helper = lost.family == "ruby" or (one.is_called and not lost.owner)
         has_its_form = bool(lost.owner) if one.qualifiers else is_helper
-        return has_its_form and not (self._is_provided(name, lost.name) or _may_override(lost))
+        return has_its_form and self._is_surely_gone(lost, name)
+
+    def _find_surely_gone(self, lost: _Lost, spelled: str) -> bool:
+        """A framework may have what the tree merely drops, but no one renames an override."""
+        if self._is_provided(spelled, lost.name) or _may_override(lost):
+            return False
+        return _stands_alone(lost) or is_plain_rename(lost.edit, lost.name, self._edits)
 
     def _is_dead_path(self, lost: _Lost, qualifiers: tuple[str, ...]) -> bool:
         """Whether it is the whole dotted path of what is gone, and leads to nothing else."""
@@ -144,12 +160,22 @@ class _Search:
         if not qualifiers or path[-len(qualifiers) :] != qualifiers:
             return False
         if lost.owner:
-            return not (self._is_provided(lost.name, lost.name) or _may_override(lost))
+            return self._is_surely_gone(lost, lost.name)
         if lost.family == "python":
+            is_file = (
+                len(qualifiers) == 1 and lost.qualified and _LIKE_AN_EXTENSION.fullmatch(lost.name)
+            )
+            if is_file or self._is_pinned(".".join((*qualifiers, lost.name)), lost.name):
+                return False
             return self._is_top_package(path, qualifiers) and not self._has_path(lost, qualifiers)
         graph, namespace = self._tree.graph, list(qualifiers)
         spaces = (space for one in graph.named(lost.name) for space in graph.namespaces(one.row))
         return qualifiers == path and namespace not in map(name_segments, spaces)
+
+    def _is_pinned(self, dotted: str, name: str) -> bool:
+        """As a task is that keeps its old path for its name."""
+        naming = re.compile(rf"""\bname *= *["']{re.escape(dotted)}["']""")
+        return any(naming.search(self._tree.read(path)) for path in self._code.get(name, ()))
 
     def _is_top_package(self, path: tuple[str, ...], qualifiers: tuple[str, ...]) -> bool:
         above = "/".join(path[: -len(qualifiers)])
@@ -166,10 +192,10 @@ class _Search:
                 return True
         return False
 
-    def _binds(self, path: str, name: str) -> bool:
+    def _has_binding(self, path: str, name: str) -> bool:
         return bool(re.search(_BINDING.format(name_pattern(name)), self._tree.read(path)))
 
-    def _is_lost_behind(self, lost: _Lost) -> bool:
+    def _find_lost_behind(self, lost: _Lost) -> bool:
         """Whether the class behind a template has nothing of the name, not even by inheritance."""
         graph, new = self._tree.graph, lost.edit.new
         if not (new and lost.edit.old and stem_of(new.path) == stem_of(lost.edit.old.path)):
@@ -196,10 +222,23 @@ class _Search:
             paths = {*self._code.get(name, ()), *code_with_word(tree.graph, name), *hosts}
             for path in paths:
                 if (host := host_of(path)) and host.is_view:
-                    continue
-                if giving.search(code_in("script", tree.read(path))):
+                    is_given = self._binds(path, name)
+                else:
+                    is_given = bool(giving.search(code_in("script", tree.read(path))))
+                if is_given:
                     return True
         return False
+
+
+def _stands_alone(lost: _Lost) -> bool:
+    """Whether it was a member of a type with no supertype, or a registered tag or filter."""
+    assert lost.edit.old
+    old = lost.edit.old
+    if lost.owner:
+        holders = (one for one in old.facts.interface.definitions if one.name == lost.owner)
+        return not any(one.bases for one in holders)
+    slots = (one.slot for one in old.facts.outlines if one.qualified == lost.qualified)
+    return any("@register" in old.modifiers(slot) for slot in slots)
 
 
 def _may_override(lost: _Lost) -> bool:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import basename, dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.inheritance import Inheritance
-from indexer.analysis.text_spellings import is_distinctive
+from indexer.analysis.spelling import owner_prefix
 from indexer.facts import Definition
 from indexer.kinds import Flag
 from indexer.link.resolver import Resolver
+from indexer.link.units import Symbol
 from indexer.store.graph import StoredSymbol
 
 # An override with other parameters is just another overload there, unless it says that it is one.
@@ -70,8 +73,6 @@ def _with_old_parameters(
     tree: Tree, resolver: Resolver, method: StoredSymbol, then: Definition, now: Definition
 ) -> Iterator[Finding]:
     inheritance = Inheritance(tree.graph)
-    if method.family == "go" and not _is_telling(tree, method.parent, method.name):
-        return
     heirs = inheritance.overrides(method._replace(signature=""))
     for heir in (one for one in heirs if one.role in ("source", "test")):
         unit = resolver.project.unit(heir.file)
@@ -81,15 +82,21 @@ def _with_old_parameters(
             continue
         written = unit.language.name, heir.family
         fitted, fits = (_can_stand_for(own.definition, one, *written) for one in (then, now))
-        if fitted and not fits and _is_bound_to(tree, heir, method):
+        if fitted and not fits and _is_bound_to(tree, resolver, own, heir, method):
             message = f"`{heir.name}` still has the old parameters of {method.id}"
             yield Finding(heir.file, heir.line, "arguments", message)
 
 
-def _is_bound_to(tree: Tree, heir: StoredSymbol, method: StoredSymbol) -> bool:
+def _is_bound_to(
+    tree: Tree, resolver: Resolver, own: Symbol, heir: StoredSymbol, method: StoredSymbol
+) -> bool:
     """Whether it has to fit the method, and has no other supertype's to override instead."""
+    if heir.family == "go":
+        return _is_meant_for(tree, heir, tree.graph.symbols([method.parent])[0])
     if heir.family not in _OVERLOADING:
         return True
+    if not own.parent or _may_override_library(resolver, own.parent, own.name):
+        return False
     others = [one for one in Inheritance(tree.graph).overridden(heir) if one.row != method.row]
     if any(one.parent != method.parent and not _is_below(tree, one, method) for one in others):
         return False
@@ -97,13 +104,26 @@ def _is_bound_to(tree: Tree, heir: StoredSymbol, method: StoredSymbol) -> bool:
     return "override" in WORD.findall(heading.lower())
 
 
+def _may_override_library(resolver: Resolver, holder: Symbol, name: str) -> bool:
+    lineage = resolver.hierarchy.lineage(holder)
+    standard = (one.symbol for one in lineage.types if one.symbol.unit.is_prelude)
+    return not EMPTY_INTERFACES.issuperset(lineage.outside) or any(
+        name in o.inside for o in standard
+    )
+
+
 def _is_below(tree: Tree, one: StoredSymbol, method: StoredSymbol) -> bool:
     return method.parent in Inheritance(tree.graph).supertypes(one.parent)
 
 
-def _is_telling(tree: Tree, interface: int, name: str) -> bool:
-    """Whether a Go type with all the methods of an interface is surely meant to implement it."""
-    return is_distinctive(name) or len(tree.graph.children(interface)) >= _TELLING_METHODS
+def _is_meant_for(tree: Tree, method: StoredSymbol, interface: StoredSymbol) -> bool:
+    """Whether the Go type that has this method, and all of an interface's, means to have it."""
+    receiver = re.escape(owner_prefix(method).rstrip("."))
+    home = dirname(interface.file)
+    package = "" if home == dirname(method.file) else f"{basename(home)}."
+    assertion = rf"\b_ +{re.escape(package + interface.name)} *= *[(&*]*(?:new\()?{receiver}\b"
+    is_large = len(tree.graph.children(interface.row)) >= _TELLING_METHODS
+    return is_large or bool(re.search(assertion, tree.read(method.file)))
 
 
 def _with_old_name(
@@ -112,14 +132,17 @@ def _with_old_name(
     """The Go types that had an interface until one of its methods was renamed."""
     if interface.kind != "interface" or len(added) != 1:
         return
-    inheritance, is_telling = Inheritance(tree.graph), _is_telling(tree, interface.row, name)
+    inheritance = Inheritance(tree.graph)
     wanted = inheritance.method_names(interface.row) - {added[0]}
     for method in tree.graph.named(name):
         if method.family != "go" or method.kind != "method" or method.flags & Flag.DECLARATION:
             continue
         own = inheritance.method_names(inheritance.owner(method))
-        is_asserted = re.search(rf"\b_ +(?:\w+\.)?{interface.name} *=", tree.read(method.file))
         is_left = wanted <= own and added[0] not in own and method.role in ("source", "test")
-        if is_left and (is_telling or is_asserted) and not inheritance.overridden(method):
+        if (
+            is_left
+            and _is_meant_for(tree, method, interface)
+            and not inheritance.overridden(method)
+        ):
             message = f"`{name}` no longer implements {interface.id}; renamed to `{added[0]}`?"
             yield Finding(method.file, method.line, "removed", message)

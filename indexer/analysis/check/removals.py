@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import cache
 
 from indexer.analysis.change.edits import Edit
-from indexer.analysis.change.version import WORD, Version, module_name, whole_name
+from indexer.analysis.change.renames import definitions_of, is_plain_rename, successor_of
+from indexer.analysis.change.version import WORD, Version, module_name
 from indexer.analysis.check.absences import Absence
-from indexer.facts import DEFAULT_EXPORT, Definition, Op
+from indexer.facts import DEFAULT_EXPORT, Op
 from indexer.kinds import Flag
 from indexer.languages.go_imports import module_path
 from indexer.languages.layout import ancestors
@@ -27,6 +28,8 @@ class Removals:
     def __init__(self, edits: list[Edit]) -> None:
         # By family: what to search the tree for. A module goes by its file's or folder's name.
         self.words: dict[str, set[str]] = defaultdict(set)
+        self._change = edits
+        self._is_renamed = cache(self._find_renamed)
         self.fields: set[str] = set()
         self._edits: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self._locals: dict[str, set[str]] = {}
@@ -87,7 +90,7 @@ class Removals:
         An old one also does for a `use` that is dropped.
         """
         losers = [edit.old for edit in self._edits["rust", name] if edit.old]
-        kinds = {one.kind for old in losers for _, one in _definitions(old) if one.name == name}
+        kinds = {one.kind for old in losers for _, one in definitions_of(old) if one.name == name}
         is_public = any(_PUBLIC_GLOB.search(old.text) for old in losers)
         return "import" in kinds or is_public or self._has_new_glob
 
@@ -107,9 +110,12 @@ class Removals:
 
     def is_renamed(self, absence: Absence) -> bool:
         """Whether the change gave a member another name."""
-        family, name = absence.user.language.family, absence.name
-        edits = self._edits.get((family, name), ()) if isinstance(absence.owner, Instance) else ()
-        return any(_is_renamed_in(edit, name) for edit in edits)
+        is_member = isinstance(absence.owner, Instance)
+        return is_member and self._is_renamed(absence.user.language.family, absence.name)
+
+    def _find_renamed(self, family: str, name: str) -> bool:
+        edits = self._edits.get((family, name), ())
+        return any(is_plain_rename(edit, name, self._change) for edit in edits)
 
     def describe(self, family: str, name: str, likely_path: str) -> str:
         edits = self._edits[family, name]
@@ -126,7 +132,7 @@ class Removals:
 def still_used(edit: Edit, name: str) -> str:
     assert edit.old
     text = f"`{name}` is still used, but {edit.old.path} no longer provides it"
-    return f"{text}; renamed to `{new}`?" if (new := _successor(edit, name)) else text
+    return f"{text}; renamed to `{new}`?" if (new := successor_of(edit, name)) else text
 
 
 def _is_built_in(family: str, name: str) -> bool:
@@ -138,13 +144,13 @@ def _is_built_in(family: str, name: str) -> bool:
 
 def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
     """Of the names that a file lost, those that no other file need miss."""
-    kinds = {(one.name, one.kind) for _, one in _definitions(edit.old) if one.name in lost}
+    kinds = {(one.name, one.kind) for _, one in definitions_of(edit.old) if one.name in lost}
     return {
         name
         for name, kind in kinds
         if _is_built_in(family, name)
         # Unless it is renamed, a namespace that a file no longer opens may be a library's.
-        or (kind == "namespace" and not _successor(edit, name))
+        or (kind == "namespace" and not successor_of(edit, name))
         # A Ruby script's variables are symbols, but no other file sees them.
         or (family == "ruby" and kind == "variable" and name[0].islower())
     }
@@ -160,21 +166,12 @@ def module_words(path: str) -> list[str]:
     return WORD.findall(" ".join([*folders[-1:], name.partition(".")[0]]))
 
 
-def _definitions(version: Version | None) -> Iterator[tuple[str, Definition]]:
-    """What code elsewhere can name, each with the name of what holds it."""
-    definitions = version.facts.interface.definitions if version and version.language else []
-    for one in definitions[1:]:
-        if one.name and one.kind != "extension" and not one.flags & Flag.LOCAL:
-            holder = definitions[one.parent]
-            yield holder.namespace or holder.qualified.partition("#")[0], one
-
-
 def _defines(edit: Edit, name: str) -> bool:
-    return any(one.name == name for _, one in _definitions(edit.old))
+    return any(one.name == name for _, one in definitions_of(edit.old))
 
 
 def _fields(version: Version) -> set[str]:
-    return {one.name for _, one in _definitions(version) if one.kind in ("field", "variable")}
+    return {one.name for _, one in definitions_of(version) if one.kind in ("field", "variable")}
 
 
 def _free_names(version: Version) -> set[str]:
@@ -191,25 +188,5 @@ def _offered(version: Version | None) -> set[tuple[str, str, tuple[int, int]]]:
     """With who can use each name, and as what: a field does not stand in for a method."""
     return {
         (holder, one.name, (one.flags & Flag.PRIVATE, one.spaces))
-        for holder, one in _definitions(version)
+        for holder, one in definitions_of(version)
     }
-
-
-def _is_renamed_in(edit: Edit, name: str) -> bool:
-    """With the successor for the old name, some new line is an old one."""
-    if not (edit.old and (successor := _successor(edit, name))):
-        return False
-    word, before = whole_name(successor), {line.strip() for line in edit.old.lines}
-    lines = (one.strip() for one in edit.new_text.split("\n") if word.search(one))
-    return any(word.sub(lambda _: name, one) in before for one in lines)
-
-
-def _successor(edit: Edit, name: str) -> str | None:
-    """The one new name of the same kind in the same place, if there is just one."""
-    before = {(holder, one.kind, one.name) for holder, one in _definitions(edit.old)}
-    after = {(holder, one.kind, one.name) for holder, one in _definitions(edit.new)}
-    places = {
-        (holder, kind) for holder, kind, lost in before - after if lost == name and kind != "import"
-    }
-    added = [new for holder, kind, new in after - before if (holder, kind) in places]
-    return added[0] if len(added) == 1 else None

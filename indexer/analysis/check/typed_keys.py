@@ -14,6 +14,7 @@ from indexer.link.values import UNKNOWN, Function, Instance, Static, Value, uppe
 # What the call or the tag of this name on this line names.
 Callee = Callable[[str, int], Value]
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
+_OF_ANY_TAG = ("key", "ref")
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 
 
@@ -24,7 +25,8 @@ def type_of_typed_key(resolver: Resolver, user: Unit, key: Node, callee: Callee)
     elif key.type != "shorthand_property_identifier":
         return UNKNOWN
     if holder and holder.type in _TAGS:
-        return _parameter(resolver, user, holder.child_by_field_name("name"), 0, callee)
+        tag = None if text_of(key) in _OF_ANY_TAG else holder.child_by_field_name("name")
+        return _parameter(resolver, user, tag, 0, callee)
     place = holder.parent if holder and holder.type == "object" else None
     if not (holder and place):
         return UNKNOWN

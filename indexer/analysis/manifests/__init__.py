@@ -26,6 +26,10 @@ class _Ecosystem(NamedTuple):
     languages: str
     read: Callable[[Tree, str], Manifest]
 
+    @property
+    def tools(self) -> re.Pattern[str]:
+        return _TOOLS[self.languages.split()[0]]
+
 
 _ECOSYSTEMS = (
     _Ecosystem(
@@ -45,7 +49,7 @@ _ECOSYSTEMS = (
 )
 # By an ecosystem's first language: the words that show a Makefile to run its tools.
 _TOOLS = {
-    language: re.compile(rf"(?i)\b(?:{words})\b")
+    language: re.compile(rf"(?i)(?<![\w-])(?:{words})(?![\w-])")
     for language, words in {
         "python": "python3?|pytest|tox|nox|uv|poetry|ruff",
         "javascript": "npm|npx|yarn|pnpm|node|bun",
@@ -77,6 +81,7 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
     """The project in the folder `top`. `sources` are its source files, with their languages."""
     projects = _main_projects(top, sources)
     found = [(folder, one.read(tree, folder)) for folder, one in projects]
+    ecosystems = [one for _, one in projects]
     own = [manifest for folder, manifest in found if folder == top]
     made = Manifest()
     if any(top + name in tree.paths for name in others.MAKEFILES):
@@ -86,8 +91,10 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
         """A Makefile's target is how the project wants its tools to be run."""
         target = next((one for one in of(made) if one not in ("", "make")), None)
         chosen = [(top, target)] if target else []
-        for (_, ecosystem), (folder, manifest) in zip(projects, found, strict=True):
-            if not target or _is_left_out(ecosystem, *others.make_recipe(tree, top, target)):
+        for ecosystem, (folder, manifest) in zip(ecosystems, found, strict=True):
+            if not target or _is_left_out(
+                ecosystem, ecosystems, *others.make_recipe(tree, top, target)
+            ):
                 chosen += [(folder, one) for one in of(manifest) if one]
         chosen = chosen or [(top, one) for one in of(made) if one]
         return [in_folder(folder, command) for folder, command in chosen]
@@ -108,10 +115,9 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
     )
 
 
-def _is_left_out(ecosystem: _Ecosystem, recipe: str, makefile: str) -> bool:
-    """Whether a Makefile serves another ecosystem, and never this one."""
-    is_for_other = any(tools.search(recipe) for tools in _TOOLS.values())
-    return is_for_other and not _TOOLS[ecosystem.languages.split()[0]].search(makefile)
+def _is_left_out(own: _Ecosystem, every: list[_Ecosystem], recipe: str, makefile: str) -> bool:
+    """Whether a Makefile serves another of the tree's ecosystems, and never this one."""
+    return any(one.tools.search(recipe) for one in every) and not own.tools.search(makefile)
 
 
 def _broken(tree: Tree, folders: set[str]) -> list[str]:

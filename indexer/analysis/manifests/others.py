@@ -17,7 +17,7 @@ from indexer.analysis.manifests.records import (
 )
 from indexer.analysis.manifests.tree import Tree, argument
 
-_RUNS_TESTS = re.compile(r"(?i)unit|pest|test|spec|behat|codecept")
+_LINTS = re.compile(r"(?i)lint|phpcs|stan\b|psalm|minus-x|cs-fixer|validate")
 MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
 _BUILT_FOLDER = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm?\d*|types)/)?")
 _PLACEHOLDER = re.compile(r"echo [^&;|]*(?:(?:&&|;) *exit \d)?")
@@ -230,7 +230,7 @@ def read_composer(tree: Tree, folder: str) -> Manifest:
 
     def commands(script: str, by_tool: dict[str, str]) -> list[str]:
         # Some projects' `test` only lints.
-        if script in scripts and (script != "test" or _RUNS_TESTS.search(str(scripts[script]))):
+        if script in scripts and (script != "test" or not _only_lints(scripts[script])):
             return [f"composer {script}"]
         used = (command for tool, command in by_tool.items() if tool in tools)
         # A script of the tool's name has the project's own options.
@@ -248,6 +248,10 @@ def read_composer(tree: Tree, folder: str) -> Manifest:
         lint=commands("lint", linters),
         entries=_entries(_present(tree, folder, *texts(package, "bin"), "public/index.php")),
     )
+
+
+def _only_lints(script: object) -> bool:
+    return all(_LINTS.search(step) for line in texts(script) for step in line.split("&&"))
 
 
 def read_swift(tree: Tree, folder: str) -> Manifest:

@@ -24,9 +24,10 @@ _NOT_PROSE = re.compile(
 )
 # Advice and directions say nothing of what a thing is.
 _ADVICE = re.compile(
-    r"(?i)\W*(?:note|warning|important|notice|caution|visit|see|please|check out|if"
+    r"(?i)\W*(?:visit|see|please|note that|check out|if"
     r"|there (?:is|are)|in (?:order|case|the \w+ (?:case|event))"
-    r"|for (?:more|the (?:full|latest)|details))\b"
+    r"|for (?:more|the (?:full|latest)|details))\s"
+    r"|\W*(?:note|warning|important|notice|caution) ?[:!]"
 )
 _MARKUP = (
     (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|</?[a-zA-Z][^<>]*>|^\s*> "), ""),
