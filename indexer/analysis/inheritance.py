@@ -123,9 +123,17 @@ class Inheritance:
         named = [one for one in self._namesakes(method) if one.row != method.row]
         if method.family in _STRUCTURAL_FAMILIES:
             return [one for one in named if self._satisfied_interfaces(self.owner(one), [method])]
-        below = self._members_of(self.subtypes(self.owner(method)), named)
-        below = [one for one in below if self._gives_way(method, one)]
+        below = [
+            one for one in self.below(self.owner(method), named) if self._gives_way(method, one)
+        ]
         return self._same_overload(method, below, named)
+
+    def below(self, row: int, named: list[StoredSymbol]) -> list[StoredSymbol]:
+        """Those of the methods that belong to a type's subtypes, also to ones with no name."""
+        subtypes = self.subtypes(row) if named else []
+        filling = set(self._graph.related("fills", [row, *subtypes], backwards=True))
+        members = self._members_of(subtypes, named)
+        return members + [one for one in named if one.row in filling and one not in members]
 
     def _gives_way(self, base: StoredSymbol, method: StoredSymbol) -> bool:
         """A method that cannot be overridden overrides none, but it may fill an interface."""

@@ -52,6 +52,10 @@ class Arguments:
     def value(self, argument: Argument) -> Value:
         return self._resolver.value(self._frame, argument.position)
 
+    def is_literal(self, argument: Argument) -> bool:
+        op, _, _, operands = self._frame.expressions[argument.position]
+        return op == Op.BUILTIN and not operands
+
     def type_arguments(self) -> tuple[Value, ...]:
         given = [self.value(one) for one in self.listed()[-1:] if one.keyword == TYPE_ARGUMENTS]
         return given[0].items if given and isinstance(given[0], Tuple) else ()

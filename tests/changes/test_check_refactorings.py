@@ -125,7 +125,93 @@ var _ Other = Disk{}
 func (Disk) Load() {} // HERE
 """,
 }
+REMOVED |= {
+    "a model's own method, under a library's class": """
+=== issue.rb
+class Issue < ActiveRecord::Base
+  def <next_statuses|allowed_statuses>(user); end
+  def first(user); next_statuses(user); end # HERE
+end
+class Note < ActiveRecord::Base
+  def <attribute_names|field_names>
+    super.sort
+  end
+end
+Issue.new.next_statuses(1) # HERE
+Note.new.attribute_names
+""",
+    "a constant behind several names": """
+=== a.rb
+module Shop
+  class Builder
+    <MAX|TOP> = 3
+  end
+end
+=== b.rb
+module Shop
+  def self.f; Builder::MAX + 1; end # HERE
+end
+n = Shop::Builder::MAX + 1 # HERE
+""",
+    "a C type, with a syntax error elsewhere": """
+=== a.h
+typedef struct { int n; } <Cart|Basket>;
+=== b.c
+#include "a.h"
+int g(Cart *c) { return c->n; } // HERE
+unsigned long h(va_list ap) { return va_arg(ap, unsigned long *)[0]; }
+""",
+    "a Rust trait's method": """
+=== lib.rs
+trait Priced { <fn price(&self);|> }
+trait Other { fn price(&self); }
+struct A;
+impl Priced for A { fn price(&self) {} } // HERE
+impl Other for A { fn price(&self) {} }
+""",
+    "the neighbours of a moved class": """
+=== Cart.cs
+namespace Shop.<Model|Sale> { class Cart {
+  object f() { return new Tax(); } } } // HERE
+=== Cart.php
+<?php namespace <Model|Sale>;
+class Cart { function f() { return new Tax(); } } // HERE
+=== Tax.cs
+namespace Shop.Model { class Tax {} }
+=== Tax.php
+<?php namespace Model; class Tax {}
+""",
+    "Java's anonymous classes, labels and static imports": """
+=== a/A.java
+package a;
+public interface A { void <onStart|onBegin>(); }
+=== a/Color.java
+package a;
+public enum Color { <RED|CRIMSON>, GREEN }
+=== a/Sizes.java
+package a;
+public class Sizes { public static final int <MAX|TOP> = 1; }
+=== b/B.java
+package b;
+import static a.Sizes.*;
+class B {
+  a.A a = new a.A() { @Override public void onStart() {} }; // HERE
+  void f(a.Color c) { switch (c) { case RED: case GREEN: break; } } // HERE
+  void g(lib.Light c) { switch (c) { case RED: case AMBER: break; } }
+  int h() { return MAX; } // HERE
+}
+""",
+}
 ARGUMENTS = {
+    "a body that its declaration leaves behind": """
+=== a.h
+class Cart { public: int Total(int tax<|, int rate>); Cart(int n<|, int m>) {} };
+=== a.cc
+#include "a.h"
+int Cart::Total(int tax) { return tax; } // HERE
+Cart *make() { return new Cart(1); } // HERE
+Cart *copy(Cart other) { return new Cart(other); }
+""",
     "a dataclass that declares a field again": """
 === a.py
 from dataclasses import dataclass
@@ -235,6 +321,56 @@ def test_each_broken_line_is_found_and_no_other(change, tmp_path, rule, case):
     found = change(*versions(tree)).check().findings
     marked = marked_lines(tmp_path, tree)
     assert [(o.file, o.line, o.rule) for o in found] == [(*one, rule) for one in marked]
+
+
+COMMANDS = {
+    "vendor/bin/phpunit tests/BigTest.php": """
+=== src/Cart.php
+<?php class Cart { function total() { return <1|2>; } }
+=== tests/CartTestCase.php
+<?php
+abstract class CartTestCase extends TestCase { function testA() { (new Cart())->total(); } }
+=== tests/BigTest.php
+<?php class BigTest extends CartTestCase {}
+=== tests/Fixtures/make.php
+<?php (new Cart())->total();
+""",
+    "rspec spec/big_spec.rb": """
+=== lib/cart.rb
+class Cart; def total; <1|2>; end; end
+=== spec/support/shared.rb
+RSpec.shared_examples "a cart" do Cart.new.total end
+=== spec/big_spec.rb
+describe "big" do it_behaves_like "a cart" end
+=== spec/other_spec.rb
+describe "other" do it_behaves_like "a list" end
+""",
+    "cargo test --lib && cargo test --doc -- total": """
+=== Cargo.toml
+[package]
+=== src/lib.rs
+/// ```
+/// assert_eq!(shop::total(), 1);
+/// ```
+pub fn total() -> u32 { <1|2> }
+/// ```text
+/// no code
+/// ```
+pub fn other() -> u32 { <1|2> }
+""",
+    "dotnet test --filter 'FullyQualifiedName~CartTests|FullyQualifiedName~WhenFull'": """
+=== Cart.cs
+class Cart { public int Total() { return <1|2>; } }
+=== tests/CartTests.cs
+class CartTests {}
+\tclass WhenFull { [Fact] void A() { new Cart().Total(); } }
+""",
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_command_runs_the_tests_that_are_reached(change, command):
+    assert change(*versions(COMMANDS[command])).impact().command == command
 
 
 def test_impact_goes_from_a_decorator_to_what_it_wraps(change):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from indexer.analysis.areas import is_aside, is_migration
 from indexer.analysis.change.edits import Edit
-from indexer.analysis.change.renames import is_plain_rename
+from indexer.analysis.change.renames import is_plain_rename, may_override
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.inheritance import Inheritance
@@ -24,7 +24,6 @@ from indexer.store.graph import symbol_id
 from indexer.store.lookups import hosts_with_word
 from indexer.store.relevance import code_with_word
 
-_OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::|\bbase\.")
 _OPEN_MODULE = re.compile(r"import \*|\b__getattr__\b|\bglobals\(\)|sys\.modules")
 # Around a name that a template itself gives a value.
 _BINDING = (
@@ -242,9 +241,4 @@ def _stands_alone(lost: _Lost) -> bool:
 
 
 def _may_override(lost: _Lost) -> bool:
-    """Then a supertype from outside the tree may still have it."""
-    assert lost.edit.old
-    old = lost.edit.old
-    spans = (one for one in old.facts.outlines if one.qualified == lost.qualified)
-    lines = (line for one in spans for line in old.lines[one.start_line - 1 : one.end_line])
-    return any(map(_OVERRIDING.search, lines))
+    return bool(lost.edit.old and may_override(lost.edit.old, lost.name))

@@ -1,11 +1,14 @@
 """What a file offers by name, and which of its names a change has replaced."""
 
+import re
 from collections.abc import Iterator
 
 from indexer.analysis.change.edits import Edit
-from indexer.analysis.change.version import Version, whole_name
+from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.facts import Definition
 from indexer.kinds import Flag
+
+_OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::|\bbase\.")
 
 
 def definitions_of(version: Version | None) -> Iterator[tuple[str, Definition]]:
@@ -26,6 +29,16 @@ def successor_of(edit: Edit, name: str) -> str | None:
     }
     added = [new for holder, kind, new in after - before if (holder, kind) in places]
     return added[0] if len(added) == 1 else None
+
+
+def may_override(version: Version, name: str) -> bool:
+    """Whether a definition says so, calls its supertype, or reads a field of its own name."""
+    named = [one for one in version.facts.outlines if one.name == name]
+    lines = (line for one in named for line in version.lines[one.start_line - 1 : one.end_line])
+    own_field = re.compile(rf"""["':]{name_pattern(name)}""")
+    return any(
+        _OVERRIDING.search(line) or own_field.search(line.replace("::", " ")) for line in lines
+    )
 
 
 def _body(version: Version | None, name: str) -> set[str]:

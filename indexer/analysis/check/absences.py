@@ -144,6 +144,8 @@ class FileAbsences:
             return None
         scope = self._unit.symbol(frame.expressions[operands[0]][2])
         is_absent = isinstance(value, Missing) and not value.is_open
+        if self._unit.language.class_objects and isinstance(value, (Missing, Outside)):
+            return found._replace(scope=scope, is_open=not is_absent)
         if self._unit.language.name == "go" and isinstance(value, Outside):
             is_absent = is_undefined(resolver, scope, name, trust=True)
         return found._replace(scope=scope) if is_absent else None
@@ -233,7 +235,11 @@ class FileAbsences:
                 yield from filter(self._was_there, self._tokens_of(name, members, lost))
 
     def _may_lack_static(self, name: str) -> bool:
-        return any(self._static_member(one, name) for one in self._version.qualifiers.get(name, ()))
+        qualifiers = self._version.qualifiers
+        return any(
+            self._static_member(one, name) or (one[0].isupper() and one in qualifiers)
+            for one in qualifiers.get(name, ())
+        )
 
     def _keys(self, lines: set[int], names: set[str]) -> Iterator[Absence]:
         """The fields that Go's literals name."""
@@ -294,10 +300,12 @@ class FileAbsences:
 
     def _static_member(self, qualifier: str, name: str) -> Absence | None:
         """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
-        resolver, (first, _, inner) = self._resolver, qualifier.partition(".")
-        owners = (resolver.names.lookup(scope, first, Space.ANY) for scope in self._scopes)
-        if inner:
-            owners = (resolver.members.get(self._unit, one, inner, Space.ANY) for one in owners)
+        resolver, (first, *inner) = self._resolver, qualifier.split(".")
+        # Ruby's namespaces are its classes and modules.
+        scopes = self._scopes + (self._types[::-1] if self._unit.language.class_objects else [])
+        owners = [resolver.names.lookup(scope, first, Space.ANY) for scope in scopes]
+        for step in inner:
+            owners = [resolver.members.get(self._unit, one, step, Space.ANY) for one in owners]
         owner = next((one for one in owners if isinstance(one, (Static, Module))), None)
         if owner is None or (plain := member_holder(owner)) is None:
             return None
@@ -306,8 +314,12 @@ class FileAbsences:
         found = resolver.members.get(self._unit, owner, name, Space.ANY)
         # An enum's supertype is the language's own, and brings no members of this kind.
         is_enum = isinstance(plain, Instance) and plain.symbol.kind == "enum"
-        is_absent = isinstance(found, Missing) and (is_enum or not found.is_open)
-        return Absence(self._unit, 0, "mention", name, owner=plain) if is_absent else None
+        if not isinstance(found, Missing):
+            return None
+        is_open = found.is_open and not is_enum
+        is_judged = isinstance(plain, Instance) and name.isupper()  # by `may_be_inherited`
+        absence = Absence(self._unit, 0, "mention", name, owner=plain, is_open=is_open)
+        return absence if is_judged or not is_open else None
 
     def _of_literal(self, written: str, name: str) -> Absence | None:
         is_local = any(one.flags & Flag.LOCAL for one in self._unit.named(written))
@@ -345,16 +357,26 @@ class FileAbsences:
                     is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
                 bare.append(token.line)
                 continue
-            is_bound |= token.is_in_import  # of an inner scope
+            is_last = tokens[number + 1].text not in MEMBER_MARKS
+            is_bound |= is_last and token.is_in_import  # of an inner scope
             before = tokens[number - 2].text
             member = by_spelling.get(f"{before} {name}")
-            if not member and tokens[number - 3].text not in MEMBER_MARKS:
-                member = self._static_member(before, name)
+            if not member and (path := _qualifier(tokens, number)):
+                member = self._static_member(path, name)
             if member:
                 yield member._replace(line=token.line)
         for line in bare if lost and not is_bound else ():
             if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
                 yield absence._replace(line=line)
+
+
+def _qualifier(tokens: list[Token], number: int) -> str:
+    """The names before a member, joined by dots. Empty if anything else is among them."""
+    names: list[str] = []
+    while number > 1 and tokens[number - 1].text in MEMBER_MARKS:
+        number -= 2
+        names.insert(0, tokens[number].text)
+    return ".".join(names) if len(names) == 1 or all(map(str.isidentifier, names)) else ""
 
 
 def is_typescript(unit: Unit) -> bool:

@@ -7,9 +7,10 @@ from operator import eq
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.signatures import parameter_types
 from indexer.kinds import Flag
 from indexer.model import Outline
-from indexer.store.graph import StoredSymbol
+from indexer.store.graph import StoredSymbol, span
 
 _UNPARSED = re.compile(r"(?i)\.(?:s|asm|mm?|cuh?|ino|tpp|txx|icc|inc|def|ixx|cppm|in)$")
 _NEEDS_NO_BODY = re.compile(r"(?:= *0|= *default|\b[A-Z_]{3,})\s*;")
@@ -26,6 +27,7 @@ def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
             left = [one for one in tree.graph.named(was.name) if one.family == "c"]
             if was.kind == "method":
                 left = [one for one in left if _is_same_method(one, was)]
+            yield from _out_of_step(tree, edit.old.path, was, left)
             if not was.flags & Flag.DECLARATION:
                 yield from _without_body(tree, edit.old.path, was, left)
             elif was.kind == "method" and left and not may_declare:
@@ -56,6 +58,27 @@ def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol])
         return []
     message = f"`{was.name}` is still used, but {path} no longer has its body"
     return [Finding(call.file, call.line, "removed", message) for call in calls]
+
+
+def _out_of_step(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:
+    """A body and its declaration, of which the change gave only one other parameters."""
+    if len(left) != 2 or was.kind != left[0].kind or left[0].is_prototype == left[1].is_prototype:
+        return []
+    changed, other = sorted(left, key=lambda one: one.file != path)
+    then, now, kept = map(
+        parameter_types, (changed._replace(signature=was.signature), changed, other)
+    )
+    if then is None or now is None or kept is None or not len(now) != len(then) == len(kept):
+        return []
+    header, body = sorted(left, key=lambda one: not one.is_prototype)
+    # A free function of C++ may be an overload, and C's `f()` takes any arguments.
+    is_plain_c = body.file.lower().endswith(".c") and "()" not in header.signature
+    includers = (one for one, _, _ in tree.graph.imports_of(span(header.row)[0]))
+    is_one_function = was.kind == "method" or (is_plain_c and body.file in includers)
+    if not (is_one_function and changed.file == path != other.file):
+        return []
+    message = f"`{was.name}` has other parameters in {changed.file}"
+    return [Finding(other.file, other.line, "arguments", message)]
 
 
 def _undeclared(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:

@@ -9,12 +9,14 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
+from indexer.analysis.check.removals import still_used
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import owner_prefix
 from indexer.facts import Definition
 from indexer.kinds import Flag
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol
+from indexer.link.values import Instance
 from indexer.store.graph import StoredSymbol
 
 # An override with other parameters is just another overload there, unless it says that it is one.
@@ -39,6 +41,10 @@ def unfit_heirs(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[F
             elif not now and new.language.family == "go" and (interface := stored.get(key[0])):
                 added = [name for owner, name in after.keys() - before.keys() if owner == key[0]]
                 yield from _with_old_name(tree, interface, then.name, added)
+            elif not now and new.language.impl_blocks and (trait := stored.get(key[0])):
+                message = still_used(edit, then.name).replace("still used", "still implemented")
+                for one in _implementations(tree, resolver, trait, then.name):
+                    yield Finding(one.file, one.line, "removed", message)
 
 
 def _methods(version: Version) -> dict[tuple[str, str], list[Definition]]:
@@ -124,6 +130,21 @@ def _is_meant_for(tree: Tree, method: StoredSymbol, interface: StoredSymbol) -> 
     assertion = rf"\b_ +{re.escape(package + interface.name)} *= *[(&*]*(?:new\()?{receiver}\b"
     is_large = len(tree.graph.children(interface.row)) >= _TELLING_METHODS
     return is_large or bool(re.search(assertion, tree.read(method.file)))
+
+
+def _implementations(
+    tree: Tree, resolver: Resolver, trait: StoredSymbol, name: str
+) -> Iterator[StoredSymbol]:
+    """The methods of this name in Rust's `impl` blocks of a trait."""
+    lines = tree.read(trait.file).split("\n")[trait.line - 1 : trait.end_line]
+    has_macro = any(re.match(r" {,4}\w+!", line) for line in lines)  # it may declare the method
+    for method in tree.graph.named(name) if trait.kind == "trait" and not has_macro else ():
+        unit = resolver.project.unit(method.file)
+        blocks = (one.parent for one in (unit.named(name) if unit else ()) if one.id == method.row)
+        for block in (one for one in blocks if one and one.kind == "extension"):
+            bases = resolver.hierarchy.bases(block)
+            if any(isinstance(one, Instance) and one.symbol.id == trait.row for one in bases):
+                yield method
 
 
 def _with_old_name(

@@ -38,7 +38,10 @@ class Hidden:
         paths = self._tree.of_family(user.language.family)
         paths = paths if user.language.shared_namespaces else [user.path]
         broken = (self._tree.read(path) for path in paths if self._tree.files[path].error_line)
-        defining = re.compile(rf"^\S.*{name_pattern(absence.name)}", re.MULTILINE)
+        word = name_pattern(absence.name)
+        if user.language.family == "c":  # before a name or a star, it only gives a type
+            word += r"(?![ \t]*+(?!final\b|__)[*&\w])"
+        defining = re.compile(rf"^\S.*{word}", re.MULTILINE)
         return any(absence.name in text and defining.search(text) for text in broken)
 
     def is_in_broken_block(self, name: str) -> bool:

@@ -24,6 +24,7 @@ from indexer.analysis.check.past import Past, decorators, inherited_names, starr
 from indexer.analysis.check.quoted import quoted_absences
 from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
+from indexer.analysis.text_spellings import is_distinctive
 from indexer.facts import DEFAULT_EXPORT
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
@@ -161,9 +162,16 @@ class _NameCheck:
             )
         else:
             is_lost = past.has_member(absence)
-        return is_lost and not (
-            may_be_inherited(resolver, past, absence) or self._has_new_decorator(absence)
-        )
+        if not is_lost or self._has_new_decorator(absence):
+            return False
+        return not may_be_inherited(resolver, past, absence) or self._was_own(absence)
+
+    def _was_own(self, absence: Absence) -> bool:
+        """A name that the tree has once and then renames is hardly that of a library's hook."""
+        family, name = absence.user.language.family, absence.name
+        is_telling = is_distinctive(name.lower() if name.isupper() else name)
+        is_sole = is_telling and not self._tree.graph.named(name)
+        return is_sole and self._removals.is_renamed_whole(family, name)
 
     def _has_new_decorator(self, absence: Absence) -> bool:
         """It may make the member now. One that stayed did not make it before, so it will not."""

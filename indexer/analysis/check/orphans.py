@@ -37,10 +37,11 @@ def orphans(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Findi
             successor = next((one for one in sorted(alike) if _is_followed(edits, name, one)), "")
             for heir, override in left:
                 version = tree.version(override.file)
-                is_marked = _says_override(version, _methods(version).get((heir.qualified, name)))
+                outlines = (o for o in version.facts.outlines if o.qualified == override.qualified)
+                is_marked = _says_override(version, next(outlines, None))
                 # A Java record's accessor may say so with nothing to override.
                 is_marked &= f"record {heir.name}" not in version.text
-                if (is_marked or successor) and _is_alone(resolver, heir, name, successor):
+                if (is_marked or successor) and _is_alone(resolver, override, successor):
                     message = f"`{name}` is still overridden, but {old.path} no longer has it"
                     message += f"; renamed to `{successor}`?" if successor else ""
                     yield Finding(override.file, override.line, "removed", message)
@@ -93,19 +94,18 @@ def _overrides(
             and parameter_types(one) == parameter_types(one._replace(signature=gone.signature))
         ]
     types = (one.row for one in graph.in_file(path) if one.qualified == owner) if named else ()
-    below = {row for one in types for row in Inheritance(graph).subtypes(one)}
-    for method in named:
-        if method.parent in below and method.role in ("source", "test"):
+    for method in (one for row in types for one in Inheritance(graph).below(row, named)):
+        if method.role in ("source", "test"):
             yield graph.symbols([method.parent])[0], method
 
 
-def _is_alone(resolver: Resolver, heir: StoredSymbol, name: str, successor: str) -> bool:
+def _is_alone(resolver: Resolver, override: StoredSymbol, successor: str) -> bool:
     """Whether no supertype can have the method, and the type has not followed the rename."""
-    unit = resolver.project.unit(heir.file)
+    unit, name = resolver.project.unit(override.file), override.name
     if unit is None or is_universal(resolver, unit, name):
         return False
-    for symbol in unit.named(heir.name):
-        if symbol.id == heir.row and successor not in symbol.inside:
+    for symbol in (one.parent for one in unit.named(name) if one.id == override.row):
+        if symbol and successor not in symbol.inside:
             lineage = resolver.hierarchy.lineage(symbol)
             is_open = lineage.is_dynamic or not EMPTY_INTERFACES.issuperset(lineage.outside)
             above = (one.symbol for one in lineage.types[1:])

@@ -12,7 +12,7 @@ from indexer.link.values import Instance
 
 # Here an override says that it is one: by rule or, in Java, by custom.
 _MARKED = ("kotlin", "swift", "csharp", "java")
-EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess"})
+EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess", "EventListener"})
 _PLAIN_ENUMS = frozenset({"Enum", "Flag"})
 # Two of Ruby's standard mixins, and those of their methods that are not in the prelude.
 _COMMON_MIXINS = frozenset({"Comparable", "Enumerable"})

@@ -117,7 +117,13 @@ class Past:
         then = self._same(scope) or self._same(scope.unit.file)
         if then is None:
             return False
-        return _is_computed(then.unit, name) or not is_undefined(self._resolver, then, name)
+        if _is_computed(then.unit, name) or not is_undefined(self._resolver, then, name):
+            return True
+        # The resolver passes over a static import of a field whose type is a library's.
+        frame = self._resolver.frame(then.unit)
+        sources = (self._resolver.value(frame, one.source) for one in then.unit.interface.wildcards)
+        types = (one.of for one in sources if isinstance(one, Static))
+        return any(isinstance(one, Instance) and name in one.symbol.inside for one in types)
 
     def has_member_in(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope)

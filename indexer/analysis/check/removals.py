@@ -6,7 +6,12 @@ from collections import defaultdict
 from functools import cache
 
 from indexer.analysis.change.edits import Edit
-from indexer.analysis.change.renames import definitions_of, is_plain_rename, successor_of
+from indexer.analysis.change.renames import (
+    definitions_of,
+    is_plain_rename,
+    may_override,
+    successor_of,
+)
 from indexer.analysis.change.version import WORD, Version, module_name
 from indexer.analysis.check.absences import Absence
 from indexer.facts import DEFAULT_EXPORT, Op
@@ -20,8 +25,8 @@ _GLOB = re.compile(r"(?:::|[{,] ?)\*[;,}]")
 _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
-_BY_PACKAGE = ("go", "java")
-_NAMES = ("identifier", "type_identifier")
+_BY_PACKAGE = ("go", "java", "kotlin", "csharp", "php")
+_NAMES = ("identifier", "type_identifier", "simple_identifier", "name")
 
 
 class Removals:
@@ -112,6 +117,11 @@ class Removals:
         """Whether the change gave a member another name."""
         is_member = isinstance(absence.owner, Instance)
         return is_member and self._is_renamed(absence.user.language.family, absence.name)
+
+    def is_renamed_whole(self, family: str, name: str) -> bool:
+        """Whether it was renamed, and nothing in it pointed to a supertype's of that name."""
+        olds = (edit.old for edit in self._edits.get((family, name), ()) if edit.old)
+        return self._is_renamed(family, name) and not any(may_override(old, name) for old in olds)
 
     def _find_renamed(self, family: str, name: str) -> bool:
         edits = self._edits.get((family, name), ())

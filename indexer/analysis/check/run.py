@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.bodies import lost_bodies
+from indexer.analysis.check.cases import stale_cases
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.fixtures import lost_fixtures
@@ -20,6 +21,7 @@ def check_change(
     found = {
         *broken_names(tree, edits),
         *lost_bodies(tree, edits),
+        *stale_cases(tree, edits),
         *lost_fixtures(tree, edits),
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),

@@ -23,7 +23,8 @@ _NODE_RUNNERS = {
     "@playwright/test": "playwright test",
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
-_OUTER_TYPE = re.compile(r"(?m)^[ ]{0,4}(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
+_OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
+_PHP_TESTS = re.compile(r"(?m)^(?:final )?class \w+ extends \S*Test|^(?:it|test|describe)\(")
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
@@ -169,7 +170,9 @@ def _dotnet(tree: Tree, path: str) -> Run:
     around = [one for one in projects if path.startswith(one[: one.rfind("/") + 1])]
     project = sorted(around, key=lambda one: (-one.count("/"), len(one), one))[:1]
     start = ["dotnet", "test", *map(argument, project), "--filter"]
-    return Run("", start, [f"FullyQualifiedName~{one}" for one in _suites(tree, path)], "|")
+    # A name that selects nothing does no harm here.
+    suites = dict.fromkeys([*_suites(tree, path), *_OUTER_TYPE.findall(tree.text(path))])
+    return Run("", start, [f"FullyQualifiedName~{one}" for one in suites], "|")
 
 
 def _is_rspec(tree: Tree, folder: str, path: str) -> bool:
@@ -193,7 +196,11 @@ def _ruby(tree: Tree, path: str) -> Run | None:
     return Run(folder, [*bundled, "ruby", "-Ilib", "-Itest", file], [])
 
 
-def _php(tree: Tree, path: str) -> Run:
+def _php(tree: Tree, path: str) -> Run | None:
+    if not _PHP_TESTS.search(tree.text(path)) and not path.endswith("Test.php"):
+        return None  # PHPUnit fails on a fixture
+    if re.search(r"(?m)^abstract class", tree.text(path)):
+        return None
     folder = tree.nearest(path, "composer.json")
     package = parsed(tree.text(folder + "composer.json"))
     tools = table(package, "require") | table(package, "require-dev")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.commands import command_for_tests
+from indexer.analysis.impact.doctests import doctest_runs, has_doctest
 from indexer.analysis.impact.seeds import Seeds
 from indexer.analysis.impact.users import Users
 from indexer.analysis.text_uses import TextUseFinder
@@ -18,6 +19,7 @@ MAX_REACHED = 1000
 # Nor does it follow a chain that is only possible through a symbol with more users than this.
 MAX_DOUBTFUL_USERS = 30
 COMMAND_CHARACTERS_A_FILE = 120
+MAX_DOCTESTS = 30  # of the first changed symbols
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ def trace(tree: Tree, seeds: Seeds, depth: int | None, limit: int | None) -> Imp
     walk = _Walk(tree, seeds)
     walk.run(depth)
     tests = _listed(walk.tests)
+    documented = [one for one in seeds.symbols[:MAX_DOCTESTS] if has_doctest(tree, one)]
+    tests += (_Step(one, (f"{one.file}::(doctest)", one.id), 0).public() for one in documented)
+    tests.sort(key=lambda one: one.distance)
     code = _listed([s for s in walk.others if len(s.chain) > 1 and s.symbol.role != "test"])
     code = sorted([*code, *_in_text(tree, seeds, code)], key=lambda one: one.distance)
     changed = list(dict.fromkeys(one.id for one in seeds.symbols))
@@ -76,6 +81,7 @@ def trace(tree: Tree, seeds: Seeds, depth: int | None, limit: int | None) -> Imp
         "untraced": len(seeds.untraced),
     }
     run, command = _command(tree, files, limit)
+    command = " && ".join(filter(None, [command, *doctest_runs(tree, documented)])) or None
     untraced = seeds.untraced[:limit]
     listed = changed[:limit], list(seeds.removed)[:limit], code[:limit], tests[:limit]
     return Impact(*listed, run, untraced, totals, command, walk.is_complete)

@@ -29,6 +29,10 @@ _TEST_MARK = re.compile(
     r"|\[(?:[^\]\n]*, *)?(?:\w+::)*(?:\w*test|Test|TestCase\w*|\w*(?:TestMethod|Fact|Theory))\b"
 )
 _SUITE_NAME = re.compile(r"(?:Tests?|Spec|_test|_spec)(?:\.\w+)?$")
+_SHARED_EXAMPLES = re.compile(
+    r"""\bshared_(?:examples(?:_for)?|context)[ (]["':]([^"',\n]+?)(?:["',)]| do)"""
+)
+_INCLUDES_EXAMPLES = r"""\b(?:\w*behaves?_like|include_examples|include_context)[ (]["':]"""
 _TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
@@ -110,10 +114,26 @@ class Users:
 
     def heirs(self, test: StoredSymbol) -> list[StoredSymbol]:
         """The classes in other files that inherit a test. Its own may be abstract, or a mixin."""
+        if (test.kind, test.family) == ("file", "ruby"):
+            return self._sharing_examples(test.file)
         if test.kind != "method" or test.family == "c":
             return []
         heirs = self._subtypes(self._inheritance.owner(test))
         return [one for one in heirs if one.file != test.file and one.role == "test"]
+
+    def _sharing_examples(self, path: str) -> list[StoredSymbol]:
+        """The specs that include a file's shared examples by their name."""
+        if not (names := _SHARED_EXAMPLES.findall(self._tree.read(path))):
+            return []
+        including = re.compile(rf"{_INCLUDES_EXAMPLES}(?:{'|'.join(map(re.escape, names))})")
+        specs = (
+            one for one in self._tree.of_family("ruby") if self._tree.files[one].role == "test"
+        )
+        return [
+            self.in_file(one)[0]
+            for one in specs
+            if one != path and including.search(self._tree.read(one))
+        ]
 
     def _is_test_file(self, path: str) -> bool:
         return (

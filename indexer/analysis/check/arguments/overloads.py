@@ -123,8 +123,7 @@ class UnfitOverloads:
             return None
         if any(_fits(arguments, one) for one in callee.options) or not self._is_whole(callee):
             return None
-        labels = [one.keyword for one in arguments.without_types()]
-        if may_be_implicit(first, labels, self._tree.read):
+        if may_be_implicit(first, arguments, self._tree.read):
             return None
         if gone := name in self._names and self._once_fit(callee, arguments):
             if self._may_be_inherited(callee, gone) or self._may_mean_namesake(callee, arguments):
@@ -134,7 +133,7 @@ class UnfitOverloads:
             return None
         if self._with_unseen(callee) or self._may_look_elsewhere(frame, use):
             return None
-        return f"no `{name}` ({first.unit.path}) takes {counted(len(labels))}"
+        return f"no `{name}` ({first.unit.path}) takes {counted(len(arguments.without_types()))}"
 
     def _record_fault(self, frame: Frame, use: Use, *, is_new: bool) -> str | None:
         is_judged = frame.unit.language.name == "java" and (is_new or use.name in self._names)

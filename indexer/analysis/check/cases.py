@@ -1,0 +1,51 @@
+"""The labels of a Java `switch` that name an enum's removed constant. They stand unqualified."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version, whole_name
+from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.removals import still_used
+from indexer.languages.call_forms.base import ancestors, text_of
+
+
+def stale_cases(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
+    for edit in edits:
+        before, after = _constants(edit.old), _constants(edit.new)
+        for enum in sorted(before.keys() & after.keys()):
+            lost = {name for name in before[enum] - after[enum] if not tree.graph.named(name)}
+            for path, _ in tree.holding(lost, tree.of_family("jvm")):
+                if tree.files[path].language == "java":
+                    known = before[enum] | after[enum]
+                    for line, name in _labels(tree.version(path), enum, lost, known):
+                        yield Finding(path, line, "removed", still_used(edit, name))
+
+
+def _constants(version: Version | None) -> dict[str, set[str]]:
+    """By the name of their enum."""
+    if not (version and version.language and version.language.name == "java"):
+        return {}
+    definitions = version.facts.interface.definitions
+    found: dict[str, set[str]] = {}
+    for one in definitions[1:]:
+        if definitions[one.parent].kind == "enum" and one.name.isupper():
+            found.setdefault(definitions[one.parent].name, set()).add(one.name)
+    return found
+
+
+def _labels(user: Version, enum: str, lost: set[str], known: set[str]) -> Iterator[tuple[int, str]]:
+    """A library's enum may have the name too, so the other labels, or the file, must agree."""
+    for token in user.tokens:
+        if token.text in lost and token.node.parent and token.node.parent.type == "switch_label":
+            block = next((one for one in ancestors(token.node) if one.type == "switch_block"), None)
+            labels = _labels_in(block) if block else set()
+            if labels <= known and (len(labels) > 1 or whole_name(enum).search(user.text)):
+                yield token.line, token.text
+
+
+def _labels_in(block: Node) -> set[str]:
+    labels = (one for arm in block.children for one in arm.children if one.type == "switch_label")
+    return {text_of(name) for label in labels for name in label.named_children}
