@@ -161,6 +161,20 @@ typedef struct { int n; } <Cart|Basket>;
 int g(Cart *c) { return c->n; } // HERE
 unsigned long h(va_list ap) { return va_arg(ap, unsigned long *)[0]; }
 """,
+    "a macro, unless it stood in for a library's": """
+=== a.h
+#ifndef A_H
+#define A_H
+<#define TWICE(x) (2 * x)|>
+#if OLD_LIBRARY
+<#define SIZE_OF(x) x.size|>
+#endif
+#endif
+=== a.c
+#include "a.h"
+int f(int x) { return TWICE(x); } // HERE
+int g(int x) { return SIZE_OF(x); }
+""",
     "a Rust trait's method": """
 === lib.rs
 trait Priced { <fn price(&self);|> }
@@ -173,6 +187,12 @@ impl Other for A { fn price(&self) {} }
 === Cart.cs
 namespace Shop.<Model|Sale> { class Cart {
   object f() { return new Tax(); } } } // HERE
+=== Cart.kt
+package <model|sale>
+fun f() = Tax() // HERE
+=== Tax.kt
+package model
+class Tax
 === Cart.php
 <?php namespace <Model|Sale>;
 class Cart { function f() { return new Tax(); } } // HERE
@@ -305,6 +325,21 @@ class Job implements Task, Runnable { @Override public void run() {} }
 interface Props { <key: string;|> }
 function Row(props: Props) {}
 const row = <Row key="a" />;
+""",
+    "a Ruby class without its own `new`": """
+=== a.rb
+class A
+  <def self.new; end|>
+end
+=== b.rb
+A.new
+""",
+    "a variable that moves into a function": """
+=== a.py
+<urls = []|>
+def build():
+    <pass|urls: list = []>
+    return urls
 """,
     "a test of types": """
 === a.ts

@@ -314,7 +314,7 @@ class FileAbsences:
         found = resolver.members.get(self._unit, owner, name, Space.ANY)
         # An enum's supertype is the language's own, and brings no members of this kind.
         is_enum = isinstance(plain, Instance) and plain.symbol.kind == "enum"
-        if not isinstance(found, Missing):
+        if not isinstance(found, Missing) or (name == "new" and self._unit.language.class_objects):
             return None
         is_open = found.is_open and not is_enum
         is_judged = isinstance(plain, Instance) and name.isupper()  # by `may_be_inherited`
@@ -489,6 +489,8 @@ def _may_bind(before: Token, token: Token, after: Token) -> bool:
         return parent.type in _TYPE_BINDERS and node == parent.named_children[0]
     if node == parent.child_by_field_name("value"):
         return False
+    if parent.type == "assignment" and after.text == ":":  # Python's `name: Type = value`
+        return True
     if field := _BINDING_FIELDS.get(parent.type):
         return node == parent.child_by_field_name(field)
     is_label = node in (parent.child_by_field_name("key"), parent.child_by_field_name("label"))

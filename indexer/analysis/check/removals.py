@@ -12,7 +12,7 @@ from indexer.analysis.change.renames import (
     may_override,
     successor_of,
 )
-from indexer.analysis.change.version import WORD, Version, module_name
+from indexer.analysis.change.version import WORD, Version, module_name, name_pattern
 from indexer.analysis.check.absences import Absence
 from indexer.facts import DEFAULT_EXPORT, Op
 from indexer.kinds import Flag
@@ -26,6 +26,11 @@ _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
 _BY_PACKAGE = ("go", "java", "kotlin", "csharp", "php")
+_OPENS_BRANCH, _CLOSES_BRANCH = (
+    re.compile(r"(?m)^[ \t]*#\s*if"),
+    re.compile(r"(?m)^[ \t]*#\s*endif"),
+)
+_INCLUDE_GUARD = re.compile(r"#\s*if(?:ndef| *! *defined)[ (]+(\w+)\W*#\s*define\s+\1\b(?!\()")
 _NAMES = ("identifier", "type_identifier", "simple_identifier", "name")
 
 
@@ -161,9 +166,20 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
         if _is_built_in(family, name)
         # Unless it is renamed, a namespace that a file no longer opens may be a library's.
         or (kind == "namespace" and not successor_of(edit, name))
+        or (kind == "macro" and family == "c" and _was_stand_in(edit, name))
         # A Ruby script's variables are symbols, but no other file sees them.
         or (family == "ruby" and kind == "variable" and name[0].islower())
     }
+
+
+def _was_stand_in(edit: Edit, name: str) -> bool:
+    """A macro that only some builds define stands in for what a library has in the others."""
+    text = edit.old.text if edit.old else ""
+    before, *after = re.split(rf"#\s*define\s+{name_pattern(name)}", text)
+    depth = len(_OPENS_BRANCH.findall(before)) - len(_CLOSES_BRANCH.findall(before))
+    guard = _INCLUDE_GUARD.search(text)
+    is_conditional = depth > bool(guard and guard[1] != name)
+    return len(after) == 1 and is_conditional and not successor_of(edit, name)
 
 
 def is_default_export(family: str, name: str) -> bool:
