@@ -93,7 +93,7 @@ TESTS_BY_TEXT = (
         r"[a-z\d]Tests?\.(?:java|kt|cs|php|swift)$",
         r"(?i:unit\b|testng|kotest|mock|assert|expect|[@\[]\w*test|\b(?:void|fun\w*) test)"
         r"|TestCase|Testing\b|\[(?:Fact|Theory)|(?:extends|:) [\w.\\]*(?:Test|Spec\b)"
-        r"|\b(?:it|test)\(",
+        r"|\b(?:it|test|main)\(",
         "named as a test class",
     ),
 )

@@ -341,6 +341,29 @@ def build():
     <pass|urls: list = []>
     return urls
 """,
+    "a default argument in C++": """
+=== a.h
+class A { void grow(int bytes, Size s<| = Size{1, 2}>); };
+=== a.cc
+#include "a.h"
+void A::grow(int bytes, Size s) {}
+""",
+    "a namespace that the project's file imports": """
+=== a.csproj
+<Project><ItemGroup><Using Include="Core" /></ItemGroup></Project>
+=== A.cs
+namespace <Core|Sale> { class A { object f() { return new B(); } } }
+=== B.cs
+namespace Core { class B {} }
+""",
+    "a switch over a library's enum": """
+=== a/Period.java
+package a;
+enum Period { <SECONDS, |>MINUTES }
+=== b/B.java
+package b;
+class B { void f(lib.Unit u) { switch (u) { case SECONDS: case MINUTES: break; } } }
+""",
     "a test of types": """
 === a.ts
 export function off() {}
@@ -392,6 +415,16 @@ pub fn total() -> u32 { <1|2> }
 /// no code
 /// ```
 pub fn other() -> u32 { <1|2> }
+""",
+    None: """
+=== Cargo.toml
+[lib]
+crate-type = ["cdylib"]
+=== src/lib.rs
+/// ```
+/// total();
+/// ```
+pub fn total() -> u32 { <1|2> }
 """,
     "dotnet test --filter 'FullyQualifiedName~CartTests|FullyQualifiedName~WhenFull'": """
 === Cart.cs

@@ -143,6 +143,9 @@ end
 -#
   = user_icon
 #side= can_edit? HERE
+=== b.haml
+- rows.each do |user_icon|
+  = user_icon
 """,
     "a component's new supertype": """
 === a.ts

@@ -29,6 +29,7 @@ _OPEN_MODULE = re.compile(r"import \*|\b__getattr__\b|\bglobals\(\)|sys\.modules
 _BINDING = (
     r"(?:\b(?:let|as|var|const|set|macro|function|def)[ -]+|\s#|\bfor\b[\w ,(]{{,80}}?){0}"
     r"|\b(?:with|blocktrans\w*) [^%]{{,200}}?{0} *=|(?:\bwindow\.|- ){0} *=[^=]"
+    r"|(?:\bdo|\{{) *\|[\w ,(*]{{,80}}?{0}"
 )
 # `config.json` is a file.
 _LIKE_AN_EXTENSION = re.compile(r"[a-z\d]{,4}|sqlite3?|local|example")

@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from indexer.analysis.change.version import MEMBER_MARKS, Token, Version
+from indexer.analysis.change.version import MEMBER_MARKS, Version
 from indexer.analysis.check.go_literals import type_of_key
 from indexer.analysis.check.supertypes import builtins_lack, is_enumerator
+from indexer.analysis.check.tokens import is_literal_key, may_bind, qualifier_of, starts_assignment
 from indexer.analysis.check.typed_keys import type_of_typed_key
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
@@ -38,9 +39,6 @@ from indexer.link.values import (
 
 Use = Literal["call", "import", "mention"]
 _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
-# Next to one of these, a name may be declared or be a label, rather than be used.
-_BINDS_BEFORE = frozenset({"as", "for", "var", "let", "const", "val", "mut", "global", "goto"})
-_BINDS_AFTER = frozenset({"=", ":=", "=>", "->"})
 # The top type has these, in one language or another.
 _UNIVERSAL = re.compile(
     r"(?i)__\w+|initialize\w*|init|constructor|to(?:Locale)?String|equals|(?:get)?HashCode|clone"
@@ -48,10 +46,6 @@ _UNIVERSAL = re.compile(
 )
 _KEY = re.compile(r"\b(\w++)\s*:(?!=)")
 _TYPED_KEY = re.compile(r"(?<![\w.$])(\w++)\s*[:=,}]")
-_TYPE_BINDERS = ("type_parameter", "infer_type", "mapped_type_clause")
-_BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
-# Ruby's `in name` and `name += 1`.
-_BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
 
 
 class Absence(NamedTuple):
@@ -248,7 +242,7 @@ class FileAbsences:
         if not lines and names.isdisjoint(_KEY.findall(self._version.text)):
             return
         for token, after in pairwise(self._version.tokens):
-            if _is_literal_key(token, after) and (token.line in lines or token.text in names):
+            if is_literal_key(token, after) and (token.line in lines or token.text in names):
                 with suppress(TooDeepError, RecursionError):
                     if found := self._of_literal(type_of_key(token.node), token.text):
                         yield found._replace(line=token.line)
@@ -350,33 +344,24 @@ class FileAbsences:
             if not token.is_name:
                 is_bound |= token.node.type.endswith("identifier_pattern")  # `{ name }: Props`
                 continue
-            if _is_literal_key(token, tokens[number + 1]):
+            if is_literal_key(token, tokens[number + 1]):
                 continue
             if tokens[number - 1].text not in MEMBER_MARKS:
-                if not (needs_declaration and _starts_assignment(token)):
-                    is_bound |= _may_bind(tokens[number - 1], token, tokens[number + 1])
+                if not (needs_declaration and starts_assignment(token)):
+                    is_bound |= may_bind(tokens[number - 1], token, tokens[number + 1])
                 bare.append(token.line)
                 continue
             is_last = tokens[number + 1].text not in MEMBER_MARKS
             is_bound |= is_last and token.is_in_import  # of an inner scope
             before = tokens[number - 2].text
             member = by_spelling.get(f"{before} {name}")
-            if not member and (path := _qualifier(tokens, number)):
+            if not member and (path := qualifier_of(tokens, number)):
                 member = self._static_member(path, name)
             if member:
                 yield member._replace(line=token.line)
         for line in bare if lost and not is_bound else ():
             if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
                 yield absence._replace(line=line)
-
-
-def _qualifier(tokens: list[Token], number: int) -> str:
-    """The names before a member, joined by dots. Empty if anything else is among them."""
-    names: list[str] = []
-    while number > 1 and tokens[number - 1].text in MEMBER_MARKS:
-        number -= 2
-        names.insert(0, tokens[number].text)
-    return ".".join(names) if len(names) == 1 or all(map(str.isidentifier, names)) else ""
 
 
 def is_typescript(unit: Unit) -> bool:
@@ -463,40 +448,6 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     if isinstance(found, Outside) or (found is UNKNOWN and language.explicit_exports):
         found = resolver.names.lookup(scope, name, Space.CALL)
     return isinstance(found, Missing) and not found.is_open
-
-
-def _starts_assignment(token: Token) -> bool:
-    """As a statement, and so neither as a named argument nor in an object's initialiser."""
-    assignment = token.node.parent
-    statement = assignment and assignment.parent
-    is_left = assignment is not None and token.node == assignment.child_by_field_name("left")
-    return is_left and statement is not None and statement.type == "expression_statement"
-
-
-def _is_literal_key(token: Token, after: Token) -> bool:
-    """Go's `T{Name: 1}` most often names a field."""
-    parent = token.node.parent
-    return after.text == ":" and parent is not None and parent.type == "literal_element"
-
-
-def _may_bind(before: Token, token: Token, after: Token) -> bool:
-    node, parent = token.node, token.node.parent
-    if before.text in _BINDS_BEFORE or after.text in _BINDS_AFTER or parent is None:
-        return True
-    if token.is_in_import:
-        return True
-    if node.type == "type_identifier":
-        return parent.type in _TYPE_BINDERS and node == parent.named_children[0]
-    if node == parent.child_by_field_name("value"):
-        return False
-    if parent.type == "assignment" and after.text == ":":  # Python's `name: Type = value`
-        return True
-    if field := _BINDING_FIELDS.get(parent.type):
-        return node == parent.child_by_field_name(field)
-    is_label = node in (parent.child_by_field_name("key"), parent.child_by_field_name("label"))
-    is_target = after.text == "," and parent.type == "expression_list"
-    is_target &= parent.parent is None or parent.parent.type != "expression_case"
-    return is_label or is_target or any(binder in parent.type for binder in _BINDERS)
 
 
 def _spelling(pool: list[Expression], position: int) -> str:

@@ -6,6 +6,7 @@ from operator import eq
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.signatures import parameter_types
 from indexer.kinds import Flag
@@ -27,7 +28,8 @@ def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
             left = [one for one in tree.graph.named(was.name) if one.family == "c"]
             if was.kind == "method":
                 left = [one for one in left if _is_same_method(one, was)]
-            yield from _out_of_step(tree, edit.old.path, was, left)
+            if _counts(edit.old, was.name) != _counts(edit.new, was.name):
+                yield from _out_of_step(tree, edit.old.path, was, left)
             if not was.flags & Flag.DECLARATION:
                 yield from _without_body(tree, edit.old.path, was, left)
             elif was.kind == "method" and left and not may_declare:
@@ -58,6 +60,12 @@ def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol])
         return []
     message = f"`{was.name}` is still used, but {path} no longer has its body"
     return [Finding(call.file, call.line, "removed", message) for call in calls]
+
+
+def _counts(version: Version | None, name: str) -> list[int]:
+    """Of the parameters of a name's functions. Defaults make a signature's text unsure."""
+    definitions = version.facts.interface.definitions if version and version.language else []
+    return sorted(len(one.parameters) for one in definitions if one.name == name)
 
 
 def _out_of_step(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:

@@ -1,6 +1,7 @@
 """The labels of a Java `switch` that name an enum's removed constant. They stand unqualified."""
 
 from collections.abc import Iterator
+from posixpath import dirname
 
 from tree_sitter import Node
 
@@ -18,9 +19,11 @@ def stale_cases(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
         for enum in sorted(before.keys() & after.keys()):
             lost = {name for name in before[enum] - after[enum] if not tree.graph.named(name)}
             for path, _ in tree.holding(lost, tree.of_family("jvm")):
-                if tree.files[path].language == "java":
-                    known = before[enum] | after[enum]
-                    for line, name in _labels(tree.version(path), enum, lost, known):
+                is_near = dirname(path) == dirname(edit.path)
+                if tree.files[path].language == "java" and (
+                    is_near or whole_name(enum).search(tree.read(path))
+                ):
+                    for line, name in _labels(tree.version(path), lost, before[enum] | after[enum]):
                         yield Finding(path, line, "removed", still_used(edit, name))
 
 
@@ -36,13 +39,13 @@ def _constants(version: Version | None) -> dict[str, set[str]]:
     return found
 
 
-def _labels(user: Version, enum: str, lost: set[str], known: set[str]) -> Iterator[tuple[int, str]]:
-    """A library's enum may have the name too, so the other labels, or the file, must agree."""
+def _labels(user: Version, lost: set[str], known: set[str]) -> Iterator[tuple[int, str]]:
+    """A library's enum may have the name too, so the other labels must agree."""
     for token in user.tokens:
         if token.text in lost and token.node.parent and token.node.parent.type == "switch_label":
             block = next((one for one in ancestors(token.node) if one.type == "switch_block"), None)
             labels = _labels_in(block) if block else set()
-            if labels <= known and (len(labels) > 1 or whole_name(enum).search(user.text)):
+            if labels <= known:
                 yield token.line, token.text
 
 

@@ -22,7 +22,7 @@ from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
-from indexer.link.values import Instance, Module, Namespace
+from indexer.link.values import Instance, Module, Namespace, Static
 
 _PYTHON_2_NAMES = frozenset(
     [
@@ -122,6 +122,8 @@ class Doubts:
         user, name = absence.user, absence.name
         if was_there and user.language.name == "vue" and self._may_come_from_option(absence):
             return True
+        if was_there and self._may_be_imported_unseen(absence):
+            return True
         if was_there:
             around = types_around(self._resolver, absence.scope)
             parts = [part for one in around for part in self.types.parts(one)]
@@ -136,6 +138,24 @@ class Doubts:
         if name in _PYTHON_2_NAMES or self._modules.is_filled(user):
             return True
         return self._patches.may_set(absence, was_there=False)  # as in `builtins.name = value`
+
+    def _may_be_imported_unseen(self, absence: Absence) -> bool:
+        """By a C# project's file, or by a static wildcard from a library's subclass."""
+        tree, user, resolver = self._tree, absence.user, self._resolver
+        if user.language.name == "csharp":
+            spaces = (
+                s for one in tree.graph.named(absence.name) for s in tree.graph.namespaces(one.row)
+            )
+            usings = [f'<Using Include="{space}"' for space in spaces]
+            projects = (p for p in tree.files if p.lower().endswith((".csproj", ".props")))
+            return any(using in tree.read(path) for path in projects for using in usings)
+        sources = (resolver.value(resolver.frame(user), o.source) for o in user.interface.wildcards)
+        types = (o.of for o in sources if isinstance(o, Static) and isinstance(o.of, Instance))
+        return any(
+            resolver.hierarchy.lineage(one.symbol).outside
+            for one in types
+            if one.symbol.kind == "class"
+        )
 
     def _may_come_from_option(self, absence: Absence) -> bool:
         """A template also sees what a mixin or `setup` has, and what a key or a string names."""

@@ -91,7 +91,11 @@ class Removals:
             return
         if edit.leaves_go_package or not old.namespaces <= new.namespaces:
             self._neighbours[edit.path] = {
-                one.text for one in new.tokens if one.node.type in _NAMES
+                one.text
+                for one in new.tokens
+                if one.node.type in _NAMES
+                # Kotlin's other names may be those of a lambda's receiver.
+                if old.language.name != "kotlin" or one.text[0].isupper()
             }
 
     def may_be_globbed(self, name: str) -> bool:

@@ -24,7 +24,9 @@ _NODE_RUNNERS = {
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
-_PHP_TESTS = re.compile(r"(?m)^(?:final )?class \w+ extends \S*Test|^(?:it|test|describe)\(")
+_PHP_TESTS = re.compile(
+    r"(?m)^(?:final )?class (?:\w+Tests?\s+extends|\w+\s+extends \S*Test)|^(?:it|test|describe)\("
+)
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
@@ -197,10 +199,10 @@ def _ruby(tree: Tree, path: str) -> Run | None:
 
 
 def _php(tree: Tree, path: str) -> Run | None:
-    if not _PHP_TESTS.search(tree.text(path)) and not path.endswith("Test.php"):
-        return None  # PHPUnit fails on a fixture
-    if re.search(r"(?m)^abstract class", tree.text(path)):
-        return None
+    text = tree.text(path)
+    is_named = path.endswith("Test.php") and "abstract class" not in text
+    if not (is_named or _PHP_TESTS.search(text)):
+        return None  # PHPUnit fails on a fixture, and on an abstract class
     folder = tree.nearest(path, "composer.json")
     package = parsed(tree.text(folder + "composer.json"))
     tools = table(package, "require") | table(package, "require-dev")

@@ -4,6 +4,7 @@ import shlex
 from itertools import takewhile
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.manifests.records import parsed, table, texts
 from indexer.analysis.manifests.tree import Tree as Manifests
 from indexer.analysis.manifests.tree import in_folder
 from indexer.store.graph import StoredSymbol
@@ -19,16 +20,29 @@ def has_doctest(tree: Tree, symbol: StoredSymbol) -> bool:
     above = map(str.strip, reversed(tree.read(symbol.file).split("\n")[: symbol.line - 1]))
     head = takewhile(lambda line: line.startswith(_ABOVE_AN_ITEM), above)
     fences = [line.removeprefix("///").strip() for line in head if "```" in line]
-    return any(opening in _RUST_BLOCKS for opening in fences[::-1][::2])
+    is_example = any(opening in _RUST_BLOCKS for opening in fences[::-1][::2])
+    return is_example and _runs_doctests(tree, _crate(tree, symbol))
+
+
+def _crate(tree: Tree, symbol: StoredSymbol) -> str:
+    return Manifests(tree.files, tree.read).nearest(symbol.file, "Cargo.toml")
+
+
+def _runs_doctests(tree: Tree, folder: str) -> bool:
+    library = table(parsed(tree.read(f"{folder}Cargo.toml"), toml=True), "lib")
+    is_for_rust = not {"lib", "rlib", "proc-macro"}.isdisjoint(
+        texts(library, "crate-type") or ["lib"]
+    )
+    return (
+        f"{folder}src/lib.rs" in tree.files and is_for_rust and library.get("doctest") is not False
+    )
 
 
 def doctest_runs(tree: Tree, symbols: list[StoredSymbol]) -> list[str]:
     """A command for each library."""
-    manifests, names = Manifests(tree.files, tree.read), dict[str, list[str]]()
+    names: dict[str, list[str]] = {}
     for symbol in symbols:
-        folder = manifests.nearest(symbol.file, "Cargo.toml")
-        if f"{folder}src/lib.rs" in tree.files:
-            names.setdefault(folder, []).append(symbol.name)
+        names.setdefault(_crate(tree, symbol), []).append(symbol.name)
     return [
         in_folder(folder, shlex.join(["cargo", "test", "--doc", "--", *dict.fromkeys(own)]))
         for folder, own in names.items()
