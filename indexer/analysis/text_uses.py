@@ -18,6 +18,7 @@ from indexer.analysis.text_spellings import (
 )
 from indexer.extract.hosts import host_of, template_names
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
+from indexer.languages.registry import language_of
 from indexer.store.graph import Graph, StoredSymbol
 from indexer.store.lookups import code_with_stem, hosts_with_word
 
@@ -100,7 +101,10 @@ class TextUseFinder:
             yield from code_with_word(self._graph, f"{qualifier} {symbol.name}")
 
     def _lines(self, symbol: StoredSymbol, path: str, name: str) -> Iterator[int]:
+        is_linked = symbol.family == "ruby" and language_of(path, "") == "erb"
         for one in self._spellings(path, name, symbol.family):
+            if one.is_code and is_linked:
+                continue
             if name != symbol.name and not (one.is_code and one.qualifiers):
                 continue
             is_telling = is_distinctive(name) if one.is_code else self._is_rare(name)

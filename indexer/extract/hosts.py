@@ -24,6 +24,7 @@ _EXTENSIONS: dict[tuple[Form, str], str] = {
     ("template", ""): "html htm xhtml tpl tmpl mustache hbs handlebars liquid",
     ("template", "python javascript"): "jinja jinja2 j2 njk djhtml mako pt",
     ("template", "javascript"): "ejs eta",
+    ("template", "ruby javascript"): "erb",  # parsed too, but only for its Ruby calls
     ("template", "php javascript"): "twig blade.php phtml latte",
     ("template", "jvm javascript"): "jsp jspx jspf tag tagx ftl ftlh vm",
     ("template", "csharp javascript"): "aspx ascx master asax",
@@ -53,7 +54,8 @@ _BY_EXTENSION = {
     for extension in extensions.split()
 }
 _TEMPLATE_CODE = r"""(?xs)
-      \{\#.{,2000}?\#\} | <%--.{,2000}?--%> | <!--.{,2000}?--> | \{\{-?[ ]?(?:--|!|/\*).{,2000}?\}\}
+      \{\#.{,2000}?\#\} | <%(?:--|\#).{,2000}?%> | <!--.{,2000}?-->
+    | \{\{-?[ ]?(?:--|!|/\*).{,2000}?\}\}
     | \{%-?[ ]*comment\b.{,20000}?endcomment | \{%-?[ ]*(?:end)?block\b[^%]{,200}
     | ( \{\{.{,2000}?\}\} | \{[%!].{,2000}?[%!]\} | <[%?].{,20000}?[%?]>
       | [$\#*]\{[^}]{,2000} | \{\$[^}]{,2000} | <[\#@][^>]{,2000} | \$[\w.]+ | @let[ ][^;]{,2000}
@@ -75,7 +77,7 @@ def host_of(path: str) -> Host | None:
     stem, dot, extension = name.rpartition(".")
     host = _BY_EXTENSION.get("blade.php" if stem.endswith(".blade") else extension)
     # Mails and feeds are templates under their own format's extension.
-    if "/templates/" in f"/{folder}/" and extension in ("txt", "xml", "md", "csv", "eml"):
+    if "/templates/" in f"/{folder}/" and extension in ("txt", "xml", "md", "eml"):
         return Host("template", ())
     return host if dot else None
 

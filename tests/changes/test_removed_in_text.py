@@ -132,6 +132,15 @@ class User(library.User):
 === b.html
  onclick="order.grand_total()"
 """,
+    "ERB": """
+=== h.rb
+module H
+  <def user_icon; end|>
+end
+=== a.html.erb
+<%# user_icon %>
+<%= user_icon %> HERE
+""",
     "Haml": """
 === h.rb
 module H

@@ -342,7 +342,11 @@ RUNS = [
     ),
     ("a.test.js", {"package.json": '{"scripts": {"test": "echo none && exit 1"}}'}, None),
     ("a.test.js", {"package.json": '{"jest": {"preset": "ts-jest"}}'}, "npx jest a.test.js"),
-    ("A.php", {"composer.json": '{"require": {"pestphp/pest": "1"}}'}, "vendor/bin/pest A.php"),
+    (
+        "A.php",
+        {"composer.json": '{"require": {"pestphp/pest": "1"}}', "A.php": "it('a');"},
+        "vendor/bin/pest A.php",
+    ),
     ("t/a_test.c", {"GNUmakefile": "all tests\t: x"}, "make tests"),
     ("t/a_test.c", {"Makefile": "test := x"}, None),
     ("spec/support/shared.rb", {"Gemfile": ""}, None),

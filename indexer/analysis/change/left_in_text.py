@@ -10,17 +10,15 @@ from typing import NamedTuple
 
 from indexer.analysis.areas import is_aside, is_migration
 from indexer.analysis.change.edits import Edit
-from indexer.analysis.change.renames import is_plain_rename, may_override
+from indexer.analysis.change.lost import Lost, lost_names
+from indexer.analysis.change.renames import is_plain_rename
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import Version, name_pattern, whole_name
+from indexer.analysis.change.version import name_pattern, whole_name
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments
-from indexer.analysis.text_spellings import Spelling, is_distinctive, is_name, spellings, stem_of
+from indexer.analysis.text_spellings import Spelling, is_distinctive, spellings, stem_of
 from indexer.extract.hosts import code_in, host_of, template_names
-from indexer.facts import Definition
-from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
-from indexer.scan.roles import RoleRules
-from indexer.store.graph import symbol_id
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
 from indexer.store.lookups import hosts_with_word
 from indexer.store.relevance import code_with_word
 
@@ -36,75 +34,21 @@ _LIKE_AN_EXTENSION = re.compile(r"[a-z\d]{,4}|sqlite3?|local|example")
 
 
 class Leftover(NamedTuple):
-    edit: Edit
-    name: str
-    qualified: str  # empty for a whole module
+    lost: Lost
     file: str
     line: int
 
-    @property
-    def id(self) -> str:
-        assert self.edit.old
-        return symbol_id(self.edit.old.path, self.qualified)
-
-
-class _Lost(NamedTuple):
-    edit: Edit
-    family: str
-    name: str
-    qualified: str
-    kind: str
-    owner: str  # the name of its type, if it is a member
-    place: tuple[str, ...]  # the segments of its namespace, or of its Python module
-
 
 def left_in_text(tree: Tree, edits: list[Edit]) -> Iterator[Leftover]:
-    lost = [one for edit in edits if _was_source(tree, edit) for one in _lost_by(edit)]
+    lost = lost_names(tree, edits)
     search = _Search(tree, edits, lost)
     for one in lost:
         for path, line in search.places(one):
-            yield Leftover(one.edit, one.name, one.qualified, path, line)
-
-
-def _was_source(tree: Tree, edit: Edit) -> bool:
-    file = tree.files.get(edit.path)
-    return (file.role if file else RoleRules().role(edit.path, "")) == "source"
-
-
-def _lost_by(edit: Edit) -> Iterator[_Lost]:
-    old, new = edit.old, edit.new
-    if not (old and old.language) or (new and not new.language):
-        return
-    kept = {(one.name, one.owner, one.place) for one in _offered(edit, new)} if new else set()
-    for one in dict.fromkeys(_offered(edit, old)):
-        if (one.name, one.owner, one.place) not in kept and is_name(one.name):
-            yield one
-
-
-def _offered(edit: Edit, version: Version) -> Iterator[_Lost]:
-    assert version.language
-    family, definitions = version.language.family, version.facts.interface.definitions
-    module = tuple(module_segments(version.path)) if family == "python" else ()
-    if module:
-        yield _Lost(edit, family, module[-1], "", "file", "", module[:-1])
-    for one in definitions[1:]:
-        holder = definitions[one.parent]
-        is_named = one.kind not in (*MODULE_KINDS, "extension") and not one.flags & Flag.LOCAL
-        is_own = one.kind != "import" or version.path.endswith("__init__.py")
-        if is_named and is_own and holder.kind not in FUNCTION_KINDS:
-            owner = "" if holder.kind in MODULE_KINDS else holder.name
-            place = module or _namespace(definitions, holder)
-            yield _Lost(edit, family, one.name, one.qualified, one.kind, owner, place)
-
-
-def _namespace(definitions: list[Definition], holder: Definition) -> tuple[str, ...]:
-    while holder.kind not in MODULE_KINDS:
-        holder = definitions[holder.parent]
-    return tuple(name_segments(holder.namespace)) if holder.namespace else ()
+            yield Leftover(one, path, line)
 
 
 class _Search:
-    def __init__(self, tree: Tree, edits: list[Edit], lost: list[_Lost]) -> None:
+    def __init__(self, tree: Tree, edits: list[Edit], lost: list[Lost]) -> None:
         self._tree, self._edits = tree, edits
         self._binds = cache(self._has_binding)
         self._is_lost_behind = cache(self._find_lost_behind)
@@ -119,7 +63,7 @@ class _Search:
             for name in names:
                 self._code.setdefault(name, []).append(path)
 
-    def places(self, lost: _Lost) -> Iterator[tuple[str, int]]:
+    def places(self, lost: Lost) -> Iterator[tuple[str, int]]:
         for name in template_names(lost.name, lost.family):
             hosts = hosts_with_word(self._tree.graph, name)
             paths = [p for p in hosts if (host := host_of(p)) and host.can_name(lost.family)]
@@ -130,17 +74,16 @@ class _Search:
                     if self._is_broken(lost, name, path, one):
                         yield path, one.line
 
-    def _is_broken(self, lost: _Lost, name: str, path: str, one: Spelling) -> bool:
+    def _is_broken(self, lost: Lost, name: str, path: str, one: Spelling) -> bool:
         if not one.is_code:
             return name == lost.name and self._is_dead_path(lost, one.qualifiers)
         host = host_of(path)
         if not (host and host.is_view) or lost.kind in ("import", "file", *TYPE_KINDS):
             return False
-        assert lost.edit.old
         is_own = one.qualifiers in ((), ("this",))
         if is_own and self._binds(path, name):
             return False
-        if is_own and lost.owner and stem_of(path) == stem_of(lost.edit.old.path):
+        if is_own and lost.owner and stem_of(path) == stem_of(lost.old.path):
             return name == lost.name and not one.is_filter and self._is_lost_behind(lost)
         if lost.kind not in FUNCTION_KINDS or not is_distinctive(name):
             return False
@@ -148,13 +91,13 @@ class _Search:
         has_its_form = bool(lost.owner) if one.qualifiers else is_helper
         return has_its_form and self._is_surely_gone(lost, name)
 
-    def _find_surely_gone(self, lost: _Lost, spelled: str) -> bool:
+    def _find_surely_gone(self, lost: Lost, spelled: str) -> bool:
         """A framework may have what the tree merely drops, but no one renames an override."""
-        if self._is_provided(spelled, lost.name) or _may_override(lost):
+        if self._is_provided(spelled, lost.name) or lost.may_override:
             return False
-        return _stands_alone(lost) or is_plain_rename(lost.edit, lost.name, self._edits)
+        return lost.stands_alone or is_plain_rename(lost.edit, lost.name, self._edits)
 
-    def _is_dead_path(self, lost: _Lost, qualifiers: tuple[str, ...]) -> bool:
+    def _is_dead_path(self, lost: Lost, qualifiers: tuple[str, ...]) -> bool:
         """Whether it is the whole dotted path of what is gone, and leads to nothing else."""
         path = (*lost.place, lost.owner) if lost.owner else lost.place
         if not qualifiers or path[-len(qualifiers) :] != qualifiers:
@@ -181,7 +124,7 @@ class _Search:
         above = "/".join(path[: -len(qualifiers)])
         return not above or f"{above}/__init__.py" not in self._tree.files
 
-    def _has_path(self, lost: _Lost, module: tuple[str, ...]) -> bool:
+    def _has_path(self, lost: Lost, module: tuple[str, ...]) -> bool:
         """Whether a Python module of this name may have the name, or a submodule of it."""
         inner = "/".join(("", *module, lost.name, ""))
         has_name = re.compile(rf"(?<![\w.'\"]){name_pattern(lost.name)}").search
@@ -195,22 +138,22 @@ class _Search:
     def _has_binding(self, path: str, name: str) -> bool:
         return bool(re.search(_BINDING.format(name_pattern(name)), self._tree.read(path)))
 
-    def _find_lost_behind(self, lost: _Lost) -> bool:
+    def _find_lost_behind(self, lost: Lost) -> bool:
         """Whether the class behind a template has nothing of the name, not even by inheritance."""
         graph, new = self._tree.graph, lost.edit.new
-        if not (new and lost.edit.old and stem_of(new.path) == stem_of(lost.edit.old.path)):
+        if not (new and stem_of(new.path) == stem_of(lost.old.path)):
             return False
         if any(one.name == lost.name for one in new.facts.interface.definitions):
             return False
         types = [one for one in graph.in_file(new.path) if one.kind in TYPE_KINDS]
-        headings = {one.signature for one in lost.edit.old.facts.outlines}
+        headings = {one.signature for one in lost.old.facts.outlines}
         if any(one.signature not in headings for one in types if one.name == lost.owner):
             return False  # a new supertype may be a library's
         bases = graph.symbols(
             row for one in types for row in Inheritance(graph).supertypes(one.row)
         )
         is_inherited = any(whole_name(lost.name).search(self._tree.read(o.file)) for o in bases)
-        return not (is_inherited or _may_override(lost))
+        return not (is_inherited or lost.may_override)
 
     def _may_be_provided(self, *names: str) -> bool:
         """Whether any code has the name other than as the call or the read of a member."""
@@ -228,18 +171,3 @@ class _Search:
                 if is_given:
                     return True
         return False
-
-
-def _stands_alone(lost: _Lost) -> bool:
-    """Whether it was a member of a type with no supertype, or a registered tag or filter."""
-    assert lost.edit.old
-    old = lost.edit.old
-    if lost.owner:
-        holders = (one for one in old.facts.interface.definitions if one.name == lost.owner)
-        return not any(one.bases for one in holders)
-    slots = (one.slot for one in old.facts.outlines if one.qualified == lost.qualified)
-    return any("@register" in old.modifiers(slot) for slot in slots)
-
-
-def _may_override(lost: _Lost) -> bool:
-    return bool(lost.edit.old and may_override(lost.edit.old, lost.name))

@@ -29,7 +29,7 @@ class Seeds(NamedTuple):
 
 def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
     readers, constants = Readers(tree), list[Name]()
-    left = [(one.file, one.line, one.id) for one in left_in_text(tree, edits)]
+    left = [(one.file, one.line, one.lost.id) for one in left_in_text(tree, edits)]
     seeds = Seeds([], leftovers(tree, edits, readers), [], left)
     for edit in edits:
         old, new, path = edit.old, edit.new, edit.path
