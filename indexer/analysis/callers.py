@@ -14,7 +14,7 @@ from indexer.extract.hosts import template_names
 from indexer.kinds import TYPE_KINDS
 from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
-from indexer.store.lookups import calls_between, hosts_with_word
+from indexer.store.lookups import calls_between, hosts_naming
 
 if TYPE_CHECKING:
     from indexer.analysis.text_uses import TextUseFinder
@@ -249,7 +249,7 @@ class CallerFinder:
         """Strings are searched only for what would else look unused, since that takes time."""
         is_unused = all(one.is_possible or ROLES[one.role] == "test" for one in sites)
         names = template_names(symbol.name, symbol.family)
-        if not (is_unused or any(hosts_with_word(self._graph, name) for name in names)):
+        if not (is_unused or any(hosts_naming(self._graph, one, symbol.family) for one in names)):
             return []
         called = {(one.file, one.line) for one in sites}
         return [

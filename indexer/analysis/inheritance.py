@@ -13,7 +13,7 @@ _STRUCTURAL_FAMILIES = ("go",)
 _DUCK_FAMILIES = ("javascript", "python")
 _PROTOCOL = re.compile(r"[( ](?:typing\w*\.|t\.)?Protocol[\[),]")
 # In these an override has the very parameters of what it overrides.
-_OVERLOADING_FAMILIES = ("jvm", "csharp", "c", "swift")
+OVERLOADING_FAMILIES = ("jvm", "csharp", "c", "swift")
 
 
 def is_interface(symbol: StoredSymbol) -> bool:
@@ -153,7 +153,7 @@ class Inheritance:
         self, method: StoredSymbol, relatives: list[StoredSymbol], named: list[StoredSymbol]
     ) -> list[StoredSymbol]:
         """Without the relatives that only share the method's name."""
-        types = parameter_types(method) if method.family in _OVERLOADING_FAMILIES else None
+        types = parameter_types(method) if method.family in OVERLOADING_FAMILIES else None
         if types is None or not relatives:
             return relatives
         owners = {one.row: self.owner(one) for one in relatives}

@@ -20,7 +20,7 @@ from indexer.extract.hosts import host_of, template_names
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages.registry import language_of
 from indexer.store.graph import Graph, StoredSymbol
-from indexer.store.lookups import code_with_stem, hosts_with_word
+from indexer.store.lookups import code_with_stem, hosts_naming
 
 _KINDS = {"function", "method", "property", "class", "interface", "struct", "enum"}
 # What a template calls the object of the code behind it.
@@ -85,9 +85,7 @@ class TextUseFinder:
 
     def _candidates(self, symbol: StoredSymbol, with_strings: bool) -> Iterator[tuple[str, str]]:
         for name in template_names(symbol.name, symbol.family) if symbol.role != "test" else ():
-            for path in hosts_with_word(self._graph, name):
-                if (host := host_of(path)) and host.can_name(symbol.family):
-                    yield path, name
+            yield from ((path, name) for path in hosts_naming(self._graph, name, symbol.family))
         if with_strings:
             paths = {symbol.file, *(self._code_naming(symbol) if symbol.role != "test" else ())}
             yield from ((path, symbol.name) for path in paths if not host_of(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from indexer.extract.hosts import host_token
+from indexer.extract.hosts import host_of, host_token
 from indexer.kinds import SLOT_BITS
 from indexer.model import EXTRACTION_FAILED, OVERSIZED, PARSER_FAILURE, TOO_NESTED, FileRow
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
@@ -67,6 +67,12 @@ def hosts_with_word(graph: Graph, word: str) -> list[str]:
     """The templates, settings and scripts whose code may have a word."""
     query = "SELECT f.path FROM postings p JOIN files f ON f.id = p.doc WHERE p.term = ?"
     return [path for (path,) in graph.database.execute(query, (host_token(word),))]
+
+
+def hosts_naming(graph: Graph, word: str, family: str | None) -> list[str]:
+    """Of those, the ones that can mean a family's code by it."""
+    paths = hosts_with_word(graph, word)
+    return [path for path in paths if (host := host_of(path)) and host.can_name(family)]
 
 
 def code_with_stem(graph: Graph, stem: str) -> set[str]:

@@ -19,7 +19,7 @@ from indexer.analysis.spelling import module_segments, name_segments
 from indexer.analysis.text_spellings import Spelling, is_distinctive, spellings, stem_of
 from indexer.extract.hosts import code_in, host_of, template_names
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
-from indexer.store.lookups import hosts_with_word
+from indexer.store.lookups import hosts_naming, hosts_with_word
 from indexer.store.relevance import code_with_word
 
 _OPEN_MODULE = re.compile(r"import \*|\b__getattr__\b|\bglobals\(\)|sys\.modules")
@@ -65,8 +65,7 @@ class _Search:
 
     def places(self, lost: Lost) -> Iterator[tuple[str, int]]:
         for name in template_names(lost.name, lost.family):
-            hosts = hosts_with_word(self._tree.graph, name)
-            paths = [p for p in hosts if (host := host_of(p)) and host.can_name(lost.family)]
+            paths = hosts_naming(self._tree.graph, name, lost.family)
             for path in sorted({*paths, *self._code.get(name, ())}):
                 if is_migration(path) or (is_aside(path) and not is_aside(lost.edit.path)):
                     continue

@@ -32,6 +32,19 @@ class Tree:
         had_one = edit.old and edit.old.language and edit.old.facts.error_line
         return self.files[edit.path].error_line if edit.new and not had_one else 0
 
+    def rewritten(self, edits: list[Edit]) -> Iterator[tuple[Edit, Version, Version]]:
+        """Each edit of code that is still there and parses whole, with its old and new version."""
+        for edit in edits:
+            old, new = edit.old, edit.new
+            if (
+                old
+                and old.language
+                and new
+                and new.language
+                and not self.files[new.path].error_line
+            ):
+                yield edit, old, new
+
     def version(self, path: str) -> Version:
         return Version(path, self.read(path))
 

@@ -1,6 +1,7 @@
 """C and C++ functions that lost their body while the declaration stays, or the other way round."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from operator import eq
 
@@ -24,11 +25,12 @@ def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
         if not (edit.old and edit.old.language and edit.old.language.family == "c"):
             continue
         may_declare = _MAY_DECLARE.search(edit.new_text)
+        before, after = _counts(edit.old), _counts(edit.new)
         for was in filter(_is_shared, edit.old.facts.outlines):
             left = [one for one in tree.graph.named(was.name) if one.family == "c"]
             if was.kind == "method":
                 left = [one for one in left if _is_same_method(one, was)]
-            if _counts(edit.old, was.name) != _counts(edit.new, was.name):
+            if before[was.name] != after[was.name]:
                 yield from _out_of_step(tree, edit.old.path, was, left)
             if not was.flags & Flag.DECLARATION:
                 yield from _without_body(tree, edit.old.path, was, left)
@@ -62,10 +64,12 @@ def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol])
     return [Finding(call.file, call.line, "removed", message) for call in calls]
 
 
-def _counts(version: Version | None, name: str) -> list[int]:
-    """Of the parameters of a name's functions. Defaults make a signature's text unsure."""
-    definitions = version.facts.interface.definitions if version and version.language else []
-    return sorted(len(one.parameters) for one in definitions if one.name == name)
+def _counts(version: Version | None) -> defaultdict[str, Counter[int]]:
+    """Of the parameters of each name's functions. Defaults make a signature's text unsure."""
+    found: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for one in version.facts.interface.definitions if version and version.language else ():
+        found[one.name][len(one.parameters)] += 1
+    return found
 
 
 def _out_of_step(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:

@@ -4,7 +4,7 @@ import re
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import Absence, is_typescript, types_around
+from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import (
     CLOSED_MODULES,
     CLOSED_SCOPES,
@@ -13,6 +13,11 @@ from indexer.analysis.check.guards import (
     is_guarded,
 )
 from indexer.analysis.check.hidden import Hidden
+from indexer.analysis.check.meanings import (
+    is_typescript,
+    starred_types,
+    types_around,
+)
 from indexer.analysis.check.module_doubts import ModuleDoubts
 from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.read_doubts import may_be_readable
@@ -22,7 +27,7 @@ from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
-from indexer.link.values import Instance, Module, Namespace, Static
+from indexer.link.values import Instance, Module, Namespace
 
 _PYTHON_2_NAMES = frozenset(
     [
@@ -149,13 +154,8 @@ class Doubts:
             usings = [f'<Using Include="{space}"' for space in spaces]
             projects = (p for p in tree.files if p.lower().endswith((".csproj", ".props")))
             return any(using in tree.read(path) for path in projects for using in usings)
-        sources = (resolver.value(resolver.frame(user), o.source) for o in user.interface.wildcards)
-        types = (o.of for o in sources if isinstance(o, Static) and isinstance(o.of, Instance))
-        return any(
-            resolver.hierarchy.lineage(one.symbol).outside
-            for one in types
-            if one.symbol.kind == "class"
-        )
+        classes = (one for one in starred_types(resolver, user) if one.kind == "class")
+        return any(resolver.hierarchy.lineage(one).outside for one in classes)
 
     def _may_come_from_option(self, absence: Absence) -> bool:
         """A template also sees what a mixin or `setup` has, and what a key or a string names."""

@@ -6,7 +6,10 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from indexer.analysis.change.version import Version, name_pattern
-from indexer.analysis.check.absences import Absence, is_typescript
+from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.meanings import (
+    is_typescript,
+)
 from indexer.languages.call_forms.base import ancestors
 
 # The families in which names come and go while the program runs.

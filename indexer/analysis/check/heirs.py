@@ -8,9 +8,12 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.meanings import (
+    live_symbol,
+)
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.check.removals import still_used
-from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.inheritance import OVERLOADING_FAMILIES, Inheritance
 from indexer.analysis.spelling import owner_prefix
 from indexer.facts import Definition
 from indexer.kinds import Flag
@@ -19,18 +22,14 @@ from indexer.link.units import Symbol
 from indexer.link.values import Instance
 from indexer.store.graph import StoredSymbol
 
-# An override with other parameters is just another overload there, unless it says that it is one.
-_OVERLOADING = ("jvm", "csharp", "swift", "c")
-_EXACT = ("go", "rust", *_OVERLOADING)
+_EXACT = ("go", "rust", *OVERLOADING_FAMILIES)
 # So few methods of an interface may be those of an unrelated type.
 _TELLING_METHODS = 3
 
 
 def unfit_heirs(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Finding]:
-    for edit in edits:
-        old, new = edit.old, edit.new
-        if not (old and old.language and new and new.language) or tree.files[edit.path].error_line:
-            continue
+    for edit, old, new in tree.rewritten(edits):
+        family = tree.files[edit.path].family
         before, after = _methods(old), _methods(new)
         stored = {one.qualified: one for one in tree.graph.in_file(edit.path)}
         for key, (then, *others) in before.items():
@@ -38,11 +37,11 @@ def unfit_heirs(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[F
             if len(now) == 1 and not others and _counts(then) != _counts(now[0]):
                 if method := stored.get(now[0].qualified):
                     yield from _with_old_parameters(tree, resolver, method, then, now[0])
-            elif not now and new.language.family == "go" and (interface := stored.get(key[0])):
+            elif not now and family == "go" and (interface := stored.get(key[0])):
                 added = [name for owner, name in after.keys() - before.keys() if owner == key[0]]
                 yield from _with_old_name(tree, interface, then.name, added)
-            elif not now and new.language.impl_blocks and (trait := stored.get(key[0])):
-                message = still_used(edit, then.name).replace("still used", "still implemented")
+            elif not now and family == "rust" and (trait := stored.get(key[0])):
+                message = still_used(edit, then.name, "implemented")
                 for one in _implementations(tree, resolver, trait, then.name):
                     yield Finding(one.file, one.line, "removed", message)
 
@@ -81,12 +80,10 @@ def _with_old_parameters(
     inheritance = Inheritance(tree.graph)
     heirs = inheritance.overrides(method._replace(signature=""))
     for heir in (one for one in heirs if one.role in ("source", "test")):
-        unit = resolver.project.unit(heir.file)
-        named = unit.named(heir.name) if unit else []
-        own = next((one for one in named if one.id == heir.row), None)
-        if not (unit and own) or sum(one.parent is own.parent for one in named) > 1:
+        own = live_symbol(resolver, heir)
+        if not own or sum(one.parent is own.parent for one in own.unit.named(own.name)) > 1:
             continue
-        written = unit.language.name, heir.family
+        written = own.unit.language.name, heir.family
         fitted, fits = (_can_stand_for(own.definition, one, *written) for one in (then, now))
         if fitted and not fits and _is_bound_to(tree, resolver, own, heir, method):
             message = f"`{heir.name}` still has the old parameters of {method.id}"
@@ -99,8 +96,9 @@ def _is_bound_to(
     """Whether it has to fit the method, and has no other supertype's to override instead."""
     if heir.family == "go":
         return _is_meant_for(tree, heir, tree.graph.symbols([method.parent])[0])
-    if heir.family not in _OVERLOADING:
+    if heir.family not in OVERLOADING_FAMILIES:
         return True
+    # There it is just another overload, unless it says that it overrides.
     if not own.parent or _may_override_library(resolver, own.parent, own.name):
         return False
     others = [one for one in Inheritance(tree.graph).overridden(heir) if one.row != method.row]
@@ -139,9 +137,8 @@ def _implementations(
     lines = tree.read(trait.file).split("\n")[trait.line - 1 : trait.end_line]
     has_macro = any(re.match(r" {,4}\w+!", line) for line in lines)  # it may declare the method
     for method in tree.graph.named(name) if trait.kind == "trait" and not has_macro else ():
-        unit = resolver.project.unit(method.file)
-        blocks = (one.parent for one in (unit.named(name) if unit else ()) if one.id == method.row)
-        for block in (one for one in blocks if one and one.kind == "extension"):
+        own = live_symbol(resolver, method)
+        if own and (block := own.parent) and block.kind == "extension":
             bases = resolver.hierarchy.bases(block)
             if any(isinstance(one, Instance) and one.symbol.id == trait.row for one in bases):
                 yield method

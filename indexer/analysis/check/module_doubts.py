@@ -8,6 +8,9 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import CLOSED_MODULES
 from indexer.analysis.check.hidden import Hidden
+from indexer.analysis.check.meanings import (
+    wildcard_sources,
+)
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
 from indexer.analysis.check.unindexed import Unindexed
@@ -119,8 +122,7 @@ class ModuleDoubts:
         """Whether a module may get names at run time, from macros, or from its wildcards."""
         if unit.path.endswith((".pyi", ".d.ts")) or unit.entry.role == "generated":
             return True
-        frame = self._resolver.frame(unit)
-        sources = (self._resolver.value(frame, one.source) for one in unit.interface.wildcards)
+        sources = wildcard_sources(self._resolver, unit)
         units = [unit, *(one.symbol.unit for one in sources if isinstance(one, Module))]
         filling = _FILLS_MODULE.get(unit.language.family)
         return bool(filling and any(filling.search(self._tree.read(one.path)) for one in units))

@@ -12,12 +12,16 @@ from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.check.absences import Absence, FileAbsences, is_left_to_glob, is_undefined
+from indexer.analysis.check.absences import Absence, FileAbsences
 from indexer.analysis.check.arguments.calls import UnfitCalls
 from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.heirs import unfit_heirs
+from indexer.analysis.check.meanings import (
+    is_left_to_glob,
+    is_undefined,
+)
 from indexer.analysis.check.orphans import orphans
 from indexer.analysis.check.overrides import may_be_inherited
 from indexer.analysis.check.past import Past, decorators, inherited_names, starred_names

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version, whole_name
-from indexer.analysis.check.absences import is_universal
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.meanings import (
+    is_universal,
+    live_symbol,
+)
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.signatures import parameter_types
@@ -22,10 +25,7 @@ _STRING = re.compile(r""" "[^"]*" | '[^']*' """, re.VERBOSE)
 
 def orphans(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Finding]:
     """One that says `override` no longer compiles. Any other shows only after a plain rename."""
-    for edit in edits:
-        old, new = edit.old, edit.new
-        if not (old and old.language and new and new.language) or tree.files[edit.path].error_line:
-            continue
+    for edit, old, new in tree.rewritten(edits):
         before, after = _methods(old), _methods(new)
         for owner, name in sorted(before.keys() - after.keys()):
             method = before[owner, name]
@@ -101,13 +101,11 @@ def _overrides(
 
 def _is_alone(resolver: Resolver, override: StoredSymbol, successor: str) -> bool:
     """Whether no supertype can have the method, and the type has not followed the rename."""
-    unit, name = resolver.project.unit(override.file), override.name
-    if unit is None or is_universal(resolver, unit, name):
+    own, name = live_symbol(resolver, override), override.name
+    holder = own.parent if own else None
+    if not holder or successor in holder.inside or is_universal(resolver, holder.unit, name):
         return False
-    for symbol in (one.parent for one in unit.named(name) if one.id == override.row):
-        if symbol and successor not in symbol.inside:
-            lineage = resolver.hierarchy.lineage(symbol)
-            is_open = lineage.is_dynamic or not EMPTY_INTERFACES.issuperset(lineage.outside)
-            above = (one.symbol for one in lineage.types[1:])
-            return not (is_open or any(resolver.members.has(one, name) for one in above))
-    return False
+    lineage = resolver.hierarchy.lineage(holder)
+    is_open = lineage.is_dynamic or not EMPTY_INTERFACES.issuperset(lineage.outside)
+    above = (one.symbol for one in lineage.types[1:])
+    return not (is_open or any(resolver.members.has(one, name) for one in above))

@@ -5,13 +5,15 @@ from functools import cache
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.absences import (
-    Absence,
+from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.meanings import (
     is_left_to_glob,
     is_left_to_libraries,
     is_member_in,
     is_stand_in,
     is_undefined,
+    starred_types,
+    wildcard_sources,
 )
 from indexer.facts import Interface, Space
 from indexer.languages.layout import Layout
@@ -40,9 +42,7 @@ def starred_names(resolver: Resolver, unit: Unit) -> set[str]:
     """Those that a file's wildcards may bring, also through other modules' wildcards."""
     seen, waiting = set[Unit](), [unit]
     while waiting:
-        importer = waiting.pop()
-        for wildcard in importer.interface.wildcards:
-            source = resolver.value(resolver.frame(importer), wildcard.source)
+        for source in wildcard_sources(resolver, waiting.pop()):
             if isinstance(source, Module) and source.symbol.unit not in seen:
                 seen.add(source.symbol.unit)
                 waiting.append(source.symbol.unit)
@@ -120,10 +120,7 @@ class Past:
         if _is_computed(then.unit, name) or not is_undefined(self._resolver, then, name):
             return True
         # The resolver passes over a static import of a field whose type is a library's.
-        frame = self._resolver.frame(then.unit)
-        sources = (self._resolver.value(frame, one.source) for one in then.unit.interface.wildcards)
-        types = (one.of for one in sources if isinstance(one, Static))
-        return any(isinstance(one, Instance) and name in one.symbol.inside for one in types)
+        return any(name in one.inside for one in starred_types(self._resolver, then.unit))
 
     def has_member_in(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope)

@@ -148,9 +148,9 @@ class Removals:
         return still_used(edit, name)
 
 
-def still_used(edit: Edit, name: str) -> str:
+def still_used(edit: Edit, name: str, how: str = "used") -> str:
     assert edit.old
-    text = f"`{name}` is still used, but {edit.old.path} no longer provides it"
+    text = f"`{name}` is still {how}, but {edit.old.path} no longer provides it"
     return f"{text}; renamed to `{new}`?" if (new := successor_of(edit, name)) else text
 
 

@@ -6,6 +6,9 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME
 from indexer.analysis.check.hidden import Hidden
+from indexer.analysis.check.meanings import (
+    live_symbol,
+)
 from indexer.analysis.check.supertypes import is_enumerator
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import Flag
@@ -152,8 +155,7 @@ class TypeDoubts:
     def _subtypes(self, symbol: Symbol) -> list[Symbol]:
         graph = self._tree.graph
         stored = graph.symbols(Inheritance(graph).subtypes(symbol.id))
-        units = ((self._resolver.project.unit(one.file), one) for one in stored)
-        return [s for unit, one in units if unit for s in unit.named(one.name) if s.id == one.row]
+        return [found for one in stored if (found := live_symbol(self._resolver, one))]
 
 
 def _is_kotlin_accessor(text: str, name: str) -> bool:

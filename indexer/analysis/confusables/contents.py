@@ -79,10 +79,10 @@ def shared_symbols(evidence: Evidence, files: list[File] | None) -> Iterator[Sus
     names = None if files is None else {name for file in files for name in evidence.offered(file)}
     shared: dict[tuple[str, ...], list[str]] = {}
     for name, paths in stored.namesakes(evidence.graph, _MAX_DEFINITIONS, names):
-        in_product = tuple(path for path in paths if not is_aside(path))
-        in_product = _without_stubs(in_product, evidence)
-        is_telling = len(name) >= _MIN_NAME_LENGTH and name.lower() not in _CONVENTIONAL
-        if is_telling and len(in_product) > 1 and not _is_hook(name, in_product, evidence):
+        if len(name) < _MIN_NAME_LENGTH or name.lower() in _CONVENTIONAL:
+            continue
+        in_product = _without_stubs(tuple(path for path in paths if not is_aside(path)), evidence)
+        if len(in_product) > 1 and not _is_hook(name, in_product, evidence):
             shared.setdefault(in_product, []).append(name)
     for group, common in shared.items():
         yield Suspect("symbol", group, tuple(sorted(common)))

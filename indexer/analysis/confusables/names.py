@@ -153,9 +153,14 @@ def _built_copies(family: list[_Name], evidence: Evidence) -> Iterator[Suspect]:
 
 
 def _remoteness(built: _Name, source: _Name) -> tuple[bool, bool, int]:
-    is_input = source.extension in _BUILT_FROM.get(built.extension, "").split()
-    is_made_for_it = source.is_template or is_input or _is_schema_of(source, built)
+    is_made_for_it = (
+        source.is_template or _compiles_to(source, built) or _is_schema_of(source, built)
+    )
     return not is_made_for_it, _tongue(source) != _tongue(built), len(source.folder)
+
+
+def _compiles_to(source: _Name, built: _Name) -> bool:
+    return source.extension in _BUILT_FROM.get(built.extension, "").split()
 
 
 def _is_schema_of(source: _Name, built: _Name) -> bool:
@@ -181,7 +186,7 @@ def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
     if source.folder == built.folder and not is_minified:
         return True
     if _tongue(source) != _tongue(built):
-        return source.extension in _BUILT_FROM.get(built.extension, "").split()
+        return _compiles_to(source, built)
     # A copy defines what its source does, unless a bundler has hidden the names.
     names = set(evidence.offered(source.file)) if built.file.family != "javascript" else set()
     return not (names and built.file.family) or not names.isdisjoint(evidence.offered(built.file))

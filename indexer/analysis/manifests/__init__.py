@@ -91,10 +91,11 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
         """A Makefile's target is how the project wants its tools to be run."""
         target = next((one for one in of(made) if one not in ("", "make")), None)
         chosen = [(top, target)] if target else []
+        direct = (
+            _left_out(ecosystems, *others.make_recipe(tree, top, target)) if target else ecosystems
+        )
         for ecosystem, (folder, manifest) in zip(ecosystems, found, strict=True):
-            if not target or _is_left_out(
-                ecosystem, ecosystems, *others.make_recipe(tree, top, target)
-            ):
+            if ecosystem in direct:
                 chosen += [(folder, one) for one in of(manifest) if one]
         chosen = chosen or [(top, one) for one in of(made) if one]
         return [in_folder(folder, command) for folder, command in chosen]
@@ -115,9 +116,10 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
     )
 
 
-def _is_left_out(own: _Ecosystem, every: list[_Ecosystem], recipe: str, makefile: str) -> bool:
-    """Whether a Makefile serves another of the tree's ecosystems, and never this one."""
-    return any(one.tools.search(recipe) for one in every) and not own.tools.search(makefile)
+def _left_out(every: list[_Ecosystem], recipe: str, makefile: str) -> list[_Ecosystem]:
+    """Where a recipe serves one of the tree's ecosystems, those that its Makefile never serves."""
+    serves_one = any(one.tools.search(recipe) for one in every)
+    return [one for one in every if serves_one and not one.tools.search(makefile)]
 
 
 def _broken(tree: Tree, folders: set[str]) -> list[str]:
@@ -149,15 +151,13 @@ def _main_projects(top: str, sources: Mapping[str, str | None]) -> list[tuple[st
         folders = sorted({folder for folder, name in near if regex.fullmatch(name)})
         code = [path for path, language in sources.items() if language in languages]
         for folder in folders:
-            is_inner = any(folder != outer and folder.startswith(outer) for outer in folders)
-            own = [] if is_inner else [path for path in code if path.startswith(folder)]
+            if any(folder != outer and folder.startswith(outer) for outer in folders):
+                continue
+            own = {path for path in code if path.startswith(folder)}
             # An Ant script beside another manifest is that one's helper.
-            if not is_inner and (
-                ecosystem.read is not others.read_ant
-                or 2 * len(unclaimed.intersection(own)) > len(own)
-            ):
+            if ecosystem.read is not others.read_ant or 2 * len(own & unclaimed) > len(own):
                 sizes[folder, ecosystem] = len(own)
-                unclaimed.difference_update(own)
+                unclaimed -= own
     least = max(sizes.values(), default=0) * _MIN_SHARE
     return [
         (folder, ecosystem)
