@@ -28,6 +28,7 @@ from indexer.analysis.check.past import Past, decorators, inherited_names, starr
 from indexer.analysis.check.quoted import quoted_absences
 from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
+from indexer.analysis.check.unimplemented import Unimplemented, concerns_types
 from indexer.analysis.text_spellings import is_distinctive
 from indexer.facts import DEFAULT_EXPORT
 from indexer.kinds import TYPE_KINDS, Flag
@@ -81,8 +82,13 @@ class _NameCheck:
                 removed = mentions.get(path, set()) | self._removals.locals_of(path)
                 removed |= self._removals.neighbours_of(path)
                 yield from self._in_file(path, edited.get(path), removed)
-        yield from orphans(tree, self._edits, self._resolver)
-        yield from unfit_heirs(tree, self._edits, self._resolver)
+        heirs = [
+            *orphans(tree, self._edits, self._resolver),
+            *unfit_heirs(tree, self._edits, self._resolver),
+        ]
+        yield from heirs
+        if concerns_types(self._edits):
+            yield from Unimplemented(tree, self._resolver, self._past).findings(self._edits, heirs)
         change = tree, self._edits, self._resolver, self._facts, lambda: self._past
         yield from UnfitCalls(*change, self._doubts).findings()
         yield from UnfitOverloads(*change).findings()

@@ -99,7 +99,7 @@ class Past:
         paths = {*layout.paths} - {edit.path for edit in edits} | texts.keys()
         self._moved = {edit.path: edit.old.path for edit in edits if edit.old}
         self._same = cache(self._find_same)
-        self._resolver = Resolver(
+        self.resolver = Resolver(
             _OldFacts(now, edits),
             Layout(paths, lambda path: texts.get(path) or layout.read(path), layout.package),
         )
@@ -108,32 +108,39 @@ class Past:
         """Of an old file; empty if the change left it alone."""
         return self._old[unit.path].text if unit.path in self._old else ""
 
+    def version(self, path: str) -> Version | None:
+        """Of an old file, if the change touched it."""
+        return self._old.get(path)
+
+    def unit(self, unit: Unit) -> Unit | None:
+        return self.resolver.project.unit(self._moved.get(unit.path, unit.path))
+
     def module(self, user: Unit, specifier: str) -> str | None:
         """The file or folder that an import led to."""
         path = self._moved.get(user.path, user.path)
-        return self._resolver.project.probe(user.language, path, specifier)
+        return self.resolver.project.probe(user.language, path, specifier)
 
     def has_name(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope) or self._same(scope.unit.file)
         if then is None:
             return False
-        if _is_computed(then.unit, name) or not is_undefined(self._resolver, then, name):
+        if _is_computed(then.unit, name) or not is_undefined(self.resolver, then, name):
             return True
         # The resolver passes over a static import of a field whose type is a library's.
-        return any(name in one.inside for one in starred_types(self._resolver, then.unit))
+        return any(name in one.inside for one in starred_types(self.resolver, then.unit))
 
     def has_member_in(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope)
-        return then is not None and is_member_in(self._resolver, then, name)
+        return then is not None and is_member_in(self.resolver, then, name)
 
     def outside_supertypes(self, symbol: Symbol) -> tuple[str, ...]:
         then = self._same(symbol)
-        return self._resolver.hierarchy.lineage(then).outside if then else ()
+        return self.resolver.hierarchy.lineage(then).outside if then else ()
 
     def member(self, symbol: Symbol, name: str) -> Symbol | None:
         """What a type had under a name."""
         then = self._same(symbol)
-        for part in self._resolver.hierarchy.inherited_parts(then) if then else ():
+        for part in self.resolver.hierarchy.inherited_parts(then) if then else ():
             for member in part.unit.children(part, name, Space.ANY):
                 return member
         return None
@@ -157,7 +164,7 @@ class Past:
     def home_of(self, user: Unit, name: str) -> str | None:
         """The file that defined what a name meant at the top of another."""
         then = self._same(user.file)
-        found = then and symbol_of(self._resolver.names.lookup(then, name, Space.ANY))
+        found = then and symbol_of(self.resolver.names.lookup(then, name, Space.ANY))
         return found.unit.path if found else None
 
     def has_member(self, absence: Absence) -> bool:
@@ -169,29 +176,29 @@ class Past:
             owner = type(owner)(then)
         elif not isinstance(owner, Namespace):
             return False
-        elif package := self._resolver.project.unit(f"{owner.name}__init__.py"):
+        elif package := self.resolver.project.unit(f"{owner.name}__init__.py"):
             owner = Module(package.file)
         receiver = Static(owner) if absence.is_static else owner
-        found = self._resolver.members.get(absence.user, receiver, absence.name, absence.space)
+        found = self.resolver.members.get(absence.user, receiver, absence.name, absence.space)
         is_guessed = isinstance(found, Outside) and is_left_to_libraries(
-            self._resolver, absence.user, owner, absence.name
+            self.resolver, absence.user, owner, absence.name
         )
-        is_guessed |= is_left_to_glob(self._resolver, owner, absence.name)
+        is_guessed |= is_left_to_glob(self.resolver, owner, absence.name)
         is_guessed |= is_stand_in(owner, found)
         return not (is_guessed or found is NOTHING or isinstance(found, Missing))
 
     def inherited(self, symbol: Symbol) -> set[str]:
         """The names that a type had from its supertypes."""
         then = self._same(symbol)
-        return inherited_names(self._resolver, then) if then else set()
+        return inherited_names(self.resolver, then) if then else set()
 
     def starred(self, unit: Unit) -> set[str]:
         """The names that a file had from its wildcard imports."""
         then = self._same(unit.file)
-        return starred_names(self._resolver, then.unit) if then else set()
+        return starred_names(self.resolver, then.unit) if then else set()
 
     def _find_same(self, symbol: Symbol) -> Symbol | None:
-        unit = self._resolver.project.unit(self._moved.get(symbol.unit.path, symbol.unit.path))
+        unit = self.unit(symbol.unit)
         if unit is None or symbol.parent is None:
             return unit.file if unit else None
         wanted = symbol.definition.qualified
