@@ -4,7 +4,7 @@ import math
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
 from indexer.analysis.relevance import weights
@@ -12,8 +12,10 @@ from indexer.analysis.relevance.ranking import Ranking
 from indexer.analysis.relevance.reasons import shared_words
 from indexer.analysis.relevance.scores import Scores, Signals, best_by_file, mix, scaled, strongest
 from indexer.analysis.relevance.task import Task
+from indexer.analysis.relevance.tested import file_stem, subject_of
 from indexer.analysis.surroundings import CardFile
 from indexer.extract.terms import count_terms, path_words
+from indexer.kinds import Flag
 from indexer.scan.manifests import PROJECT_FILES
 from indexer.scan.paths import parent_folders
 from indexer.store import relevance
@@ -27,9 +29,8 @@ _TEST_SHARE = 0.6
 # Files that serve tests and hold none. A Python runner collects only files named as tests.
 _TEST_SUPPORT = re.compile(
     r"(?:^|/)(?:_*(?:fixtures|mocks)_*|test_?data|helpers?|support)/|(?:^|/)conftest\.py$"
-    r"|(?:^|/)(?!test|[^/]*_tests?\.)[^/]*\.pyi?$"
+    r"|(?:^|/)(?!test|[^/]*_tests?\.)[^/]*\.pyi?$|(?:^|/)(?:test|spec|rails)_helper\.rb$"
 )
-_TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
 
 
 def related_tests(
@@ -73,7 +74,19 @@ def related_tests(
             return "named after a file above"
         return f"mentions {shared_words(task, corpus.tests, file) or 'words of the task'}"
 
-    return [CardFile(tests[file], why(file)) for file in best if scores[file] >= _TEST_SHARE]
+    inline = [CardFile(path, "has tests of its own") for path in _with_own_tests(graph, paths)]
+    apart = [CardFile(tests[file], why(file)) for file in best if scores[file] >= _TEST_SHARE]
+    return (inline + apart)[:MAX_TESTS]
+
+
+def _with_own_tests(graph: Graph, paths: list[str]) -> Iterator[str]:
+    """Rust keeps unit tests in the file that they test. One place is left for the other kind."""
+    for path in paths[: MAX_TESTS - 1]:
+        symbols = graph.in_file(path)
+        if symbols[0].role == "source" and any(
+            one.flags & Flag.TEST and one.kind == "function" for one in symbols
+        ):
+            yield path
 
 
 def _other_projects(files: Collection[relevance.Document], paths: list[str]) -> tuple[str, ...]:
@@ -133,16 +146,12 @@ def _named_alike(tests: Mapping[int, str], paths: list[str], task: Task) -> Scor
 
 def _twins(tests: Mapping[int, str], paths: list[str]) -> Scores:
     """Tests named after one of the files; of several, those in a folder named like its own."""
-    subjects = {file: _TEST_AFFIX.sub("", _name(path)) for file, path in tests.items()}
+    subjects = {file: subject_of(path) for file, path in tests.items()}
     scores: Scores = {}
     for position, path in enumerate(paths, 1):
-        name, folder = _name(path), posixpath.basename(posixpath.dirname(path))
+        name, folder = file_stem(path), posixpath.basename(posixpath.dirname(path))
         twins = [file for file, subject in subjects.items() if subject == name]
         twins = [file for file in twins if f"/{folder}" in f"/{tests[file]}"] or twins
         for file in twins:
             scores.setdefault(file, 1 / position / len(twins))
     return scores
-
-
-def _name(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]

@@ -71,7 +71,7 @@ PATHS: dict[Role, tuple[tuple[str, str], ...]] = {
     "test": (
         (PYTHON_TEST_FILE, "named as a Python test"),
         (rf"[^/]\.(?:test|spec|e2e|e2e-spec|cy|test-d)\.{_SCRIPT}$", "named as a script's test"),
-        (r"_test\.(?:go|rs|sh|dart|exs)$|/tests\.rs$|\.bats$", "named as a test"),
+        (r"_test\.(?:go|sh|dart|exs)$|/tests\.rs$|\.bats$", "named as a test"),
         (rf"(?:[_-](?:test|tests|unittest)|/test[_-][^/]+)\.{_NATIVE}$", "named as a C test"),
         (r"/tests?\.(?:c|cc|cpp|cxx)$", "named as a C test"),
         (r"_test\.rb$|/spec/.*\.rb$", "named as a Ruby test"),
@@ -84,6 +84,7 @@ PATHS: dict[Role, tuple[tuple[str, str], ...]] = {
 # Product code has such names too, so the text must show a sign of testing: the path's regex, the
 # text's, and what they recognise.
 TESTS_BY_TEXT = (
+    (r"_test\.rs$", r"#!?\[[^\]]*test|\bassert\w*!", "named as a test"),
     (
         r"(?:_spec|/test_[^/]+)\.rb$",
         r"\b(?:describe|context|shared_|assert|RSpec|Minitest|def test)|Test(?:Case)?\b|_helper\b",

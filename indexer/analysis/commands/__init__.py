@@ -23,7 +23,13 @@ _NODE_RUNNERS = {
     "@playwright/test": "playwright test",
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
+_ANDROID = re.compile(r"(?m)^android\s*\{|\bcom\.android\.(?:application|library)\b(?!.*false)")
+_FIRST_FLAVOR = re.compile(r"""\bproductFlavors\s*\{\s*(?:(?:create|register)\(["'])?(\w+)""")
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
+_SWIFT_TYPE = re.compile(
+    r"(?m)^(?:[@\w]+(?:\([^\n]*\))? )*(?:class|struct|actor|enum|extension) (?:\w+\.)*([A-Z]\w*)"
+)
+_SWIFT_TEST = re.compile(r"\bfunc test|@Test\b")
 _PHP_TESTS = re.compile(
     r"(?m)^(?:final )?class (?:\w+Tests?\s+extends|\w+\s+extends \S*Test)|^(?:it|test|describe)\("
 )
@@ -125,6 +131,9 @@ def _script(tree: Tree, path: str) -> Run | None:
     installed = {name for one in packages.values() for name in _dependencies(one)}
     for folder, package in packages.items():
         script = others.node_script(package, "test").split()
+        if script[:2] == ["ng", "test"]:  # it would take a bare path for a project's name
+            start = [*launcher, "ng", "test", "--watch=false"]
+            return Run(folder, start, [f"--include={_below(folder, path)}"])
         # A runner that is only configured may be the workspace's, or lie behind another program.
         configured = {*package, *table(package, "scripts")}
         used = _dependencies(package) | (
@@ -163,8 +172,18 @@ def _jvm(tree: Tree, path: str) -> Run | None:
         if "src/androidTest/" in path:  # these run on a device, and their task takes no --tests
             return Run(top, [gradle, f"{project}connectedAndroidTest"], [])
         selection = [word for suite in _suites(tree, path) for word in ("--tests", suite)]
-        return Run(top, [gradle, f"{project}test"], selection)
+        script = "".join(tree.text(builds[0] + name) for name in _GRADLE_FILES)
+        return Run(top, [gradle, project + _gradle_task(script, path)], selection)
     return None
+
+
+def _gradle_task(script: str, path: str) -> str:
+    """In Android and multiplatform builds, `test` takes no --tests or does not exist."""
+    if _ANDROID.search(script):
+        flavor = _FIRST_FLAVOR.search(script)
+        return f"test{flavor[1][0].upper() + flavor[1][1:] if flavor else ''}DebugUnitTest"
+    is_for_jvm = re.search(r"src/(?:common|jvm)Test/", path) and re.search(r"\bjvm\b", script)
+    return "jvmTest" if is_for_jvm else "test"
 
 
 def _dotnet(tree: Tree, path: str) -> Run:
@@ -212,8 +231,16 @@ def _php(tree: Tree, path: str) -> Run | None:
 
 def _swift(tree: Tree, path: str) -> Run | None:
     for folder in tree.above(path, "Package.swift"):
-        return Run(folder, ["swift", "test", "--filter"], _suites(tree, path), "|")
+        return Run(folder, ["swift", "test", "--filter"], _swift_suites(tree, path), "|")
     return None
+
+
+def _swift_suites(tree: Tree, path: str) -> list[str]:
+    """The types that hold a test, also in an extension. Free tests go by their file's name."""
+    _, *pieces = _SWIFT_TYPE.split(tree.text(path))
+    bodies = zip(pieces[::2], pieces[1::2], strict=True)
+    holders = (name for name, body in bodies if _SWIFT_TEST.search(body.partition("\n}")[0]))
+    return list(dict.fromkeys(holders)) or _suites(tree, path)
 
 
 def _native(tree: Tree, path: str) -> Run | None:

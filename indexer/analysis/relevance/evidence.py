@@ -12,6 +12,7 @@ from indexer.analysis.areas import is_aside
 from indexer.analysis.relevance import weights
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.mentions import Mentions, find_mentions
+from indexer.analysis.relevance.messages import Messages, key_users
 from indexer.analysis.relevance.passage_signals import passage_signals
 from indexer.analysis.relevance.passages import Passage, Passages
 from indexer.analysis.relevance.scores import (
@@ -27,6 +28,7 @@ from indexer.analysis.relevance.scores import (
 from indexer.analysis.relevance.spread import Spread, spread
 from indexer.analysis.relevance.steering import Steering
 from indexer.analysis.relevance.task import Task
+from indexer.analysis.relevance.tested import tested_files
 from indexer.extract.terms import count_terms, path_words
 from indexer.kinds import SLOT_BITS
 from indexer.store.graph import Graph
@@ -55,6 +57,9 @@ def gather(graph: Graph, read: Callable[[str], str], task: Task, steering: Steer
     mentions = find_mentions(graph, corpus, task)
     walk = spread(graph, mentions.seeds() | {one.row: 1.0 for one in steering.symbols})
     files = _indexed_signals(corpus, task, mentions, walk)
+    mentions.keys = key_users(graph, read, corpus, Messages(task.text), files["text"])
+    files["message_key"] = {file: len(mentions.keys) ** -0.5 for file in mentions.keys}
+    files["tested"] = tested_files(corpus, mentions, walk)
     matching = {file for scores in files.values() for file in scores if file in corpus.code}
     files |= _penalties(corpus, task, matching - mentions.files.keys())
     first = mix(files, weights.SHORTLIST, matching)
@@ -69,6 +74,7 @@ def gather(graph: Graph, read: Callable[[str], str], task: Task, steering: Steer
     files |= {
         "coverage": {file: corpus.coverage(known, file) for file in shortlist},
         "phrases": _phrases(task, passages),
+        "message_in_title": _messages(Messages(task.goal), passages),
         "branches": _branches(passages),
         "used": _used(passages, log_chances({file: first.get(file, 0.0) for file in shortlist})),
         "neighbours": _neighbours(paths),
@@ -93,6 +99,7 @@ def _indexed_signals(corpus: Corpus, task: Task, mentions: Mentions, walk: Sprea
         "named": mentions.files,
         "named_in_title": mentions.title_files,
         "frame": mentions.frame_files,
+        "bare_frame": mentions.bare_frame_files,
         "defines": best_by_file(mentions.names),
         "near": scaled(sum_by_file(walk.nearness)),
     }
@@ -142,6 +149,12 @@ def _phrases(task: Task, passages: Passages) -> Scores:
         for file in files:
             sums[file] += 1 / len(files)
     return {file: math.log1p(value) for file, value in sums.items()}
+
+
+def _messages(messages: Messages, passages: Passages) -> Scores:
+    matching = (one for one in passages.by_row.values() if one.counts)
+    files = {one.file for one in matching if messages.in_code(one.text)}
+    return dict.fromkeys(files, 1 / len(files)) if files else {}
 
 
 def _branches(passages: Passages) -> Scores:

@@ -1,16 +1,19 @@
 """The files and definitions that a task names, by path, by traceback frame or by name."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import innermost
 from indexer.analysis.relevance.lexical import Corpus
+from indexer.analysis.relevance.places import Place
 from indexer.analysis.relevance.scores import Scores, raise_to
-from indexer.analysis.relevance.task import Name, Place, Task
+from indexer.analysis.relevance.task import Name, Task
 from indexer.extract.terms import path_words, words
-from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
+from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
 from indexer.store import relevance
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -30,11 +33,13 @@ class Mentions:
     files: Scores = field(default_factory=dict)  # by file number
     title_files: Scores = field(default_factory=dict)
     frame_files: Scores = field(default_factory=dict)  # the innermost frame has 1
+    bare_frame_files: Scores = field(default_factory=dict)  # where the trace shows no code
     frames: Scores = field(default_factory=dict)  # by symbol row, like the rest
     lines: Scores = field(default_factory=dict)
     names: Scores = field(default_factory=dict)
     title_names: Scores = field(default_factory=dict)
     qualified: Scores = field(default_factory=dict)
+    keys: dict[int, str] = field(default_factory=dict)  # of a quoted message, by the file using it
 
     def add_files(self, files: list[int], in_title: bool) -> None:
         for file in files:
@@ -66,6 +71,7 @@ class _PathTails:
     """Finds files by the end of their path, since a task's paths start on another machine."""
 
     def __init__(self, corpus: Corpus, task: Task) -> None:
+        self.numbers = corpus.documents.keys()
         self._files: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         self._modules: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         wanted = {place.path.rpartition("/")[2].partition(".")[0].lower() for place in task.places}
@@ -87,6 +93,8 @@ class _PathTails:
             # A bare name in common is chance when the folders of both differ.
             if (depth := _common_tail(parts, written)) >= min(2, len(parts), len(written))
         }
+        if not depths and len(written) == 2 and path.endswith(".swift"):  # `Module/File.swift`
+            return [n for n, parts in self._files.get(written[1], ()) if written[0] in parts]
         deepest = max(depths.values(), default=0)
         return [number for number, depth in depths.items() if depth == deepest]
 
@@ -105,7 +113,8 @@ def _common_tail(one: list[str], other: list[str]) -> int:
 def _add_places(
     graph: Graph, corpus: Corpus, tails: _PathTails, places: list[Place], mentions: Mentions
 ) -> None:
-    found = [(p, files) for p in places if 0 < len(files := tails.file(p.path)) <= MAX_NAMESAKES]
+    fitting = ((one, _files_of(graph, tails, one)) for one in places)
+    found = [(place, files) for place, files in fitting if 0 < len(files) <= MAX_NAMESAKES]
     depth = 0
     for place, files in found[:MAX_PLACES]:
         strength, symbols = 1 / len(files), mentions.lines
@@ -114,11 +123,34 @@ def _add_places(
             strength, symbols = strength / math.sqrt(depth), mentions.frames
             for file in files:
                 raise_to(mentions.frame_files, file, strength)
+                if not place.has_source:
+                    raise_to(mentions.bare_frame_files, file, 1 / len(files) / depth)
         else:
             mentions.add_files(files, place.in_title)
         for file in files if place.line or place.function else ():
             if symbol := _symbol_at(graph.in_file(corpus.documents[file].path), place):
                 raise_to(symbols, symbol.row, strength)
+
+
+def _files_of(graph: Graph, tails: _PathTails, place: Place) -> list[int]:
+    """A frame that names its package is not in a namesake of another."""
+    if place.path:
+        files = tails.file(place.path)
+    else:
+        type_name = re.sub(r"`.*", "", re.split(r"[.+$]", place.owner)[-1])
+        named = relevance.definitions_named(graph, [place.function])
+        own = (one for one in named if one.qualified.split(".")[-2:-1] == [type_name])
+        files = list({one.row >> SLOT_BITS for one in own} & tails.numbers)
+    if "." not in place.owner:
+        return files
+    package = ".".join(takewhile(str.islower, place.owner.split("."))) if place.path else ""
+
+    def is_in_package(file: int) -> bool:
+        own = [one for one in graph.namespaces(file << SLOT_BITS) if one]
+        starts = (one for one in own if place.owner.startswith(f"{one}."))
+        return not own or any(len(one) >= len(package) for one in starts)
+
+    return list(filter(is_in_package, files))
 
 
 def _symbol_at(symbols: list[StoredSymbol], place: Place) -> StoredSymbol | None:
@@ -131,11 +163,17 @@ def _symbol_at(symbols: list[StoredSymbol], place: Place) -> StoredSymbol | None
 
 def _add_names(graph: Graph, names: list[Name], mentions: Mentions) -> None:
     defined: dict[str, list[StoredSymbol]] = defaultdict(list)
-    for symbol in relevance.definitions_named(graph, {s for one in names for s in one.segments}):
+    wanted = {s for one in names for s in (*one.segments, one.segments[-1] + one.ending)}
+    for symbol in relevance.definitions_named(graph, wanted):
         defined[symbol.name].append(symbol)
     for name in names:
-        for outer, segment in zip(("", *name.segments), name.segments, strict=False):
+        *outers, last = name.segments
+        if name.ending and defined[last + name.ending]:
+            name = name._replace(segments=(*outers, last + name.ending), is_code=True)
+        for count, segment in enumerate(name.segments):
+            outer = name.segments[count - 1] if count else ""
             inside = _members(graph, defined[outer], outer, defined[segment]) if outer else []
+            inside = _in_folder(inside, name.segments[: count - 1]) if inside[1:] else inside
             meant = inside or defined[segment]
             if len(meant) > MAX_NAMESAKES:
                 continue
@@ -149,6 +187,12 @@ def _add_names(graph: Graph, names: list[Name], mentions: Mentions) -> None:
                     raise_to(mentions.title_names, symbol.row, strength)
                 if inside and symbol.kind in FUNCTION_KINDS:
                     raise_to(mentions.qualified, symbol.row, strength)
+
+
+def _in_folder(namesakes: list[StoredSymbol], package: tuple[str, ...]) -> list[StoredSymbol]:
+    """Those in a folder that is named like the end of the package, if there are any."""
+    folder = f"/{package[-1].lower()}/" if package else ""
+    return [one for one in namesakes if folder in f"/{one.file.lower()}"] or namesakes
 
 
 def _members(

@@ -7,6 +7,7 @@ from functools import cache
 
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.mentions import Mentions
+from indexer.analysis.relevance.messages import Messages
 from indexer.analysis.relevance.passages import Passages
 from indexer.analysis.relevance.scores import Scores, Signals, log_size, scaled
 from indexer.analysis.relevance.spread import Spread
@@ -38,7 +39,7 @@ def passage_signals(
         "named": passages.gather(mentions.names),
         "pointed_at": passages.gather(mentions.lines | mentions.qualified),
         "frame": passages.gather(mentions.frames),
-        "quoted": _quoted(task, passages),
+        "quoted": _quoted(task, passages, mentions),
         "near": _softened(passages.gather(walk.nearness)),
         "type_near": scaled({row: walk.nearness.get(s.parent, 0) for row, s in symbols.items()}),
         "called": _called(passages, lexical),
@@ -62,11 +63,18 @@ def _name_scores(passages: Passages, names: dict[int, str], terms: Mapping[str, 
     return scaled({row: score(name) for row, name in names.items()})
 
 
-def _quoted(task: Task, passages: Passages) -> Scores:
-    """Each quote is worth 1, shared between the passages that have it."""
+def _quoted(task: Task, passages: Passages, mentions: Mentions) -> Scores:
+    """Each quote or message is worth 1, shared between the passages that have it."""
+    quotes = {quote: passages.containing(quote) for quote in task.quotes}
+    quoted = {row for having in quotes.values() for row in having}
+    messages = Messages(task.text)
+    for row, passage in passages.by_row.items():
+        shown = messages.in_code(passage.text) if passage.counts and row not in quoted else set()
+        key = mentions.keys.get(passage.file)
+        for message in shown | ({key} if key and key in passage.text else set()):
+            quotes.setdefault(message, []).append(row)
     sums: Scores = defaultdict(float)
-    for quote in task.quotes:
-        having = passages.containing(quote)
+    for having in quotes.values():
         for row in having:
             sums[row] += 1 / len(having)
     return {row: 2 * value / (1 + value) for row, value in sums.items()}

@@ -9,13 +9,14 @@ from indexer.analysis.relevance.evidence import Evidence, gather
 from indexer.analysis.relevance.scores import Scores, log_chances, mix
 from indexer.analysis.relevance.steering import Steering
 from indexer.analysis.relevance.task import Task
-from indexer.kinds import FUNCTION_KINDS
+from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.store.graph import Graph, StoredSymbol
 
 # The evidence is weak when the first file has a smaller chance than this,
 WEAK_CHANCE = 0.25
 # or, unless the task names something in it, a smaller share of the title's rare words.
 WEAK_COVERAGE = 0.45
+_NAMING = ("named", "frame", "defines", "message_key", "tested")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def _functions(evidence: Evidence, chances: Scores, steering: Steering) -> list[
         for row, one in functions.items()
     }
     scores = mix(signals | {"file": own_file}, weights.FUNCTIONS, functions)
-    symbols = (one.symbol for one in functions.values())
+    symbols = (one.symbol for one in functions.values() if not one.symbol.flags & Flag.TEST)
     return sorted(symbols, key=lambda one: (-round(scores[one.row], 6), one.id))
 
 
@@ -61,6 +62,6 @@ def _is_weak(evidence: Evidence, task: Task, file: int, log_chance: float) -> bo
     if math.exp(log_chance) < WEAK_CHANCE:
         return True
     signals = evidence.file_signals
-    is_named = any(signals[name].get(file, 0) >= 1 for name in ("named", "frame", "defines"))
+    is_named = any(signals[name].get(file, 0) >= 1 for name in _NAMING)
     title = [term for term in task.title_terms if term in task.spellings]
     return not is_named and evidence.corpus.coverage(title, file) < WEAK_COVERAGE

@@ -47,10 +47,14 @@ def _reasons(graph: Graph, ranking: Ranking, path: str, file: int) -> Iterator[s
         yield f"in the traceback ({at})" if (at := names(mentions.frames)) else "in the traceback"
     elif file in mentions.files:
         yield "the task names this file" if mentions.files[file] == 1 else "fits a path in the task"
+    if key := mentions.keys.get(file):
+        yield f"uses {key}, the key of a message in the task"
+    if evidence.file_signals["tested"].get(file, 0) >= 1:
+        yield "the task names its test"
     if file not in mentions.frame_files:
         if defined := names(mentions.seeds(), ORDINARY_WORD / 2):
             yield f"defines {defined}"
-        if evidence.file_signals["best_quoted"].get(file, 0) >= 1:
+        if evidence.file_signals["best_quoted"].get(file, 0) >= 1 and not key:
             yield "has text that the task quotes"
     calls = [
         (caller, target)

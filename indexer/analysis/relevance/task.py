@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.analysis.logs import ESCAPES
+from indexer.analysis.relevance.places import Place, read_places
 from indexer.analysis.relevance.title import title_of, without_fields
 from indexer.errors import MapgenError
 from indexer.extract.terms import count_terms, stem, word_parts, words
@@ -37,15 +38,10 @@ _CODE_LINE = re.compile(
 )
 _NAME = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*", re.ASCII)
 _NAME_SEPARATOR = re.compile(r"\.|::|->|#")
+# Go writes `(*Cart).Total`, and PHP `Shop\Cart`.
+_RECEIVER = re.compile(r"\(\*?(\w+)(?:\[\.\.\.\])?\)(?=\.\w)")
+_BACKSLASH = re.compile(r"(?<=\w)\\(?=[A-Z]\w*(?:\\[A-Z]\w*)*+(?![\w\\.]))")
 _SPELLED_AS_CODE = re.compile(r"[_.:#>]|.[A-Z]")
-# A path, and perhaps a line and a function, as tracebacks, compilers and code hosts write them.
-_PLACE = r"""(?<![\w./\\@+-]) (?P<path> [\w./\\@+-]{1,300} \.[A-Za-z]\w{0,9} ) \b
-    (?: (?: ",\ line\ | :line\ | : | \#L | \( ) (?P<line> \d{1,7} ) )?
-    (?: [,:]? \ in\ [`']? (?P<function> [\w<>.]+ ) (?P<arguments> \( )? )?"""
-# Chinese may touch a path on both sides, or be part of it, so both readings are tried.
-_PLACES = (re.compile(_PLACE, re.VERBOSE | re.ASCII), re.compile(_PLACE, re.VERBOSE))
-# JavaScript, Java and C# name the function first, and list the innermost frame first.
-_FRAME_OPENING = re.compile(r"\s*at (?:async |new )?(?:([\w$.<>]+) ?\()?")
 _QUOTED = re.compile(r"""`([^`\n]+)`|"([^"\n]+)"|'([^'\n]+)'|(?:Error|Exception|Warning): (.+)""")
 
 Phrase = tuple[str, str, str]
@@ -55,18 +51,12 @@ class Name(NamedTuple):
     segments: tuple[str, ...]
     in_title: bool
     is_code: bool  # spelled or marked so that it is no ordinary word
-
-
-class Place(NamedTuple):
-    path: str
-    line: int
-    function: str
-    is_frame: bool
-    in_title: bool
+    ending: str = ""  # a `?`, `!` or `=` after it, which in Ruby may be part of it
 
 
 @dataclass(frozen=True)
 class Task:
+    text: str
     goal: str  # the title
     details: str  # the opening of the sentences that follow it
     # Each term's weight: in the whole text, in the title, and in the sentences outside code.
@@ -101,6 +91,7 @@ def read_task(text: str) -> Task:
     terms = _weighted(f"{title}\n{prose}", plain)
     terms = {term: terms.get(term, 1.0) for term in list(title_terms | terms)[:MAX_TERMS]}
     return Task(
+        text=text,
         goal=title,
         details=" ".join(prose.split(title, 1)[-1].split())[:MAX_DETAILS],
         terms=terms,
@@ -108,7 +99,7 @@ def read_task(text: str) -> Task:
         prose_terms={term: one for term, one in _weighted(prose).items() if term in terms},
         spellings=_spellings(text),
         names=_names(plain, title),
-        places=_places(text, title),
+        places=read_places(text, title),
         phrases=frozenset(one for one in _triples(text) if sum(map(_is_telling, one)) > 1),
         quotes=_quotes(text),
     )
@@ -138,32 +129,21 @@ def _joined_terms(text: str) -> list[str]:
 
 
 def _names(text: str, title: str) -> list[Name]:
+    text, title = (_BACKSLASH.sub("::", _RECEIVER.sub(r"\1", one)) for one in (text, title))
     in_title = set(_NAME.findall(title))
     is_code: dict[str, bool] = {}
+    endings: dict[str, str] = {}
     for match in _NAME.finditer(text):
         name, after = match[0], text[match.end() : match.end() + 1]
         marked = after in ("(", "`") or bool(_SPELLED_AS_CODE.search(name))
         if marked or stem(name) not in _STOP_TERMS:
             is_code[name] = marked or is_code.get(name, False)
+            if after in ("?", "!", "="):
+                endings[name] = after
     return [
-        Name(tuple(_NAME_SEPARATOR.split(name)), name in in_title, marked)
+        Name(tuple(_NAME_SEPARATOR.split(name)), name in in_title, marked, endings.get(name, ""))
         for name, marked in list(is_code.items())[: 2 * MAX_TERMS]
     ]
-
-
-def _places(text: str, title: str) -> list[Place]:
-    innermost_first: list[Place] = []
-    innermost_last: list[Place] = []
-    for row in text.split("\n"):
-        opening = _FRAME_OPENING.match(row)
-        for match in (one for pattern in _PLACES for one in pattern.finditer(row)):
-            line = int(match["line"] or 0)
-            function = (opening[1] if opening else None) or match["function"] or ""
-            is_frame = bool((line and (opening or function)) or match["arguments"])
-            name = function.rpartition(".")[2] if is_frame else ""
-            place = Place(match["path"].replace("\\", "/"), line, name, is_frame, match[0] in title)
-            (innermost_first if opening else innermost_last).append(place)
-    return list(dict.fromkeys([*innermost_first, *reversed(innermost_last)]))
 
 
 def _triples(text: str) -> Iterator[Phrase]:

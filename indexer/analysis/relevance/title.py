@@ -12,6 +12,10 @@ _HEADING = re.compile(r"#+ .*|(\*\*|__).*\1:?|.*:")
 _CHECKED_BOX = re.compile(r"[-*] \[[xX]\] ")
 _FENCED = re.compile(r"(```|~~~).*\n((?s:.*?))(?:\n\1|\Z)")
 _TRACEBACK = "Traceback ("
+# What a test runner prints above the name of a failing test.
+_FAILURES = re.compile(
+    r"(?i)(?:\d+\) |there (?:was|were) \d+ )?(?:failure|error)s?:|=+ failures =+"
+)
 _TEMPLATE_WORDS = """a actual and background before behavior behaviour bug checklist checks context
     current describe description details did error existing expected feature for happen happened
     initial is issue motivation of overview please prerequisites problem proposal question related
@@ -28,6 +32,8 @@ def title_of(text: str) -> str:
     """The first line of its own or, for a bare traceback, the error that ends it."""
     lines = _past_template(text) or _worded(text) or [text]
     title = lines[-1] if lines[0].startswith(_TRACEBACK) else lines[0]
+    if _FAILURES.fullmatch(title) and lines[1:]:
+        title = re.sub(r"^\d+\) ", "", lines[1])
     return re.sub(r"^#+ |^[-*] \[ \] ", "", title)[:MAX_TITLE]
 
 

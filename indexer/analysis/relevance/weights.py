@@ -15,6 +15,8 @@ SHORTLIST = {
     "named": 3.0,  # the task has its path or module
     "named_in_title": 3.0,
     "frame": 2.5,  # it is in a traceback; the innermost frame counts most
+    "message_key": 5.0,  # it uses the key under which a catalog has a message of the task
+    "tested": 5.0,  # a test in the task is named after it, or calls it
     "defines": 1.0,  # it defines a name that the task has
     "near": 1.5,  # a few calls or supertypes lead to it from such a name
     "aside": -3.0,  # docs, examples and tooling
@@ -29,6 +31,10 @@ FILES = {
     "named": 1.01,
     "named_in_title": 4.0,
     "frame": 0.5,
+    "bare_frame": 2.5,  # in a trace that shows no code, which would match as text
+    "message_key": 4.5,
+    "message_in_title": 1.5,  # it has a string that the title shows, perhaps with blanks filled in
+    "tested": 3.5,
     "defines": 0.54,
     "aside": -4.0,
     "not_code": -2.5,
@@ -67,7 +73,16 @@ FUNCTIONS = {
 
 # The fit leaves these as they are. Its tasks are long reports of bugs in code, which say little
 # about a one-line task, a traceback without source lines, or a repository full of examples.
-JUDGED = ("named_in_title", "frame", "aside", "not_code")
+JUDGED = (
+    "named_in_title",
+    "frame",
+    "bare_frame",
+    "message_key",
+    "message_in_title",
+    "tested",
+    "aside",
+    "not_code",
+)
 
 # Ranks test files. Set by judgement: the tasks have no labels for tests.
 TESTS = {

@@ -1,0 +1,85 @@
+"""Messages that a task shows filled in, while the tree has them with blanks or under a key."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from indexer.analysis.relevance.lexical import Corpus
+from indexer.analysis.relevance.scores import Scores, strongest
+from indexer.extract.terms import words
+from indexer.kinds import SLOT_BITS
+from indexer.store import relevance
+from indexer.store.graph import Graph
+
+# What a message must have in common with the task, besides its blanks.
+MIN_CHARACTERS = 16
+MIN_WORDS = 3
+MAX_BLANK = 300
+MAX_CATALOGS = 12
+MAX_KEYS = 5
+MAX_USERS = 8  # a key in more files than this is a common word
+MAX_READ = 60
+
+_LITERAL = re.compile(
+    r""" "((?:[^"\\\n]|\\.){12,400})" | '((?:[^'\\\n]|\\.){12,400})'
+    | `([^`\n]{12,400})` """,
+    re.VERBOSE,
+)
+_BLANK = re.compile(
+    r"[$#%]?\{[^{}]*\}+|%(?:\(\w+\)|\d\$)?[-+#.\d]*l*[a-zA-Z@]|\\\([^)]*\)|\$\w+|\\[nt]|(?<!\w):\w+"
+)
+_CATALOG = re.compile(
+    r"(?i)(?:^|/)(?:translations?|locales?|i18n|l10n|langs?|values|en\.lproj)/"
+    r"|(?:strings|messages)[^/]*\.(?:properties|xml|json|ya?ml)$|\.(?:resx|strings)$"
+)
+# `key: text`, `key = text`, `"key" => "text"` and `<string name="key">text`
+_ENTRY = re.compile(
+    r"""(?m)^[ \t]*(?:<\w+ name="([\w.-]+)"[^>\n]*>(?:\s*<value>)?([^<]+)
+    | ["']?([\w.-]+)["']?[ ]*(?:=>|[:=])[ ]*(?:[|>]-?\n[ ]*)?["']?(.+?)["']?[,;]?$)""",
+    re.VERBOSE,
+)
+
+
+class Messages:
+    def __init__(self, text: str) -> None:
+        self._text = " ".join(text.split())
+        self.shows = cache(self._find_shows)
+
+    def _find_shows(self, message: str) -> bool:
+        """Whether the task has the message's fixed parts, in their order."""
+        plain = " ".join(message.replace('\\"', '"').replace("\\'", "'").split())
+        parts = [part for one in _BLANK.split(plain) if (part := one.strip())]
+        longest = max(parts, key=len, default="")
+        if sum(map(len, parts)) < MIN_CHARACTERS or longest not in self._text:
+            return False
+        if len(words(" ".join(parts))) < MIN_WORDS or " " not in longest:
+            return False
+        # Each part is taken where it first follows, so that the search stays linear.
+        rest = "".join(f"(?>.{{0,{MAX_BLANK}}}?{re.escape(part)})" for part in parts[1:])
+        return bool(re.search(re.escape(parts[0]) + rest, self._text))
+
+    def in_code(self, code: str) -> set[str]:
+        """The string literals that the task shows."""
+        return set(filter(self.shows, map("".join, _LITERAL.findall(code))))
+
+    def keys_in(self, catalog: str) -> Iterator[str]:
+        for tag, tagged, key, text in _ENTRY.findall(catalog):
+            if self.shows(tagged or text):
+                yield tag or key
+
+
+def key_users(
+    graph: Graph, read: Callable[[str], str], corpus: Corpus, messages: Messages, matches: Scores
+) -> dict[int, str]:
+    """The files of code that use the key of a message in the task, each with that key."""
+    catalogs = {f: score for f, score in matches.items() if _CATALOG.search(corpus.code[f].path)}
+    paths = sorted(corpus.code[file].path for file in strongest(catalogs, MAX_CATALOGS))
+    keys = dict.fromkeys(key for path in paths for key in messages.keys_in(read(path)))
+    users: dict[int, str] = {}
+    for key in list(keys)[:MAX_KEYS]:
+        used = re.compile(rf"""["'`:.]{re.escape(key)}(?![\w-])""")
+        candidates = [one for one in relevance.code_with_word(graph, key) if one not in paths]
+        found = [one for one in sorted(candidates)[:MAX_READ] if used.search(read(one))]
+        for path in found if len(found) <= MAX_USERS else ():
+            users.setdefault((graph.file_row(path) or 0) >> SLOT_BITS, key)
+    return users

@@ -1,0 +1,83 @@
+"""The paths in a task, and the frames of its stack traces, as each language's tools write them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# A path, and perhaps a line and a function, as tracebacks, compilers and code hosts write them.
+_PLACE = r"""(?<![\w./\\@+-]) (?P<path> [\w./\\@+-]{1,300} \.[A-Za-z]\w{0,9} ) \b
+    (?: (?: ",\ line\ | :line\ | : | \#L | \( ) (?P<line> \d{1,7} ) )?
+    (?: [,:]? \ in\ [`']? (?P<function> [\w<>.]+ ) (?P<arguments> \( )? )?"""
+# Chinese may touch a path on both sides, or be part of it, so both readings are tried.
+_PLACES = (re.compile(_PLACE, re.VERBOSE | re.ASCII), re.compile(_PLACE, re.VERBOSE))
+# The frames of traces that list the innermost first, each with the function if it is on that line.
+_FRAMES = tuple(
+    map(
+        re.compile,
+        (
+            # JavaScript, Java, C# and Rust
+            r"\s*at (?:async |new )?(?:(?:[\w.@]+/+)?([\w$.<>`+|\[\],]+) ?\()?",
+            r".{0,400}?:\d+:in [`'](?:[\w ()]+ in )*(?:[\w:]+[#.])?([\w?!=]+)?",  # Ruby
+            r"\s*#\d+ +\S+\(\d+\): (?!\S*(?:->|::))?()",  # PHP, which names the callee
+            r".{0,40}Fatal error: +Uncaught ()",
+            r"\s*#\d+ +(?:0x\w+ in )?([\w:~]+)",  # debuggers and sanitizers
+            r"\s+\S+\.go:\d+(?: \+0x\w+)?$()",
+            r"\s*([\w$.<>/]*)@(?=\w+://\S+:\d+:\d+$)",  # Firefox and Safari
+        ),
+    )
+)
+# Go and Rust name the function on the line above.
+_ABOVE = re.compile(r"\s*(?:\d+: .*::(\w+)(?:::\{\{closure\}\})*|\S*\.(\w+)(?:\[\.\.\.\])?\(.*\))$")
+_JVM_FILE = re.compile(r"[\w$]+\.(?:java|kt)")
+_CAUSE = re.compile(r"\s*Caused by: ")
+
+
+class Place(NamedTuple):
+    path: str  # empty in a frame that names only its function
+    line: int
+    function: str
+    is_frame: bool
+    in_title: bool
+    owner: str = ""  # the dotted name before the function, where it has the package or namespace
+    has_source: bool = True  # the trace shows its line of code too
+
+
+def read_places(text: str, title: str) -> list[Place]:
+    """Of a trace, the innermost frame of the root cause comes first."""
+    causes: list[list[Place]] = [[]]
+    innermost_last: list[Place] = []
+    rows = text.split("\n")
+    for above, row in zip(["", *rows], rows, strict=False):
+        if _CAUSE.match(row):
+            causes.append([])
+        if frame := next(filter(None, (one.match(row) for one in _FRAMES)), None):
+            named = _ABOVE.match(above)
+            function = frame[1] or (named and (named[1] or named[2])) or ""
+            causes[-1] += _in_frame(row, function, title)
+        else:
+            innermost_last += _in_row(row, title)
+    frames = (place for cause in reversed(causes) for place in cause)
+    return list(dict.fromkeys([*frames, *reversed(innermost_last)]))
+
+
+def _in_row(row: str, title: str) -> Iterator[Place]:
+    for match in (one for pattern in _PLACES for one in pattern.finditer(row)):
+        line, function = int(match["line"] or 0), match["function"] or ""
+        is_frame = bool((line and function) or match["arguments"])
+        name = function.rpartition(".")[2] if is_frame else ""
+        yield Place(match["path"].replace("\\", "/"), line, name, is_frame, match[0] in title)
+
+
+def _in_frame(row: str, function: str, title: str) -> list[Place]:
+    owner, _, name = function.replace("::", ".").rpartition(".")
+    if awaited := re.search(r"[.+]<(\w+)>", function):  # .NET's lambdas and state machines
+        owner, name = function[: awaited.start()], awaited[1]
+    places = [
+        Place(one.path, one.line, name, True, one.in_title, has_source=False) if one.line else one
+        for one in _in_row(row.replace(function + "@", " "), title)
+    ]
+    if any(one.line for one in places):
+        return [p._replace(owner=owner) if _JVM_FILE.fullmatch(p.path) else p for p in places]
+    if owner and f"{function}(" in row:
+        return [Place("", 0, name.partition("[")[0], True, False, owner, has_source=False)]
+    return places

@@ -1,0 +1,59 @@
+"""From a failing test that a task names to the code that it tests."""
+
+import posixpath
+import re
+from collections import defaultdict
+
+from indexer.analysis.relevance.lexical import Corpus
+from indexer.analysis.relevance.mentions import Mentions
+from indexer.analysis.relevance.scores import Scores, best_by_file, raise_to
+from indexer.analysis.relevance.spread import Spread
+from indexer.kinds import SLOT_BITS
+
+MAX_TESTS = 3  # a log with more names a whole suite
+CALLED = (
+    0.7  # the worth of the files that a test calls, together, against the one it is named after
+)
+_TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
+
+
+def file_stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def subject_of(test_path: str) -> str:
+    return _TEST_AFFIX.sub("", file_stem(test_path))
+
+
+def tested_files(corpus: Corpus, mentions: Mentions, walk: Spread) -> Scores:
+    """None where a trace leads on into the code, which then shows the place itself."""
+    pointed = mentions.files | mentions.frame_files | best_by_file(mentions.qualified)
+    pointed |= {
+        file: 1.0 for file, value in best_by_file(mentions.title_names).items() if value == 1
+    }
+    tests = [file for file in pointed if corpus.documents.get(file) and file not in corpus.code]
+    if not 0 < len(tests) <= MAX_TESTS or not mentions.frame_files.keys().isdisjoint(corpus.code):
+        return {}
+    called: dict[int, set[int]] = defaultdict(set)
+    for caller, target in walk.first_calls:
+        if target >> SLOT_BITS in corpus.code:
+            called[caller >> SLOT_BITS].add(target >> SLOT_BITS)
+    scores: Scores = {}
+    for test in tests:
+        for files, worth in ((called[test], CALLED), (_subjects(corpus, test, called[test]), 1)):
+            for file in files:
+                raise_to(scores, file, worth / len(files) / len(tests))
+    return scores
+
+
+def _subjects(corpus: Corpus, test: int, called: set[int]) -> set[int]:
+    """The files that a test is named after; of several, those that share most of its folders."""
+    own = corpus.documents[test]
+    name, folders = subject_of(own.path), set(own.path.split("/"))
+    nearness = {
+        file: (file in called, len(folders.intersection(one.path.split("/"))))
+        for file, one in corpus.code.items()
+        if name in one.path and one.language == own.language and file_stem(one.path) == name
+    }
+    nearest = max(nearness.values(), default=None)
+    return {file for file, value in nearness.items() if value == nearest}
