@@ -190,23 +190,32 @@ def _steps(depth: int) -> int:
 
 class _Server(MCPServer):
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        """The SDK drops unknown arguments in silence, and takes no text for a list of one."""
+        """The SDK drops unknown arguments in silence, and refuses those that are nearly right."""
         if not name.startswith("_") and (method := vars(_Tools).get(name)):
             _, *known = inspect.signature(method).parameters.values()
             names = [one.name for one in known]
             if unknown := [key for key in arguments if key not in names]:
                 raise ToolError(f"{name} has no {', '.join(unknown)}; it takes {', '.join(names)}")
-            lists = [one.name for one in known if one.default == ()]
+            defaults = {one.name: one.default for one in known}
             arguments = {
-                key: [value] if key in lists and _is_one_item(value) else value
+                key: _shaped(value, defaults[key])
                 for key, value in arguments.items()
+                # Some models fill in every field.
+                if value not in (None, "", []) or defaults[key] is inspect.Parameter.empty
             }
         return await super().call_tool(name, arguments, context)
 
 
+def _shaped(value: object, default: object) -> object:
+    """A text and a list of one stand for each other."""
+    if default == () and _is_one_item(value):
+        return [value]
+    return value[0] if default == "" and isinstance(value, list) and len(value) == 1 else value
+
+
 def _is_one_item(value: object) -> bool:
     """Some clients send a list as its JSON. A path such as `[id]/page.ts` is none."""
-    return isinstance(value, str) and not re.match(r'\Z|\[\s*(?:"|\]\Z)', value)
+    return isinstance(value, str) and not re.match(r'\[\s*(?:"|\]\Z)', value)
 
 
 def serve(root: str) -> None:

@@ -9,9 +9,10 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import IO
 
 from indexer.analysis.logs import Digest, digest, displayed_lines
+from indexer.capture import pipe_into
 from indexer.errors import MapgenError
 from indexer.settings import Settings
 from indexer.store.cache import Cache
@@ -33,11 +34,14 @@ def run(
 ) -> Run:
     if not command or not command[0]:
         raise MapgenError("no command was given; write it after `--`, as in `mapgen run -- make`")
+    if any("\0" in word for word in command):
+        raise MapgenError("the command has a NUL in it, which no program can be given")
     logs = _log_folder(root)
     descriptor, path = tempfile.mkstemp(".log", time.strftime("%Y%m%d-%H%M%S-"), logs)
     try:
         with open(descriptor, "w+b") as log:
-            code = _execute(command, folder, log)
+            with pipe_into(log) as pipe:
+                code = _execute(command, folder, pipe)
             if not os.path.exists(path):  # as after `git clean -x`
                 log.seek(0)
                 _log_folder(root)
@@ -62,7 +66,7 @@ def _log_folder(root: str) -> str:
     return logs
 
 
-def _execute(command: Sequence[str], folder: str, log: BinaryIO) -> int:
+def _execute(command: Sequence[str], folder: str, log: IO[bytes]) -> int:
     # Windows finds `npm.cmd` for `npm` only when asked. A prompt would wait unseen at a terminal.
     program = command[0] if os.path.dirname(command[0]) else shutil.which(command[0]) or command[0]
     stdin = subprocess.DEVNULL if sys.stdin is None or sys.stdin.isatty() else None

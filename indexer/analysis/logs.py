@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
 from typing import IO
@@ -17,16 +17,26 @@ _LINE_BYTES = 4096
 _UNDECODED = {0xF700 + byte: 0xDC00 + byte for byte in range(0x80, 0x100)}
 _LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z")
 ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
-_HINT = re.compile(r"rror|ERR|FAIL|ail|xception|atal|FATAL|panic|not ok|undefined|^E  |[●✕✗]")
+_HINT = re.compile(
+    r"rror|ERR|FAIL|ail|xception|atal|FATAL|panic|not ok|undefined|^E  |[●✕✗✖]|\.go:|\*\*\*|ld: "
+    r"|not found|fault|^\w+\.\w|^e: "
+)
 _ERROR = re.compile(
     r"""(?:^|[\s:\[)])(?:error|Error|ERROR|fatal|FATAL)(?:\[\w+\]|\ [A-Z]+\d+)?[:\]]  # compilers
       | ^\s*(?:ERROR|FAIL|FAILED|FAILURE|Failure|---\ FAIL|not\ ok|npm\ ERR!|[●✕✗])(?:[:\s]|$)
       | \s(?:FAILED|ERROR)(?:\s+\[|$)                             # a test's line in a verbose run
       | ^\s*(?:Caused\ by:\ )?[\w.$]*(?:Error|Exception)(?::|$)   # the end of a traceback
       | ^E\ {2,}\S | ^panic: | \ panicked\ at\ | undefined\ reference | :\d+:\d+:\ undefined:
+      | ^\s*(?:Uncaught\ )?\w*Error\ \[\w+\]: | ==ERROR: | ^✖\  | ^e:\ \S+\.kts?:
+      | ^(?:vet:\ )?\S+\.go:\d+:\d+:\  | ^g?make(?:\[\d+\])?:\ \*\*\* | (?:^|/)ld:\ (?!warning)
+      | :\ (?:command\ )?not\ found$ | Segmentation\ fault
+      | ^(?:[a-z_]\w*\.)+[A-Z]\w+:\                               # `subprocess.TimeoutExpired:`
     """,
     re.VERBOSE,
 )
+# An error's line that leaves what went wrong to the next ones.
+_LABEL = re.compile(r"\s*(?:--- FAIL|[●✖] |error: [|>]-?$|(?:\d+\) )?(?:Failure|Error):$)")
+_DETAILS = 3
 
 
 @dataclass(frozen=True)
@@ -36,10 +46,15 @@ class LogLine:
 
 
 @dataclass(frozen=True)
+class LogError(LogLine):
+    details: list[str] = field(default_factory=list)  # the lines after a mere label
+
+
+@dataclass(frozen=True)
 class Digest:
     lines: int
     total_errors: int
-    errors: list[LogLine]  # the first few, each text once
+    errors: list[LogError]  # the first few, each text once
     tail: list[LogLine]
 
 
@@ -74,13 +89,16 @@ def _displayed(line: bytes, settings: Settings) -> str:
 
 def digest(lines: Iterable[str], tail: int | None) -> Digest:
     last = deque[tuple[int, str]](maxlen=tail)
-    errors: dict[str, int] = {}
+    errors: dict[str, LogError] = {}
+    label: LogError | None = None
     number = total = 0
     for number, text in enumerate(lines, 1):
         last.append((number, text))
         if _HINT.search(text) and _ERROR.search(text):
-            total += 1
-            if len(errors) < FIRST_ERRORS:
-                errors.setdefault(text, number)
-    first = [LogLine(line, text) for text, line in errors.items()]
-    return Digest(number, total, first, [LogLine(*one) for one in last])
+            total, label = total + 1, None
+            if len(errors) < FIRST_ERRORS and text not in errors:
+                errors[text] = LogError(number, text)
+                label = errors[text] if _LABEL.match(text) else None
+        elif label and text.strip() and len(label.details) < _DETAILS:
+            label.details.append(text.strip())
+    return Digest(number, total, list(errors.values()), [LogLine(*one) for one in last])

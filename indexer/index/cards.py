@@ -69,7 +69,8 @@ class CardQueries(IndexBase):
             paths = [one.path for one in card.files]
             try:
                 before, earlier = store.current(), store.state(chosen)
-                store.save_card(chosen, render_card(card, budget), card.goal, paths, avoided)
+                text, command = render_card(card, budget), card.verify or ""
+                store.save_card(chosen, text, card.goal, paths, avoided, card.details, command)
                 if before and before not in (store.current(), after) and store.notes(before):
                     self._warn(_SET_ASIDE.format(before))
                 if earlier.closed and name is None:

@@ -35,15 +35,24 @@ def install(root: str, target: str, source: str, dry_run: bool) -> list[Edit]:
 
 def uninstall(root: str, target: str, dry_run: bool) -> list[Edit]:
     parts = _distinct(root, [instructions(), *parts_of(target)])
-    others = (one for agent in AGENTS if agent != target for one in parts_of(agent))
     own = {_place(root, part) for part in parts}
-    in_use = any(
-        _place(root, one) not in own and _edit(root, one, one.remove, dry_run=True).diff
-        for one in others
-    )
-    if in_use or target not in AGENTS:
+
+    def is_there(part: Part) -> bool:
+        return _place(root, part) not in own and bool(_edit(root, part, part.remove, True).diff)
+
+    others = (parts_of(agent) for agent in AGENTS if agent != target)
+    # Agents may share a file through a link.
+    needed = {
+        _place(root, one) for theirs in others if any(map(is_there, theirs)) for one in theirs
+    }
+    if needed or target not in AGENTS:
         del parts[0]
-    return [_edit(root, part, part.remove, dry_run) for part in parts]
+    return [
+        Edit(one.path, "keep")
+        if _place(root, one) in needed
+        else _edit(root, one, one.remove, dry_run)
+        for one in parts
+    ]
 
 
 def _place(root: str, part: Part) -> Path:
@@ -69,8 +78,9 @@ def _edit(root: str, part: Part, change: Callable[[str], str], dry_run: bool) ->
         return Edit(part.path, "skip", problem=str(error), snippet=part.add(""))
     if new == old:
         return Edit(part.path, "keep")
+    is_deleted = not new and not Path(root, part.path).is_symlink()  # a link keeps its target
+    new = new or ("" if is_deleted else part.blank)
     lines = unified_diff(old.splitlines(), new.splitlines(), part.path, part.path, lineterm="")
-    is_deleted = not new and place == Path(root, part.path)  # a link keeps its target
     action: Literal["create", "update"] = "update" if place.exists() else "create"
     edit = Edit(part.path, "delete" if is_deleted else action, "\n".join(lines))
     if is_deleted and not dry_run:
@@ -95,8 +105,12 @@ def _read(root: str, place: Path) -> str:
 
 
 def _delete(root: str, place: Path) -> None:
-    """The file, and the folders that this leaves empty."""
+    """The file, and the folders that this leaves empty, up to one that an agent's link leads to."""
     place.unlink()
+    paths = (Path(root, part.path) for agent in AGENTS for part in parts_of(agent))
+    linked = {os.path.realpath(one) for path in paths for one in path.parents if one.is_symlink()}
     with suppress(OSError):
         for folder in place.relative_to(root).parents[:-1]:
+            if str(Path(root, folder)) in linked:
+                break
             Path(root, folder).rmdir()

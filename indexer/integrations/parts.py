@@ -17,6 +17,7 @@ _BLOCK = re.compile(rf"(?P<gap>(?:\r?\n){{2}})?^{_BEGIN}.*?{_END}", re.DOTALL | 
 _IMPORT = re.compile(r"(?<!\S)@(\./)?AGENTS\.md\b")
 _CODE = re.compile(r"(`+|~{3,}).*?\1", re.DOTALL)  # where an import is only text
 _JOINER = re.compile(r"[;|\n]|(?<!>)&(?!>)")
+_IDLE = re.compile(r"true|:|exit 0|cd .*")
 # Also as people adapt it, such as `uvx mapgen@latest -C app resume --budget 1000`.
 _RESUME_COMMAND = re.compile(
     r"""(?!echo |printf ).*\bmapgen\b\S*(?: +-\S+(?: +(?:"[^"]*"|'[^']*'|[^\s-]\S*))?)* +resume\b"""
@@ -37,6 +38,11 @@ def _appended(text: str, lines: str) -> str:
 @dataclass(frozen=True)
 class Part(ABC):
     path: str
+
+    @property
+    def blank(self) -> str:
+        """The least that the file may hold, should it have to stay."""
+        return "{}\n" if self.path.endswith(".json") else ""
 
     @abstractmethod
     def add(self, text: str) -> str: ...
@@ -202,7 +208,8 @@ class SessionHook(_Settings):
 
 def _own_hooks(group: Any) -> list[Any]:
     """A hook that runs other commands too is the user's."""
-    return [one for one in _resuming_hooks(group) if len(_commands(one)) == 1]
+    hooks = _resuming_hooks(group)
+    return [one for one in hooks if sum(not _IDLE.fullmatch(o) for o in _commands(one)) == 1]
 
 
 def _resuming_hooks(group: Any) -> list[Any]:

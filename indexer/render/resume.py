@@ -18,6 +18,7 @@ _CHARACTERS_A_TOKEN = 6
 # A longer goal is cut until every constraint has its place.
 _GOAL_CHARACTERS = 240
 _FIRST_FILES, _FIRST_STEPS = 3, 3
+_PATH_PARTS = ("avoid", "read", "changed", "verify")
 _LAST_TO_GO = ("goal", "constraint", "next")
 
 POINTER = """\
@@ -45,14 +46,16 @@ class _Section:
     is_inline: bool = False  # paths, the best first; otherwise notes, the newest last
     is_plan: bool = False  # steps, which are shown from the first on, with none skipped
     never_listed: int = 0
+    latest: int = 0  # so many of the newest notes come before the flagged ones
     shown: set[int] = field(default_factory=set)
 
     def by_priority(self) -> list[tuple["_Section", int]]:
         places = range(len(self.items))
         if self.is_plan:
             return [(self, one) for one in places]
-        order = places if self.is_inline else reversed(places)
-        return [(self, one) for one in sorted(order, key=lambda n: not self.items[n].is_flagged)]
+        order = list(places if self.is_inline else reversed(places))
+        older = sorted(order[self.latest :], key=lambda one: not self.items[one].is_flagged)
+        return [(self, one) for one in order[: self.latest] + older]
 
     def line(self, place: int) -> str:
         return f"{self.items[place].text}, " if self.is_inline else f"- {self.items[place].text}\n"
@@ -144,7 +147,7 @@ def _by_priority(sections: dict[str, _Section]) -> Iterator[tuple[_Section, int]
     yield from take("goal", 1) + take("next", 1) + take("constraint") + take("goal")
     yield from chain.from_iterable(take(one, 1) for one in ("decision", "done", "gotcha"))
     yield from take("next", _FIRST_STEPS - 1)
-    yield from chain.from_iterable(take(one, _FIRST_FILES) for one in ("avoid", "read", "changed"))
+    yield from chain.from_iterable(take(one, _FIRST_FILES) for one in _PATH_PARTS)
     yield from take("decision") + take("next")
     yield from filter(None, chain.from_iterable(zip_longest(*queues.values())))
 
@@ -163,14 +166,19 @@ def _sections(resume: Resume) -> dict[str, _Section]:
         "constraint": notes("constraint", "Constraints"),
         "avoid": paths("Do not edit", resume.avoid, "in CARD.md"),
         "read": paths("Read first", resume.read_first, "in CARD.md"),
+        "verify": paths("Verify", [resume.verify] if resume.verify else [], "in CARD.md"),
         "decision": notes("decision", "Decisions"),
         "gotcha": notes("gotcha", "Gotchas"),
         "done": notes("done", "Progress"),
         "changed": paths("Changed so far", changed, "in `mapgen resume --budget 0`"),
         "next": notes("next", "Next"),
     }
-    if not sections["goal"].items and resume.card_goal:
-        sections["goal"] = _Section("Goal", [_Item(_flat(resume.card_goal))], "in CARD.md")
+    goals = [one.text for one in resume.notes if one.kind == "goal"]
+    if resume.card_goal and (resume.card_details or resume.card_goal not in goals):
+        stated = " | ".join(filter(None, [resume.card_goal, resume.card_details]))
+        sections["goal"].items.insert(0, _Item(_flat(stated)))
+        sections["goal"].rest = "in GOAL.md or CARD.md" if goals else "in CARD.md"
+    sections["done"].latest = _FIRST_STEPS
     sections["constraint"].rest = "CONSTRAINTS did not fit: read GOAL.md before any edit"
     sections["next"].is_plan = True
     sections["next"].never_listed = resume.earlier_next

@@ -186,8 +186,9 @@ class MentionChecker:
         places = [path] if name.startswith(path) else [path, *self._before]
         if any(self._may_define(one, qualified) for one in places):
             return True
-        # An inherited member may come from any other class now.
-        return not _may_mean(name, mention) and any(_is_namesake(name, one) for one in self._added)
+        # An inherited member may come from any other class now, and so may one named without any.
+        is_loose = name == _last_part(name) or not _may_mean(name, mention)
+        return is_loose and any(_is_namesake(name, one) for one in self._added)
 
     @cached_property
     def _added(self) -> set[str]:

@@ -255,6 +255,8 @@ def up_to_date(notes: list[Note]) -> list[Note]:
 
 def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
     """A step that is noted again after a finished one says that the plan goes on from there."""
+    if note.kind == "done":  # unless it was planned again since
+        return not any((one.kind, one.text) == ("next", note.text) for one in in_force(notes))
     plan, carried = _latest_plan(notes)
     return note.kind != "next" or (note in plan and note.id not in carried)
 

@@ -40,3 +40,5 @@ class Resume:
     deleted: list[str]
     read_first: list[str]
     avoid: list[str]
+    card_details: str = ""
+    verify: str = ""  # the card's command

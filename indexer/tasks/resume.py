@@ -29,4 +29,6 @@ def resume_task(root: str, settings: Settings, store: TaskStore, name: str) -> R
         deleted=[path for path in changes if not checker.exists(path)],
         read_first=list(filter(checker.exists, state.files)),
         avoid=state.avoid,
+        card_details=state.details,
+        verify=state.verify,
     )

@@ -48,6 +48,8 @@ class TaskState:
     avoid: list[str] = field(default_factory=list)
     base: str = ""
     closed: bool = False
+    details: str = ""
+    verify: str = ""
 
 
 def task_name(text: str) -> str:
@@ -170,12 +172,21 @@ class TaskStore:
         return " ".join((". ".join([goal, *parts]) + ".").split())
 
     def save_card(
-        self, name: str, markdown: str, goal: str, files: list[str], avoid: list[str]
+        self,
+        name: str,
+        markdown: str,
+        goal: str,
+        files: list[str],
+        avoid: list[str],
+        details: str = "",
+        verify: str = "",
     ) -> None:
         """Write a task's card, and make the task current. The notes stay as they are."""
         name = self.spelled(name)
+        texts = {"goal": goal, "details": details, "verify": verify}
+        tidied = {key: notes.tidy(text) for key, text in texts.items()}
         with self._locked():
-            self._update(name, goal=notes.tidy(goal), files=files, avoid=avoid, closed=False)
+            self._update(name, **tidied, files=files, avoid=avoid, closed=False)
             write_atomically(self._path(name, CARD_FILE), markdown)
             self._make_current(name)
 
@@ -284,6 +295,8 @@ class TaskStore:
 
 
 def _says_all_of(old: Note, new: Note) -> bool:
+    if old.has_failed and "verify" not in new.fields:
+        return False  # or the old failure would be shown as if it were new
     told = (key for key in new.fields if key not in _INCIDENTAL_FIELDS)
     return all(old.fields.get(key) == new.fields[key] for key in told)
 

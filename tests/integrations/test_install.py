@@ -164,7 +164,8 @@ def test_a_file_that_cannot_be_merged_is_left_alone(tmp_path, agent, path, text,
         ('echo "Use mapgen for look-ups, then resume the task"', 2, 1),
         ("echo run mapgen resume", 2, 1),
         ("echo 'mapgen resume", 2, 1),
-        ("cd app && mapgen resume", 1, 1),
+        ("cd app && mapgen resume", 1, 0),
+        ("mapgen resume || true", 1, 0),
         ("mapgen resume\nmake", 1, 1),
         ("(cd app);mapgen resume", 1, 1),
         ("mapgen resume |& tee log", 1, 1),
@@ -264,3 +265,21 @@ def test_an_import_inside_code_is_no_import(tmp_path, text):
     index.install("claude")
     index.install("claude")
     assert (tmp_path / "CLAUDE.md").read_text().count("@AGENTS.md") == 2
+
+
+def test_files_that_agents_share_by_links_stay_until_the_last_one_goes(tmp_path):
+    put(tmp_path, {".mcp.json": "{}"})
+    for folder in (".agents/skills", ".claude", ".cursor"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / ".claude/skills").symlink_to("../.agents/skills")
+    (tmp_path / ".cursor/mcp.json").symlink_to("../.mcp.json")
+    index, skill = Index(tmp_path), tmp_path / ".claude/skills/mapgen/SKILL.md"
+    for agent in AGENTS:
+        index.install(agent)
+    index.uninstall("codex")
+    assert skill.read_text()
+    index.uninstall("claude")
+    assert "mapgen" in load(tmp_path / ".cursor/mcp.json")["mcpServers"]
+    assert list((tmp_path / ".claude/skills").iterdir()) == []
+    index.uninstall("cursor")
+    assert load(tmp_path / ".mcp.json") == {}

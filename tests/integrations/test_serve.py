@@ -182,3 +182,8 @@ def test_notes_that_are_sent_together_keep_their_order(session, root):
         sent.result()
     resumed = json.loads(mapgen(root, "resume", "--task", "ordered", "--json").stdout)
     assert [one["text"] for one in resumed["notes"]] == steps
+
+
+def test_empty_options_and_a_list_of_one_are_taken_as_meant(call):
+    assert call("callers", symbol="total", within=["shop"]) == call("callers", symbol="total")
+    assert call("check", since="", limit=None) == call("check")

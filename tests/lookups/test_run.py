@@ -72,18 +72,40 @@ tests/test_a.py::test_b FAILED [ 50%]
 ValueError: bad
 Caused by: java.io.IOException: closed
 thread 'main' panicked at src/main.rs:2:5:
+./a.go:2:16: declared and not used: y
+make[1]: *** No rule to make target 'a.h'
+/usr/bin/ld: cannot find -lz
+sh: 1: protoc: not found
+AssertionError [ERR_ASSERTION]: Expected 1
+==7==ERROR: AddressSanitizer: heap-use-after-free
+subprocess.TimeoutExpired: Command 'x' timed out
+e: file:///a/Cart.kt:3:5 Unresolved reference
 not ok 3 - adds"""
 HARMLESS = """\
 tests/test_errors.py::test_error_page PASSED
 0 errors, 0 failed
 gcc -Werror -c error.c
     except ValueError:
+    a_test.go:3: a line of the log
+/usr/bin/ld: warning: a.o has no note
 Compiling thiserror v1.0.0"""
 
 
 def test_what_counts_as_an_error():
     assert [line for line in ERRORS.split("\n") if not digest([line], 0).errors] == []
     assert digest(HARMLESS.split("\n"), 0).errors == []
+
+
+def test_a_label_keeps_the_message_below_it():
+    lines = ["--- FAIL: TestTotal", "", "    a_test.go:3: got 101", "FAIL", "ok  other"]
+    assert [one.details for one in digest(lines, 0).errors] == [["a_test.go:3: got 101"], []]
+
+
+def test_a_write_to_the_device_of_standard_error_loses_nothing(tmp_path):
+    script = "echo cause; echo verdict > /dev/stderr; exit 1"
+    index = Index(tmp_path)
+    assert (tmp_path / index.run(["sh", "-c", script]).log).read_text() == "cause\nverdict\n"
+    assert index.note("done", "It", verify=script).note.value("output") == "cause\nverdict"
 
 
 def test_a_command_may_remove_the_cache(tmp_path):

@@ -364,7 +364,7 @@ def test_a_check_that_was_cut_short_leaves_its_step_open(index):
 
 
 def test_without_bash_a_check_with_a_filter_still_runs(index, monkeypatch):
-    monkeypatch.setattr("shutil.which", lambda name: None)
+    monkeypatch.setattr("shutil.which", lambda name, **_: None)
     note = index.note("done", "A", verify="echo ok | tail").note
     assert (note.value("result"), note.value("output")) == ("passed", "ok")
 
@@ -505,3 +505,44 @@ def test_a_task_older_than_the_first_commit_counts_changes_from_its_first_step(r
     edit(root / "shop/tax.py", "1", "2")
     commit(root)
     assert index.resume().changed == ["shop/tax.py"]
+
+
+def test_the_latest_steps_are_shown_before_older_flagged_ones(index):
+    for number in range(30):
+        index.note("done", f"Early step {number}: " + "read the navigation code " * 8)
+    index.note("done", "The latest step", verify="true")
+    text = render_resume(index.resume())
+    assert "The latest step" in text
+    assert "Early step 0:" not in text
+
+
+def test_the_cards_details_and_command_outlive_a_further_goal(root):
+    index = Index(root)
+    index.card("Fix this bug\n\nCart.total is a cent off.", verify="make test-cart")
+    index.note("goal", "Also update the changelog")
+    text = render_resume(index.resume())
+    assert "## Goal\n- Fix this bug | Cart.total is a cent off.\n- [" in text
+    assert "## Verify\nmake test-cart" in text
+
+
+def test_a_step_that_is_planned_again_can_be_done_again(index):
+    index.note("done", "Run the suite", verify="true")
+    index.note("next", "Run the suite")
+    assert index.note("done", "Run the suite", verify="true").added
+    assert [one.kind for one in index.resume().notes] == ["goal", "done"]
+
+
+def test_a_step_without_a_check_does_not_repeat_an_old_failure(index):
+    index.note("done", "Fix tax", verify="false")
+    assert "result" not in index.note("done", "Fix tax").note.fields
+    assert index.resume().notes[-1].flags[0].startswith("no evidence")
+
+
+def test_a_method_named_alone_outlives_the_name_of_its_class(index, root):
+    index.note("constraint", "Keep `total`")
+    index.note("gotcha", "`Cart.total` rounds")
+    edit(root / "shop/cart.py", "Cart", "Basket")
+    assert [one.flags for one in index.resume().notes[1:]] == [
+        [],
+        ["stale: Cart.total no longer exists"],
+    ]
