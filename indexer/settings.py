@@ -51,7 +51,7 @@ def _read_toml(path: str) -> dict[str, Any]:
         raise _error(f"cannot be read ({error.strerror}); check its permissions") from error
     except UnicodeDecodeError as error:
         raise _error(f"byte {error.start + 1} does not decode; save the file as UTF-8") from error
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise _error(f"not valid TOML: {error}; mend the syntax there") from error
 
 

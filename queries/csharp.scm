@@ -82,8 +82,9 @@
 
 [(member_access_expression) (member_binding_expression)] @reference
 (member_access_expression expression: (identifier) @reference)
-(object_creation_expression (initializer_expression (assignment_expression left: (identifier) @hook.initializer)))
+(initializer_expression (assignment_expression left: (identifier) @hook.initializer))
 (initializer_expression (assignment_expression left: (identifier) @reference.ignore))
+(attribute_argument . (identifier) @hook.attribute_property . "=")
 (assignment_expression left: (identifier) @reference)
 (property_pattern_clause (subpattern . (identifier) @hook.subpattern))
 (with_initializer . (identifier) @hook.with)

@@ -79,6 +79,6 @@
 (constructor_delegation_call "super" @call (value_arguments) @arguments)
 (annotation (user_type) @decorator)
 [(navigation_expression) (callable_reference)] @reference
-(navigation_expression . (simple_identifier) @reference)
-(value_argument (simple_identifier) @reference .)
+[(simple_identifier) (interpolated_identifier)] @reference.name
+(directly_assignable_expression (navigation_suffix (simple_identifier) @hook.assigned))
 (callable_reference . (simple_identifier) @reference.method)

@@ -68,11 +68,5 @@
 (constructor_expression constructed_type: (_) @construct (constructor_suffix) @arguments)
 ((attribute . (user_type) @decorator) @arguments (#match? @decorator "^[A-Z]"))
 (navigation_expression) @reference
-(value_argument value: (simple_identifier) @reference)
-(navigation_expression target: (simple_identifier) @reference)
-(statements (simple_identifier) @reference)
-(control_transfer_statement result: (simple_identifier) @reference)
-(property_declaration value: (simple_identifier) @reference)
-(if_statement condition: (simple_identifier) @reference)
-(guard_statement condition: (simple_identifier) @reference)
+(simple_identifier) @reference.name
 (selector_expression (simple_identifier) @hook.selector)

@@ -2,9 +2,9 @@
 
 import re
 
-_ASIDE = re.compile(
-    r"(?i)^(?:\.[^/]+|scripts?|tools|extras|misc|hack|ci|release)/"
-    r"|(?:^|/)(?:docs?|documentation|examples?|samples?|demos?|tutorials?|bench|benches|benchmarks?)/"
+_TOOLING = re.compile(r"(?i)(?:\.[^/]+|scripts?|tools|extras|misc|hack|ci|release)/")
+_ILLUSTRATION = re.compile(
+    r"(?i)(?:^|/)(?:docs?|documentation|examples?|samples?|demos?|tutorials?|bench(?:es|marks?)?)/"
 )
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
 _MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")
@@ -12,8 +12,13 @@ _TEST_KIT = re.compile(r"(?i)(?:^|/)(?:test|testing|test[_-]?(?:util|helper|kit)
 
 
 def is_aside(path: str) -> bool:
+    return bool(_TOOLING.match(path)) or is_illustration(path)
+
+
+def is_illustration(path: str) -> bool:
+    """Unlike tooling, it often names code that was never meant to exist."""
     # Below a JVM source root, `example` is just a part of a package's name.
-    return bool(_ASIDE.search(_PACKAGE_PATH.sub("/", path)))
+    return bool(_ILLUSTRATION.search(_PACKAGE_PATH.sub("/", path)))
 
 
 def is_migration(path: str) -> bool:

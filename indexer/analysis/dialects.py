@@ -18,9 +18,12 @@ Find = Callable[[str], list[StoredSymbol]]
 Read = Callable[[str], str]
 
 _NESTED_CLASS = re.compile(r"(?<=\w)\$(?=\w)")
+_GENERIC_MARKS = re.compile(
+    r"^at |\.<locals>|`\d+|(?<=\w)(?:::)?<(?:[^<>]|<[^<>]*>)*>|(?<=\w)!$|\([\w$]+\.\w+:\d+\)$"
+)
 _TEST_PARAMETERS = re.compile(r"(?<=\w)\[.*\]$")
 # Elsewhere, as in Rust, `new` is a name like any other.
-_FAMILIES_WITH_NEW = ("ruby", "jvm")
+_FAMILIES_WITH_NEW = ("ruby", "jvm", "csharp")
 _RUBY_ALIAS = r"""\balias(?:_method)?[ (]+:?["']?{}["']?[ ,]+:?["']?([^\s"');]+)"""
 
 
@@ -31,6 +34,7 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
     found = (
         graph.qualified_as(written)
         or (dotted != text and find(dotted))
+        or _without_marks(graph, written, find, read)
         or _by_test_id(graph, dotted, find)
         or _constructors(graph, dotted, find)
         or _ruby_writers(text, find, read)
@@ -38,6 +42,21 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _in_crate(graph, text, find, read)
     )
     return list(dict.fromkeys(found))
+
+
+def _without_marks(graph: Graph, written: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """A frame of a stack trace, or a name with type arguments."""
+    text = _NESTED_CLASS.sub(".", _GENERIC_MARKS.sub("", written.replace(".<init>", ".new")))
+    text = re.sub(r"(?<=\w)\+(?=[A-Z])", ".", text.replace("..ctor", ".new"))
+    if text == written:
+        return []
+    name = text.partition("(")[0] or text
+    return (
+        find(text)
+        or find(name)
+        or _constructors(graph, name, find)
+        or _in_crate(graph, name, find, read)
+    )
 
 
 def _by_test_id(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:

@@ -1,8 +1,10 @@
 """The code behind a symbol, a file or a range of lines."""
 
 import re
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from indexer.analysis import confusables
 from indexer.analysis.lookup import PLACE, files_ending, find_symbols, innermost, most_called_first
@@ -16,6 +18,8 @@ from indexer.store.lookups import file_at
 
 # Shown on each side of a line that no symbol encloses.
 CONTEXT_LINES = 15
+MAX_COMMENT_LINES = 40
+_WITH_HASH_COMMENTS = ("python", "ruby", "shell")
 _RANGE = re.compile(r"(.+?):(\d{1,9})-(\d{0,99})")
 
 
@@ -50,6 +54,7 @@ class Span:
     first: int
     last: int
     is_whole: bool
+    line: int = 0  # the one that was asked for
 
 
 def find_spans(graph: Graph, target: str, read: Callable[[str], str]) -> list[Span]:
@@ -59,7 +64,9 @@ def find_spans(graph: Graph, target: str, read: Callable[[str], str]) -> list[Sp
         raise MapgenError(f"{path} is not indexed ({file.skipped}); open it with another tool")
     if ranged and (files := [one for one in files_ending(graph, path) if graph.in_file(one)]):
         last = int(ranged[3]) if ranged[3] else None
-        return [_range(graph, one, int(ranged[2]), last) for one in files]
+        first = int(ranged[2])
+        long_enough = [one for one in files if graph.in_file(one)[0].end_line >= first]
+        return [_range(graph, one, first, last) for one in long_enough or files]
     symbols = find_symbols(graph, path if ranged else target, read)
     if ranged:
         raise MapgenError(f"{path} is not a file; a range is written FILE:FROM-TO")
@@ -82,7 +89,7 @@ def _whole(symbol: StoredSymbol) -> Span:
 def _around(graph: Graph, symbol: StoredSymbol, line: int) -> Span:
     """A line stands for its function, or for the type that it names, or else for its context."""
     if symbol.kind in FUNCTION_KINDS or (symbol.line == line and symbol.kind != "file"):
-        return _whole(symbol)
+        return replace(_whole(symbol), line=line)
     return _range(graph, symbol.file, max(1, line - CONTEXT_LINES), line + CONTEXT_LINES)
 
 
@@ -105,13 +112,39 @@ def excerpts(
     found = []
     for span in spans:
         symbol = span.symbol
-        text = read(symbol.file).removesuffix("\n")
-        lines = text.split("\n")[span.first - 1 : span.last][:limit]
+        every = read(symbol.file).removesuffix("\n").split("\n")
+        first = _first_line(span, every, limit)
+        lines = every[first - 1 : span.last][:limit]
         outline = _outline(graph, symbol) if span.is_whole else []
         apart = _members_apart(graph, symbol) if span.is_whole else []
-        place = symbol.public(), span.first, span.last
+        place = symbol.public(), first, span.last
         found.append(Excerpt(*place, lines, outline, apart, twins[symbol.file]))
     return found
+
+
+def _first_line(span: Span, lines: list[str], limit: int | None) -> int:
+    """That of its doc comment, unless this would push the line that was asked for out of sight."""
+    if not span.is_whole:
+        return span.first
+    most = min(MAX_COMMENT_LINES, (limit or sys.maxsize) // 2)
+    above = lines[max(0, span.first - most - 2) : span.first - 1]
+    comment = _comment_lines(above, span.symbol.family)
+    first = span.first - (comment if comment <= most else 0)
+    is_deep = limit and span.last - first >= limit and span.line - first >= limit // 2
+    return span.line - min(CONTEXT_LINES, (limit or 0) // 2) if is_deep else first
+
+
+def _comment_lines(above: list[str], family: str | None) -> int:
+    """How many of the last lines are one comment. Too many, if it opens before the first."""
+    upwards = [line.strip() for line in reversed(above)]
+    if upwards and upwards[0].endswith("*/"):
+        for count, line in enumerate(upwards, 1):
+            if "/*" in line:
+                return count if line.startswith("/*") else 0
+        return len(upwards)
+    mark = "#" if family in _WITH_HASH_COMMENTS else "//"
+    is_own = (line.startswith(mark) and not line.startswith(("#!", "//!")) for line in upwards)
+    return sum(takewhile(bool, is_own))
 
 
 def _outline(graph: Graph, symbol: StoredSymbol) -> list[Member]:

@@ -33,9 +33,21 @@ def find_symbols(
         found = in_any_dialect(graph, written, lambda one: _by_usual_form(graph, one), read)
     if not found:
         raise _not_found(graph, text)
+    found = _as_marked(written, found) or found
     bodies = {(one.name, plain_name(one)) for one in found if not one.flags & Flag.DECLARATION}
     kept = (o for o in found if not o.is_prototype or (o.name, plain_name(o)) not in bodies)
     return sorted(kept, key=lambda one: (ROLES.index(one.role), one.file, one.line))
+
+
+def _as_marked(written: str, namesakes: list[StoredSymbol]) -> list[StoredSymbol]:
+    """`A::$b` is a field, `b()` is not, and Ruby's `A#b` is no method of the class itself."""
+    if "::$" in written:
+        return [one for one in namesakes if one.kind not in FUNCTION_KINDS]
+    if written.endswith("()") and any(one.family == "php" for one in namesakes):
+        return [one for one in namesakes if one.kind != "field"]
+    if re.search(r"\w#\D", written):
+        return [one for one in namesakes if not one.flags & Flag.CLASS_METHOD]
+    return namesakes
 
 
 def _by_usual_form(graph: Graph, text: str) -> list[StoredSymbol]:
@@ -173,9 +185,14 @@ def _by_name(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
             if owner.kind == "file":
                 found += graph.imported_as(owner.file, name)
             else:
-                found += inheritance.inherited(owner.row, named)
+                nearest = inheritance.inherited(owner.row, named)
+                found += (o for n in nearest for o in named if _are_siblings(o, n))
     found = found or [one for one in named if _is_in_package_above(graph, one, outer)]
     return list(dict.fromkeys(found)) or _modules(graph, segments)
+
+
+def _are_siblings(one: StoredSymbol, other: StoredSymbol) -> bool:
+    return (one.file, plain_name(one)) == (other.file, plain_name(other))
 
 
 def _in_namespace(graph: Graph, segments: list[str]) -> list[StoredSymbol]:

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from indexer.analysis.areas import is_aside, is_migration
+from indexer.analysis.areas import is_illustration, is_migration
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments, owner_prefix
 from indexer.analysis.text_spellings import (
@@ -63,7 +63,7 @@ class TextUseFinder:
             (path, line)
             for path, name in self._candidates(symbol, with_strings)
             if path == symbol.file or not is_migration(path)
-            if is_aside(symbol.file) or not is_aside(path)
+            if is_illustration(symbol.file) or not is_illustration(path)
             for line in self._lines(symbol, path, name)
         }
         return sorted(found, key=lambda place: (not host_of(place[0]), place))

@@ -8,6 +8,7 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.limits import NEAREST
 from indexer.analysis.lookup import by_place_or_name, innermost
 from indexer.analysis.spelling import name_segments, split_owner
+from indexer.kinds import TYPE_KINDS
 from indexer.languages.c_tokens import COMMENT, LITERAL
 from indexer.store.graph import Graph, StoredSymbol
 from indexer.store.relevance import broken_paths_with_word, paths_with_word
@@ -31,7 +32,7 @@ class Unlisted(NamedTuple):
 def find_unlisted(graph: Graph, text: str, read: Callable[[str], str]) -> list[Unlisted]:
     if field := find_assigned_field(graph, text, read):
         return [field]
-    return list(_enumerators(graph, text, read))
+    return [*_enumerators(graph, text, read), *_defines(graph, text, read)]
 
 
 def behind_syntax_error(graph: Graph, text: str, read: Callable[[str], str]) -> str | None:
@@ -70,10 +71,31 @@ def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> 
     for found in by_place_or_name(graph, owner)[:NEAREST]:
         rows = inheritance.lineage(found.row) if found.kind != "file" else []
         for holder in (one for row in rows for one in graph.symbols([row])):
-            fields = assigned_fields(read(holder.file).split("\n"), holder.line, holder.end_line)
+            lines = read(holder.file).split("\n")
+            fields = assigned_fields(lines, holder.line, holder.end_line)
+            if holder.family == "c" and holder.kind in TYPE_KINDS:
+                fields = _declared_fields(lines, holder, name) or fields
             if name in fields:
                 return Unlisted("a field", holder, fields[name])
     return None
+
+
+def _declared_fields(lines: list[str], holder: StoredSymbol, name: str) -> dict[str, int]:
+    declared = re.compile(rf"(?:[^(]*[\w>][\s*&]+|[^(]*, *\**|.*\(\*){name}\s*[;,:=\[{{)]")
+    for number in range(holder.start_line, min(holder.end_line, len(lines)) + 1):
+        line = _NOT_C_CODE.sub("", lines[number - 1][:_MAX_LINE])
+        if name in line and declared.match(line) and "return " not in line:
+            return {name: number}
+    return {}
+
+
+def _defines(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:
+    """The macros of C and C++ that take no arguments."""
+    for path in paths_with_word(graph, text, "c") if text.isidentifier() else ():
+        source = read(path)
+        for found in re.finditer(rf"(?m)^[ \t]*#[ \t]*define[ \t]+{text}\b", source):
+            line = source.count("\n", 0, found.start()) + 1
+            yield Unlisted("a constant", graph.in_file(path)[0], line)
 
 
 def _enumerators(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:

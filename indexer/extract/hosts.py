@@ -66,6 +66,7 @@ _TEMPLATE_CODE = r"""(?xs)
 _BROWSER_CODE = r"""
     | <script\b[^<>]{,500}(?<!/)> ([^<]*+(?:<(?!/?script)[^<]*+)*+)
     | \son[a-z]{,30}=(?:"([^"]{,2000})"|'([^']{,2000})')"""
+_TOKEN_LENGTH = 40
 _COMMENT_LINE = r"(?m)^[ \t]*+(?://|/?\*|-#|#(?![\w{])|;|<!--).*"
 _VIEW_COMMENT = r"(?m)^([ \t]*+)(?:/|- ?#).*(?:\n\1[ \t].*)*"  # with the lines nested in it
 
@@ -109,4 +110,4 @@ def template_names(name: str, family: str | None) -> list[str]:
 
 def host_token(word: str) -> str:
     """How the full-text index has a word of a host's code. No field of a card starts with `w`."""
-    return "w" + word.replace("_", "").rstrip("?!").lower()
+    return "w" + word.replace("_", "").rstrip("?!").lower()[:_TOKEN_LENGTH]

@@ -14,8 +14,9 @@ from indexer.model import Outline
 
 MAX_SIGNATURE = 240
 MAX_DOC = 160
+_WITH_SIGNATURES = ("python", "javascript")  # which stand right above their function
 _SLOT_MASK = (1 << SLOT_BITS) - 1
-_COMMENT_MARKS = re.compile(r"^\s*(?:/\*+[!<]?|//[/!]?|#+|\*+(?!/))?\s*|\s*\*+/\s*$|</?summary>")
+_COMMENT_MARKS = re.compile(r"^\s*(?:/\*+[!<]?|//[/!]?|#+:?|\*+(?!/))?\s*|\s*\*+/\s*$|</?summary>")
 # Javadoc's and XML documentation's tags, with the words that they stand for.
 _MARKUP = re.compile(
     r'\{@\w+\s+#?([^}]*)\}|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
@@ -105,7 +106,23 @@ def symbol_around(draft: Draft | None) -> int:
 
 
 def outlines(reader: BindingReader) -> list[Outline]:
-    return [_outline(reader, draft) for draft in reader.drafts if not _is_hidden(draft)]
+    found: list[Outline] = []
+    signatures: dict[tuple[Draft | None, str], Draft] = {}  # the first of each run of overloads
+    for draft in reader.drafts:
+        definition = draft.definition
+        if not definition.flags & Flag.HIDDEN:
+            first = signatures.pop((draft.parent, definition.name), None) if signatures else None
+            found.append(_outline(reader, draft))
+            if first:
+                found[-1] = _with_signatures(found[-1], _outline(reader, first))
+            signatures.clear()
+        elif definition.flags & Flag.DECLARATION and reader.language.family in _WITH_SIGNATURES:
+            signatures.setdefault((draft.parent, definition.name), draft)
+    return found
+
+
+def _with_signatures(own: Outline, first: Outline) -> Outline:
+    return own._replace(start_line=min(own.start_line, first.start_line), doc=own.doc or first.doc)
 
 
 def _outline(reader: BindingReader, draft: Draft) -> Outline:
@@ -117,7 +134,12 @@ def _outline(reader: BindingReader, draft: Draft) -> Outline:
                 break
             outer = parent
     line = (draft.name_node or node).start_point[0] + 1 if draft.parent else 1
-    end_row, end_column = node.end_point
+    end_row, end_column = (draft.extent or node).end_point
+    first = outer
+    while reader.syntax.annotations and (above := first.prev_named_sibling):
+        if above.type not in reader.syntax.annotations:
+            break
+        first = above
     doc = draft.doc if draft.doc is not None else _comment(reader, draft, outer)
     return Outline(
         definition.slot,
@@ -126,7 +148,7 @@ def _outline(reader: BindingReader, draft: Draft) -> Outline:
         definition.qualified,
         definition.kind,
         line,
-        min(line, outer.start_point[0] + 1),
+        min(line, first.start_point[0] + 1),
         max(line, end_row + (1 if end_column else 0)),
         _signature(reader, draft) if draft.parent else "",
         _first_sentence(doc) if doc else "",

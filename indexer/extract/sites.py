@@ -48,6 +48,8 @@ class SiteReader:
             self._seen.update(node.end_byte for kind, node, _ in special if kind == "ignore")
             self._add_methods([node for kind, node, _ in special if kind == "method"])
         self._add_references(references)
+        if special:
+            self._add_reads([node for kind, node, _ in special if kind == "name"])
         for kind, name, at, target, listed in self.reader.pending_sites:
             self._found.append((at.start_byte, (kind, name, target(), self._values_in(listed))))
         if self.reader.mentions:
@@ -168,6 +170,14 @@ class SiteReader:
             elif not self._is_variable(name, start):
                 self._add_bare(name, start, reader.name_at(name, start, Space.VALUE))
 
+    def _add_reads(self, names: list[Node]) -> None:
+        """The other bare names, where reading one may run a property. A query that listed their
+        places would take too long to compile."""
+        reader, read_at = self.reader, self.reader.syntax.read_at
+        others = (one for one in names if one.end_byte not in self._seen)
+        outer = (one for one in others if not self._is_variable(reader.text(one), one.start_byte))
+        self._add_references(list(filter(None, map(read_at, outer))) if read_at else [])
+
     def _add_reference(self, node: Node, member_space: int) -> None:
         reader = self.reader
         access = reader.accessed(node)
@@ -223,12 +233,14 @@ class SiteReader:
 def _callers(reader: BindingReader, positions: list[int]) -> list[int]:
     """The slot of the symbol around each of these ascending positions."""
     # Code in a variable's initial value belongs to that variable. The body of its loop does not.
+    # So does the block that a method is made of; a test's helper may run without being called.
+    made = (one for one in reader.drafts if one.extent and not one.definition.flags & Flag.PRIVATE)
     variables = sorted(
-        (draft for draft in reader.assignments if not draft.definition.flags & Flag.HIDDEN),
+        (one for one in (*reader.assignments, *made) if not one.definition.flags & Flag.HIDDEN),
         key=lambda draft: draft.node.start_byte,
     )
     starts = [draft.node.start_byte for draft in variables]
-    ends = [_head_end(draft.node) for draft in variables]
+    ends = [_head_end(draft.extent or draft.node) for draft in variables]
     borders = sorted({*reader.scopes.starts, *starts, *ends})
     callers: list[int] = []
     while len(callers) < len(positions):  # once for each stretch between two borders

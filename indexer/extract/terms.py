@@ -133,7 +133,7 @@ def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms |
         Field.PATH: count_terms(path),
     }
     postings = [_postings(field, counts) for field, counts in fields.items()]
-    postings += sorted({host_token(o) for o in named if len(o) <= MAX_WORD and not o[0].isdigit()})
+    postings += sorted({host_token(one) for one in named if not one[0].isdigit()})
     return FileTerms(" ".join(postings), *(counts.total() for counts in fields.values()))
 
 

@@ -109,5 +109,11 @@ def several(values: str | Iterable[str]) -> list[str]:
     return list(map(os.fspath, values))
 
 
+def check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count and count < 0:
+            raise MapgenError(f"{name} is {count}; give 0 or more")
+
+
 def _ignore(*_: object) -> None:
     pass

@@ -15,7 +15,7 @@ from indexer.analysis.limits import (
     SHOWN_LINES,
 )
 from indexer.errors import MapgenError, NotFoundError
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, check_counts
 from indexer.scan.data import is_data
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from indexer.analysis.diagram import Diagram, Level
     from indexer.analysis.excerpts import Shown
     from indexer.analysis.unlisted import Unlisted
+
+# A line as tsc, .NET, Maven, a code host and Python write it.
+_TOOL_PLACE = r"""^(?:File )?"?(.+\.\w+)(?:\(|:line |:\[|#L|", line )(\d+)(?:, ?\d+)?[)\]]?:?$"""
 
 
 class CallQueries(IndexBase):
@@ -37,6 +40,8 @@ class CallQueries(IndexBase):
         path, and `tests` those in tests.
         """
         from indexer.analysis.callers import CallerFinder, Callers
+
+        check_counts(limit=limit)
 
         def question(graph: Graph) -> Callers:
             finder = CallerFinder(graph, self._reader(), self._place(graph, within), tests=tests)
@@ -61,18 +66,21 @@ class CallQueries(IndexBase):
         self, symbol: str, *, depth: int = 2, limit: int = DEFAULT_LIMIT, within: str = ""
     ) -> "CallTrees":
         """The callers of `symbol`, their callers, and so on for `depth` steps."""
+        check_counts(limit=limit)
         return self._call_trees("callers", symbol, depth, limit, within)
 
     def callees(
         self, symbol: str, *, depth: int = 1, limit: int = DEFAULT_LIMIT, within: str = ""
     ) -> "CallTrees":
         """What `symbol` calls, what those call, and so on for `depth` steps."""
+        check_counts(limit=limit)
         return self._call_trees("callees", symbol, depth, limit, within)
 
     def show(self, target: str, *, limit: int = SHOWN_LINES) -> "Shown":
         """The code of a symbol, a file or `FILE:FROM-TO`: at most `limit` lines of each match."""
         from indexer.analysis.excerpts import Shown, excerpts, find_spans, line_span
 
+        check_counts(limit=limit)
         target = os.fspath(target)
 
         def question(graph: Graph) -> Shown:
@@ -106,6 +114,7 @@ class CallQueries(IndexBase):
         """
         from indexer.analysis.diagram import Level, diagram
 
+        check_counts(limit=limit)
         if level not in get_args(Level):
             raise MapgenError(f"the level is {level!r}; choose folder, file or symbol")
         return self._ask(lambda graph: diagram(graph, level, self._place(graph, within), limit))
@@ -145,18 +154,25 @@ class CallQueries(IndexBase):
 
     def _warn_of_unread(self, graph: Graph, symbols: list[StoredSymbol]) -> None:
         """An answer of no callers is trusted, so it says which code it has not seen."""
+        from indexer.analysis.text_spellings import is_distinctive
         from indexer.render.text import some
-        from indexer.store.lookups import oversized_files
+        from indexer.store.lookups import minified_templates, oversized_files
 
         endings = tuple({os.path.splitext(one.file)[1].lower() for one in symbols} - {""})
         if unread := [path for path in oversized_files(graph) if path.lower().endswith(endings)]:
             self._warn(f"a caller may be in {some(unread)}: over max_file_bytes, so not read")
+        name, read = symbols[0].name, self._reader()
+        if is_distinctive(name) and (
+            unread := [one for one in minified_templates(graph) if name in read(one)]
+        ):
+            self._warn(f"{name} is also in {some(unread)}: minified, so not indexed")
         self._warn_if_sparse("a caller may be there")
 
     def _definitions(self, graph: Graph, text: str) -> list[StoredSymbol]:
         from indexer.analysis.lookup import find_symbols, most_called_first
         from indexer.store.lookups import unparsed_code
 
+        text = os.fspath(text)
         name, read = re.split(r"[.:]", text)[-1], self._reader()
         unparsed = unparsed_code(graph) if name.isidentifier() else []
         if unseen := [path for path in unparsed if name in read(path)]:
@@ -197,6 +213,7 @@ class CallQueries(IndexBase):
 
     def _from_root(self, text: str) -> str:
         """Respell the file in a SYMBOL that is absolute, or is given from the starting folder."""
+        text = re.sub(_TOOL_PLACE, r"\1:\2", text)
         path, rest = _split_path(text)
         is_file = any(map(os.path.isfile, self._places(path)))
         text = self._relative(path) + rest if is_file else text
@@ -225,7 +242,7 @@ def _split_path(text: str) -> tuple[str, str]:
 
 def _names_data(symbol: str) -> bool:
     """Otherwise, what data files hold has no bearing on the symbol's calls."""
-    return is_data(_split_path(symbol)[0])
+    return is_data(_split_path(os.fspath(symbol))[0])
 
 
 def _most_definitions(limit: int, default: int) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
-from indexer.index.base import IndexBase, several
+from indexer.index.base import IndexBase, check_counts, several
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class ChangeQueries(IndexBase):
         from indexer.analysis.impact.reach import trace
         from indexer.analysis.impact.seeds import named_seeds, seeds_of
 
+        check_counts(depth=depth, limit=limit)
         if targets and since is not None:
             raise MapgenError("symbols or files are given together with --since; drop one of them")
         names = several(targets or ())
@@ -53,6 +54,7 @@ class ChangeQueries(IndexBase):
         from indexer.analysis.check.run import check_change
         from indexer.tasks.store import TaskStore
 
+        check_counts(limit=limit)
         card = TaskStore(self.root, self._warn).current_card()
         files, avoid = (card.files, card.avoid) if card else ([], [])
         return self._ask(

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.index.base import IndexBase
+from indexer.index.base import IndexBase, check_counts
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ class ConfusableQueries(IndexBase):
         from indexer.analysis.confusables import confusables
         from indexer.analysis.place import known_place
 
+        check_counts(limit=limit)
         place = self._relative(path) if path else ""
 
         def question(graph: Graph) -> "Confusables":

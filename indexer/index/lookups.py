@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.index.base import IndexBase, several
+from indexer.index.base import IndexBase, check_counts, several
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class LookupQueries(IndexBase):
         from indexer.search.matches import search
         from indexer.search.ripgrep import Query, Ripgrep
 
+        check_counts(limit=limit)
         settings, query = self._settings(), Query(pattern, regex, word, ignore_case)
         question = partial(
             search,
@@ -84,5 +85,6 @@ class LookupQueries(IndexBase):
         """
         from indexer.runner import run
 
+        check_counts(limit=limit)
         folder = self._start if os.path.isdir(self._start) else self.root
         return run(self.root, folder, several(command), limit or None, self._settings())

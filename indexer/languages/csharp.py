@@ -18,6 +18,7 @@ from indexer.languages.csharp_expressions import (
     VALUES,
     access,
     constant,
+    initialised,
     nullable,
     space_of,
     tested_member,
@@ -166,23 +167,33 @@ def _add_primary_parameters(reader: Reader, draft: Draft) -> None:
 
 
 def _attribute(reader: Reader, node: Node, captures: Captures) -> None:
+    name = reader.text(node).partition("<")[0].rpartition(".")[2]
+    reader.add_site("decorator", name, node, partial(_attribute_class, reader, node))
+
+
+def _attribute_class(reader: Reader, node: Node) -> int:
     """`[Route]` is a RouteAttribute."""
     name = reader.text(node).partition("<")[0].rpartition(".")[2]
-    whole = name.removesuffix("Attribute") + "Attribute"
     listed = type_arguments(node)
     space = space_of(listed) if listed else Space.TYPE
-    reader.add_site("decorator", name, node, partial(reader.name, whole, node, space))
+    return reader.name(name.removesuffix("Attribute") + "Attribute", node, space)
+
+
+def _attribute_property(reader: Reader, node: Node, captures: Captures) -> None:
+    """`[Route(Order = 1)]` sets a property."""
+    name, listed = reader.text(node), node.parent and node.parent.parent
+    if attribute := listed and listed.prev_named_sibling:
+
+        def target() -> int:
+            made = forms.instance(reader, _attribute_class(reader, attribute))
+            return forms.member(reader, made, name)
+
+        reader.add_site("reference", name, node, target)
 
 
 def _initializer(reader: Reader, node: Node, captures: Captures) -> None:
     """`new Cart { Owner = ... }` sets a property of the new object."""
-    creation: Node | None = node
-    while creation and creation.type != "object_creation_expression":
-        creation = creation.parent
-    name = reader.text(node)
-    reader.add_site(
-        "reference", name, node, lambda: forms.member(reader, reader.value(creation), name)
-    )
+    reader.add_site("reference", reader.text(node), node, partial(initialised, reader, node))
 
 
 def _with(reader: Reader, node: Node, captures: Captures) -> None:
@@ -230,6 +241,7 @@ _SYNTAX = Syntax(
         "using": using,
         "extern_alias": extern_alias,
         "attribute": _attribute,
+        "attribute_property": _attribute_property,
         "initializer": _initializer,
         "with": _with,
         "subpattern": _subpattern,

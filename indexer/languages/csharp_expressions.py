@@ -160,13 +160,49 @@ def _argument(reader: Reader, node: Node) -> int:
     return forms.wrap(reader, Op.KEYWORD, passed, reader.text(label)) if label else passed
 
 
-def _out_variable(reader: Reader, node: Node) -> int:
+def _wanted_as_argument(reader: Reader, node: Node) -> int:
     argument = node.parent
     listed = argument and argument.parent
     call = reader.value(listed and listed.parent)
     if argument is None or reader.expression(call)[0] != Op.CALL:
         return Op.UNKNOWN
     return reader.emit(Op.EXPECTED, "", parts(listed).index(argument), (call,))
+
+
+def initialised(reader: Reader, name: Node) -> int:
+    """The member that `{ name = ... }` sets."""
+    listed = name.parent and name.parent.parent
+    made = listed and listed.parent
+    place = made and made.parent
+    owner: int = Op.UNKNOWN
+    if made and made.type == "object_creation_expression":
+        owner = reader.value(made)
+    elif made and made.type == "assignment_expression":  # `Inner = { name = ... }`
+        is_nested = made.children[0].type == "identifier"
+        owner = initialised(reader, made.children[0]) if is_nested else owner
+    elif made and place and made.type == "implicit_object_creation_expression":
+        owner = _wanted_by(reader, place, made)
+    return forms.member(reader, owner, reader.text(name))
+
+
+def _wanted_by(reader: Reader, place: Node, made: Node) -> int:
+    """What `new()` makes."""
+    if place.type == "argument":
+        return _wanted_as_argument(reader, made)
+    if place.type in ("variable_declarator", "property_declaration"):
+        typed = place.parent if place.type == "variable_declarator" else place
+        return reader.type(typed and typed.child_by_field_name("type"))
+    if place.type == "assignment_expression":
+        left = place.children[0]
+        is_inside = place.parent and place.parent.type == "initializer_expression"
+        return (
+            initialised(reader, left)
+            if is_inside and left.type == "identifier"
+            else reader.value(left)
+        )
+    results = reader.enclosing(made).captures.get("result")
+    is_result = place.type in ("return_statement", "arrow_expression_clause")
+    return reader.type(results[0]) if results and is_result else Op.UNKNOWN
 
 
 def _matched(reader: Reader, node: Node) -> int:
@@ -245,7 +281,7 @@ VALUES: dict[str, Read] = {
     "object_creation_expression": _creation,
     "member_access_expression": _member,
     "argument": _argument,
-    "declaration_expression": _out_variable,
+    "declaration_expression": _wanted_as_argument,
     "this": forms.this,
     "base": forms.super_,
     "predefined_type": lambda r, node: forms.wrap(r, Op.STATIC, _keyword_type(r, node)),

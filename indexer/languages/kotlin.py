@@ -22,6 +22,12 @@ _MODIFIER_FLAGS = {"private": Flag.PRIVATE | Flag.DIRECT, "actual": Flag.UNSELEC
 _BUILTINS = """assert buildList buildMap check error print println readLine readln repeat require
     TODO Deprecated JvmField JvmName JvmOverloads JvmStatic OptIn Suppress Throws
     Volatile IllegalArgumentException IllegalStateException UnsupportedOperationException"""
+_VALUE_PLACES = frozenset(
+    """assignment collection_literal control_structure_body do_while_statement explicit_delegation
+    for_statement function_body function_value_parameters indexing_suffix property_declaration
+    property_delegate range_test statements string_literal when_condition when_subject
+    while_statement""".split()  # noqa: SIM905
+)
 _IT = re.compile(rb"\bit\b")
 
 
@@ -179,6 +185,30 @@ def _when(reader: Reader, node: Node, captures: Captures) -> None:
         reader.bind(reader.text(subject), tested, partial(reader.type, tested))
 
 
+def _read_at(name: Node) -> Node | None:
+    """The name itself, unless it declares, labels or follows a dot."""
+    place = name.parent.type if name.parent else ""
+    if place in ("value_argument", "class_parameter"):
+        return None if name.next_sibling else name
+    return name if place.endswith("_expression") or place in _VALUE_PLACES else None
+
+
+def _assigned(reader: Reader, node: Node, captures: Captures) -> None:
+    """The grammar gives the steps of `a.b.c = 1` no nodes of their own."""
+    first, *steps = parts(node.parent and node.parent.parent)
+
+    def target() -> int:
+        found = reader.value(first)
+        for step in (one for one in steps if one.start_byte <= node.start_byte):
+            if step.type == "navigation_suffix":
+                found = forms.member(reader, found, reader.text(step.children[-1]))
+            elif reader.text(step) != "!!":
+                found = Op.UNKNOWN
+        return found
+
+    reader.add_site("reference", reader.text(node), node, target)
+
+
 def _import(reader: Reader, node: Node, captures: Captures) -> None:
     alias = child_of_type(child_of_type(node, "import_alias"), "type_identifier")
     takes_all = bool(child_of_type(node, "wildcard_import"))
@@ -187,7 +217,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 _SYNTAX = Syntax(
-    names=frozenset({"simple_identifier", "type_identifier"}),
+    names=frozenset({"simple_identifier", "type_identifier", "interpolated_identifier"}),
     members=MEMBERS,
     wrappers={"parenthesized_expression": forms.child(0)},
     values=VALUES,
@@ -196,7 +226,8 @@ _SYNTAX = Syntax(
     calls=frozenset({"call_expression", "infix_expression"}),
     blocks=frozenset({"statements"}),
     exits=frozenset({"jump_expression"}),
-    hooks={"import": _import, "companion": _companion, "when": _when},
+    hooks={"import": _import, "companion": _companion, "when": _when, "assigned": _assigned},
+    read_at=_read_at,
     refine=_refine,
     prepare=prepare,
 )

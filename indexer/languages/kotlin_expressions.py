@@ -63,6 +63,8 @@ def _navigation(reader: Reader, node: Node) -> int:
     owner, name = MEMBERS[node.type](node)
     if name is None or name.type == "class":
         return forms.builtin(reader, "KClass", reader.type(owner))
+    if reader.source.endswith(b"::class.java", 0, node.end_byte) and owner:
+        return forms.builtin(reader, "Class", *reader.expression(reader.value(owner))[3])
     if (sign := name.prev_sibling) and sign.type == "::":
         return reader.callee(node)
     return reader.tested(forms.member(reader, reader.value(owner), reader.text(name)), node)

@@ -29,11 +29,16 @@ _LINE_END = re.compile(r"(?://.*)?\n")
 _UNPARSED = re.compile(r"(?<=\.\.)<|^[ \t]*+!?in (?=.* ->)|,(?=\s*+->)", re.MULTILINE)
 # At the start of a line, `!isEmpty()` is read as the operator `!is`.
 _NEGATION = re.compile(r"^([ \t]*+!)(?=i[ns]\w)", re.MULTILINE)
+# `find<View>(id).show()` is read as two comparisons, unless a comma ends the argument.
+_TYPED_CALL = re.compile(
+    r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?:[^()\n,]|\([^()\n]*+\)){1,200}+(?=\)[?!]*\s*\.)"
+)
 
 
 def prepare(text: str) -> str:
     clear = _NEW_STATEMENT.sub(_ended, _DELEGATE.sub(_apart_from_body, text))
     clear = _CONTINUED.sub(_joined, _CLASS_HEADER.sub(_joined, clear))
+    clear = _TYPED_CALL.sub(r"\g<0>,", clear)
     return _UNPARSED.sub("", _NEGATION.sub(r"\1 ", clear))
 
 

@@ -28,6 +28,7 @@ class Draft(Struct, eq=False):
     signature: str | None = None  # None: take the text from the name to the body
     held_by: Node | None = None  # of an object with no name: the typed variable's name token
     heading: Node | None = None  # where it starts, if that is before its node
+    extent: Node | None = None  # the code that makes it, where its node is only its name
     value: Later | None = None  # replaces what the captures would give
     bases: list[Later] = field(default_factory=list)
     results: list[Node] = field(default_factory=list)

@@ -204,6 +204,8 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
     if parent.definition.kind not in TYPE_KINDS:
         definition.kind = "function"
     _refine_method(reader, draft)
+    if node.parent and (is_helper or maker in ("scope", "define_method", *_ASSOCIATIONS)):
+        draft.extent = node.parent.parent
     if maker in _ASSOCIATIONS:
         draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
     if maker == "scope":

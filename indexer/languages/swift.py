@@ -25,6 +25,8 @@ from indexer.languages.swift_types import function_type, optional_type, split_ty
 
 _OWN_INITS = (b"self.init", b"super.init")
 _BUILTINS = "print fatalError precondition assert min max abs zip type defer"
+_VALUE_PLACES = ("value_argument", "statements", "assignment", "switch_entry", "where_clause")
+_NAMING_PLACES = ("key_path_expression", "selector_expression")
 _STRINGS = ("line_string_literal", "multi_line_string_literal", "raw_string_literal")
 _WRAPPED_TYPES = ("type_annotation", "opaque_type", "existential_type", "tuple_type_item")
 _TEXTS = ("StringLiteral", "StringInterpolation", "ExtendedGraphemeClusterLiteral")
@@ -42,6 +44,22 @@ def _split_prefixed(node: Node) -> tuple[Node | None, Node | None]:
     if operand.type == "navigation_expression":
         return _split_navigation(operand)
     return None, operand if operand.type == "simple_identifier" else None
+
+
+def _read_at(name: Node) -> Node | None:
+    """The expression that reads a bare name or `.name`. None where it declares or labels."""
+    place, before, after = name.parent, name.prev_sibling, name.next_sibling
+    if not place or (before and before.type == "value_binding_pattern"):
+        return None
+    if place.type == "prefix_expression":
+        return place
+    if before and before.type == ".":  # as in `if case .name = value`
+        return None
+    if place.type == "tuple_expression" and after and after.type == ":":
+        return None
+    is_value = place.type.endswith(("_expression", "_literal", "_statement"))
+    is_value |= place.type in _VALUE_PLACES or bool(before and before.type == "=")
+    return name if is_value and place.type not in _NAMING_PLACES else None
 
 
 def _access(reader: Reader, owner: int | None, name: str, token: Node, space: int) -> int | None:
@@ -156,6 +174,7 @@ _SYNTAX = Syntax(
         "user_type": split_type,
     },
     quote="`",
+    read_at=_read_at,
     access=_access,
     wrappers={
         "postfix_expression": forms.child("target"),

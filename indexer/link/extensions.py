@@ -90,6 +90,8 @@ class Extensions:
             if not resolver.members.has(holder, other):
                 return None
             field = resolver.members.get(user, owner, other, Space.VALUE)
+            if type(field) is Function and field.options[0].symbol.kind == "property":
+                return field  # its getter is what runs
             return None if type(field) is Missing else Signature(resolver.force(field), ())
         getter = resolver.members.declared(user, owner, other, Space.CALL)
         return resolver.calls.result(user, getter, None) if type(getter) is Function else None

@@ -103,12 +103,18 @@ class Possibilities:
     def _may_hold_own_object(self, owner: Outside, name: str) -> bool:
         """As a name from outside may, such as `current_user`, on which `name` is called."""
         language, project = self._unit.language, self._resolver.project
-        if owner.is_instance or owner.is_module:
+        # Kotlin reads the objects that generated code holds, as in `binding.chart.redraw()`.
+        is_held = language.name == "kotlin" and not owner.name
+        if owner.is_module or (owner.is_instance and not is_held):
             return False
         if project.declaring(language, keys.EXTENSIONS, name):  # it was no type, but a property
             return True
         has_paths = language.closed_modules or language.includes
-        if has_paths or not owner.name[:1].islower() or owner.name in language.builtins:
+        if (
+            has_paths
+            or not (is_held or owner.name[:1].islower())
+            or owner.name in language.builtins
+        ):
             return False
         # A name of one word more likely means a function of a library's inner module.
         is_telling = has_several_words(name) and name not in project.common_names(language)

@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from indexer.extract.file import TooNestedError, extract
 from indexer.extract.grammar import grammar_of
+from indexer.extract.hosts import host_of
 from indexer.extract.sketch import sketch
 from indexer.extract.terms import FileTerms, file_terms
 from indexer.languages import registry
@@ -81,7 +82,9 @@ class ReadJob:
             packed = pack(declared_keys(interface, language), interface, body)
             file = file._replace(language=name, family=language.family, error_line=error_line)
         terms = file_terms(file, text, outlines)
-        return Reading(file, warning if name else None, outlines, packed, terms, sketch(file, text))
+        host = host_of(file.path) if warning and file.role == "source" else None
+        warning = warning if name or (host and host.is_view) else None
+        return Reading(file, warning, outlines, packed, terms, sketch(file, text))
 
     def failed(self, suspect: Suspect) -> Reading:
         return _skipped(self._read(suspect.path)[0], f"{PARSER_FAILURE}: it crashed or hung")

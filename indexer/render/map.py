@@ -84,7 +84,7 @@ def _labels(made: Map) -> dict[str, str]:
     endings = Counter(ending for path in known for ending in _endings(path))
     return {
         path: next((one for one in _endings(path) if endings[one] == 1), path.rstrip("/"))
-        if path.startswith(made.path)
+        if path.startswith(made.path) or not path
         else path
         for path in used
     }

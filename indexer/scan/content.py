@@ -109,7 +109,8 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     warning = None
     if _REPLACEMENT in text and not _decodes(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
-    return Content(_digest(data), _with_line_feeds(text), None, warning)
+    text = _with_line_feeds(text)  # a checkout's line ends must not tell two copies apart
+    return Content(_digest(text.encode()), text, None, warning)
 
 
 def past_text(data: bytes, path: str, settings: Settings) -> str:

@@ -127,6 +127,9 @@ class Ripgrep:
         if _REGEX_SIGN.search(query.pattern):
             told = "without --regex" if query.regex else "with --regex"
             changes[told] = replace(query, regex=not query.regex)
+        if "\\|" in query.pattern:  # as grep writes it
+            either = query.pattern.replace("\\|", "|")
+            changes["with --regex, and | for \\|"] = replace(query, pattern=either, regex=True)
         found = {}
         for told, other in changes.items():
             with suppress(MapgenError):  # plain text need not be a valid regex

@@ -66,6 +66,10 @@ def symbol_edges(graph: Graph) -> Iterator[tuple[int, int, str, int]]:
 def hosts_with_word(graph: Graph, word: str) -> list[str]:
     """The templates, settings and scripts whose code may have a word."""
     query = "SELECT f.path FROM postings p JOIN files f ON f.id = p.doc WHERE p.term = ?"
+    if not word.isascii():  # the index cuts a name where its script changes
+        from indexer.extract.terms import words
+
+        word = max(words(word), key=len, default=word)
     return [path for (path,) in graph.database.execute(query, (host_token(word),))]
 
 
@@ -91,6 +95,12 @@ def link_faults(graph: Graph) -> dict[str, str]:
     """For each file whose calls could not be linked, the cause."""
     query = "SELECT f.path, l.fault FROM link_faults l JOIN files f ON f.id = l.file"
     return dict(graph.database.execute(query))
+
+
+def minified_templates(graph: Graph) -> list[str]:
+    return [
+        one for one in _skipped_as(graph, "minified") if (host := host_of(one)) and host.is_view
+    ]
 
 
 def oversized_files(graph: Graph) -> list[str]:

@@ -6,6 +6,39 @@ from tests.changes.marked import marked_lines, versions
 
 GO = "=== go.mod\nmodule x.test/m\n"
 REMOVED = {
+    "renamed extensions": """
+=== Bag.cs
+class Bag {}
+static class Ext { public static int <TotalWeight|SumWeight>(this Bag b) => 1; }
+=== Cart.kt
+class Cart
+fun Cart.<totalPrice|sumPrice>() = 1
+const val <MAX_ITEMS|MOST_ITEMS> = 5
+=== Ext.swift
+extension String {
+    func <toSlug|slugified>() {}
+}
+enum Status {
+    case <inStock|available>
+}
+=== Use.cs
+class Use { void Go(Bag b) { b.TotalWeight(); } } // HERE
+=== Use.kt
+import lib.Row
+fun use(cart: Cart) = cart.totalPrice() // HERE
+fun other(row: Row) = row.totalPrice()
+fun text() = "at most $MAX_ITEMS" // HERE
+=== Use.swift
+func use(s: String) { s.toSlug() } // HERE
+func show(s: Status) { switch s { case .inStock: break } } // HERE
+""",
+    "a variable that becomes a prop": """
+=== A.vue
+<script setup>
+<const isOpen = ref(false)|defineProps({ isOpen: Boolean })>
+</script>
+<template><p v-if="isOpen">x</p></template>
+""",
     "a dropped import in TypeScript": """
 === a.ts
 export function helper() {}
@@ -382,6 +415,20 @@ def test_each_broken_line_is_found_and_no_other(change, tmp_path, rule, case):
 
 
 COMMANDS = {
+    "swift test --filter 'CartTests|Counting'": """
+=== Package.swift
+=== Sources/S/A.swift
+func total() { print(<1|2>) }
+=== Tests/STests/CartTests+Sum.swift
+struct Fixture {
+}
+extension CartTests {
+    func testSum() { total() }
+}
+@Suite("words") struct Counting {
+    @Test func counts() { total() }
+}
+""",
     "vendor/bin/phpunit tests/BigTest.php": """
 === src/Cart.php
 <?php class Cart { function total() { return <1|2>; } }

@@ -153,6 +153,18 @@ class Disk extends Base {} // HERE
 === Fresh.java
 <|class Fresh implements Store { public void read() {} } // HERE>
 """,
+    "implementations with the old parameters": """
+=== a.cs
+interface IStore { void Load(<|int n>); }
+class Disk : IStore {
+  public void Load() {} // HERE
+}
+=== a.swift
+protocol Store { func load(<|n: Int>) }
+struct Disk: Store {
+    func load() {} // HERE
+}
+""",
     "a renamed method is reported once": """
 === Store.java
 interface Store { void <load|read>(); }

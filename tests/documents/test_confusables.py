@@ -79,7 +79,7 @@ def test_the_search_for_one_file_finds_what_the_whole_pass_does(index):
 
 def test_examples_count_when_asked_about(index):
     (group,) = index.confusables("examples").groups
-    assert group.files[0].differs == "the same bytes as the other; nothing imports it"
+    assert group.files[0].differs == "the same text as the other; nothing imports it"
 
 
 def test_each_member_says_how_it_differs(index):
@@ -217,3 +217,12 @@ UNRELATED = {
 @pytest.mark.parametrize("case", UNRELATED)
 def test_a_like_name_alone_makes_no_version_and_no_source(tmp_path, case):
     assert Index(write_tree(tmp_path, UNRELATED[case])).confusables().groups == []
+
+
+def test_line_ends_do_not_tell_copies_apart(tmp_path):
+    source = "".join(f"def step_{n}(value):\n    return value + {n}\n" for n in range(12))
+    write_tree(tmp_path, f"=== a/steps.py\n{source}=== b/steps.py\n{source}")
+    before = Index(tmp_path).confusables()
+    (tmp_path / "b/steps.py").write_bytes(source.replace("\n", "\r\n").encode())
+    assert before.groups
+    assert Index(tmp_path).confusables() == before

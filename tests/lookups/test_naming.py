@@ -115,7 +115,7 @@ def index(tmp_path_factory):
         ("P.Q.R.M", "a.cs::R.M a.cs::R.M(int)"),
         ("P.Q.R.M(int)", "a.cs::R.M(int)"),
         ("P.Q.R.Inner.Deep", "a.cs::R.Inner.Deep"),
-        ("P.Q.Sub.M", "a.cs::R.M"),
+        ("P.Q.Sub.M", "a.cs::R.M a.cs::R.M(int)"),
         ("Other.Q.R.M", "b.cs::R.M"),
         (r"App\Models\U", "u.php::U"),
         (r"\App\Models\U::save", "u.php::U.save"),

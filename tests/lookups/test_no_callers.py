@@ -354,3 +354,86 @@ def test_a_receiver_that_may_be_of_the_tree_keeps_the_call_possible(tmp_path, ca
     home = min(path.name for path in tmp_path.iterdir())
     name = "send_all" if home.endswith(".py") else "sendAll"
     assert callers(tmp_path, f"{home}::{name}") == [(*one, "possible") for one in marked]
+
+
+USES = {
+    "a.kt": """
+import lib.Binding
+class Box(val n: Int = 0) {
+    var isFull: Boolean
+        get() = true
+        set(value) {}
+    fun put(other: Box, label: Int) {
+        if (isFull) return // HERE
+        val text = "$isFull" // HERE
+        other.isFull = false // HERE
+        put(other, isFull = 1)
+    }
+    fun local(isFull: Boolean) = !isFull
+}
+fun use(binding: Binding) {
+    find<Box>(1).isFull // HERE
+}
+=== Use.java
+class Use { boolean go(Box box) { return box.isFull(); } } // HERE
+""",
+    "b.kt": """
+import lib.Binding
+import lib.Client
+class Box { fun isFull() {} }
+fun use(binding: Binding, client: Client) {
+    binding.box.isFull() // HERE
+    client.create(Box::class.java).isFull() // HERE
+    client.isFull()
+}
+""",
+    "a.swift": """
+struct Box {
+    static var isFull: Box { Box() }
+    static func put(box: Box = .isFull) { // HERE
+        put(box: .isFull) // HERE
+        print("\\(isFull)") // HERE
+        let pair = (isFull: 1, b: 2)
+        if let isFull = other {}
+    }
+}
+""",
+    "a.cs": """
+class BoxAttribute { public bool isFull { get; set; } public BoxAttribute Inner { get; } }
+class Use {
+  [Box(isFull = true)] // HERE
+  void Put(BoxAttribute box) {
+    Put(new() { isFull = true }); // HERE
+    BoxAttribute made = new() { Inner = { isFull = true } }; // HERE
+  }
+}
+""",
+}
+
+
+@pytest.mark.parametrize("path", USES)
+def test_each_form_of_use_is_listed(tmp_path, path):
+    tree = f"=== {path}{USES[path]}"
+    found = callers(write_tree(tmp_path, tree), "isFull")
+    assert sorted((file, line) for file, line, _ in found) == marked_lines(tmp_path, tree)
+
+
+def test_the_block_of_a_ruby_method_is_its_body(tmp_path):
+    source = "class A\n  define_method(:greet) do\n    helper\n  end\n  def helper; end\nend\n"
+    (called,) = Index(write_tree(tmp_path, f"=== a.rb\n{source}")).callers("helper").definitions
+    assert [one.caller for one in called.callers] == ["a.rb::A.greet"]
+
+
+@pytest.mark.parametrize("name", ["CSVExport", "get_URL", "has_2fa", "get_总价", "a_long" * 12])
+def test_any_name_of_several_words_is_found_in_a_tools_setting(tmp_path, name):
+    write_tree(tmp_path, f"=== a.py\ndef {name}(): ...\n=== tools/job.yaml\njob: {name}\n")
+    assert Index(tmp_path).callers(name).definitions[0].total_text_uses == 1
+
+
+def test_a_template_that_is_not_read_whole_is_named(tmp_path):
+    write_tree(tmp_path, "=== a.py\ndef grand_total(): ...\n")
+    (tmp_path / "mail.html").write_text("<p>{{ grand_total() }}</p>" + "<td>a</td>" * 2000)
+    (tmp_path / "old.html").write_bytes("<p>订单</p>\n".encode("gbk"))
+    warnings = mapgen(tmp_path, "callers", "grand_total").stderr
+    assert "grand_total is also in mail.html" in warnings
+    assert "old.html is not valid utf-8" in warnings

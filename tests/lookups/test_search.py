@@ -222,3 +222,14 @@ def test_a_pattern_may_have_real_brackets_and_choices(tmp_path, place, found):
     paths = "app/[id]/page.tsx", "app/i/page.tsx", "a.ts", "b.md"
     write_tree(tmp_path, "".join(f"=== {path}\nneedle\n" for path in paths))
     assert sorted(Index(tmp_path).search("needle", within=place).by_file) == found
+
+
+def test_greps_alternation_gets_a_hint(tmp_path):
+    write_tree(tmp_path, "=== a.py\ndef start(): ...\ndef stop(): ...\n")
+    done = mapgen(tmp_path, "search", r"def start\|def stop")
+    assert r"2 matches with --regex, and | for \|." in done.stdout
+
+
+def test_a_negative_limit_is_refused(tmp_path):
+    with pytest.raises(MapgenError, match="limit is -1"):
+        Index(tmp_path).search("a", limit=-1)

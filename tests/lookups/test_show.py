@@ -135,3 +135,89 @@ def test_an_unknown_name_exits_with_1(shop):
     done = mapgen(shop, "show", "Cart.totl")
     assert done.returncode == 1
     assert "shop/cart.py::Cart.total" in done.stderr
+
+
+WHOLE = {
+    "lib.rs": '/// Doc.\n#[derive(A)]\n#[serde(\n  rename = "x")]\nstruct it;',
+    "a.ts": "/** Doc. */\nfunction it(a: 1): 1;\nfunction it(a: 2): 2;\nfunction it(a) {}",
+    "b.ts": "class A {\n  other() {}\n@@\n  @Get()\n  it() {}\n@@\n}",
+    "a.py": "# Why.\n@overload\ndef it(a: A): ...\n@overload\ndef it(a: B): ...\ndef it(a): ...",
+    "a.go": "package a\n// Of nothing.\n\n@@\n// Doc.\n//\n// Deprecated: no.\nfunc it() {}",
+    "a.c": "int x; /* Of x,\n  and more. */\n@@\nvoid it(void) {}",
+    "b.c": "#include <a.h>\n@@\n#define it 4096",
+    "a.rb": "class A\n@@\n  scope :it, -> {\n    where(a: 1)\n  }\n@@\nend",
+    "A.java": "/**\n" + " * Long.\n" * 50 + " */\n@@\nclass it {}",
+}
+
+
+@pytest.mark.parametrize("path", WHOLE)
+def test_a_definition_comes_with_what_belongs_to_it(tmp_path, path):
+    """`@@` sets it off from the rest."""
+    pieces = WHOLE[path].split("\n@@\n")
+    (tmp_path / path).write_text("\n".join(pieces) + "\n")
+    (shown,) = Index(tmp_path).show("it").definitions
+    assert "\n".join(shown.lines) == pieces[min(1, len(pieces) - 1)]
+
+
+def test_a_line_deep_in_a_long_function_is_shown(tmp_path):
+    (tmp_path / "a.py").write_text("def big():\n" + "".join(f" x = {n}\n" for n in range(2, 400)))
+    index = Index(tmp_path)
+    assert " x = 280" in index.show("a.py:280").definitions[0].lines[:20]
+    assert index.show("a.py:80").definitions[0].first == 1
+
+
+def test_a_range_passes_over_a_shorter_namesake(tmp_path):
+    write_tree(tmp_path, "=== a/run.py\nx = 1\n=== b/run.py\nx = 1\ny = 2\nz = 3\n")
+    assert [one.lines for one in Index(tmp_path).show("run.py:2-2").definitions] == [["y = 2"]]
+
+
+SPELLED = """
+=== Bag.cs
+namespace Acme;
+class Bag<T> {
+  void Add(string a) {}
+}
+=== Cart.java
+package acme;
+class Cart {
+  Cart() {}
+  void add() {}
+}
+=== Model.php
+<?php trait Guards {
+  protected $fill;
+  function fill() {}
+}
+class Model { use Guards; }
+=== job.rb
+class Job
+  def self.run; end
+  def run; end
+end
+=== a.c
+struct conn {
+  int port, *fd;
+};
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("Bag.cs(3,8)", "Bag.cs:3"),
+        ("Bag.cs:line 3", "Bag.cs:3"),
+        ("Bag<T>.Add(string)", "Bag.cs:3"),
+        ("Acme.Bag`1.Add(String a)", "Bag.cs:3"),
+        ("Cart.java:[4,3]", "Cart.java:4"),
+        ("Cart.java#L4", "Cart.java:4"),
+        ("at acme.Cart.add(Cart.java:40)", "Cart.java:4"),
+        ("acme.Cart.<init>", "Cart.java:3"),
+        ("Model::$fill", "Model.php:2"),
+        ("Model::fill()", "Model.php:3"),
+        ("Job#run", "job.rb:3"),
+        ("conn.fd", "a.c:2"),
+    ],
+)
+def test_names_as_tools_print_them(tmp_path, text, place):
+    shown = Index(write_tree(tmp_path, SPELLED)).show(text).definitions
+    assert [f"{one.symbol.file}:{one.first}" for one in shown] == [place]

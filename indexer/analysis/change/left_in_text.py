@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from indexer.analysis.areas import is_aside, is_migration
+from indexer.analysis.areas import is_illustration, is_migration
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.lost import Lost, lost_names
 from indexer.analysis.change.renames import is_plain_rename
@@ -67,7 +67,9 @@ class _Search:
         for name in template_names(lost.name, lost.family):
             paths = hosts_naming(self._tree.graph, name, lost.family)
             for path in sorted({*paths, *self._code.get(name, ())}):
-                if is_migration(path) or (is_aside(path) and not is_aside(lost.edit.path)):
+                if is_migration(path) or (
+                    is_illustration(path) and not is_illustration(lost.edit.path)
+                ):
                     continue
                 for one in self._spellings(path, name, lost.family):
                     if self._is_broken(lost, name, path, one):

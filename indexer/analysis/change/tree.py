@@ -65,6 +65,8 @@ class Tree:
         searches = {name: whole_name(_as_used(name)).search for name in names - words}
         for path in paths if names else ():
             text = self.read(path)
+            if self.files[path].language == "kotlin":  # `"$name"` is a use
+                text = text.replace("$", " ")
             found = {name for name, search in searches.items() if search(text)}
             if words:
                 found |= words.intersection(WORD.findall(text))

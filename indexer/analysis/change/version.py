@@ -148,15 +148,8 @@ class Version:
             self.facts.outlines, key=lambda one: (one.kind != "file", one.start_line - one.end_line)
         )
         return {
-            line: one for one in outer_first for line in range(self._start(one), one.end_line + 1)
+            line: one for one in outer_first for line in range(one.start_line, one.end_line + 1)
         }
-
-    def _start(self, outline: Outline) -> int:
-        """Rust's grammar leaves an item's attributes outside it."""
-        line = outline.start_line
-        while line > 1 and self.lines[line - 2].lstrip().startswith("#["):
-            line -= 1
-        return line
 
     def modifiers(self, slot: int) -> str:
         """What stands before a symbol's name, from its first annotation on."""

@@ -365,6 +365,9 @@ class FileAbsences:
                 member = self._static_member(path, name)
             if member:
                 yield member._replace(line=token.line)
+        if self._unit.language.syntax.read_at:  # the name in `"$name"` is no token
+            pool = self._frame.expressions
+            bare += (at for use, at in self._sites if pool[use.target][:2] == (Op.NAME, name))
         for line in bare if lost and not is_bound else ():
             if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
                 yield absence._replace(line=line)

@@ -162,7 +162,12 @@ class Doubts:
         script = "\n".join(self._tree.version(absence.user.path).parsed_lines)
         offering = rf"\b(?:mixins|extends|{re.escape(absence.name)}):|\bsetup\s*[(:]"
         is_offered = is_quoted(script, absence.name) or re.search(offering, script)
-        return "export default" in self._tree.read(absence.user.path) and bool(is_offered)
+        text = self._tree.read(absence.user.path)
+        if "defineProps" in text:  # their type may be imported
+            is_named = re.search(rf"\b{re.escape(absence.name)}\??:", script)
+            if is_named or is_offered or re.search(r"defineProps<\w", text):
+                return True
+        return "export default" in text and bool(is_offered)
 
     def _java_scope_may_have(self, absence: Absence) -> bool:
         """A bare call is one of a method of the types around it, or of a static import."""

@@ -104,6 +104,11 @@ def _is_bound_to(
     others = [one for one in Inheritance(tree.graph).overridden(heir) if one.row != method.row]
     if any(one.parent != method.parent and not _is_below(tree, one, method) for one in others):
         return False
+    if method.flags & Flag.DECLARATION and heir.family in ("csharp", "swift"):
+        # An interface is filled without that word, but a Swift extension may give a default.
+        (holder,) = tree.graph.symbols([method.parent])
+        if holder.kind == "interface":
+            return not any(map(Inheritance(tree.graph).is_default, tree.graph.named(method.name)))
     heading = " ".join(tree.read(heir.file).split("\n")[heir.start_line - 1 : heir.line])
     return "override" in WORD.findall(heading.lower())
 

@@ -28,6 +28,7 @@ from indexer.analysis.check.past import Past, decorators, inherited_names, starr
 from indexer.analysis.check.quoted import quoted_absences
 from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
+from indexer.analysis.check.strays import EXTENDED, stray_lines
 from indexer.analysis.check.unimplemented import Unimplemented, concerns_types
 from indexer.analysis.text_spellings import is_distinctive
 from indexer.facts import DEFAULT_EXPORT
@@ -81,7 +82,12 @@ class _NameCheck:
             if path in self._facts.files and tree.files[path].role in _OWN_ROLES:
                 removed = mentions.get(path, set()) | self._removals.locals_of(path)
                 removed |= self._removals.neighbours_of(path)
-                yield from self._in_file(path, edited.get(path), removed)
+                found = list(self._in_file(path, edited.get(path), removed))
+                yield from found
+                if tree.files[path].language in EXTENDED:
+                    yield from self._strays(
+                        path, edited.get(path), mentions.get(path, set()), found
+                    )
         heirs = [
             *orphans(tree, self._edits, self._resolver),
             *unfit_heirs(tree, self._edits, self._resolver),
@@ -144,6 +150,15 @@ class _NameCheck:
                         yield Finding(path, absence.line, "missing", self._missing(absence))
             if absence.use == "import":
                 imported.add(absence.name)
+
+    def _strays(
+        self, path: str, edit: Edit | None, names: set[str], known: list[Finding]
+    ) -> Iterator[Finding]:
+        family = self._tree.files[path].family or ""
+        for name in (one for one in sorted(names) if self._removals.is_renamed_whole(family, one)):
+            lines = stray_lines(self._tree, self._resolver, self._past, path, edit, name)
+            for line in lines - {one.line for one in known if f"`{name}`" in one.message}:
+                yield Finding(path, line, "removed", self._removals.describe(family, name, path))
 
     def _was_there(self, absence: Absence) -> bool:
         user, name = absence.user, absence.name

@@ -29,7 +29,7 @@ def _differs(file: File, group: list[File], evidence: Evidence) -> str:
     others = [other for other in group if other != file and other.role == "source"]
     own = _own_names(file, others, evidence) if others else "the source"
     if twin := next((other for other in others if other.digest == file.digest), None):
-        own = "the same bytes as " + ("the other" if len(group) == 2 else twin.path)
+        own = "the same text as " + ("the other" if len(group) == 2 else twin.path)
     if not file.family or language_of(file.path, "") == "erb":  # what renders it is not known
         return own or _unparsed(file, group)
     return "; ".join(filter(None, [own, _users(file, evidence)]))

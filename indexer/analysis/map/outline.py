@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from indexer.analysis.map.records import FileOutline, OutlinedSymbol
 from indexer.analysis.nesting import nesting
-from indexer.kinds import Flag
+from indexer.kinds import TYPE_KINDS, Flag
 from indexer.store import structure
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -42,7 +42,8 @@ class OutlinePlan:
 
 
 def _outlined(one: StoredSymbol, depth: int, owner: str) -> OutlinedSymbol:
-    lines = one.line, one.end_line
+    is_named_last = one.family == "c" and one.kind in TYPE_KINDS and one.line == one.end_line
+    lines = one.start_line if is_named_last else one.line, one.end_line  # `typedef struct {…} T;`
     return OutlinedSymbol(one.id, one.name, one.kind, *lines, depth, one.signature, one.doc, owner)
 
 

@@ -1,0 +1,72 @@
+"""Uses of a renamed name whose absence no type shows: of an extension, or of Swift's `.member`.
+
+A library may extend any type, so today's answer is only "unknown". Here the old tree decides.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
+from indexer.analysis.check.past import Past
+from indexer.analysis.text_spellings import is_distinctive
+from indexer.link.memo import TooDeepError
+from indexer.link.resolver import Frame, Resolver
+from indexer.link.units import Unit
+from indexer.link.values import Value, options_of, symbol_of
+
+EXTENDED = ("kotlin", "csharp", "swift")
+_IMPLYING = ("prefix_expression", "pattern")
+
+
+def stray_lines(
+    tree: Tree, resolver: Resolver, past: Past, path: str, edit: Edit | None, name: str
+) -> set[int]:
+    """`name` is one that the change has renamed."""
+    unit, version = resolver.project.unit(path), tree.version(path)
+    old_unit = past.unit(unit) if unit else None
+    if not (unit and old_unit) or (edit and not (edit.old and edit.old.language)):
+        return set()
+    if any(one.family == unit.language.family for one in tree.graph.named(name)):
+        return set()
+    then = _uses(past.resolver, old_unit, (edit and edit.old) or version, name)
+    linked = {code for code, _, value in then if _is_of_tree(value, name)}
+    lines = {
+        line
+        for code, line, value in _uses(resolver, unit, version, name)
+        if code in linked and not any(map(symbol_of, options_of(value)))
+    }
+    if unit.language.name == "swift" and is_distinctive(name):
+        lines.update(_implicit_members(version, name))
+    return lines
+
+
+def _uses(
+    resolver: Resolver, unit: Unit, version: Version, name: str
+) -> Iterator[tuple[str, int, Value]]:
+    """The text and the number of each line that uses the name, and what it means there."""
+    facts = version.facts
+    frame = Frame(unit, unit.interface.expressions + facts.body.expressions)
+    for use, line in facts.body.sites():
+        if use.name == name and use.kind != "import":
+            with suppress(TooDeepError, RecursionError):
+                value = resolver.reference(frame, use.target)
+                yield version.lines[line - 1].strip(), line, value
+
+
+def _is_of_tree(value: Value, name: str) -> bool:
+    symbol = symbol_of(value)
+    return bool(symbol and symbol.name == name and not symbol.unit.is_prelude)
+
+
+def _implicit_members(version: Version, name: str) -> Iterator[int]:
+    for token in version.tokens:
+        place = token.node.parent if token.text == name else None
+        if (
+            place
+            and place.type in _IMPLYING
+            and re.match(rb"(?:(?:let|var) )?\.", place.text or b"")
+        ):
+            yield token.line
