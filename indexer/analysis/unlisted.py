@@ -20,6 +20,10 @@ _NOT_C_CODE = re.compile(f"{COMMENT}|{LITERAL}|#.*")
 _MAX_BROKEN_FILES = 50
 _DEFINING_WORDS = "def|fn|fun|func|function|class|struct|interface|enum|trait"
 _CONDITIONS = r"(?:if|for|while|switch|match|return|\})\W"
+_PROMOTED = {
+    "csharp": r"\brecord [^(;{]{1,200}\([^;{]{,4000}? NAME(?=\s*[,)=])",
+    "php": r"\b(?:public|protected|private|readonly) [^$;(){]{,100}\$NAME(?=\s*[,)=])",
+}
 _ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")
 
 
@@ -32,7 +36,8 @@ class Unlisted(NamedTuple):
 def find_unlisted(graph: Graph, text: str, read: Callable[[str], str]) -> list[Unlisted]:
     if field := find_assigned_field(graph, text, read):
         return [field]
-    return [*_enumerators(graph, text, read), *_defines(graph, text, read)]
+    kinds = _enumerators, _defines, _promoted_parameters
+    return [one for find in kinds for one in find(graph, text, read)]
 
 
 def behind_syntax_error(graph: Graph, text: str, read: Callable[[str], str]) -> str | None:
@@ -96,6 +101,20 @@ def _defines(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Un
         for found in re.finditer(rf"(?m)^[ \t]*#[ \t]*define[ \t]+{text}\b", source):
             line = source.count("\n", 0, found.start()) + 1
             yield Unlisted("a constant", graph.in_file(path)[0], line)
+
+
+def _promoted_parameters(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:
+    """The properties that the parameters of a C# record or a PHP constructor declare."""
+    owner, name = split_owner(text)
+    for family, pattern in _PROMOTED.items() if name.isidentifier() else ():
+        for path in sorted(paths_with_word(graph, name, family)):
+            source = read(path)
+            for found in re.finditer(pattern.replace("NAME", name), source):
+                line = source.count("\n", 0, found.end()) + 1
+                types = [one for one in graph.in_file(path) if one.kind in TYPE_KINDS]
+                holder = innermost(types, line)
+                if holder and (not owner or holder.name in name_segments(owner.rstrip(":$"))):
+                    yield Unlisted("a property", holder, line)
 
 
 def _enumerators(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:

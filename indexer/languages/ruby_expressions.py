@@ -13,6 +13,7 @@ from indexer.languages import ruby_docs as docs
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Reader
 
+_SCOPE = re.compile(rb"scope[ (]:|default_scope\b")
 _ASSIGNED = re.compile(rb"[ \t]*=(?![=~>])")
 _CLASS_NAME = re.compile(r"(?:\w*::)*[A-Z][A-Z\d]*[a-z]\w*")  # a constant in capitals is a value
 CONSTANTS = ("constant", "scope_resolution")
@@ -43,13 +44,15 @@ def self_(reader: Reader, at: Node) -> int:
         ):
             return reader.expression(this)[3][0]
         return this
-    node = at.parent
+    node, is_instance = at.parent, False
     while node and node != outer.node:
         call = node.parent if node.type in _BLOCKS else None
-        if call and not call.child_by_field_name("receiver"):
-            return this
+        is_instance |= bool(call and not call.child_by_field_name("receiver"))
+        if is_instance and node.type == "call" and _SCOPE.match(reader.source, node.start_byte):
+            is_instance = False  # a model's scope runs on a relation, which stands for its class
+            break
         node = node.parent
-    return forms.wrap(reader, Op.STATIC, this)
+    return this if is_instance else forms.wrap(reader, Op.STATIC, this)
 
 
 def method_of(reader: Reader, owner: int | None, name: str, at: Node) -> int:

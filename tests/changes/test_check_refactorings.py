@@ -32,6 +32,36 @@ fun text() = "at most $MAX_ITEMS" // HERE
 func use(s: String) { s.toSlug() } // HERE
 func show(s: Status) { switch s { case .inStock: break } } // HERE
 """,
+    "methods that become private": """
+=== Box.java
+class Box {
+  <|private >void open() {}
+  <|private >void fill(int n) {}
+  void fill() { open(); }
+}
+=== Box.kt
+class Crate {
+    <|private >fun shut() {}
+}
+=== Box2.kt
+fun use(crate: Crate) = crate.shut() // HERE
+=== Parts.cs
+partial class Parts { <public|private> void Sort() {} }
+class Shelf { <public|private protected> void Sort() {} public int Size { get; <|private >set; } }
+=== Parts2.cs
+partial class Parts { void Go(Shelf s) { Sort(); s.Sort(); var n = s.Size; } }
+=== Use.java
+class Use { void go(Box box) {
+  box.open(); // HERE
+  box.fill();
+} }
+=== a.php
+<?php trait Saves { <public|private> function save() {} }
+class Cart { <public|private> function sum() {} }
+=== b.php
+<?php class Order { use Saves; function go() { $this->save(); } }
+(new Cart)->sum(); // HERE
+""",
     "a variable that becomes a prop": """
 === A.vue
 <script setup>

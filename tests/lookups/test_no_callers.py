@@ -437,3 +437,20 @@ def test_a_template_that_is_not_read_whole_is_named(tmp_path):
     warnings = mapgen(tmp_path, "callers", "grand_total").stderr
     assert "grand_total is also in mail.html" in warnings
     assert "old.html is not valid utf-8" in warnings
+
+
+def test_a_rails_scope_calls_the_methods_of_its_class(tmp_path):
+    write_tree(
+        tmp_path,
+        """
+        === user.rb
+        class User < ApplicationRecord
+          scope :active, -> { where(state: states) }
+          validates :name, if: -> { states }
+          def self.states; end
+          def states; end
+        end
+        """,
+    )
+    assert callers(tmp_path, "user.rb:4") == [("user.rb", 2, "exact")]
+    assert callers(tmp_path, "user.rb:5") == [("user.rb", 3, "exact")]

@@ -189,6 +189,12 @@ class Cart {
   function fill() {}
 }
 class Model { use Guards; }
+=== Item.cs
+record Item(int Count,
+  int UnitPrice);
+=== Point.php
+<?php class Point { function __construct(
+  public int $height) {} }
 === job.rb
 class Job
   def self.run; end
@@ -214,6 +220,9 @@ struct conn {
         ("acme.Cart.<init>", "Cart.java:3"),
         ("Model::$fill", "Model.php:2"),
         ("Model::fill()", "Model.php:3"),
+        ("UnitPrice", "Item.cs:2"),
+        ("Item.Count", "Item.cs:1"),
+        ("Point::$height", "Point.php:2"),
         ("Job#run", "job.rb:3"),
         ("conn.fd", "a.c:2"),
     ],

@@ -12,6 +12,7 @@ from indexer.analysis.check.fixtures import lost_fixtures
 from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.places import wrong_places
 from indexer.analysis.check.texts import stale_texts
+from indexer.analysis.check.visibility import hidden_methods
 
 
 def check_change(
@@ -22,6 +23,7 @@ def check_change(
         *broken_names(tree, edits),
         *lost_bodies(tree, edits),
         *stale_cases(tree, edits),
+        *hidden_methods(tree, edits),
         *lost_fixtures(tree, edits),
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
