@@ -201,7 +201,7 @@ class _Server(MCPServer):
                 key: _shaped(value, defaults[key])
                 for key, value in arguments.items()
                 # Some models fill in every field.
-                if value not in (None, "", []) or defaults[key] is inspect.Parameter.empty
+                if value not in (None, "", [], [""]) or defaults[key] is inspect.Parameter.empty
             }
         return await super().call_tool(name, arguments, context)
 

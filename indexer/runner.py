@@ -9,10 +9,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import IO
+from typing import BinaryIO
 
 from indexer.analysis.logs import Digest, digest, displayed_lines
-from indexer.capture import pipe_into
 from indexer.errors import MapgenError
 from indexer.settings import Settings
 from indexer.store.cache import Cache
@@ -38,10 +37,11 @@ def run(
         raise MapgenError("the command has a NUL in it, which no program can be given")
     logs = _log_folder(root)
     descriptor, path = tempfile.mkstemp(".log", time.strftime("%Y%m%d-%H%M%S-"), logs)
+    os.close(descriptor)
     try:
-        with open(descriptor, "w+b") as log:
-            with pipe_into(log) as pipe:
-                code = _execute(command, folder, pipe)
+        # No pipe: Node drops what it has queued for one when it exits, and a server holds it open.
+        with open(path, "a+b") as log:
+            code = _execute(command, folder, log)
             if not os.path.exists(path):  # as after `git clean -x`
                 log.seek(0)
                 _log_folder(root)
@@ -66,7 +66,7 @@ def _log_folder(root: str) -> str:
     return logs
 
 
-def _execute(command: Sequence[str], folder: str, log: IO[bytes]) -> int:
+def _execute(command: Sequence[str], folder: str, log: BinaryIO) -> int:
     # Windows finds `npm.cmd` for `npm` only when asked. A prompt would wait unseen at a terminal.
     program = command[0] if os.path.dirname(command[0]) else shutil.which(command[0]) or command[0]
     stdin = subprocess.DEVNULL if sys.stdin is None or sys.stdin.isatty() else None

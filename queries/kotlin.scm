@@ -55,7 +55,7 @@
 (property_declaration (multi_variable_declaration) @name) @value @bind
 (when_subject (variable_declaration (simple_identifier) @name) (_) @value) @bind
 (for_statement [(variable_declaration) (multi_variable_declaration)] @name "in" . (_) @element) @bind
-(catch_block (simple_identifier) @name . (_) @type) @bind
+(catch_block (simple_identifier) @name . (_) @type @bind)
 (enum_entry (simple_identifier) @name) @bind.static
 
 (check_expression . (simple_identifier) @name ["is" "!is" @not] (_) @type) @narrow
@@ -81,4 +81,5 @@
 [(navigation_expression) (callable_reference)] @reference
 [(simple_identifier) (interpolated_identifier)] @reference.name
 (directly_assignable_expression (navigation_suffix (simple_identifier) @hook.assigned))
+(directly_assignable_expression . (simple_identifier) @hook.assigned_bare .)
 (callable_reference . (simple_identifier) @reference.method)

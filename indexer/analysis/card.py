@@ -67,7 +67,7 @@ def make_card(graph: Graph, root: str, read: Callable[[str], str], request: Requ
     paths, functions = ranking.files[: request.files], ranking.functions[: request.functions]
     leading = paths[:LEADING_FILES]
     all_paths = set(graph.paths())
-    tests = related_tests(graph, ranking, leading, functions)
+    tests = related_tests(graph, read, ranking, leading, functions)
     together = companions(root, leading, all_paths)
     return Card(
         name=request.name,

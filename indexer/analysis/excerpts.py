@@ -128,22 +128,25 @@ def _first_line(span: Span, lines: list[str], limit: int | None) -> int:
         return span.first
     most = min(MAX_COMMENT_LINES, (limit or sys.maxsize) // 2)
     above = lines[max(0, span.first - most - 2) : span.first - 1]
-    comment = _comment_lines(above, span.symbol.family)
+    indent = "".join(takewhile(str.isspace, "".join(lines[span.first - 1 : span.first])))
+    comment = _comment_lines(above, indent, span.symbol.family)
     first = span.first - (comment if comment <= most else 0)
     is_deep = limit and span.last - first >= limit and span.line - first >= limit // 2
     return span.line - min(CONTEXT_LINES, (limit or 0) // 2) if is_deep else first
 
 
-def _comment_lines(above: list[str], family: str | None) -> int:
+def _comment_lines(above: list[str], indent: str, family: str | None) -> int:
     """How many of the last lines are one comment. Too many, if it opens before the first."""
     upwards = [line.strip() for line in reversed(above)]
     if upwards and upwards[0].endswith("*/"):
         for count, line in enumerate(upwards, 1):
-            if "/*" in line:
+            if "/*" in line and not line.startswith("*"):
                 return count if line.startswith("/*") else 0
         return len(upwards)
     mark = "#" if family in _WITH_HASH_COMMENTS else "//"
-    is_own = (line.startswith(mark) and not line.startswith(("#!", "//!")) for line in upwards)
+    # A comment that is indented further ends the body above.
+    own = (line.removeprefix(indent) for line in reversed(above))
+    is_own = (line.startswith(mark) and not line.startswith(("#!", "//!")) for line in own)
     return sum(takewhile(bool, is_own))
 
 

@@ -28,11 +28,14 @@ _ERROR = re.compile(
       | ^\s*(?:Caused\ by:\ )?[\w.$]*(?:Error|Exception)(?::|$)   # the end of a traceback
       | ^E\ {2,}\S | ^panic: | \ panicked\ at\ | undefined\ reference | :\d+:\d+:\ undefined:
       | ^\s*(?:Uncaught\ )?\w*Error\ \[\w+\]: | ==ERROR: | ^✖\  | ^e:\ \S+\.kts?:
-      | ^(?:vet:\ )?\S+\.go:\d+:\d+:\  | ^g?make(?:\[\d+\])?:\ \*\*\* | (?:^|/)ld:\ (?!warning)
-      | :\ (?:command\ )?not\ found$ | Segmentation\ fault
-      | ^(?:[a-z_]\w*\.)+[A-Z]\w+:\                               # `subprocess.TimeoutExpired:`
+      | ^(?:vet:\ )?\S+\.go:\d+:\d+:\  | (?:^|/)ld:\ (?!warning)
     """,
     re.VERBOSE,
+)
+# These also occur in harmless lines, or only repeat an error, so they get the places that are left.
+_DOUBTFUL = re.compile(
+    r"^g?make(?:\[\d+\])?: \*\*\*|: (?:command )?not found$|Segmentation fault"
+    r"|^(?:[a-z_]\w*\.)+[A-Z]\w+: "  # as in `subprocess.TimeoutExpired:`
 )
 # An error's line that leaves what went wrong to the next ones.
 _LABEL = re.compile(r"\s*(?:--- FAIL|[●✖] |error: [|>]-?$|(?:\d+\) )?(?:Failure|Error):$)")
@@ -90,15 +93,22 @@ def _displayed(line: bytes, settings: Settings) -> str:
 def digest(lines: Iterable[str], tail: int | None) -> Digest:
     last = deque[tuple[int, str]](maxlen=tail)
     errors: dict[str, LogError] = {}
+    doubtful: dict[str, LogError] = {}
     label: LogError | None = None
     number = total = 0
     for number, text in enumerate(lines, 1):
         last.append((number, text))
-        if _HINT.search(text) and _ERROR.search(text):
+        is_hinted = _HINT.search(text)
+        if is_hinted and _ERROR.search(text):
             total, label = total + 1, None
             if len(errors) < FIRST_ERRORS and text not in errors:
                 errors[text] = LogError(number, text)
                 label = errors[text] if _LABEL.match(text) else None
         elif label and text.strip() and len(label.details) < _DETAILS:
             label.details.append(text.strip())
-    return Digest(number, total, list(errors.values()), [LogLine(*one) for one in last])
+        elif is_hinted and _DOUBTFUL.search(text):
+            total += 1
+            if len(doubtful) < FIRST_ERRORS:
+                doubtful.setdefault(text, LogError(number, text))
+    first = sorted([*errors.values(), *doubtful.values()][:FIRST_ERRORS], key=lambda one: one.line)
+    return Digest(number, total, first, [LogLine(*one) for one in last])

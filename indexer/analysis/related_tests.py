@@ -4,7 +4,7 @@ import math
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import islice
 
 from indexer.analysis.relevance import weights
@@ -15,7 +15,6 @@ from indexer.analysis.relevance.task import Task
 from indexer.analysis.relevance.tested import file_stem, subject_of
 from indexer.analysis.surroundings import CardFile
 from indexer.extract.terms import count_terms, path_words
-from indexer.kinds import Flag
 from indexer.scan.manifests import PROJECT_FILES
 from indexer.scan.paths import parent_folders
 from indexer.store import relevance
@@ -31,10 +30,15 @@ _TEST_SUPPORT = re.compile(
     r"(?:^|/)(?:_*(?:fixtures|mocks)_*|test_?data|helpers?|support)/|(?:^|/)conftest\.py$"
     r"|(?:^|/)(?!test|[^/]*_tests?\.)[^/]*\.pyi?$|(?:^|/)(?:test|spec|rails)_helper\.rb$"
 )
+_RUST_TEST = re.compile(r"(?m)^\s*#\[(?:\w+::)*\w*test(?:_case)?\b")
 
 
 def related_tests(
-    graph: Graph, ranking: Ranking, paths: list[str], functions: list[StoredSymbol]
+    graph: Graph,
+    read: Callable[[str], str],
+    ranking: Ranking,
+    paths: list[str],
+    functions: list[StoredSymbol],
 ) -> list[CardFile]:
     """The test files that use the card's code, or speak of what the task does."""
     task, corpus, mentions = ranking.task, ranking.evidence.corpus, ranking.evidence.mentions
@@ -74,19 +78,15 @@ def related_tests(
             return "named after a file above"
         return f"mentions {shared_words(task, corpus.tests, file) or 'words of the task'}"
 
-    inline = [CardFile(path, "has tests of its own") for path in _with_own_tests(graph, paths)]
+    # Rust keeps unit tests in the file that they test. One place is left for the other kind.
+    crates = (
+        one for one in paths[: MAX_TESTS - 1] if one.endswith(".rs") and one not in tests.values()
+    )
+    inline = [
+        CardFile(one, "has tests of its own") for one in crates if _RUST_TEST.search(read(one))
+    ]
     apart = [CardFile(tests[file], why(file)) for file in best if scores[file] >= _TEST_SHARE]
     return (inline + apart)[:MAX_TESTS]
-
-
-def _with_own_tests(graph: Graph, paths: list[str]) -> Iterator[str]:
-    """Rust keeps unit tests in the file that they test. One place is left for the other kind."""
-    for path in paths[: MAX_TESTS - 1]:
-        symbols = graph.in_file(path)
-        if symbols[0].role == "source" and any(
-            one.flags & Flag.TEST and one.kind == "function" for one in symbols
-        ):
-            yield path
 
 
 def _other_projects(files: Collection[relevance.Document], paths: list[str]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.limits import NEAREST
 from indexer.analysis.lookup import by_place_or_name, innermost
 from indexer.analysis.spelling import name_segments, split_owner
+from indexer.extract.hosts import blanked
 from indexer.kinds import TYPE_KINDS
 from indexer.languages.c_tokens import COMMENT, LITERAL
 from indexer.store.graph import Graph, StoredSymbol
@@ -16,7 +17,7 @@ from indexer.store.relevance import broken_paths_with_word, paths_with_word
 _ASSIGNMENT = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->)|@)(\w+)\b(?=\s*(?::[^=]+)?=(?!=))")
 # A minified line would be searched again for each of the definitions on it.
 _MAX_LINE = 1000
-_NOT_C_CODE = re.compile(f"{COMMENT}|{LITERAL}|#.*")
+_NOT_C_CODE = f"{COMMENT}|{LITERAL}|#.*"
 _MAX_BROKEN_FILES = 50
 _DEFINING_WORDS = "def|fn|fun|func|function|class|struct|interface|enum|trait"
 _CONDITIONS = r"(?:if|for|while|switch|match|return|\})\W"
@@ -78,7 +79,7 @@ def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> 
         for holder in (one for row in rows for one in graph.symbols([row])):
             lines = read(holder.file).split("\n")
             fields = assigned_fields(lines, holder.line, holder.end_line)
-            if holder.family == "c" and holder.kind in TYPE_KINDS:
+            if holder.family == "c" and holder.kind in ("struct", "class"):
                 fields = _declared_fields(lines, holder, name) or fields
             if name in fields:
                 return Unlisted("a field", holder, fields[name])
@@ -86,18 +87,21 @@ def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> 
 
 
 def _declared_fields(lines: list[str], holder: StoredSymbol, name: str) -> dict[str, int]:
-    declared = re.compile(rf"(?:[^(]*[\w>][\s*&]+|[^(]*, *\**|.*\(\*){name}\s*[;,:=\[{{)]")
-    for number in range(holder.start_line, min(holder.end_line, len(lines)) + 1):
-        line = _NOT_C_CODE.sub("", lines[number - 1][:_MAX_LINE])
-        if name in line and declared.match(line) and "return " not in line:
-            return {name: number}
+    """Of C and C++: the name, outside the type's inner braces and its lists of parameters."""
+    code = blanked(_NOT_C_CODE, "\n".join(lines[holder.start_line - 1 : holder.end_line]))
+    depth = 0
+    for found in re.finditer(rf"\(\*{name}\)|\b{name}(?=\s*[;,=\[{{]|\s*:\s*\d)|[{{}}()]", code):
+        if len(found[0]) == 1 and found[0] != name:
+            depth += 1 if found[0] in "{(" else -1
+        elif depth == 1:
+            return {name: holder.start_line + code.count("\n", 0, found.start())}
     return {}
 
 
 def _defines(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:
     """The macros of C and C++ that take no arguments."""
     for path in paths_with_word(graph, text, "c") if text.isidentifier() else ():
-        source = read(path)
+        source = blanked(f"{COMMENT}|{LITERAL}", read(path))
         for found in re.finditer(rf"(?m)^[ \t]*#[ \t]*define[ \t]+{text}\b", source):
             line = source.count("\n", 0, found.start()) + 1
             yield Unlisted("a constant", graph.in_file(path)[0], line)
@@ -135,7 +139,7 @@ def _enumerators(graph: Graph, text: str, read: Callable[[str], str]) -> Iterato
 def _enumerator_lines(source: str, name: str) -> Iterator[int]:
     if "enum" not in source or name not in source:
         return
-    code = _NOT_C_CODE.sub(lambda found: "\n" * found[0].count("\n"), source)
+    code = blanked(_NOT_C_CODE, source)
     item = re.compile(rf"[{{,]\s*{name}\b(?!\s*[()])")
     for body in _ENUM_BODY.finditer(code):
         if found := item.search(code, *body.span(1)):

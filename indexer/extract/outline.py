@@ -107,22 +107,28 @@ def symbol_around(draft: Draft | None) -> int:
 
 def outlines(reader: BindingReader) -> list[Outline]:
     found: list[Outline] = []
-    signatures: dict[tuple[Draft | None, str], Draft] = {}  # the first of each run of overloads
+    signatures: list[Outline] = []  # of overloads, since the last symbol
     for draft in reader.drafts:
-        definition = draft.definition
-        if not definition.flags & Flag.HIDDEN:
-            first = signatures.pop((draft.parent, definition.name), None) if signatures else None
+        flags = draft.definition.flags
+        if not flags & Flag.HIDDEN:
             found.append(_outline(reader, draft))
-            if first:
-                found[-1] = _with_signatures(found[-1], _outline(reader, first))
+            while signatures and _stands_above(reader, last := signatures.pop(), found[-1]):
+                own = found[-1]
+                found[-1] = own._replace(start_line=last.start_line, doc=own.doc or last.doc)
             signatures.clear()
-        elif definition.flags & Flag.DECLARATION and reader.language.family in _WITH_SIGNATURES:
-            signatures.setdefault((draft.parent, definition.name), draft)
+        elif flags & Flag.DECLARATION and reader.language.family in _WITH_SIGNATURES:
+            signatures.append(_outline(reader, draft))
     return found
 
 
-def _with_signatures(own: Outline, first: Outline) -> Outline:
-    return own._replace(start_line=min(own.start_line, first.start_line), doc=own.doc or first.doc)
+def _stands_above(reader: BindingReader, signature: Outline, function: Outline) -> bool:
+    """With only comments in between."""
+    if (signature.name, signature.parent_slot) != (function.name, function.parent_slot):
+        return False
+    has_gap = function.start_line > signature.end_line + 1
+    lines = reader.source.split(b"\n", function.start_line) if has_gap else []
+    between = lines[signature.end_line : function.start_line - 1]
+    return all(line.lstrip()[:1] in b"#/*" for line in between)
 
 
 def _outline(reader: BindingReader, draft: Draft) -> Outline:
@@ -135,11 +141,7 @@ def _outline(reader: BindingReader, draft: Draft) -> Outline:
             outer = parent
     line = (draft.name_node or node).start_point[0] + 1 if draft.parent else 1
     end_row, end_column = (draft.extent or node).end_point
-    first = outer
-    while reader.syntax.annotations and (above := first.prev_named_sibling):
-        if above.type not in reader.syntax.annotations:
-            break
-        first = above
+    first = _first_annotation(reader, outer) if reader.syntax.annotations else outer
     doc = draft.doc if draft.doc is not None else _comment(reader, draft, outer)
     return Outline(
         definition.slot,
@@ -154,6 +156,15 @@ def _outline(reader: BindingReader, draft: Draft) -> Outline:
         _first_sentence(doc) if doc else "",
         definition.flags,
     )
+
+
+def _first_annotation(reader: BindingReader, definition: Node) -> Node:
+    """Some grammars put them before a definition's node, with comments in between."""
+    first, above = definition, definition.prev_named_sibling
+    while above and (above.type in reader.syntax.annotations or "comment" in above.type):
+        first = first if "comment" in above.type else above
+        above = above.prev_named_sibling
+    return first
 
 
 def _is_group(envelope: Node, inner: Node) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import accumulate, count, repeat, starmap
 from operator import itemgetter
 from typing import Any
@@ -15,7 +16,7 @@ from indexer.extract.outline import symbol_around
 from indexer.facts import Body, Op, Space, Use
 from indexer.kinds import Flag
 from indexer.languages.forms import class_of, parts
-from indexer.languages.reader import Captures
+from indexer.languages.reader import Captures, Reader
 
 _CALL_KINDS = ("call", "construct", "decorator", "tag")
 # A bare name is worth a reference only when it can be a function or a class.
@@ -48,8 +49,8 @@ class SiteReader:
             self._seen.update(node.end_byte for kind, node, _ in special if kind == "ignore")
             self._add_methods([node for kind, node, _ in special if kind == "method"])
         self._add_references(references)
-        if special:
-            self._add_reads([node for kind, node, _ in special if kind == "name"])
+        if read_at := self.reader.syntax.read_at:
+            self._add_reads([node for kind, node, _ in special if kind == "name"], read_at)
         for kind, name, at, target, listed in self.reader.pending_sites:
             self._found.append((at.start_byte, (kind, name, target(), self._values_in(listed))))
         if self.reader.mentions:
@@ -170,13 +171,13 @@ class SiteReader:
             elif not self._is_variable(name, start):
                 self._add_bare(name, start, reader.name_at(name, start, Space.VALUE))
 
-    def _add_reads(self, names: list[Node]) -> None:
+    def _add_reads(self, names: list[Node], read_at: Callable[[Reader, Node], Node | None]) -> None:
         """The other bare names, where reading one may run a property. A query that listed their
         places would take too long to compile."""
-        reader, read_at = self.reader, self.reader.syntax.read_at
+        reader = self.reader
         others = (one for one in names if one.end_byte not in self._seen)
         outer = (one for one in others if not self._is_variable(reader.text(one), one.start_byte))
-        self._add_references(list(filter(None, map(read_at, outer))) if read_at else [])
+        self._add_references([read for one in outer if (read := read_at(reader, one))])
 
     def _add_reference(self, node: Node, member_space: int) -> None:
         reader = self.reader

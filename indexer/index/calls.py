@@ -26,8 +26,13 @@ if TYPE_CHECKING:
     from indexer.analysis.excerpts import Shown
     from indexer.analysis.unlisted import Unlisted
 
-# A line as tsc, .NET, Maven, a code host and Python write it.
-_TOOL_PLACE = r"""^(?:File )?"?(.+\.\w+)(?:\(|:line |:\[|#L|", line )(\d+)(?:, ?\d+)?[)\]]?:?$"""
+_TOOL_PLACES = (
+    r"^(.+\.\w+)(?:\(|:line |:\[|#L)(\d+)(?:, ?\d+)?[)\]]?:?$",  # tsc, .NET, Maven, a code host
+    r'^\s*File "(.+)", line (\d+).*',
+    r"^\s*at (?:.*\()?(?:file://)?([^()]+):(\d+):\d+\)?$",  # Node
+    r"^.*\blambda\$.*\((.+):(\d+)\)$",  # any other frame of Java has a name to go by
+    r"^\s*(\S+\.go):(\d+) \+0x\w+$",
+)
 
 
 class CallQueries(IndexBase):
@@ -213,7 +218,8 @@ class CallQueries(IndexBase):
 
     def _from_root(self, text: str) -> str:
         """Respell the file in a SYMBOL that is absolute, or is given from the starting folder."""
-        text = re.sub(_TOOL_PLACE, r"\1:\2", text)
+        for pattern in _TOOL_PLACES:
+            text = re.sub(pattern, r"\1:\2", text)
         path, rest = _split_path(text)
         is_file = any(map(os.path.isfile, self._places(path)))
         text = self._relative(path) + rest if is_file else text

@@ -73,7 +73,7 @@ class Syntax:
     # Sees each definition before it is bound, the file's first. False drops it.
     refine: Callable[[Reader, Draft], bool] | None = None
     # For a name that `@reference.name` captures: the expression that reads it, if it is read.
-    read_at: Callable[[Node], Node | None] | None = None
+    read_at: Callable[[Reader, Node], Node | None] | None = None
     # The type that a definition's place asks of it, in place of the rule for plain callbacks.
     expectation: Callable[[Reader, Draft], int] | None = None
     # Rewrites source that the grammar cannot parse. Lines must stay where they are.

@@ -28,6 +28,8 @@ _VALUE_PLACES = frozenset(
     property_delegate range_test statements string_literal when_condition when_subject
     while_statement""".split()  # noqa: SIM905
 )
+_GIVES_RECEIVER = re.compile(rb"(?:\.apply|\.run|\bwith\(.*\)) *$")
+_CALL_LENGTH = 100
 _IT = re.compile(rb"\bit\b")
 
 
@@ -155,6 +157,7 @@ def _complete_constructor(reader: Reader, draft: Draft) -> None:
         read = partial(reader.type, child_of_type(name.parent, *TYPE_NODES))
         if "field" not in captures:
             reader.add_member(owner, reader.text(name), name, read)
+            owner.notes[f"parameter {reader.text(name)}"] = []
         elif is_data:
             getter = partial(lambda result: forms.signature(reader, result(), ()), read)
             reader.add_member(owner, f"component{number}", name, getter)
@@ -185,12 +188,31 @@ def _when(reader: Reader, node: Node, captures: Captures) -> None:
         reader.bind(reader.text(subject), tested, partial(reader.type, tested))
 
 
-def _read_at(name: Node) -> Node | None:
+def _read_at(reader: Reader, name: Node) -> Node | None:
     """The name itself, unless it declares, labels or follows a dot."""
+    around = next(o for o in reader.enclosing(name).outwards() if o.definition.kind != "lambda")
+    if f"parameter {reader.text(name)}" in around.notes:  # which hides the property of its name
+        return None
     place = name.parent.type if name.parent else ""
+    if place == "directly_assignable_expression" and _is_set_on_receiver(reader, name):
+        return None
     if place in ("value_argument", "class_parameter"):
         return None if name.next_sibling else name
     return name if place.endswith("_expression") or place in _VALUE_PLACES else None
+
+
+def _is_set_on_receiver(reader: Reader, name: Node) -> bool:
+    """In `view.apply { name = 1 }` a library's type may have it, and not the class around."""
+    block = reader.enclosing(name).node
+    is_bare = not name.next_sibling and block.type == "lambda_literal"
+    before = reader.source[max(0, block.start_byte - _CALL_LENGTH) : block.start_byte]
+    return is_bare and bool(_GIVES_RECEIVER.search(before))
+
+
+def _assigned_bare(reader: Reader, node: Node, captures: Captures) -> None:
+    if _is_set_on_receiver(reader, node):
+        name = reader.text(node)
+        reader.add_site("reference", name, node, partial(forms.member, reader, Op.UNKNOWN, name))
 
 
 def _assigned(reader: Reader, node: Node, captures: Captures) -> None:
@@ -226,7 +248,13 @@ _SYNTAX = Syntax(
     calls=frozenset({"call_expression", "infix_expression"}),
     blocks=frozenset({"statements"}),
     exits=frozenset({"jump_expression"}),
-    hooks={"import": _import, "companion": _companion, "when": _when, "assigned": _assigned},
+    hooks={
+        "import": _import,
+        "companion": _companion,
+        "when": _when,
+        "assigned": _assigned,
+        "assigned_bare": _assigned_bare,
+    },
     read_at=_read_at,
     refine=_refine,
     prepare=prepare,

@@ -31,7 +31,8 @@ _UNPARSED = re.compile(r"(?<=\.\.)<|^[ \t]*+!?in (?=.* ->)|,(?=\s*+->)", re.MULT
 _NEGATION = re.compile(r"^([ \t]*+!)(?=i[ns]\w)", re.MULTILINE)
 # `find<View>(id).show()` is read as two comparisons, unless a comma ends the argument.
 _TYPED_CALL = re.compile(
-    r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?:[^()\n,]|\([^()\n]*+\)){1,200}+(?=\)[?!]*\s*\.)"
+    r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?= *[^\s)/])"
+    r"(?:[^()\n,]|\([^()\n]*+\)){1,200}+(?=\)[?!]*\s*\.)"
 )
 
 

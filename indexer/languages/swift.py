@@ -46,7 +46,7 @@ def _split_prefixed(node: Node) -> tuple[Node | None, Node | None]:
     return None, operand if operand.type == "simple_identifier" else None
 
 
-def _read_at(name: Node) -> Node | None:
+def _read_at(reader: Reader, name: Node) -> Node | None:
     """The expression that reads a bare name or `.name`. None where it declares or labels."""
     place, before, after = name.parent, name.prev_sibling, name.next_sibling
     if not place or (before and before.type == "value_binding_pattern"):

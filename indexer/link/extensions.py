@@ -67,6 +67,10 @@ class Extensions:
             if is_vague(owner):
                 return found
             found = resolver.members.declared(unit, owner, name, space)
+            holder = upper_bound(owner) if space == Space.VALUE and type(found) is Missing else None
+            if type(holder) is Instance and resolver.members.has(holder.symbol, name):
+                field = resolver.members.get(unit, owner, name, space)  # of a type from outside
+                found = field if type(field) is Outside else found
         else:
             owner = resolver.receiver(scope)
         better = self.complete(unit, owner, name, space, found)

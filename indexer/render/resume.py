@@ -161,12 +161,13 @@ def _sections(resume: Resume) -> dict[str, _Section]:
         return _Section(title, [_Item(_flat(one)) for one in names], rest, is_inline=True)
 
     changed = [*resume.changed, *(f"{path} (deleted)" for path in resume.deleted)]
+    verify = resume.verify.replace("\\\n", " ").replace("\n", "; ")
     sections = {
         "goal": notes("goal", "Goal"),
         "constraint": notes("constraint", "Constraints"),
         "avoid": paths("Do not edit", resume.avoid, "in CARD.md"),
         "read": paths("Read first", resume.read_first, "in CARD.md"),
-        "verify": paths("Verify", [resume.verify] if resume.verify else [], "in CARD.md"),
+        "verify": paths("Verify", [verify] if verify else [], "in CARD.md"),
         "decision": notes("decision", "Decisions"),
         "gotcha": notes("gotcha", "Gotchas"),
         "done": notes("done", "Progress"),
@@ -176,7 +177,8 @@ def _sections(resume: Resume) -> dict[str, _Section]:
     goals = [one.text for one in resume.notes if one.kind == "goal"]
     if resume.card_goal and (resume.card_details or resume.card_goal not in goals):
         stated = " | ".join(filter(None, [resume.card_goal, resume.card_details]))
-        sections["goal"].items.insert(0, _Item(_flat(stated)))
+        label = "At first, by the card: " if goals else ""
+        sections["goal"].items.insert(0, _Item(label + _flat(stated)))
         sections["goal"].rest = "in GOAL.md or CARD.md" if goals else "in CARD.md"
     sections["done"].latest = _FIRST_STEPS
     sections["constraint"].rest = "CONSTRAINTS did not fit: read GOAL.md before any edit"

@@ -5,7 +5,6 @@ from collections import deque
 
 from indexer.analysis.diff import old_contents
 from indexer.analysis.logs import displayed_lines
-from indexer.capture import pipe_into
 from indexer.errors import MapgenError
 from indexer.settings import Settings
 from indexer.tasks.notes import CUT_SHORT, PASSED, Note, tidy
@@ -39,9 +38,9 @@ def work_done(root: str, earlier: list[Note], base: str) -> dict[str, list[str]]
 
 def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[str]]:
     """Run the user's own command, and give the fields for its result."""
+    # A pipe would stay open for as long as a server that the command leaves running.
     with tempfile.TemporaryFile("a+b") as log:
-        with pipe_into(log) as pipe:
-            code = exit_code(command, folder, pipe)
+        code = exit_code(command, folder, log)
         log.seek(0)
         last = list(deque(filter(None, displayed_lines(log, settings)), _OUTPUT_LINES))
     result = CUT_SHORT if code is None else f"failed (exit {code})" if code else PASSED

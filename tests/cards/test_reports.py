@@ -14,6 +14,9 @@ TRACES = {
     "gdb": "#0  inner (s=0x0) at in.c:4\n#1  0x0001 in outer () at out.c:7",
     "Firefox": "inner@https://a.test/in.js:4:2\nT.outer@https://a.test/out.js:7:1",
     "Java": "\tat a.B.outer(Out.java:7)\nCaused by: E\n\tat m@1.0/a.A.inner(In.java:4)",
+    "Node's cause": " at outer (out.js:7:1)\n  [cause]: Error\n at inner (in.js:4:1)",
+    "Ruby's cause": "out.rb:7:in `outer': wrapped (A)\nin.rb:4:in `inner': root (B::C)",
+    "a suppressed cause": "\tat A.inner(In.java:4)\n\tCaused by: E\n\t\tat B.outer(Out.java:7)",
     "pytest": "out.py:7: in outer\n    inner()\nin.py:4: in inner",
 }
 
@@ -99,6 +102,11 @@ def test_the_first_file_and_its_reason(index, text, path, why):
     assert (first.path, first.why[: len(why)]) == (path, why)
 
 
+def test_a_test_that_is_only_an_example_leads_nowhere(index):
+    text = "Append is slow\n\nWrite a test like test/issue_test.rb."
+    assert not any("its test" in one.why for one in index.card(text, save=False).files)
+
+
 def test_a_frame_of_another_package_is_not_in_its_namesake(index):
     text = (
         "Crash\n\tat org.web.Request.send(Request.java:2)\n\tat com.shop.Store.load(Store.java:2)"
@@ -119,16 +127,34 @@ pub fn total() {}
 #[test]
 fn total_is_right() { total() }
 """,
-    "gradle :app:testFreeDebugUnitTest --tests CartTest": """
+    "gradle :app:testDebugUnitTest --tests CartTest": """
 === settings.gradle
 === app/build.gradle
-android { productFlavors { free {} paid {} } }
+android { namespace "a" }
 === app/src/main/java/Cart.kt
 fun total() = 1
 === app/src/test/java/CartTest.kt
 class CartTest { @Test fun adds() { total() } }
 """,
-    "npx ng test --watch=false --include=src/cart.spec.ts": """
+    "gradle :test": """
+=== build.gradle
+android { productFlavors { free {} paid {} } }
+=== src/main/java/Cart.kt
+fun total() = 1
+=== src/test/java/CartTest.kt
+class CartTest { @Test fun adds() { total() } }
+""",
+    "gradle :jvmTest --tests CartTest": """
+=== build.gradle.kts
+plugins { kotlin("multiplatform") }
+kotlin { jvm() }
+android {}
+=== src/commonMain/kotlin/Cart.kt
+fun total() = 1
+=== src/commonTest/kotlin/CartTest.kt
+class CartTest { @Test fun adds() { total() } }
+""",
+    "npm test -- --watch=false --include=src/cart.spec.ts": """
 === package.json
 {"scripts": {"test": "ng test"}, "devDependencies": {"jasmine": "4"}}
 === src/cart.ts
@@ -140,6 +166,9 @@ it('adds', () => total());
     None: """
 === lib/cart.rb
 def total; end
+=== src/lib.rs
+#[cfg(test)]
+fn make_total() {}
 === test/test_helper.rb
 def make_cart; total; end
 """,

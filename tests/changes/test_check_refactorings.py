@@ -20,6 +20,7 @@ extension String {
 }
 enum Status {
     case <inStock|available>
+    case gone
 }
 === Use.cs
 class Use { void Go(Bag b) { b.TotalWeight(); } } // HERE
@@ -30,7 +31,9 @@ fun other(row: Row) = row.totalPrice()
 fun text() = "at most $MAX_ITEMS" // HERE
 === Use.swift
 func use(s: String) { s.toSlug() } // HERE
-func show(s: Status) { switch s { case .inStock: break } } // HERE
+func show(s: Status) { switch s { case .inStock, .gone: break } } // HERE
+func made() -> Status { return .inStock } // HERE
+func other(row: Row) { row.state = .inStock; switch row.state { case .inStock, .low: break } }
 """,
     "methods that become private": """
 === Box.java

@@ -31,7 +31,7 @@ class Remote(Client, Store):
     def load(self): ...
 class Free(Loose): ...
 class NeverWhole(Store):
-    def save(self): ...
+    pass
 === test_base.py
 from base import Store
 <|class Half(Store): ...>
@@ -70,7 +70,7 @@ class Disk : Store { // HERE
 object Null : Store { // HERE
     override fun load() {}
 }
-class Proxy(inner: Store) : Store by inner
+class Proxy(inner: Store, done: () -> Unit = {}) : Store by inner
 sealed class Kind : Store
 """,
     "C#": """
@@ -91,6 +91,7 @@ trait Saves { function Save() {} }
 class Disk implements Store { // HERE
   function load() {}
 }
+class Alike extends \\Library\\Store implements Store { function load() {} }
 class Both implements Store { use Saves; function load() {} }
 class Remote implements Store { use \\Library\\Calls; function load() {} }
 """,
@@ -105,8 +106,12 @@ class Disk implements Store { // HERE
 }
 class Field implements Store { load() {} <|save = load;> }
 class Mail extends Job {} // HERE
+class Some implements Partial< Store > {}
 interface Merged extends Store {}
 class Merged implements Store {}
+=== c.ts
+import { Store } from './a';
+class Quoted implements Store { load() {} <|['save']() {}> }
 """,
     "Swift": """
 === a.swift
@@ -114,6 +119,9 @@ protocol Store {
     func load()
     <|func save()>
     <|func flush()>
+    <|#if os(iOS)>
+    <|func share()>
+    <|#endif>
 }
 extension Store { <|func flush() {}> }
 struct Disk: Store { // HERE
@@ -130,6 +138,7 @@ pub trait Store {
     <|fn save(&self);>
     <|fn flush(&self) {}>
     <|#[cfg(feature = "x")]>
+    <|/// Only at times.>
     <|fn extra(&self);>
 }
 === src/disk.rs
@@ -164,6 +173,8 @@ protocol Store { func load(<|n: Int>) }
 struct Disk: Store {
     func load() {} // HERE
 }
+struct Tape: Store { func load() {} }
+extension Tape { <|func load(n: Int) {}> }
 """,
     "a renamed method is reported once": """
 === Store.java

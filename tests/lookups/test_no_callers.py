@@ -377,6 +377,19 @@ fun use(binding: Binding) {
 === Use.java
 class Use { boolean go(Box box) { return box.isFull(); } } // HERE
 """,
+    "c.kt": """
+class Other(var isFull: Int)
+class Box(isFull: Int) {
+    val next = isFull + 1
+    val isFull: Int
+        get() = 1
+    fun put(other: Other, view: lib.View) {
+        with(other) { isFull + 1 }
+        try {} catch (isFull: Exception) { throw isFull }
+        view.apply { print(isFull) } // HERE
+    }
+}
+""",
     "b.kt": """
 import lib.Binding
 import lib.Client
@@ -414,8 +427,17 @@ class Use {
 @pytest.mark.parametrize("path", USES)
 def test_each_form_of_use_is_listed(tmp_path, path):
     tree = f"=== {path}{USES[path]}"
-    found = callers(write_tree(tmp_path, tree), "isFull")
+    found = callers(
+        write_tree(tmp_path, tree), f"{'BoxAttribute' if '.cs' in path else 'Box'}.isFull"
+    )
     assert sorted((file, line) for file, line, _ in found) == marked_lines(tmp_path, tree)
+
+
+def test_what_a_kotlin_block_sets_may_be_its_receivers(tmp_path):
+    source = "class A {\nval shown: Int\nget() = 1\nfun f(v: lib.View) = v.apply { shown = 2 }\n}\n"
+    assert callers(write_tree(tmp_path, f"=== a.kt\n{source}"), "shown") == [
+        ("a.kt", 4, "possible")
+    ]
 
 
 def test_the_block_of_a_ruby_method_is_its_body(tmp_path):

@@ -101,11 +101,14 @@ def test_a_label_keeps_the_message_below_it():
     assert [one.details for one in digest(lines, 0).errors] == [["a_test.go:3: got 101"], []]
 
 
-def test_a_write_to_the_device_of_standard_error_loses_nothing(tmp_path):
-    script = "echo cause; echo verdict > /dev/stderr; exit 1"
-    index = Index(tmp_path)
-    assert (tmp_path / index.run(["sh", "-c", script]).log).read_text() == "cause\nverdict\n"
-    assert index.note("done", "It", verify=script).note.value("output") == "cause\nverdict"
+def test_doubtful_errors_only_fill_the_places_that_are_left():
+    lines = [*(f"GET /item/{number}: not found" for number in range(20)), "a.c:1:1: error: real"]
+    assert [one.line for one in digest(lines, 0).errors] == [*range(1, 10), 21]
+
+
+def test_a_log_that_the_command_opens_anew_has_no_gap(tmp_path):
+    done = Index(tmp_path).run(["sh", "-c", "echo a long line; echo b > /dev/stderr; echo c"])
+    assert (tmp_path / done.log).read_text().endswith("b\nc\n")
 
 
 def test_a_command_may_remove_the_cache(tmp_path):

@@ -143,6 +143,10 @@ WHOLE = {
     "b.ts": "class A {\n  other() {}\n@@\n  @Get()\n  it() {}\n@@\n}",
     "a.py": "# Why.\n@overload\ndef it(a: A): ...\n@overload\ndef it(a: B): ...\ndef it(a): ...",
     "a.go": "package a\n// Of nothing.\n\n@@\n// Doc.\n//\n// Deprecated: no.\nfunc it() {}",
+    "c.ts": "/**\n * Matches src/*.ts.\n */\nfunction it() {}",
+    "b.rs": "#[derive(A)]\n/// Doc.\nstruct it;",
+    "b.py": "def other():\n    pass\n    # Of other.\n@@\ndef it(): ...",
+    "c.py": "@overload\ndef it(a: A): ...\nprint(1)\n@@\ndef it(a): ...",
     "a.c": "int x; /* Of x,\n  and more. */\n@@\nvoid it(void) {}",
     "b.c": "#include <a.h>\n@@\n#define it 4096",
     "a.rb": "class A\n@@\n  scope :it, -> {\n    where(a: 1)\n  }\n@@\nend",
@@ -201,7 +205,8 @@ class Job
   def run; end
 end
 === a.c
-struct conn {
+struct conn { /* Set the
+  fd, first. */ void (*on)(int fd, int n); struct { int fd; } inner;
   int port, *fd;
 };
 """
@@ -223,8 +228,11 @@ struct conn {
         ("UnitPrice", "Item.cs:2"),
         ("Item.Count", "Item.cs:1"),
         ("Point::$height", "Point.php:2"),
+        ("at shop.Cart.lambda$add$0(Cart.java:4)", "Cart.java:4"),
+        ("    at run (job.rb:3:1)", "job.rb:3"),
+        ('File "job.rb", line 3, in run', "job.rb:3"),
         ("Job#run", "job.rb:3"),
-        ("conn.fd", "a.c:2"),
+        ("conn.fd", "a.c:3"),
     ],
 )
 def test_names_as_tools_print_them(tmp_path, text, place):

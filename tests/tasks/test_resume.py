@@ -364,7 +364,7 @@ def test_a_check_that_was_cut_short_leaves_its_step_open(index):
 
 
 def test_without_bash_a_check_with_a_filter_still_runs(index, monkeypatch):
-    monkeypatch.setattr("shutil.which", lambda name, **_: None)
+    monkeypatch.setattr("shutil.which", lambda name: None)
     note = index.note("done", "A", verify="echo ok | tail").note
     assert (note.value("result"), note.value("output")) == ("passed", "ok")
 
@@ -521,7 +521,7 @@ def test_the_cards_details_and_command_outlive_a_further_goal(root):
     index.card("Fix this bug\n\nCart.total is a cent off.", verify="make test-cart")
     index.note("goal", "Also update the changelog")
     text = render_resume(index.resume())
-    assert "## Goal\n- Fix this bug | Cart.total is a cent off.\n- [" in text
+    assert "\n- At first, by the card: Fix this bug | Cart.total is a cent off.\n- [" in text
     assert "## Verify\nmake test-cart" in text
 
 

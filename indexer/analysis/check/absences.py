@@ -365,9 +365,9 @@ class FileAbsences:
                 member = self._static_member(path, name)
             if member:
                 yield member._replace(line=token.line)
-        if self._unit.language.syntax.read_at:  # the name in `"$name"` is no token
-            pool = self._frame.expressions
-            bare += (at for use, at in self._sites if pool[use.target][:2] == (Op.NAME, name))
+        if self._unit.language.name == "kotlin":  # the name in `"$name"` is no token
+            lines = (line for site, line in self._sites if site.name == name)
+            bare += (line for line in lines if f"${name}" in self._version.lines[line - 1])
         for line in bare if lost and not is_bound else ():
             if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
                 yield absence._replace(line=line)

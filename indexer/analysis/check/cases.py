@@ -1,4 +1,4 @@
-"""The labels of a Java `switch` that name an enum's removed constant. They stand unqualified."""
+"""The labels of a Java or Swift `switch` that name an enum's removed constant, without the enum."""
 
 from collections.abc import Iterator
 from posixpath import dirname
@@ -18,9 +18,10 @@ def stale_cases(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
         before, after = _constants(edit.old), _constants(edit.new)
         for enum in sorted(before.keys() & after.keys()):
             lost = {name for name in before[enum] - after[enum] if not tree.graph.named(name)}
-            for path, _ in tree.holding(lost, tree.of_family("jvm")):
+            own = tree.files[edit.path]
+            for path, _ in tree.holding(lost, tree.of_family(own.family)):
                 is_near = dirname(path) == dirname(edit.path)
-                if tree.files[path].language == "java" and (
+                if tree.files[path].language == own.language and (
                     is_near or whole_name(enum).search(tree.read(path))
                 ):
                     for line, name in _labels(tree.version(path), lost, before[enum] | after[enum]):
@@ -29,12 +30,13 @@ def stale_cases(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
 
 def _constants(version: Version | None) -> dict[str, set[str]]:
     """By the name of their enum."""
-    if not (version and version.language and version.language.name == "java"):
+    if not (version and version.language and version.language.name in ("java", "swift")):
         return {}
     definitions = version.facts.interface.definitions
     found: dict[str, set[str]] = {}
     for one in definitions[1:]:
-        if definitions[one.parent].kind == "enum" and one.name.isupper():
+        is_constant = one.name.isupper() or version.language.name == "swift"
+        if definitions[one.parent].kind == "enum" and is_constant:
             found.setdefault(definitions[one.parent].name, set()).add(one.name)
     return found
 
@@ -47,6 +49,22 @@ def _labels(user: Version, lost: set[str], known: set[str]) -> Iterator[tuple[in
             labels = _labels_in(block) if block else set()
             if labels <= known:
                 yield token.line, token.text
+        elif token.text in lost and (switch := _swift_switch(token.node)):
+            labels = _swift_labels(switch)
+            if len(labels) > 1 and labels <= known:
+                yield token.line, token.text
+
+
+def _swift_switch(name: Node) -> Node | None:
+    pattern = name.parent and name.parent.parent
+    entry = pattern.parent if pattern and pattern.type == "switch_pattern" else None
+    return entry.parent if entry and text_of(pattern).startswith(".") else None
+
+
+def _swift_labels(switch: Node) -> set[str]:
+    patterns = (one for entry in switch.children for one in entry.children)
+    written = (text_of(one) for one in patterns if one.type == "switch_pattern")
+    return {one.partition("(")[0].rpartition(".")[2] for one in written}
 
 
 def _labels_in(block: Node) -> set[str]:

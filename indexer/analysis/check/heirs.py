@@ -105,12 +105,23 @@ def _is_bound_to(
     if any(one.parent != method.parent and not _is_below(tree, one, method) for one in others):
         return False
     if method.flags & Flag.DECLARATION and heir.family in ("csharp", "swift"):
-        # An interface is filled without that word, but a Swift extension may give a default.
+        # An interface is filled without that word.
         (holder,) = tree.graph.symbols([method.parent])
         if holder.kind == "interface":
-            return not any(map(Inheritance(tree.graph).is_default, tree.graph.named(method.name)))
+            return not _has_other_filling(tree, heir, method)
     heading = " ".join(tree.read(heir.file).split("\n")[heir.start_line - 1 : heir.line])
     return "override" in WORD.findall(heading.lower())
+
+
+def _has_other_filling(tree: Tree, heir: StoredSymbol, method: StoredSymbol) -> bool:
+    """As an extension, another part of the type or a base class may give one."""
+    inheritance = Inheritance(tree.graph)
+    lineage = set(inheritance.lineage(inheritance.owner(heir)))
+    others = (one for one in tree.graph.named(heir.name) if one.row not in (heir.row, method.row))
+    return any(
+        inheritance.owner(one) in lineage or owner_prefix(one) == owner_prefix(heir)
+        for one in others
+    )
 
 
 def _may_override_library(resolver: Resolver, holder: Symbol, name: str) -> bool:

@@ -1,12 +1,14 @@
 """The abstract members that a concrete type owes its supertypes, and does not have."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import cache
 
 from indexer.analysis.change.version import WORD, Version, whole_name
 from indexer.analysis.check.meanings import is_universal
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
+from indexer.analysis.check.type_doubts import is_quoted
 from indexer.facts import Space
 from indexer.kinds import Flag
 from indexer.link.resolver import Resolver
@@ -29,7 +31,9 @@ _GENERATORS = {
     "python": re.compile(r"@(?!(?:\w+\.)?(?:dataclass|final)\b)"),
 }
 _RENAMED_BY_USE = re.compile(r"\buse [^;{]+\{[^}]*\bas\b")
-_CSHARP_INTERFACE = re.compile(r"I[A-Z]")
+_CSHARP_INTERFACE = re.compile(r"I[A-Z][a-z]")
+_ANGLED, _PARENTHESISED = re.compile(r"<[^<>]*>"), re.compile(r"\([^()]*\)")
+_HEADING_LINES = 100
 _PYTHON_MARKERS = frozenset({"ABC", "Generic", "Protocol", "object"})
 
 
@@ -52,6 +56,8 @@ class Requirements:
             parts = self._resolver.hierarchy.inherited_parts(symbol)
             asked = {one.name: one for part in reversed(parts) for one in self.asked_by(part)}
             lacking = [one for one in asked.values() if not self._is_given(parts, one)]
+            if lacking and symbol.unit.language.family == "javascript":
+                lacking = self._owed_in_script(parts, lacking)
             if not lacking or lineage.is_computed or not self._is_concrete(symbol, types):
                 return []
             if any(self._has_outside_class(one) for one in types):
@@ -64,15 +70,22 @@ class Requirements:
         bases = len(symbol.definition.bases)
         return symbol.name, bases, self._heading(symbol), frozenset(symbol.inside), asked
 
+    def _owed_in_script(self, parts: list[Symbol], lacking: list[Symbol]) -> list[Symbol]:
+        """`Partial<Hooks>` owes nothing to Hooks, and a string may name a member."""
+        headings = [self._heading(one).partition(one.name)[2] for one in parts]
+        named = {word for one in headings for word in WORD.findall(_without(_ANGLED, one))}
+        if not named.issuperset(one.name for one in parts[1:]):
+            return []
+        text = self._version(parts[0].unit.path).text
+        return [one for one in lacking if not is_quoted(text, one.name)]
+
     def _unmet_by_impl(self, block: Symbol) -> list[Symbol]:
         bases = self._resolver.hierarchy.bases(block) if block.kind == "extension" else []
         traits = [one.symbol for one in bases if isinstance(one, Instance)]
-        return [
-            one
-            for trait in traits[:1]
-            for one in self.asked_by(trait)
-            if one.name not in block.inside
-        ]
+        # The block may be for another build's variant of the trait.
+        if len(traits) != 1 or (block.flags | traits[0].flags) & Flag.UNSELECTED:
+            return []
+        return [one for one in self.asked_by(traits[0]) if one.name not in block.inside]
 
     def _find_asked_by(self, holder: Symbol) -> list[Symbol]:
         if holder.unit.is_prelude or holder.unit.language.name not in JUDGED:
@@ -90,6 +103,11 @@ class Requirements:
             return False
         words = set(WORD.findall(self._modifiers(member)))
         if words & _NOT_REQUIRED or f"{member.name}?" in self._outline(member).signature:
+            return False
+        above = self._version(member.unit.path).lines[: self._outline(member).line]
+        inside = [line.strip() for line in above[self._outline(holder).line :]] if holder.id else []
+        opened = sum(line.startswith("#if") - line.startswith("#endif") for line in inside)
+        if opened or not member.name.isidentifier():  # an operator may be a free function
             return False
         is_contract = holder.kind == "interface" or (holder.kind == "trait" and language == "rust")
         return is_contract or "abstract" in words
@@ -136,7 +154,7 @@ class Requirements:
         if symbol.unit.is_prelude:
             return symbol.kind not in _CONTRACTS
         hierarchy = self._resolver.hierarchy
-        bases = (base for part in hierarchy.parts(symbol) for base in hierarchy.bases(part))
+        bases = [base for part in hierarchy.parts(symbol) for base in hierarchy.bases(part)]
         names = {one.name for one in bases if isinstance(one, Outside)} - EMPTY_INTERFACES
         if language == "python":
             return not names <= _PYTHON_MARKERS
@@ -147,7 +165,9 @@ class Requirements:
         if names and language in ("java", "php", "typescript", "tsx"):
             heading = self._heading(symbol)
             interfaces = WORD.findall(heading.partition("implements")[2])
-            return not names.issubset(interfaces)
+            own = Counter(one.symbol.name for one in bases if isinstance(one, Instance))
+            outside = Counter(o.name for o in bases if isinstance(o, Outside) and o.name in names)
+            return not outside <= Counter(interfaces) - own
         return bool(names)
 
     def _may_hide_members(self, part: Symbol) -> bool:
@@ -173,5 +193,14 @@ class Requirements:
             return ""
         outline, lines = self._outline(symbol), self._version(symbol.unit.path).lines
         opening = ":" if symbol.unit.language.name == "python" else "{"
-        rest = " ".join(lines[outline.line - 1 : outline.end_line]).partition(opening)[0]
+        rest = " ".join(lines[outline.line - 1 : outline.end_line][:_HEADING_LINES])
+        if symbol.unit.language.name == "kotlin":  # a parameter's default may have braces
+            rest = _without(_PARENTHESISED, rest)
+        rest = rest.partition(opening)[0]
         return " ".join([*lines[outline.start_line - 1 : outline.line - 1], rest])
+
+
+def _without(brackets: re.Pattern[str], text: str) -> str:
+    while brackets.search(text):
+        text = brackets.sub(" ", text)
+    return text

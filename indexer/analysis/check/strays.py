@@ -3,7 +3,6 @@
 A library may extend any type, so today's answer is only "unknown". Here the old tree decides.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -11,14 +10,12 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.past import Past
-from indexer.analysis.text_spellings import is_distinctive
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Unit
 from indexer.link.values import Value, options_of, symbol_of
 
 EXTENDED = ("kotlin", "csharp", "swift")
-_IMPLYING = ("prefix_expression", "pattern")
 
 
 def stray_lines(
@@ -33,14 +30,11 @@ def stray_lines(
         return set()
     then = _uses(past.resolver, old_unit, (edit and edit.old) or version, name)
     linked = {code for code, _, value in then if _is_of_tree(value, name)}
-    lines = {
+    return {
         line
         for code, line, value in _uses(resolver, unit, version, name)
         if code in linked and not any(map(symbol_of, options_of(value)))
     }
-    if unit.language.name == "swift" and is_distinctive(name):
-        lines.update(_implicit_members(version, name))
-    return lines
 
 
 def _uses(
@@ -58,15 +52,6 @@ def _uses(
 
 def _is_of_tree(value: Value, name: str) -> bool:
     symbol = symbol_of(value)
-    return bool(symbol and symbol.name == name and not symbol.unit.is_prelude)
-
-
-def _implicit_members(version: Version, name: str) -> Iterator[int]:
-    for token in version.tokens:
-        place = token.node.parent if token.text == name else None
-        if (
-            place
-            and place.type in _IMPLYING
-            and re.match(rb"(?:(?:let|var) )?\.", place.text or b"")
-        ):
-            yield token.line
+    if not symbol or symbol.unit.is_prelude:
+        return False
+    return symbol.name == name or (symbol.kind == "enum" and name in symbol.inside)

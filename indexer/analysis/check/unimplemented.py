@@ -73,7 +73,9 @@ class Unimplemented:
         before = {(symbol.name, one.name) for symbol, members in then for one in members}
         for symbol, members in unmet.items():
             added = [one for one in members if (symbol.name, one.name) not in before]
-            if added and not self._may_be_meant_as_abstract(symbol):
+            # In Python, a class that lacked some before is abstract on purpose.
+            was_abstract = unit.language.name == "python" and len(added) < len(members)
+            if added and not was_abstract and not self._may_be_meant_as_abstract(symbol):
                 yield symbol, added
 
     def _may_be_meant_as_abstract(self, symbol: Symbol) -> bool:

@@ -23,8 +23,9 @@ _NODE_RUNNERS = {
     "@playwright/test": "playwright test",
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
-_ANDROID = re.compile(r"(?m)^android\s*\{|\bcom\.android\.(?:application|library)\b(?!.*false)")
-_FIRST_FLAVOR = re.compile(r"""\bproductFlavors\s*\{\s*(?:(?:create|register)\(["'])?(\w+)""")
+_ANDROID = re.compile(
+    r"""(?m)^android\s*\{|^[^/\n]*\b(?:id|plugin)\W+com\.android\.\w+["']\)?\s*\}?$"""
+)
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(
     r"(?m)^(?:[@\w]+(?:\([^\n]*\))? )*(?:class|struct|actor|enum|extension) (?:\w+\.)*([A-Z]\w*)"
@@ -128,12 +129,12 @@ def _script(tree: Tree, path: str) -> Run | None:
     packages = {one: table(parsed(tree.text(one + "package.json"))) for one in folders}
     manager = tree.node_manager(path)
     launcher = {"npm": ["npx"], "pnpm": ["pnpm", "exec"], "bun": ["bunx"]}.get(manager, [manager])
+    by_script = ["npm", "test", "--"] if manager == "npm" else [manager, "run", "test"]
     installed = {name for one in packages.values() for name in _dependencies(one)}
     for folder, package in packages.items():
         script = others.node_script(package, "test").split()
         if script[:2] == ["ng", "test"]:  # it would take a bare path for a project's name
-            start = [*launcher, "ng", "test", "--watch=false"]
-            return Run(folder, start, [f"--include={_below(folder, path)}"])
+            return Run(folder, [*by_script, "--watch=false"], [f"--include={_below(folder, path)}"])
         # A runner that is only configured may be the workspace's, or lie behind another program.
         configured = {*package, *table(package, "scripts")}
         used = _dependencies(package) | (
@@ -145,8 +146,7 @@ def _script(tree: Tree, path: str) -> Run | None:
             return Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [_below(folder, path)])
     for folder, package in packages.items():
         if others.node_script(package, "test"):
-            start = ["npm", "test", "--"] if manager == "npm" else [manager, "run", "test"]
-            return Run(folder, start, [_below(folder, path)])
+            return Run(folder, by_script, [_below(folder, path)])
     return None
 
 
@@ -173,17 +173,20 @@ def _jvm(tree: Tree, path: str) -> Run | None:
             return Run(top, [gradle, f"{project}connectedAndroidTest"], [])
         selection = [word for suite in _suites(tree, path) for word in ("--tests", suite)]
         script = "".join(tree.text(builds[0] + name) for name in _GRADLE_FILES)
-        return Run(top, [gradle, project + _gradle_task(script, path)], selection)
+        task, can_select = _gradle_task(script, path)
+        return Run(top, [gradle, project + task], selection if can_select else [])
     return None
 
 
-def _gradle_task(script: str, path: str) -> str:
-    """In Android and multiplatform builds, `test` takes no --tests or does not exist."""
-    if _ANDROID.search(script):
-        flavor = _FIRST_FLAVOR.search(script)
-        return f"test{flavor[1][0].upper() + flavor[1][1:] if flavor else ''}DebugUnitTest"
-    is_for_jvm = re.search(r"src/(?:common|jvm)Test/", path) and re.search(r"\bjvm\b", script)
-    return "jvmTest" if is_for_jvm else "test"
+def _gradle_task(script: str, path: str) -> tuple[str, bool]:
+    """And whether it takes --tests, as a task that only gathers others does not."""
+    source_set = re.search(r"\bsrc/(\w+)Test/", path) if "ultiplatform" in script else None
+    if source_set and not source_set[1].startswith("android"):
+        is_jvm = source_set[1] in ("common", "jvm") and re.search(r"\bjvm ?(?:\(\)|\{)", script)
+        return ("jvmTest", True) if is_jvm else ("allTests", False)
+    if not _ANDROID.search(script):
+        return "test", True
+    return ("test", False) if "productFlavors" in script else ("testDebugUnitTest", True)
 
 
 def _dotnet(tree: Tree, path: str) -> Run:

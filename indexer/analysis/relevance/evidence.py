@@ -59,7 +59,7 @@ def gather(graph: Graph, read: Callable[[str], str], task: Task, steering: Steer
     files = _indexed_signals(corpus, task, mentions, walk)
     mentions.keys = key_users(graph, read, corpus, Messages(task.text), files["text"])
     files["message_key"] = {file: len(mentions.keys) ** -0.5 for file in mentions.keys}
-    files["tested"] = tested_files(corpus, mentions, walk)
+    files["tested"] = tested_files(corpus, task, mentions, walk)
     matching = {file for scores in files.values() for file in scores if file in corpus.code}
     files |= _penalties(corpus, task, matching - mentions.files.keys())
     first = mix(files, weights.SHORTLIST, matching)

@@ -29,7 +29,8 @@ _FRAMES = tuple(
 # Go and Rust name the function on the line above.
 _ABOVE = re.compile(r"\s*(?:\d+: .*::(\w+)(?:::\{\{closure\}\})*|\S*\.(\w+)(?:\[\.\.\.\])?\(.*\))$")
 _JVM_FILE = re.compile(r"[\w$]+\.(?:java|kt)")
-_CAUSE = re.compile(r"\s*Caused by: ")
+# After a tab, Java's is that of a suppressed error. Ruby opens each with a frame and its message.
+_CAUSE = re.compile(r" *(?:Caused by|\[cause\]): |\S+:\d+:in [`'][^']*': .* \([\w:]+\)$")
 
 
 class Place(NamedTuple):

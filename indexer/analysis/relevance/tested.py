@@ -8,12 +8,14 @@ from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.mentions import Mentions
 from indexer.analysis.relevance.scores import Scores, best_by_file, raise_to
 from indexer.analysis.relevance.spread import Spread
+from indexer.analysis.relevance.task import Task
 from indexer.kinds import SLOT_BITS
 
 MAX_TESTS = 3  # a log with more names a whole suite
 CALLED = (
     0.7  # the worth of the files that a test calls, together, against the one it is named after
 )
+_FAILURE = re.compile(r"(?i)fail|assert|\bpanic|\bnot ok\b|^\W*error\b", re.MULTILINE)
 _TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
 
 
@@ -25,8 +27,10 @@ def subject_of(test_path: str) -> str:
     return _TEST_AFFIX.sub("", file_stem(test_path))
 
 
-def tested_files(corpus: Corpus, mentions: Mentions, walk: Spread) -> Scores:
+def tested_files(corpus: Corpus, task: Task, mentions: Mentions, walk: Spread) -> Scores:
     """None where a trace leads on into the code, which then shows the place itself."""
+    if not (_FAILURE.search(task.text) or task.text == task.goal):
+        return {}  # the test may be a mere example
     pointed = mentions.files | mentions.frame_files | best_by_file(mentions.qualified)
     pointed |= {
         file: 1.0 for file, value in best_by_file(mentions.title_names).items() if value == 1
