@@ -106,6 +106,7 @@ class Disk implements Store { // HERE
 }
 class Field implements Store { load() {} <|save = load;> }
 class Mail extends Job {} // HERE
+export const mixed = () => class extends Job {};
 class Some implements Partial< Store > {}
 interface Merged extends Store {}
 class Merged implements Store {}

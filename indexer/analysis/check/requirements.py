@@ -72,7 +72,7 @@ class Requirements:
 
     def _owed_in_script(self, parts: list[Symbol], lacking: list[Symbol]) -> list[Symbol]:
         """`Partial<Hooks>` owes nothing to Hooks, and a string may name a member."""
-        headings = [self._heading(one).partition(one.name)[2] for one in parts]
+        headings = [self._heading(one).partition(one.name)[2] for one in parts if one.name]
         named = {word for one in headings for word in WORD.findall(_without(_ANGLED, one))}
         if not named.issuperset(one.name for one in parts[1:]):
             return []
