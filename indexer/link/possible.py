@@ -57,7 +57,8 @@ class Possibilities:
             is_unknown = op == Op.MEMBER and not _UNTYPED.isdisjoint(options_of(value))
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
             # So is passing a method on. A name of one word more likely means a field.
-            is_passed = value is UNKNOWN and has_several_words(name)
+            is_passed = value is UNKNOWN or self._is_on_loose_this(use, value)
+            is_passed = is_passed and has_several_words(name)
             # An object's methods may be mixed into another, which has more members.
             if op == Op.MEMBER and (is_passed or _is_absent_from_object(value)):
                 is_possible = is_possible or self._is_declared(keys.CALLABLES, name)
@@ -70,6 +71,14 @@ class Possibilities:
         else:
             return True
         return bool(is_possible)
+
+    def _is_on_loose_this(self, use: Use, value: Value) -> bool:
+        """In `App.Form = function () {…}`, `this` is no App once it is called with `new`."""
+        if self._unit.language.name != "javascript" or not is_vague(value):
+            return False
+        expressions = self._frame.expressions
+        op, _, _, operands = expressions[use.target]
+        return op == Op.MEMBER and expressions[operands[0]][0] == Op.STATIC
 
     def _may_hold_namesake(self, local: str, value: Value) -> bool:
         """As after `step = function step() {}` or `OrderLine = get_model(…)`."""
@@ -109,6 +118,10 @@ class Possibilities:
             return False
         if project.declaring(language, keys.EXTENSIONS, name):  # it was no type, but a property
             return True
+        if language.dynamic and owner.name[:1].isupper() and has_several_words(name):
+            # An import may lead into the tree by a path that only the running program has.
+            methods = project.declared(language, keys.CALLABLES, name)
+            return any(one.parent and one.parent.name == owner.name for one in methods)
         has_paths = language.closed_modules or language.includes
         if (
             has_paths

@@ -440,6 +440,31 @@ def test_what_a_kotlin_block_sets_may_be_its_receivers(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("tree", "confidence"),
+    [
+        (
+            "=== auth.py\nclass Sso:\n  def sign_in(): ...\n"
+            "=== use.py\nfrom elsewhere.auth import Other, Sso\nSso.sign_in()\nOther.sign_in()\n",
+            "possible",
+        ),
+        (
+            "=== use.js\nApp = {}; App.Form = function () {\n  on(this.sign_in.bind(this));\n};\n"
+            "App.Form.prototype.sign_in = function () {};\n",
+            "possible",
+        ),
+        ("=== use.cpp\nvoid sign_in() {}\nvoid start(Step first = sign_in) {}\n", "exact"),
+        (
+            "=== use.rb\nclass Page < Record\n  has_one :user, -> { sign_in }\nend\n"
+            "class User < Record\n  scope :sign_in, -> { 1 }\nend\n",
+            "possible",
+        ),
+    ],
+)
+def test_a_use_that_is_easily_lost_is_listed(tmp_path, tree, confidence):
+    assert [one[1:] for one in callers(write_tree(tmp_path, tree), "sign_in")] == [(2, confidence)]
+
+
 def test_the_block_of_a_ruby_method_is_its_body(tmp_path):
     source = "class A\n  define_method(:greet) do\n    helper\n  end\n  def helper; end\nend\n"
     (called,) = Index(write_tree(tmp_path, f"=== a.rb\n{source}")).callers("helper").definitions
