@@ -61,6 +61,11 @@ class Use { void go(Box box) {
 === a.php
 <?php trait Saves { <public|private> function save() {} }
 class Cart { <public|private> function sum() {} }
+=== a.ts
+export class Till { <|private >count() {} }
+=== a2.ts
+import { Till } from './a';
+new Till()['count']();
 === b.php
 <?php class Order { use Saves; function go() { $this->save(); } }
 (new Cart)->sum(); // HERE

@@ -84,10 +84,8 @@ class _NameCheck:
                 removed |= self._removals.neighbours_of(path)
                 found = list(self._in_file(path, edited.get(path), removed))
                 yield from found
-                if tree.files[path].language in EXTENDED:
-                    yield from self._strays(
-                        path, edited.get(path), mentions.get(path, set()), found
-                    )
+                if tree.files[path].language in EXTENDED and path in mentions:
+                    yield from self._strays(path, edited.get(path), mentions[path], found)
         heirs = [
             *orphans(tree, self._edits, self._resolver),
             *unfit_heirs(tree, self._edits, self._resolver),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import cache
 
 from indexer.analysis.change.version import WORD, Version, whole_name
+from indexer.analysis.check.headings import Headings, without_brackets
 from indexer.analysis.check.meanings import is_universal
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.check.type_doubts import is_quoted
@@ -14,7 +15,6 @@ from indexer.kinds import Flag
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import Instance, Outside
-from indexer.model import Outline
 
 JUDGED = ("python", "typescript", "tsx", "java", "kotlin", "csharp", "php", "swift", "rust")
 _CONTRACTS = ("interface", "trait")
@@ -32,8 +32,6 @@ _GENERATORS = {
 }
 _RENAMED_BY_USE = re.compile(r"\buse [^;{]+\{[^}]*\bas\b")
 _CSHARP_INTERFACE = re.compile(r"I[A-Z][a-z]")
-_ANGLED, _PARENTHESISED = re.compile(r"<[^<>]*>"), re.compile(r"\([^()]*\)")
-_HEADING_LINES = 100
 _PYTHON_MARKERS = frozenset({"ABC", "Generic", "Protocol", "object"})
 
 
@@ -42,8 +40,7 @@ class Requirements:
 
     def __init__(self, resolver: Resolver, version_of: Callable[[str], Version]) -> None:
         self._resolver = resolver
-        self._version = cache(version_of)
-        self._outlines = cache(lambda path: {o.slot: o for o in self._version(path).facts.outlines})
+        self._headings = Headings(version_of)
         self.asked_by = cache(self._find_asked_by)
 
     def unmet(self, symbol: Symbol) -> list[Symbol]:
@@ -68,15 +65,15 @@ class Requirements:
         """It differs whenever an edit of the type can change what it or a subtype lacks."""
         asked = frozenset(one.name for one in self.asked_by(symbol))
         bases = len(symbol.definition.bases)
-        return symbol.name, bases, self._heading(symbol), frozenset(symbol.inside), asked
+        return symbol.name, bases, self._headings.of_type(symbol), frozenset(symbol.inside), asked
 
     def _owed_in_script(self, parts: list[Symbol], lacking: list[Symbol]) -> list[Symbol]:
         """`Partial<Hooks>` owes nothing to Hooks, and a string may name a member."""
-        headings = [self._heading(one).partition(one.name)[2] for one in parts if one.name]
-        named = {word for one in headings for word in WORD.findall(_without(_ANGLED, one))}
+        headings = [self._headings.of_type(one).partition(one.name)[2] for one in parts if one.name]
+        named = {word for one in headings for word in WORD.findall(without_brackets("<>", one))}
         if not named.issuperset(one.name for one in parts[1:]):
             return []
-        text = self._version(parts[0].unit.path).text
+        text = self._headings.file(parts[0]).text
         return [one for one in lacking if not is_quoted(text, one.name)]
 
     def _unmet_by_impl(self, block: Symbol) -> list[Symbol]:
@@ -97,17 +94,17 @@ class Requirements:
     def _is_abstract(self, holder: Symbol, member: Symbol) -> bool:
         language = member.unit.language.name
         if language == "python":
-            is_possible = "abstract" in self._version(member.unit.path).text
-            return is_possible and bool(_ABSTRACT_DECORATOR.search(self._modifiers(member)))
+            is_possible = "abstract" in self._headings.file(member).text
+            return is_possible and bool(
+                _ABSTRACT_DECORATOR.search(self._headings.modifiers(member))
+            )
         if not member.flags & Flag.DECLARATION or member.flags & (Flag.UNSELECTED | Flag.FALLBACK):
             return False
-        words = set(WORD.findall(self._modifiers(member)))
-        if words & _NOT_REQUIRED or f"{member.name}?" in self._outline(member).signature:
+        words = set(WORD.findall(self._headings.modifiers(member)))
+        if words & _NOT_REQUIRED or f"{member.name}?" in self._headings.outline(member).signature:
             return False
-        above = self._version(member.unit.path).lines[: self._outline(member).line]
-        inside = [line.strip() for line in above[self._outline(holder).line :]] if holder.id else []
-        opened = sum(line.startswith("#if") - line.startswith("#endif") for line in inside)
-        if opened or not member.name.isidentifier():  # an operator may be a free function
+        # An operator may be a free function.
+        if self._headings.is_conditional(holder, member) or not member.name.isidentifier():
             return False
         is_contract = holder.kind == "interface" or (holder.kind == "trait" and language == "rust")
         return is_contract or "abstract" in words
@@ -135,15 +132,17 @@ class Requirements:
     def _is_concrete(self, symbol: Symbol, lineage: list[Symbol]) -> bool:
         if symbol.kind not in ("class", "struct", "object") or not symbol.id:
             return False
-        heading = self._heading(symbol)
+        heading = self._headings.of_type(symbol)
         if symbol.unit.language.name == "python":  # only this metaclass enforces the rule
             is_meant = not self.asked_by(symbol) and not re.search(r"\b(?:ABC|Protocol)", heading)
-            return is_meant and any(re.search(r"\bABC", self._heading(one)) for one in lineage)
+            return is_meant and any(
+                re.search(r"\bABC", self._headings.of_type(one)) for one in lineage
+            )
         if symbol.unit.language.family == "javascript":  # an interface of its name adds to it
-            text = self._version(symbol.unit.path).text
+            text = self._headings.file(symbol).text
             if ".d." in symbol.unit.path or whole_name(f"interface {symbol.name}").search(text):
                 return False
-        words = WORD.findall(self._modifiers(symbol))
+        words = WORD.findall(self._headings.modifiers(symbol))
         return _NOT_CONCRETE.isdisjoint(words) and not (
             symbol.unit.language.name == "kotlin" and "sealed" in words
         )
@@ -163,7 +162,7 @@ class Requirements:
         if names and language in ("java", "php") and symbol.kind == "interface":
             return False
         if names and language in ("java", "php", "typescript", "tsx"):
-            heading = self._heading(symbol)
+            heading = self._headings.of_type(symbol)
             interfaces = WORD.findall(heading.partition("implements")[2])
             own = Counter(one.symbol.name for one in bases if isinstance(one, Instance))
             outside = Counter(o.name for o in bases if isinstance(o, Outside) and o.name in names)
@@ -173,34 +172,10 @@ class Requirements:
     def _may_hide_members(self, part: Symbol) -> bool:
         if part.unit.is_prelude:
             return False
-        version, language = self._version(part.unit.path), part.unit.language.name
+        version, language = self._headings.file(part), part.unit.language.name
         if version.facts.error_line or (part.flags & Flag.DYNAMIC and language != "php"):
             return True
         if language == "php":  # `use Saves { store as save; }`
             return bool(_RENAMED_BY_USE.search(version.text))
         generator = None if part.kind in _CONTRACTS else _GENERATORS.get(language)
-        return bool(generator and generator.search(self._heading(part)))
-
-    def _outline(self, symbol: Symbol) -> Outline:
-        return self._outlines(symbol.unit.path)[symbol.definition.slot]
-
-    def _modifiers(self, symbol: Symbol) -> str:
-        return self._version(symbol.unit.path).modifiers(symbol.definition.slot)
-
-    def _heading(self, symbol: Symbol) -> str:
-        """A type's text up to its body."""
-        if not symbol.id:
-            return ""
-        outline, lines = self._outline(symbol), self._version(symbol.unit.path).lines
-        opening = ":" if symbol.unit.language.name == "python" else "{"
-        rest = " ".join(lines[outline.line - 1 : outline.end_line][:_HEADING_LINES])
-        if symbol.unit.language.name == "kotlin":  # a parameter's default may have braces
-            rest = _without(_PARENTHESISED, rest)
-        rest = rest.partition(opening)[0]
-        return " ".join([*lines[outline.start_line - 1 : outline.line - 1], rest])
-
-
-def _without(brackets: re.Pattern[str], text: str) -> str:
-    while brackets.search(text):
-        text = brackets.sub(" ", text)
-    return text
+        return bool(generator and generator.search(self._headings.of_type(part)))

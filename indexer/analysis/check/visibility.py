@@ -7,6 +7,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.type_doubts import is_quoted
 from indexer.analysis.spelling import plain_name
 from indexer.kinds import Flag
 from indexer.model import EXACT
@@ -53,6 +54,8 @@ def _outside_uses(tree: Tree, method: StoredSymbol) -> Iterator[Finding]:
     for call in tree.graph.calls_to([method.row]):
         is_judged = tree.files[call.file].language in _JUDGED and call.role in ("source", "test")
         is_sure = is_judged and call.rank == EXACT and call.file != method.file
-        if is_sure and not _EXCUSES.search(tree.read(call.file)):
+        text = tree.read(call.file) if is_sure else ""
+        # TypeScript lets `cart["total"]()` through.
+        if is_sure and not (_EXCUSES.search(text) or is_quoted(text, method.name)):
             message = f"`{method.name}` is still used, but {method.file} has made it private"
             yield Finding(call.file, call.line, "removed", message)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 
 from indexer.analysis.commands.cargo import cargo_runs
 from indexer.analysis.commands.go_tags import build_tags
+from indexer.analysis.commands.gradle import gradle_task
 from indexer.analysis.commands.maven import maven_test
 from indexer.analysis.commands.run import Run, joined
 from indexer.analysis.manifests import others
@@ -23,9 +24,6 @@ _NODE_RUNNERS = {
     "@playwright/test": "playwright test",
 }
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
-_ANDROID = re.compile(
-    r"""(?m)^android\s*\{|^[^/\n]*\b(?:id|plugin)\W+com\.android\.\w+["']\)?\s*\}?$"""
-)
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(
     r"(?m)^(?:[@\w]+(?:\([^\n]*\))? )*(?:class|struct|actor|enum|extension) (?:\w+\.)*([A-Z]\w*)"
@@ -169,24 +167,11 @@ def _jvm(tree: Tree, path: str) -> Run | None:
         top = builds[-1]
         gradle = tree.wrapper(top, "gradlew", "gradle")
         project = f":{builds[0][len(top) :].replace('/', ':')}"
-        if "src/androidTest/" in path:  # these run on a device, and their task takes no --tests
-            return Run(top, [gradle, f"{project}connectedAndroidTest"], [])
         selection = [word for suite in _suites(tree, path) for word in ("--tests", suite)]
         script = "".join(tree.text(builds[0] + name) for name in _GRADLE_FILES)
-        task, can_select = _gradle_task(script, path)
+        task, can_select = gradle_task(script, path)
         return Run(top, [gradle, project + task], selection if can_select else [])
     return None
-
-
-def _gradle_task(script: str, path: str) -> tuple[str, bool]:
-    """And whether it takes --tests, as a task that only gathers others does not."""
-    source_set = re.search(r"\bsrc/(\w+)Test/", path) if "ultiplatform" in script else None
-    if source_set and not source_set[1].startswith("android"):
-        is_jvm = source_set[1] in ("common", "jvm") and re.search(r"\bjvm ?(?:\(\)|\{)", script)
-        return ("jvmTest", True) if is_jvm else ("allTests", False)
-    if not _ANDROID.search(script):
-        return "test", True
-    return ("test", False) if "productFlavors" in script else ("testDebugUnitTest", True)
 
 
 def _dotnet(tree: Tree, path: str) -> Run:

@@ -71,7 +71,6 @@ class _PathTails:
     """Finds files by the end of their path, since a task's paths start on another machine."""
 
     def __init__(self, corpus: Corpus, task: Task) -> None:
-        self.numbers = corpus.documents.keys()
         self._files: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         self._modules: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         wanted = {place.path.rpartition("/")[2].partition(".")[0].lower() for place in task.places}
@@ -113,7 +112,7 @@ def _common_tail(one: list[str], other: list[str]) -> int:
 def _add_places(
     graph: Graph, corpus: Corpus, tails: _PathTails, places: list[Place], mentions: Mentions
 ) -> None:
-    fitting = ((one, _files_of(graph, tails, one)) for one in places)
+    fitting = ((one, _files_of(graph, corpus, tails, one)) for one in places)
     found = [(place, files) for place, files in fitting if 0 < len(files) <= MAX_NAMESAKES]
     depth = 0
     for place, files in found[:MAX_PLACES]:
@@ -132,7 +131,7 @@ def _add_places(
                 raise_to(symbols, symbol.row, strength)
 
 
-def _files_of(graph: Graph, tails: _PathTails, place: Place) -> list[int]:
+def _files_of(graph: Graph, corpus: Corpus, tails: _PathTails, place: Place) -> list[int]:
     """A frame that names its package is not in a namesake of another."""
     if place.path:
         files = tails.file(place.path)
@@ -140,7 +139,7 @@ def _files_of(graph: Graph, tails: _PathTails, place: Place) -> list[int]:
         type_name = re.sub(r"`.*", "", re.split(r"[.+$]", place.owner)[-1])
         named = relevance.definitions_named(graph, [place.function])
         own = (one for one in named if one.qualified.split(".")[-2:-1] == [type_name])
-        files = list({one.row >> SLOT_BITS for one in own} & tails.numbers)
+        files = list({one.row >> SLOT_BITS for one in own} & corpus.documents.keys())
     if "." not in place.owner:
         return files
     package = ".".join(takewhile(str.islower, place.owner.split("."))) if place.path else ""
