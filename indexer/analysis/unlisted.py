@@ -93,7 +93,7 @@ def _declared_fields(lines: list[str], holder: StoredSymbol, name: str) -> dict[
     for found in re.finditer(rf"\(\*{name}\)|\b{name}(?=\s*[;,=\[{{]|\s*:\s*\d)|[{{}}()]", code):
         if len(found[0]) == 1 and found[0] != name:
             depth += 1 if found[0] in "{(" else -1
-        elif depth == 1:
+        elif depth == 1 and "=" not in re.split("[;,{}]", code[: found.start()])[-1]:
             return {name: holder.start_line + code.count("\n", 0, found.start())}
     return {}
 
@@ -112,7 +112,7 @@ def _promoted_parameters(graph: Graph, text: str, read: Callable[[str], str]) ->
     owner, name = split_owner(text)
     for family, pattern in _PROMOTED.items() if name.isidentifier() else ():
         for path in sorted(paths_with_word(graph, name, family)):
-            source = read(path)
+            source = blanked(COMMENT, read(path))
             for found in re.finditer(pattern.replace("NAME", name), source):
                 line = source.count("\n", 0, found.end()) + 1
                 types = [one for one in graph.in_file(path) if one.kind in TYPE_KINDS]

@@ -28,8 +28,8 @@ _VALUE_PLACES = frozenset(
     property_delegate range_test statements string_literal when_condition when_subject
     while_statement""".split()  # noqa: SIM905
 )
-_GIVES_RECEIVER = re.compile(rb"(?:\.apply|\.run|\bwith\(.*\)) *$")
-_CALL_LENGTH = 100
+_GIVES_RECEIVER = re.compile(rb"(?:\.apply|\.run|\bwith\([^{}]*\)) *$")
+_CALL_LENGTH = 200
 _IT = re.compile(rb"\bit\b")
 
 
@@ -190,7 +190,7 @@ def _when(reader: Reader, node: Node, captures: Captures) -> None:
 
 def _read_at(reader: Reader, name: Node) -> Node | None:
     """The name itself, unless it declares, labels or follows a dot."""
-    around = next(o for o in reader.enclosing(name).outwards() if o.definition.kind != "lambda")
+    around = next(o for o in reader.enclosing(name).outwards() if o.definition.name or not o.parent)
     if f"parameter {reader.text(name)}" in around.notes:  # which hides the property of its name
         return None
     place = name.parent.type if name.parent else ""
@@ -203,10 +203,10 @@ def _read_at(reader: Reader, name: Node) -> Node | None:
 
 def _is_set_on_receiver(reader: Reader, name: Node) -> bool:
     """In `view.apply { name = 1 }` a library's type may have it, and not the class around."""
-    block = reader.enclosing(name).node
-    is_bare = not name.next_sibling and block.type == "lambda_literal"
-    before = reader.source[max(0, block.start_byte - _CALL_LENGTH) : block.start_byte]
-    return is_bare and bool(_GIVES_RECEIVER.search(before))
+    around = (one.node for one in reader.enclosing(name).outwards())
+    starts = (one.start_byte for one in around if one.type == "lambda_literal")
+    calls = (reader.source[max(0, start - _CALL_LENGTH) : start] for start in starts)
+    return not name.next_sibling and any(map(_GIVES_RECEIVER.search, calls))
 
 
 def _assigned_bare(reader: Reader, node: Node, captures: Captures) -> None:

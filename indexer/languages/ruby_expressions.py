@@ -13,7 +13,7 @@ from indexer.languages import ruby_docs as docs
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Reader
 
-_SCOPE = re.compile(rb"scope[ (]:|default_scope\b|(has_many|has_one|belongs_to)[ (]:")
+_SCOPE = re.compile(rb"scope[ (][:\"']|default_scope\b|(has_\w*(?:many|one)|belongs_to)[ (]:")
 _ASSIGNED = re.compile(rb"[ \t]*=(?![=~>])")
 _CLASS_NAME = re.compile(r"(?:\w*::)*[A-Z][A-Z\d]*[a-z]\w*")  # a constant in capitals is a value
 CONSTANTS = ("constant", "scope_resolution")
@@ -44,12 +44,15 @@ def self_(reader: Reader, at: Node) -> int:
         ):
             return reader.expression(this)[3][0]
         return this
-    node, is_instance = at.parent, False
+    node, is_instance, is_option = at.parent, False, False
     while node and node != outer.node:
         call = node.parent if node.type in _BLOCKS else None
         is_instance |= bool(call and not call.child_by_field_name("receiver"))
+        is_option |= node.type == "pair" and is_instance  # as `default: -> { … }`, on a record
         macro = _SCOPE.match(reader.source, node.start_byte) if is_instance else None
         if macro and node.type == "call":
+            if macro[1] and is_option:
+                break
             if macro[1]:  # an association's runs on some other model
                 return reader.emit(Op.OF_TREE, "", 0, (Op.UNKNOWN,))
             is_instance = False  # a model's scope runs on a relation, which stands for its class

@@ -22,6 +22,13 @@ enum Status {
     case <inStock|available>
     case gone
 }
+enum Outcome {
+    case success
+    case <failure|error>
+}
+struct Style {
+    static let <darkBlue|navyBlue> = Style()
+}
 === Use.cs
 class Use { void Go(Bag b) { b.TotalWeight(); } } // HERE
 === Use.kt
@@ -32,6 +39,8 @@ fun text() = "at most $MAX_ITEMS" // HERE
 === Use.swift
 func use(s: String) { s.toSlug() } // HERE
 func show(s: Status) { switch s { case .inStock, .gone: break } } // HERE
+func paint() -> Style { return .darkBlue } // HERE
+func end(r: Result) { switch r { case .success, .failure: break } }
 func made() -> Status { return .inStock } // HERE
 func other(row: Row) { row.state = .inStock; switch row.state { case .inStock, .low: break } }
 """,
@@ -40,6 +49,7 @@ func other(row: Row) { row.state = .inStock; switch row.state { case .inStock, .
 class Box {
   <|private >void open() {}
   <|private >void fill(int n) {}
+  @Deprecated <|/* to be private soon */>
   void fill() { open(); }
 }
 === Box.kt

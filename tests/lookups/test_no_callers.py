@@ -381,6 +381,9 @@ class Use { boolean go(Box box) { return box.isFull(); } } // HERE
 class Other(var isFull: Int)
 class Box(isFull: Int) {
     val next = isFull + 1
+    val held = object : Any() {
+        val own = isFull
+    }
     val isFull: Int
         get() = 1
     fun put(other: Other, view: lib.View) {
@@ -434,7 +437,7 @@ def test_each_form_of_use_is_listed(tmp_path, path):
 
 
 def test_what_a_kotlin_block_sets_may_be_its_receivers(tmp_path):
-    source = "class A {\nval shown: Int\nget() = 1\nfun f(v: lib.View) = v.apply { shown = 2 }\n}\n"
+    source = "class A {\nval shown get() =\n1\nfun f(v: V) = v.apply { post { shown = 2 } }\n}\n"
     assert callers(write_tree(tmp_path, f"=== a.kt\n{source}"), "shown") == [
         ("a.kt", 4, "possible")
     ]
@@ -453,7 +456,10 @@ def test_what_a_kotlin_block_sets_may_be_its_receivers(tmp_path):
             "App.Form.prototype.sign_in = function () {};\n",
             "possible",
         ),
-        ("=== use.cpp\nvoid sign_in() {}\nvoid start(Step first = sign_in) {}\n", "exact"),
+        (
+            "=== use.cpp\nnamespace n { void sign_in() {} }\nvoid f(Step a = n::sign_in) {}\n",
+            "exact",
+        ),
         (
             "=== use.rb\nclass Page < Record\n  has_one :user, -> { sign_in }\nend\n"
             "class User < Record\n  scope :sign_in, -> { 1 }\nend\n",
@@ -493,7 +499,7 @@ def test_a_rails_scope_calls_the_methods_of_its_class(tmp_path):
         === user.rb
         class User < ApplicationRecord
           scope :active, -> { where(state: states) }
-          validates :name, if: -> { states }
+          belongs_to :org, default: -> { states }
           def self.states; end
           def states; end
         end

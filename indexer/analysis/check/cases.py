@@ -10,6 +10,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, whole_name
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.removals import still_used
+from indexer.analysis.text_spellings import is_distinctive
 from indexer.languages.call_forms.base import ancestors, text_of
 
 
@@ -24,7 +25,8 @@ def stale_cases(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
                 if tree.files[path].language == own.language and (
                     is_near or whole_name(enum).search(tree.read(path))
                 ):
-                    for line, name in _labels(tree.version(path), lost, before[enum] | after[enum]):
+                    known = before[enum] | after[enum]
+                    for line, name in _labels(tree.version(path), enum, lost, known):
                         yield Finding(path, line, "removed", still_used(edit, name))
 
 
@@ -41,7 +43,7 @@ def _constants(version: Version | None) -> dict[str, set[str]]:
     return found
 
 
-def _labels(user: Version, lost: set[str], known: set[str]) -> Iterator[tuple[int, str]]:
+def _labels(user: Version, enum: str, lost: set[str], known: set[str]) -> Iterator[tuple[int, str]]:
     """A library's enum may have the name too, so the other labels must agree."""
     for token in user.tokens:
         if token.text in lost and token.node.parent and token.node.parent.type == "switch_label":
@@ -51,7 +53,9 @@ def _labels(user: Version, lost: set[str], known: set[str]) -> Iterator[tuple[in
                 yield token.line, token.text
         elif token.text in lost and (switch := _swift_switch(token.node)):
             labels = _swift_labels(switch)
-            if len(labels) > 1 and labels <= known:
+            # Libraries have `.failure` and `.center` too.
+            is_telling = is_distinctive(token.text) or (len(labels) > 2 and enum in user.text)
+            if is_telling and len(labels) > 1 and labels <= known:
                 yield token.line, token.text
 
 

@@ -54,4 +54,4 @@ def _is_of_tree(value: Value, name: str) -> bool:
     symbol = symbol_of(value)
     if not symbol or symbol.unit.is_prelude:
         return False
-    return symbol.name == name or (symbol.kind == "enum" and name in symbol.inside)
+    return symbol.name == name or name in symbol.inside  # a case or a static is of its own type

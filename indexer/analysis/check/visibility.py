@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
@@ -10,11 +11,11 @@ from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.type_doubts import is_quoted
 from indexer.analysis.spelling import plain_name
 from indexer.kinds import Flag
-from indexer.model import EXACT
+from indexer.model import EXACT, Outline
 from indexer.store.graph import StoredSymbol
 
 _JUDGED = ("java", "kotlin", "csharp", "php", "typescript", "tsx")
-_PRIVATE = re.compile(r"""(?<![\w"'.])(?<!protected )private (?!protected\b)""")
+_TRAIT = re.compile(r"\btrait \w+\s*\{")  # its code joins the class that uses it
 # A way round the compiler, or a catch-all that answers in the method's place.
 _EXCUSES = re.compile(
     r"@ts-(?:expect-error|ignore|nocheck)|INVISIBLE_|\b__call(?:Static)?\(|::bind\("
@@ -38,13 +39,21 @@ def _methods(version: Version) -> dict[str, bool]:
     for one in version.facts.outlines:
         if one.kind in ("method", "property"):
             name = re.split(r"[(#]", one.qualified)[0]
-            is_private = bool(_PRIVATE.search(version.modifiers(one.slot)))
-            found[name] = found.get(name, True) and is_private
+            found[name] = found.get(name, True) and _is_private(version, one)
     return found
 
 
+def _is_private(version: Version, method: Outline) -> bool:
+    tokens = (one.text for one in version.tokens_between(method.start_line, method.line))
+    before = list(takewhile(lambda text: text != method.name, tokens))
+    own = set(takewhile(lambda text: text not in ("{", "}", ";"), reversed(before)))
+    return "private" in own and "protected" not in own
+
+
 def _ends_with_its_file(tree: Tree, method: StoredSymbol) -> bool:
-    """Unlike a PHP trait or a partial class."""
+    """Unlike that of a PHP trait or a partial class, or one that a Kotlin extension replaces."""
+    if method.family == "jvm" and any(o.kind == "function" for o in tree.graph.named(method.name)):
+        return False
     (holder,) = tree.graph.symbols([method.parent])
     is_shared = holder.kind == "trait" or holder.flags & Flag.PARTIAL
     return not (is_shared or _EXCUSES.search(tree.read(method.file)))
@@ -56,6 +65,8 @@ def _outside_uses(tree: Tree, method: StoredSymbol) -> Iterator[Finding]:
         is_sure = is_judged and call.rank == EXACT and call.file != method.file
         text = tree.read(call.file) if is_sure else ""
         # TypeScript lets `cart["total"]()` through.
-        if is_sure and not (_EXCUSES.search(text) or is_quoted(text, method.name)):
+        if is_sure and not (
+            _EXCUSES.search(text) or _TRAIT.search(text) or is_quoted(text, method.name)
+        ):
             message = f"`{method.name}` is still used, but {method.file} has made it private"
             yield Finding(call.file, call.line, "removed", message)
