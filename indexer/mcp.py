@@ -17,6 +17,7 @@ from mcp.types import ToolAnnotations
 
 from indexer.analysis.limits import DEFAULT_LIMIT, MAX_DEPTH, SHOWN_LINES
 from indexer.index import Index, MapgenError, NotFoundError, cards, changes
+from indexer.index.base import check_counts
 from indexer.render import resume as notes
 from indexer.render.call_tree import render_call_trees
 from indexer.render.callers import render_callers
@@ -264,9 +265,7 @@ def _in_thread(
 def _answer(root: str, name: str, arguments: dict[str, object]) -> str:
     warnings: list[str] = []
     try:
-        for key, value in arguments.items():
-            if isinstance(value, int) and value < 0:
-                raise MapgenError(f"{key} is {value}; give 0 or more")
+        check_counts(**{key: one for key, one in arguments.items() if isinstance(one, int)})
         text = getattr(_Tools(Index(root, on_warning=warnings.append)), name)(**arguments)
     except NotFoundError as error:
         nearest = f". Nearest: {', '.join(error.nearest)}" if error.nearest else ""

@@ -12,7 +12,8 @@ from indexer.analysis.relevance.ranking import Ranking
 from indexer.analysis.relevance.reasons import shared_words
 from indexer.analysis.relevance.scores import Scores, Signals, best_by_file, mix, scaled, strongest
 from indexer.analysis.relevance.task import Task
-from indexer.analysis.relevance.tested import file_stem, subject_of
+from indexer.analysis.relevance.tested import subject_of
+from indexer.analysis.spelling import file_stem
 from indexer.analysis.surroundings import CardFile
 from indexer.extract.terms import count_terms, path_words
 from indexer.scan.manifests import PROJECT_FILES

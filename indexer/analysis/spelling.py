@@ -1,5 +1,6 @@
 """Names and paths cut into segments, by which what a person wrote compares with a symbol."""
 
+import posixpath
 import re
 
 from indexer.store.graph import StoredSymbol
@@ -30,6 +31,10 @@ def split_owner(text: str) -> tuple[str, str]:
     """What a text has before its last name, as it is written, and that name."""
     name = name_segments(text.strip())[-1]
     return text.strip().rpartition(name)[0].rstrip(".:#->"), name
+
+
+def file_stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def module_segments(path: str) -> list[str]:

@@ -78,15 +78,14 @@ def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> 
         rows = inheritance.lineage(found.row) if found.kind != "file" else []
         for holder in (one for row in rows for one in graph.symbols([row])):
             lines = read(holder.file).split("\n")
-            fields = assigned_fields(lines, holder.line, holder.end_line)
-            if holder.family == "c" and holder.kind in ("struct", "class"):
-                fields = _declared_fields(lines, holder, name) or fields
-            if name in fields:
-                return Unlisted("a field", holder, fields[name])
+            is_native = holder.family == "c" and holder.kind in ("struct", "class")
+            line = _declared_at(lines, holder, name) if is_native else None
+            if line := line or assigned_fields(lines, holder.line, holder.end_line).get(name):
+                return Unlisted("a field", holder, line)
     return None
 
 
-def _declared_fields(lines: list[str], holder: StoredSymbol, name: str) -> dict[str, int]:
+def _declared_at(lines: list[str], holder: StoredSymbol, name: str) -> int | None:
     """Of C and C++: the name, outside the type's inner braces and its lists of parameters."""
     code = blanked(_NOT_C_CODE, "\n".join(lines[holder.start_line - 1 : holder.end_line]))
     depth = 0
@@ -94,8 +93,8 @@ def _declared_fields(lines: list[str], holder: StoredSymbol, name: str) -> dict[
         if len(found[0]) == 1 and found[0] != name:
             depth += 1 if found[0] in "{(" else -1
         elif depth == 1 and "=" not in re.split("[;,{}]", code[: found.start()])[-1]:
-            return {name: holder.start_line + code.count("\n", 0, found.start())}
-    return {}
+            return holder.start_line + code.count("\n", 0, found.start())
+    return None
 
 
 def _defines(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:

@@ -71,14 +71,12 @@ class CallQueries(IndexBase):
         self, symbol: str, *, depth: int = 2, limit: int = DEFAULT_LIMIT, within: str = ""
     ) -> "CallTrees":
         """The callers of `symbol`, their callers, and so on for `depth` steps."""
-        check_counts(limit=limit)
         return self._call_trees("callers", symbol, depth, limit, within)
 
     def callees(
         self, symbol: str, *, depth: int = 1, limit: int = DEFAULT_LIMIT, within: str = ""
     ) -> "CallTrees":
         """What `symbol` calls, what those call, and so on for `depth` steps."""
-        check_counts(limit=limit)
         return self._call_trees("callees", symbol, depth, limit, within)
 
     def show(self, target: str, *, limit: int = SHOWN_LINES) -> "Shown":
@@ -130,6 +128,7 @@ class CallQueries(IndexBase):
         from indexer.analysis.call_tree import CallTrees, call_trees
         from indexer.analysis.lookup import without_copies
 
+        check_counts(limit=limit)
         if not 1 <= depth <= MAX_DEPTH:
             raise MapgenError(f"the depth is {depth}; choose one from 1 to {MAX_DEPTH}")
 
@@ -167,9 +166,8 @@ class CallQueries(IndexBase):
         if unread := [path for path in oversized_files(graph) if path.lower().endswith(endings)]:
             self._warn(f"a caller may be in {some(unread)}: over max_file_bytes, so not read")
         name, read = symbols[0].name, self._reader()
-        if is_distinctive(name) and (
-            unread := [one for one in minified_templates(graph) if name in read(one)]
-        ):
+        templates = minified_templates(graph) if is_distinctive(name) else []
+        if unread := [one for one in templates if name in read(one)]:
             self._warn(f"{name} is also in {some(unread)}: minified, so not indexed")
         self._warn_if_sparse("a caller may be there")
 
@@ -218,7 +216,8 @@ class CallQueries(IndexBase):
 
     def _from_root(self, text: str) -> str:
         """Respell the file in a SYMBOL that is absolute, or is given from the starting folder."""
-        for pattern in _TOOL_PLACES:
+        # Most symbols have no line in them, and need not wait for these to compile.
+        for pattern in _TOOL_PLACES if any(map(str.isdigit, text)) else ():
             text = re.sub(pattern, r"\1:\2", text)
         path, rest = _split_path(text)
         is_file = any(map(os.path.isfile, self._places(path)))

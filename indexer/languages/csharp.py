@@ -167,13 +167,17 @@ def _add_primary_parameters(reader: Reader, draft: Draft) -> None:
 
 
 def _attribute(reader: Reader, node: Node, captures: Captures) -> None:
-    name = reader.text(node).partition("<")[0].rpartition(".")[2]
+    name = _attribute_name(reader, node)
     reader.add_site("decorator", name, node, partial(_attribute_class, reader, node))
+
+
+def _attribute_name(reader: Reader, node: Node) -> str:
+    return reader.text(node).partition("<")[0].rpartition(".")[2]
 
 
 def _attribute_class(reader: Reader, node: Node) -> int:
     """`[Route]` is a RouteAttribute."""
-    name = reader.text(node).partition("<")[0].rpartition(".")[2]
+    name = _attribute_name(reader, node)
     listed = type_arguments(node)
     space = space_of(listed) if listed else Space.TYPE
     return reader.name(name.removesuffix("Attribute") + "Attribute", node, space)

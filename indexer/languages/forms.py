@@ -36,6 +36,12 @@ def child(which: str | int) -> Pick:
     return pick
 
 
+def ancestors(node: Node) -> Iterator[Node]:
+    while parent := node.parent:
+        yield parent
+        node = parent
+
+
 def child_of_type(node: Node | None, *types: str) -> Node | None:
     return next((child for child in node.children if child.type in types), None) if node else None
 

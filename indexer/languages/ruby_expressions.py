@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import dropwhile, takewhile
 
 from tree_sitter import Node
 
@@ -10,7 +11,7 @@ from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages import ruby_blocks as blocks
 from indexer.languages import ruby_docs as docs
-from indexer.languages.forms import parts
+from indexer.languages.forms import ancestors, parts
 from indexer.languages.reader import Captures, Reader
 
 _SCOPE = re.compile(rb"scope[ (][:\"']|default_scope\b|(has_\w*(?:many|one)|belongs_to)[ (]:")
@@ -44,21 +45,26 @@ def self_(reader: Reader, at: Node) -> int:
         ):
             return reader.expression(this)[3][0]
         return this
-    node, is_instance, is_option = at.parent, False, False
-    while node and node != outer.node:
-        call = node.parent if node.type in _BLOCKS else None
-        is_instance |= bool(call and not call.child_by_field_name("receiver"))
-        is_option |= node.type == "pair" and is_instance  # as `default: -> { … }`, on a record
-        macro = _SCOPE.match(reader.source, node.start_byte) if is_instance else None
-        if macro and node.type == "call":
-            if macro[1] and is_option:
-                break
-            if macro[1]:  # an association's runs on some other model
-                return reader.emit(Op.OF_TREE, "", 0, (Op.UNKNOWN,))
-            is_instance = False  # a model's scope runs on a relation, which stands for its class
-            break
-        node = node.parent
-    return this if is_instance else forms.wrap(reader, Op.STATIC, this)
+    return _self_in_body(reader, at, outer.node, this)
+
+
+def _self_in_body(reader: Reader, at: Node, body: Node, instance: int) -> int:
+    """The class, but in a block that one of its macros takes, mostly an instance."""
+    outwards = takewhile(lambda node: node != body, ancestors(at))
+    around = list(dropwhile(lambda node: not _is_macros_block(node), outwards))
+    for count, node in enumerate(around):
+        if macro := node.type == "call" and _SCOPE.match(reader.source, node.start_byte):
+            if not macro[1]:  # a model's scope runs on a relation, which stands for its class
+                return forms.wrap(reader, Op.STATIC, instance)
+            # An association's runs on some other model, unlike an option such as `default:`.
+            is_option = any(one.type == "pair" for one in around[:count])
+            return instance if is_option else reader.emit(Op.OF_TREE, "", 0, (Op.UNKNOWN,))
+    return instance if around else forms.wrap(reader, Op.STATIC, instance)
+
+
+def _is_macros_block(node: Node) -> bool:
+    call = node.parent if node.type in _BLOCKS else None
+    return bool(call and not call.child_by_field_name("receiver"))
 
 
 def method_of(reader: Reader, owner: int | None, name: str, at: Node) -> int:

@@ -18,7 +18,7 @@ _CHARACTERS_A_TOKEN = 6
 # A longer goal is cut until every constraint has its place.
 _GOAL_CHARACTERS = 240
 _FIRST_FILES, _FIRST_STEPS = 3, 3
-_PATH_PARTS = ("avoid", "read", "changed", "verify")
+_INLINE_PARTS = ("avoid", "read", "changed", "verify")
 _LAST_TO_GO = ("goal", "constraint", "next")
 
 POINTER = """\
@@ -147,7 +147,7 @@ def _by_priority(sections: dict[str, _Section]) -> Iterator[tuple[_Section, int]
     yield from take("goal", 1) + take("next", 1) + take("constraint") + take("goal")
     yield from chain.from_iterable(take(one, 1) for one in ("decision", "done", "gotcha"))
     yield from take("next", _FIRST_STEPS - 1)
-    yield from chain.from_iterable(take(one, _FIRST_FILES) for one in _PATH_PARTS)
+    yield from chain.from_iterable(take(one, _FIRST_FILES) for one in _INLINE_PARTS)
     yield from take("decision") + take("next")
     yield from filter(None, chain.from_iterable(zip_longest(*queues.values())))
 

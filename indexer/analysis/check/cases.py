@@ -11,7 +11,8 @@ from indexer.analysis.change.version import Version, whole_name
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.removals import still_used
 from indexer.analysis.text_spellings import is_distinctive
-from indexer.languages.call_forms.base import ancestors, text_of
+from indexer.languages.call_forms.base import text_of
+from indexer.languages.forms import ancestors
 
 
 def stale_cases(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:

@@ -7,10 +7,8 @@ from tree_sitter import Node
 
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.meanings import (
-    is_typescript,
-)
-from indexer.languages.call_forms.base import ancestors
+from indexer.analysis.check.meanings import is_typescript
+from indexer.languages.forms import ancestors
 
 # The families in which names come and go while the program runs.
 OPEN_AT_RUN_TIME = ("python", "javascript", "ruby", "php")

@@ -8,9 +8,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import CLOSED_MODULES
 from indexer.analysis.check.hidden import Hidden
-from indexer.analysis.check.meanings import (
-    wildcard_sources,
-)
+from indexer.analysis.check.meanings import wildcard_sources
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
 from indexer.analysis.check.unindexed import Unindexed

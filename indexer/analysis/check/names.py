@@ -152,9 +152,9 @@ class _NameCheck:
     def _strays(
         self, path: str, edit: Edit | None, names: set[str], known: list[Finding]
     ) -> Iterator[Finding]:
-        family = self._tree.files[path].family or ""
+        family, version = self._tree.files[path].family or "", self._tree.version(path)
         for name in (one for one in sorted(names) if self._removals.is_renamed_whole(family, one)):
-            lines = stray_lines(self._tree, self._resolver, self._past, path, edit, name)
+            lines = stray_lines(self._tree, self._resolver, self._past, version, edit, name)
             for line in lines - {one.line for one in known if f"`{name}`" in one.message}:
                 yield Finding(path, line, "removed", self._removals.describe(family, name, path))
 

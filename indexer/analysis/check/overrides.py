@@ -4,9 +4,7 @@ import re
 
 from indexer.analysis.change.version import WORD
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.meanings import (
-    types_around,
-)
+from indexer.analysis.check.meanings import types_around
 from indexer.analysis.check.past import Past
 from indexer.kinds import FUNCTION_KINDS
 from indexer.link.resolver import Resolver

@@ -8,9 +8,7 @@ from tree_sitter import Node
 
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.meanings import (
-    member_holder,
-)
+from indexer.analysis.check.meanings import member_holder
 from indexer.facts import Space
 from indexer.languages.call_forms.base import arguments_of, field_text, text_of
 from indexer.link.memo import TooDeepError

@@ -19,10 +19,10 @@ EXTENDED = ("kotlin", "csharp", "swift")
 
 
 def stray_lines(
-    tree: Tree, resolver: Resolver, past: Past, path: str, edit: Edit | None, name: str
+    tree: Tree, resolver: Resolver, past: Past, version: Version, edit: Edit | None, name: str
 ) -> set[int]:
     """`name` is one that the change has renamed."""
-    unit, version = resolver.project.unit(path), tree.version(path)
+    unit = resolver.project.unit(version.path)
     old_unit = past.unit(unit) if unit else None
     if not (unit and old_unit) or (edit and not (edit.old and edit.old.language)):
         return set()

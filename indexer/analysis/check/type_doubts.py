@@ -6,9 +6,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME
 from indexer.analysis.check.hidden import Hidden
-from indexer.analysis.check.meanings import (
-    live_symbol,
-)
+from indexer.analysis.check.meanings import live_symbol
 from indexer.analysis.check.supertypes import is_enumerator
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import Flag

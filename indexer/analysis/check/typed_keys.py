@@ -5,8 +5,8 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from indexer.facts import Space
-from indexer.languages.call_forms.base import ancestors, text_of
-from indexer.languages.forms import parts
+from indexer.languages.call_forms.base import text_of
+from indexer.languages.forms import ancestors, parts
 from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
 from indexer.link.values import UNKNOWN, Function, Instance, Static, Value, upper_bound

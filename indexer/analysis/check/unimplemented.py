@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
@@ -31,10 +32,9 @@ class Unimplemented:
         self._resolver = resolver
         self._past = past
         self._inheritance = Inheritance(tree.graph)
-        self._now = Requirements(resolver, tree.version)
-        self._then = Requirements(
-            past.resolver, lambda path: past.version(path) or tree.version(path)
-        )
+        version = cache(tree.version)  # a file that did not change is parsed once for both
+        self._now = Requirements(resolver, version)
+        self._then = Requirements(past.resolver, lambda path: past.version(path) or version(path))
 
     def findings(self, edits: list[Edit], known: list[Finding]) -> Iterator[Finding]:
         """A type that has a `known` finding for a method's old name needs none for the new one."""

@@ -62,11 +62,10 @@ def _ends_with_its_file(tree: Tree, method: StoredSymbol) -> bool:
 def _outside_uses(tree: Tree, method: StoredSymbol) -> Iterator[Finding]:
     for call in tree.graph.calls_to([method.row]):
         is_judged = tree.files[call.file].language in _JUDGED and call.role in ("source", "test")
-        is_sure = is_judged and call.rank == EXACT and call.file != method.file
-        text = tree.read(call.file) if is_sure else ""
+        if not is_judged or call.rank != EXACT or call.file == method.file:
+            continue
+        text = tree.read(call.file)
         # TypeScript lets `cart["total"]()` through.
-        if is_sure and not (
-            _EXCUSES.search(text) or _TRAIT.search(text) or is_quoted(text, method.name)
-        ):
+        if not (_EXCUSES.search(text) or _TRAIT.search(text) or is_quoted(text, method.name)):
             message = f"`{method.name}` is still used, but {method.file} has made it private"
             yield Finding(call.file, call.line, "removed", message)

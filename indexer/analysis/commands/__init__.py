@@ -13,6 +13,7 @@ from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import has_own_runner, uses_pytest
 from indexer.analysis.manifests.records import parsed, table
 from indexer.analysis.manifests.tree import Tree, argument
+from indexer.analysis.spelling import file_stem
 
 _NODE_RUNNERS = {
     "vitest": "vitest run",
@@ -60,13 +61,9 @@ def _below(folder: str, path: str) -> str:
     return argument(path[len(folder) :])
 
 
-def _stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
-
-
 def _suites(tree: Tree, path: str) -> list[str]:
     """The classes by which a runner selects a file's tests. Most often that is its own name."""
-    stem, declared = _stem(path), _OUTER_TYPE.findall(tree.text(path))
+    stem, declared = file_stem(path), _OUTER_TYPE.findall(tree.text(path))
     if stem in declared or not declared:
         declared = [stem, *(one for one in declared if one.endswith(("Test", "Tests", "Spec")))]
     return list(dict.fromkeys(declared))
@@ -237,11 +234,13 @@ def _native(tree: Tree, path: str) -> Run | None:
         start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
         names = " ".join(_CTEST_NAME.findall(script))
         # A name in a variable is the file's only if the script lists it or derives it from files.
-        is_own = re.search(rf"\b{re.escape(_stem(path))}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script)
-        is_named = is_own if "$" in names else _stem(path) in names
+        is_own = re.search(
+            rf"\b{re.escape(file_stem(path))}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script
+        )
+        is_named = is_own if "$" in names else file_stem(path) in names
         if "_discover_tests" in script or (names and not is_named):
             return Run(builds[-1], start, [])
-        return Run(builds[-1], [*start, "--no-tests=error", "-R"], [_stem(path)], "|")
+        return Run(builds[-1], [*start, "--no-tests=error", "-R"], [file_stem(path)], "|")
     for folder in tree.above(path, *others.MAKEFILES):
         if command := others.read_make(tree, folder).test:
             return Run(folder, command.split(), [])

@@ -152,8 +152,8 @@ def _phrases(task: Task, passages: Passages) -> Scores:
 
 
 def _messages(messages: Messages, passages: Passages) -> Scores:
-    matching = (one for one in passages.by_row.values() if one.counts)
-    files = {one.file for one in matching if messages.in_code(one.text)}
+    literals = passages.literals.items()
+    files = {row >> SLOT_BITS for row, strings in literals if any(map(messages.shows, strings))}
     return dict.fromkeys(files, 1 / len(files)) if files else {}
 
 

@@ -20,11 +20,6 @@ MAX_KEYS = 5
 MAX_USERS = 8  # a key in more files than this is a common word
 MAX_READ = 60
 
-_LITERAL = re.compile(
-    r""" "((?:[^"\\\n]|\\.){12,400})" | '((?:[^'\\\n]|\\.){12,400})'
-    | `([^`\n]{12,400})` """,
-    re.VERBOSE,
-)
 _BLANK = re.compile(
     r"[$#%]?\{[^{}]*\}+|%(?:\(\w+\)|\d\$)?[-+#.\d]*l*[a-zA-Z@]|\\\([^)]*\)|\$\w+|\\[nt]|(?<!\w):\w+"
 )
@@ -57,10 +52,6 @@ class Messages:
         # Each part is taken where it first follows, so that the search stays linear.
         rest = "".join(f"(?>.{{0,{MAX_BLANK}}}?{re.escape(part)})" for part in parts[1:])
         return bool(re.search(re.escape(parts[0]) + rest, self._text))
-
-    def in_code(self, code: str) -> set[str]:
-        """The string literals that the task shows."""
-        return set(filter(self.shows, map("".join, _LITERAL.findall(code))))
 
     def keys_in(self, catalog: str) -> Iterator[str]:
         for tag, tagged, key, text in _ENTRY.findall(catalog):

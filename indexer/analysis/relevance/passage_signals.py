@@ -69,7 +69,8 @@ def _quoted(task: Task, passages: Passages, mentions: Mentions) -> Scores:
     quoted = {row for having in quotes.values() for row in having}
     messages = Messages(task.text)
     for row, passage in passages.by_row.items():
-        shown = messages.in_code(passage.text) if passage.counts and row not in quoted else set()
+        strings = () if row in quoted else passages.literals.get(row, ())
+        shown = set(filter(messages.shows, strings))
         key = mentions.keys.get(passage.file)
         for message in shown | ({key} if key and key in passage.text else set()):
             quotes.setdefault(message, []).append(row)

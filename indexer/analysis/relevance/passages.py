@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ NAME_REPEATS = 2
 _PASSAGE_KINDS = FUNCTION_KINDS | TYPE_KINDS
 # Comments in most languages; near enough for measuring how much code there is.
 _COMMENT = re.compile(r'""".*?"""|/\*.*?(?:\*/|\Z)|#[^\n]*|//[^\n]*', re.DOTALL)
+_LITERAL = re.compile(
+    r""" "((?:[^"\\\n]|\\.){12,400})" | '((?:[^'\\\n]|\\.){12,400})'
+    | `([^`\n]{12,400})` """,
+    re.VERBOSE,
+)
 
 
 class Passage(NamedTuple):
@@ -94,6 +100,12 @@ class Passages:
             start, end = end, end + len(list(run))
             texts[owner] += lines[start:end]
         return texts
+
+    @cached_property
+    def literals(self) -> dict[int, set[str]]:
+        """The longer strings in each passage that has any of the task's terms."""
+        matching = ((row, one.text) for row, one in self.by_row.items() if one.counts)
+        return {row: set(map("".join, _LITERAL.findall(text))) for row, text in matching}
 
     def rarity(self, term: str) -> float:
         return rarity(len(self._having.get(term, ())), len(self.by_row))

@@ -18,7 +18,7 @@ _FRAMES = tuple(
             # JavaScript, Java, C# and Rust
             r"\s*at (?:async |new )?(?:(?:[\w.@]+/+)?([\w$.<>`+|\[\],]+) ?\()?",
             r".{0,400}?:\d+:in [`'](?:[\w ()]+ in )*(?:[\w:]+[#.])?([\w?!=]+)?",  # Ruby
-            r"\s*#\d+ +\S+\(\d+\): (?!\S*(?:->|::))?()",  # PHP, which names the callee
+            r"\s*#\d+ +\S+\(\d+\): ()",  # PHP, which names the callee
             r".{0,40}Fatal error: +Uncaught ()",
             r"\s*#\d+ +(?:0x\w+ in )?([\w:~]+)",  # debuggers and sanitizers
             r"\s+\S+\.go:\d+(?: \+0x\w+)?$()",

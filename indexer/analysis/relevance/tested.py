@@ -1,6 +1,5 @@
 """From a failing test that a task names to the code that it tests."""
 
-import posixpath
 import re
 from collections import defaultdict
 
@@ -9,18 +8,14 @@ from indexer.analysis.relevance.mentions import Mentions
 from indexer.analysis.relevance.scores import Scores, best_by_file, raise_to
 from indexer.analysis.relevance.spread import Spread
 from indexer.analysis.relevance.task import Task
+from indexer.analysis.spelling import file_stem
 from indexer.kinds import SLOT_BITS
 
 MAX_TESTS = 3  # a log with more names a whole suite
-CALLED = (
-    0.7  # the worth of the files that a test calls, together, against the one it is named after
-)
+# The worth of the files that a test calls, together, against the one that it is named after.
+CALLED = 0.7
 _FAILURE = re.compile(r"(?i)fail|assert|\bpanic|\bnot ok\b|^\W*error\b", re.MULTILINE)
 _TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
-
-
-def file_stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def subject_of(test_path: str) -> str:
@@ -31,10 +26,8 @@ def tested_files(corpus: Corpus, task: Task, mentions: Mentions, walk: Spread) -
     """None where a trace leads on into the code, which then shows the place itself."""
     if not (_FAILURE.search(task.text) or task.text == task.goal):
         return {}  # the test may be a mere example
-    pointed = mentions.files | mentions.frame_files | best_by_file(mentions.qualified)
-    pointed |= {
-        file: 1.0 for file, value in best_by_file(mentions.title_names).items() if value == 1
-    }
+    titled = (file for file, value in best_by_file(mentions.title_names).items() if value == 1)
+    pointed = {*mentions.files, *mentions.frame_files, *best_by_file(mentions.qualified), *titled}
     tests = [file for file in pointed if corpus.documents.get(file) and file not in corpus.code]
     if not 0 < len(tests) <= MAX_TESTS or not mentions.frame_files.keys().isdisjoint(corpus.code):
         return {}

@@ -1,6 +1,6 @@
 """The records of parameters and arguments, and what their readers share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -50,9 +50,3 @@ def field_text(node: Node, name: str) -> str:
 
 def arguments_of(call: Node) -> list[Node]:
     return parts(call.child_by_field_name("arguments"))
-
-
-def ancestors(node: Node) -> Iterator[Node]:
-    while parent := node.parent:
-        yield parent
-        node = parent

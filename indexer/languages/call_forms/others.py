@@ -4,16 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from indexer.languages.call_forms.base import (
-    Passes,
-    Slot,
-    Takes,
-    ancestors,
-    arguments_of,
-    field_text,
-    text_of,
-)
-from indexer.languages.forms import child_of_type, parts
+from indexer.languages.call_forms.base import Passes, Slot, Takes, arguments_of, field_text, text_of
+from indexer.languages.forms import ancestors, child_of_type, parts
 from indexer.languages.rust_attributes import attribute_nodes
 
 # PHP.

@@ -4,15 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from indexer.languages.call_forms.base import (
-    Passes,
-    Slot,
-    Takes,
-    ancestors,
-    field_text,
-    text_of,
-)
-from indexer.languages.forms import parts
+from indexer.languages.call_forms.base import Passes, Slot, Takes, field_text, text_of
+from indexer.languages.forms import ancestors, parts
 
 _KEEPS_PARAMETERS = re.compile(
     r"(?:static|class|abstract)method|overload|override|final|deprecated"

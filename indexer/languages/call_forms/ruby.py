@@ -4,16 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from indexer.languages.call_forms.base import (
-    Passes,
-    Slot,
-    Takes,
-    ancestors,
-    arguments_of,
-    field_text,
-    text_of,
-)
-from indexer.languages.forms import parts
+from indexer.languages.call_forms.base import Passes, Slot, Takes, arguments_of, field_text, text_of
+from indexer.languages.forms import ancestors, parts
 
 _RUBY_TARGETS = ("left_assignment_list", "destructured_left_assignment", "rest_assignment")
 _RUBY_EVALS = re.compile(r"(?:instance|class|module)_(?:eval|exec)")

@@ -15,9 +15,7 @@ from indexer.analysis.check.arguments.fit import counted, misfit
 from indexer.analysis.check.arguments.implicit import may_be_implicit
 from indexer.analysis.check.arguments.records import changed_records, record_constructors
 from indexer.analysis.check.findings import Finding
-from indexer.analysis.check.meanings import (
-    types_around,
-)
+from indexer.analysis.check.meanings import types_around
 from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
 from indexer.analysis.check.past import Past
 from indexer.facts import SELF, SPREAD, TRAILING, Op, Use
