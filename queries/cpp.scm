@@ -74,10 +74,16 @@
   (declaration
     type: [(type_identifier) (qualified_identifier) (template_type)] @construct
     declarator: [(identifier) (function_declarator declarator: (identifier))]))
-(field_initializer . [(field_identifier) (template_method)] @construct (#match? @construct "(?s)^[A-Z].*[^_]$"))
-(template_function
-  name: (_) @_name
-  arguments: (template_argument_list . (type_descriptor type: (_) @construct))
+(field_initializer
+  . [(field_identifier) (template_method)] @construct . [(argument_list) @arguments (initializer_list)]
+  (#match? @construct "(?s)^[A-Z].*[^_]$"))
+(call_expression
+  function: [
+    (template_function name: (_) @_name (template_argument_list . (type_descriptor type: (_) @construct)))
+    (qualified_identifier
+      (template_function name: (_) @_name (template_argument_list . (type_descriptor type: (_) @construct))))
+  ]
+  arguments: (_) @arguments
   (#any-of? @_name "make_unique" "make_shared"))
 (preproc_function_def value: (_) @hook.uses)
 

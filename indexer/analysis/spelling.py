@@ -14,7 +14,11 @@ _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 
 def plain_name(symbol: StoredSymbol) -> str:
     """Its qualified name, without what tells overloads apart."""
-    return _OVERLOAD_SUFFIX.sub("", symbol.qualified)
+    return without_overloads(symbol.qualified)
+
+
+def without_overloads(qualified: str) -> str:
+    return _OVERLOAD_SUFFIX.sub("", qualified)
 
 
 def owner_prefix(symbol: StoredSymbol) -> str:

@@ -45,6 +45,7 @@ _ARRAY_OR_POINTER = re.compile(
 )
 _METHOD_CALL = re.compile(rb"(?:\.|->)([A-Za-z_]\w*+)(?=\s*+\()")
 _DECLARED_WITHIN = 4000  # bytes before the use, which keeps the search linear
+_STRING_MAKERS = ("std::string", "std::to_string")
 _PAIR = ("first", "second")
 
 
@@ -132,6 +133,8 @@ def _call(reader: Reader, node: Node) -> int:
     function = name = node.child_by_field_name("function")
     if function and function.type == "primitive_type":
         return reader.type(function)
+    if function and reader.text(function) in _STRING_MAKERS:
+        return forms.builtin(reader, "string")
     if function and function.type in ("qualified_identifier", "field_expression"):
         name = (_field if function.type == "field_expression" else _qualified)(function)[1]
     if name and name.type == "dependent_name":
@@ -170,6 +173,8 @@ def _operation(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, "bool")
     if not get("left"):
         return reader.value(get("argument"))
+    if sign and sign.type == "+" and (right := get("right")) and right.type == "string_literal":
+        return forms.builtin(reader, "string")
     if sign and sign.type in _ARITHMETIC and _is_in_receiver(node):
         # `(a - b).length()`: a guess that the operator keeps an operand's type.
         return reader.union([reader.value(get("left")), reader.value(get("right")), Op.UNKNOWN])

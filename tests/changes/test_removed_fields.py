@@ -79,6 +79,31 @@ TREES = {
         struct A { <size|length>: i32 }
         impl A { fn f(&self) { let x = self.size + 1; } } // HERE
         """,
+    "the keys of Rust": """
+        === lib.rs
+        #[derive(Debug)] struct A { <size|length>: i32 }
+        struct Other { size: i32 }
+        impl A { fn size(&self) {} fn new() -> Self { Self { size: 1 } } } // HERE
+        fn f(size: i32, a: A) -> A {
+            let other = Other { size };
+            let A { size: found, .. } = a; // HERE
+            A { size } // HERE
+        }
+        """,
+    "PHP's properties": """
+        === a.php
+        <?php class A { public int $<size|length> = 0; public static $<all|every> = [];
+          function __construct(private int $<tax|rate>) {}
+          function f() { return $this->tax; } // HERE
+          function g() { $this->size = 2; } // HERE
+          function h() { return self::$all; } } // HERE
+        class Model extends \\Lib\\Base { protected $<fillable|guarded> = [];
+          function f() { $this->fillable = []; } }
+        === b.php
+        <?php class Loose { public $<name|title>; function __get($n) {} }
+        function f(Loose $one) { return $one->name; }
+        function g(A $a) { return $a?->tax; } // HERE
+        """,
     "PHP": """
         === a.php
         <?php class A { <const MAX = 1;|>

@@ -23,6 +23,7 @@ class Tree:
         self.read = read
         self.files = indexed_files(graph)
         self.of_family = cache(self._paths_of)
+        self._includers = cache(self._find_includers)
 
     def edits(self, since: str | None) -> list[Edit]:
         return read_edits(self.root, since, self.settings, self.files, self.read)
@@ -33,23 +34,35 @@ class Tree:
         return self.files[edit.path].error_line if edit.new and not had_one else 0
 
     def rewritten(self, edits: list[Edit]) -> Iterator[tuple[Edit, Version, Version]]:
-        """Each edit of code that is still there and parses whole, with its old and new version."""
+        """Each edit of code that is still there and parses whole, with its old and new version.
+
+        Macros leave an error in many a sound file of C or C++, so there only a new one counts.
+        """
         for edit in edits:
             old, new = edit.old, edit.new
-            if (
-                old
-                and old.language
-                and new
-                and new.language
-                and not self.files[new.path].error_line
-            ):
-                yield edit, old, new
+            if old and old.language and new and new.language:
+                file = self.files[new.path]
+                if not (self.new_error_line(edit) if file.family == "c" else file.error_line):
+                    yield edit, old, new
 
     def version(self, path: str) -> Version:
         return Version(path, self.read(path))
 
     def _paths_of(self, family: str | None) -> list[str]:
         return [path for path, file in self.files.items() if file.family == family]
+
+    def including(self, path: str) -> set[str]:
+        """A file of C or C++, and those that include it, also through others."""
+        found, waiting = {path}, [path]
+        while waiting:
+            fresh = self._includers(waiting.pop()) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+    def _find_includers(self, path: str) -> set[str]:
+        row = self.graph.file_row(path)
+        return {one for one, _, _ in self.graph.imports_of(row)} if row is not None else set()
 
     @cached_property
     def _broken_importers(self) -> dict[str, set[int]]:
@@ -67,6 +80,8 @@ class Tree:
             text = self.read(path)
             if self.files[path].language == "kotlin":  # `"$name"` is a use
                 text = text.replace("$", " ")
+            elif self.files[path].language == "php":
+                text = text.replace("::$", ":: ")
             found = {name for name, search in searches.items() if search(text)}
             if words:
                 found |= words.intersection(WORD.findall(text))

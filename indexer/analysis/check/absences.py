@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from indexer.analysis.change.version import MEMBER_MARKS, Version
-from indexer.analysis.check.go_literals import type_of_key
+from indexer.analysis.check.literal_keys import KEY_SHAPES, type_of_key
 from indexer.analysis.check.meanings import (
     is_known_to_lack,
     is_left_to_glob,
@@ -49,7 +48,6 @@ from indexer.link.values import (
 
 Use = Literal["call", "import", "mention"]
 _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
-_KEY = re.compile(r"\b(\w++)\s*:(?!=)")
 _TYPED_KEY = re.compile(r"(?<![\w.$])(\w++)\s*[:=,}]")
 
 
@@ -241,13 +239,13 @@ class FileAbsences:
         )
 
     def _keys(self, lines: set[int], names: set[str]) -> Iterator[Absence]:
-        """The fields that Go's literals name."""
-        if self._unit.language.name != "go":
+        """The fields that literals name. Only in Go does the tree show every one."""
+        language = self._unit.language.name
+        shape, lines = KEY_SHAPES.get(language), lines if language == "go" else set()
+        if not shape or (not lines and names.isdisjoint(shape.findall(self._version.text))):
             return
-        if not lines and names.isdisjoint(_KEY.findall(self._version.text)):
-            return
-        for token, after in pairwise(self._version.tokens):
-            if is_literal_key(token, after) and (token.line in lines or token.text in names):
+        for token in self._version.tokens:
+            if token.line in lines or token.text in names:
                 with suppress(TooDeepError, RecursionError):
                     if found := self._of_literal(type_of_key(token.node), token.text):
                         yield found._replace(line=token.line)
@@ -298,15 +296,19 @@ class FileAbsences:
             around = around.parent
         return [around] if around else self._scopes
 
-    def _static_member(self, qualifier: str, name: str) -> Absence | None:
-        """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
+    def _qualified(self, qualifier: str) -> Value | None:
+        """The type or the module that dotted names lead to."""
         resolver, (first, *inner) = self._resolver, qualifier.split(".")
         # Ruby's namespaces are its classes and modules.
         scopes = self._scopes + (self._types[::-1] if self._unit.language.class_objects else [])
         owners = [resolver.names.lookup(scope, first, Space.ANY) for scope in scopes]
         for step in inner:
             owners = [resolver.members.get(self._unit, one, step, Space.ANY) for one in owners]
-        owner = next((one for one in owners if isinstance(one, (Static, Module))), None)
+        return next((one for one in owners if isinstance(one, (Static, Module))), None)
+
+    def _static_member(self, qualifier: str, name: str) -> Absence | None:
+        """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
+        resolver, owner = self._resolver, self._qualified(qualifier)
         if owner is None or (plain := member_holder(owner)) is None:
             return None
         if resolver.project.declaring(self._unit.language, keys.EXTENSIONS, name):
@@ -323,12 +325,16 @@ class FileAbsences:
 
     def _of_literal(self, written: str, name: str) -> Absence | None:
         is_local = any(one.flags & Flag.LOCAL for one in self._unit.named(written))
-        found = self._static_member(written, name) if written and not is_local else None
+        named = self._qualified(written) if written and not is_local else None
+        owner = member_holder(named) if named else None
         # The keys of a map are values.
-        is_field = (
-            found and isinstance(found.owner, Instance) and found.owner.symbol.kind == "struct"
-        )
-        return found if is_field else None
+        if not (isinstance(owner, Instance) and owner.symbol.kind == "struct"):
+            return None
+        if self._unit.language.name == "go":
+            return self._static_member(written, name)
+        if owner.symbol.unit.children(owner.symbol, name, Space.VALUE):
+            return None
+        return Absence(self._unit, 0, "mention", name, owner=owner, space=Space.VALUE)
 
     def _tokens_of(
         self, name: str, members: list[Absence], lost: dict[Symbol, Absence]

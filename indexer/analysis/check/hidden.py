@@ -6,6 +6,7 @@ from functools import cache
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import name_pattern, whole_name
 from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.c_text import code_of
 from indexer.analysis.unlisted import behind_syntax_error
 from indexer.link.units import Symbol, Unit
 
@@ -55,9 +56,11 @@ class Hidden:
 
     def _find_constant(self, name: str) -> bool:
         """In C and C++, neither an enumerator nor a `#define` with no parameters is a symbol."""
-        defining = re.compile(rf"(?:#\s*define\s+|\benum\b[^;{{]*\{{[^}}]*\b){re.escape(name)}\b")
+        # In an enum it follows anything but an operator, which would make it part of a value.
+        listed = r"\benum\b[^;{]*\{(?:[^}]*[^\s=+|<*-])?\s*\b"
+        defining = re.compile(rf"(?:#\s*define\s+|{listed}){re.escape(name)}\b")
         holders = self._tree.holding({name}, self._tree.of_family("c"))
-        return any(defining.search(self._tree.read(path)) for path, _ in holders)
+        return any(defining.search(code_of(self._tree.read(path))) for path, _ in holders)
 
 
 def _has_word(text: str, word: str) -> bool:

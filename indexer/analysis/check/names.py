@@ -15,6 +15,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence, FileAbsences
 from indexer.analysis.check.arguments.calls import UnfitCalls
 from indexer.analysis.check.arguments.overloads import UnfitOverloads
+from indexer.analysis.check.c_fields import stale_fields
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.heirs import unfit_heirs
@@ -91,6 +92,7 @@ class _NameCheck:
             *unfit_heirs(tree, self._edits, self._resolver),
         ]
         yield from heirs
+        yield from stale_fields(tree, self._edits, self._resolver)
         if concerns_types(self._edits):
             yield from Unimplemented(tree, self._resolver, self._past).findings(self._edits, heirs)
         change = tree, self._edits, self._resolver, self._facts, lambda: self._past

@@ -29,7 +29,8 @@ def orphans(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Findi
         before, after = _methods(old), _methods(new)
         for owner, name in sorted(before.keys() - after.keys()):
             method = before[owner, name]
-            if method.flags & Flag.DIRECT or _says_override(old, method):
+            may_be_unseen = tree.files[edit.path].error_line and whole_name(name).search(new.text)
+            if method.flags & Flag.DIRECT or may_be_unseen or _says_override(old, method):
                 continue
             left = list(_overrides(tree, edit.path, owner, method))
             added = (after[one] for one in after.keys() - before.keys() if one[0] == owner)
@@ -58,6 +59,8 @@ def _methods(version: Version) -> dict[tuple[str, str], Outline]:
 
 def _says_override(version: Version, method: Outline | None) -> bool:
     modifiers = _STRING.sub("", version.modifiers(method.slot)) if method else ""
+    if method and version.language and version.language.name == "cpp":
+        modifiers = method.signature.rpartition(")")[2].replace("final", "override")
     return "override" in WORD.findall(modifiers.lower())
 
 

@@ -11,7 +11,7 @@ from indexer.extract.file import Extracted, extract
 from indexer.extract.grammar import QUERIES
 
 _QUERIES = {path.stem: f"reads/{path.stem}" for path in QUERIES.glob("reads/*.scm")}
-_READ = re.compile(r"(?:\.|::)\s*(\w++)(?!\s*\()")
+_READ = re.compile(r"(?:\.|::\$?|->)\s*(\w++)(?!\s*\()")
 
 
 def may_read(version: Version, fields: set[str]) -> bool:

@@ -14,6 +14,7 @@ from indexer.analysis.change.renames import (
 )
 from indexer.analysis.change.version import WORD, Version, module_name, name_pattern
 from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.c_text import is_conditional
 from indexer.facts import DEFAULT_EXPORT, Op
 from indexer.kinds import Flag
 from indexer.languages.go_imports import module_path
@@ -26,11 +27,7 @@ _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
 _BY_PACKAGE = ("go", "java", "kotlin", "csharp", "php")
-_OPENS_BRANCH, _CLOSES_BRANCH = (
-    re.compile(r"(?m)^[ \t]*#\s*if"),
-    re.compile(r"(?m)^[ \t]*#\s*endif"),
-)
-_INCLUDE_GUARD = re.compile(r"#\s*if(?:ndef| *! *defined)[ (]+(\w+)\W*#\s*define\s+\1\b(?!\()")
+_SYSTEM_INCLUDE = re.compile(r"#\s*include\s*<")
 _NAMES = ("identifier", "type_identifier", "simple_identifier", "name")
 
 
@@ -150,8 +147,12 @@ class Removals:
 
 def still_used(edit: Edit, name: str, how: str = "used") -> str:
     assert edit.old
-    text = f"`{name}` is still {how}, but {edit.old.path} no longer provides it"
-    return f"{text}; renamed to `{new}`?" if (new := successor_of(edit, name)) else text
+    return no_longer_provided(name, edit.old.path, successor_of(edit, name), how)
+
+
+def no_longer_provided(name: str, path: str, successor: str | None, how: str = "used") -> str:
+    text = f"`{name}` is still {how}, but {path} no longer provides it"
+    return f"{text}; renamed to `{successor}`?" if successor else text
 
 
 def _is_built_in(family: str, name: str) -> bool:
@@ -170,20 +171,19 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
         if _is_built_in(family, name)
         # Unless it is renamed, a namespace that a file no longer opens may be a library's.
         or (kind == "namespace" and not successor_of(edit, name))
-        or (kind == "macro" and family == "c" and _was_stand_in(edit, name))
+        or (family == "c" and _is_left_to_library(edit, name, kind))
         # A Ruby script's variables are symbols, but no other file sees them.
         or (family == "ruby" and kind == "variable" and name[0].islower())
     }
 
 
-def _was_stand_in(edit: Edit, name: str) -> bool:
-    """A macro that only some builds define stands in for what a library has in the others."""
-    text = edit.old.text if edit.old else ""
-    before, *after = re.split(rf"#\s*define\s+{name_pattern(name)}", text)
-    depth = len(_OPENS_BRANCH.findall(before)) - len(_CLOSES_BRANCH.findall(before))
-    guard = _INCLUDE_GUARD.search(text)
-    is_conditional = depth > bool(guard and guard[1] != name)
-    return len(after) == 1 and is_conditional and not successor_of(edit, name)
+def _is_left_to_library(edit: Edit, name: str, kind: str) -> bool:
+    """Whether a name of C or C++ gives way to that of a library."""
+    if re.search(rf"\busing (?:\w+::)+{name_pattern(name)};", edit.new_text):
+        return True
+    is_stand_in = kind == "macro" and is_conditional(edit.old.text if edit.old else "", name)
+    is_replaced = kind in ("macro", "function", "type") and _SYSTEM_INCLUDE.search(edit.new_text)
+    return bool(is_stand_in or is_replaced) and not successor_of(edit, name)
 
 
 def is_default_export(family: str, name: str) -> bool:

@@ -16,7 +16,7 @@ from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import Instance, Outside
 
-JUDGED = ("python", "typescript", "tsx", "java", "kotlin", "csharp", "php", "swift", "rust")
+JUDGED = ("python", "typescript", "tsx", "java", "kotlin", "csharp", "php", "swift", "rust", "cpp")
 _CONTRACTS = ("interface", "trait")
 _NOT_CONCRETE = frozenset({"abstract", "declare", "expect", "external"})
 # A member with no body that asks for none.
@@ -30,7 +30,9 @@ _GENERATORS = {
     "swift": re.compile(r"@(?!available|MainActor|objc|usableFromInline|frozen|unchecked|_)\w"),
     "python": re.compile(r"@(?!(?:\w+\.)?(?:dataclass|final)\b)"),
 }
+_PURE = re.compile(r"\)[\w\s&]*= *0\s*;")
 _RENAMED_BY_USE = re.compile(r"\buse [^;{]+\{[^}]*\bas\b")
+_MACRO_CALL = re.compile(r"\s*(?:#\s*include|[A-Z][A-Z\d_]{3,}\s*(?:\(|;|$))")
 _CSHARP_INTERFACE = re.compile(r"I[A-Z][a-z]")
 _PYTHON_MARKERS = frozenset({"ABC", "Generic", "Protocol", "object"})
 
@@ -100,6 +102,11 @@ class Requirements:
             )
         if not member.flags & Flag.DECLARATION or member.flags & (Flag.UNSELECTED | Flag.FALLBACK):
             return False
+        if language == "cpp":
+            outline, lines = self._headings.outline(member), self._headings.file(member).lines
+            is_pure = _PURE.search(" ".join(lines[outline.line - 1 : outline.end_line]))
+            is_named = member.name.isidentifier()  # every class has a destructor
+            return bool(is_pure) and is_named and not self._headings.is_conditional(holder, member)
         words = set(WORD.findall(self._headings.modifiers(member)))
         if words & _NOT_REQUIRED or f"{member.name}?" in self._headings.outline(member).signature:
             return False
@@ -175,6 +182,9 @@ class Requirements:
         version, language = self._headings.file(part), part.unit.language.name
         if version.facts.error_line or (part.flags & Flag.DYNAMIC and language != "php"):
             return True
+        if language == "cpp" and part.id:
+            outline = self._headings.outline(part)
+            return any(map(_MACRO_CALL.match, version.lines[outline.line : outline.end_line]))
         if language == "php":  # `use Saves { store as save; }`
             return bool(_RENAMED_BY_USE.search(version.text))
         generator = None if part.kind in _CONTRACTS else _GENERATORS.get(language)

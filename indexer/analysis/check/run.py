@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Collection
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.check.arguments.macros import unfit_macros
 from indexer.analysis.check.bodies import lost_bodies
+from indexer.analysis.check.c_constants import stale_constants
 from indexer.analysis.check.cases import stale_cases
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.fixtures import lost_fixtures
 from indexer.analysis.check.names import broken_names
+from indexer.analysis.check.php_properties import undeclared_properties
 from indexer.analysis.check.places import wrong_places
 from indexer.analysis.check.texts import stale_texts
 from indexer.analysis.check.visibility import hidden_methods
@@ -22,12 +25,16 @@ def check_change(
     found = {
         *broken_names(tree, edits),
         *lost_bodies(tree, edits),
+        *unfit_macros(tree, edits),
         *stale_cases(tree, edits),
         *hidden_methods(tree, edits),
         *lost_fixtures(tree, edits),
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }
+    for more in (stale_constants(tree, edits), undeclared_properties(tree, edits)):
+        reported = {(one.file, one.line) for one in found}
+        found |= {one for one in more if (one.file, one.line) not in reported}
     found |= set(stale_texts(tree, edits, found))
     findings = sorted(found, key=lambda f: (RULES.index(f.rule), f.file, f.line, f.message))
     unparsed = [f"{edit.path}:{line}" for edit in edits if (line := tree.new_error_line(edit))]

@@ -36,6 +36,9 @@ def is_literal_key(token: Token, after: Token) -> bool:
 
 def may_bind(before: Token, token: Token, after: Token) -> bool:
     node, parent = token.node, token.node.parent
+    is_pointer = after.text == "->" and parent is not None and parent.type == "field_expression"
+    if is_pointer:
+        return False
     if before.text in _BINDS_BEFORE or after.text in _BINDS_AFTER or parent is None:
         return True
     if token.is_in_import:

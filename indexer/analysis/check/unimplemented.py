@@ -79,14 +79,21 @@ class Unimplemented:
                 yield symbol, added
 
     def _may_be_meant_as_abstract(self, symbol: Symbol) -> bool:
-        """Python objects only when such a class is called, and a test may expect just that."""
+        """Python and C++ object only when one is made, and a test may expect just that."""
+        if symbol.unit.language.name == "cpp":  # a subclass's constructor makes one too
+            return bool(self._inheritance.subtypes(symbol.id)) or not self._is_made(symbol)
         if symbol.unit.language.name != "python":
             return False
         if symbol.unit.entry.role == "test" and "TypeError" in self._tree.read(symbol.unit.path):
             return True
         is_base = self._inheritance.subtypes(symbol.id) or _ABSTRACT_NAME.search(symbol.name)
-        calls = self._tree.graph.calls_to([symbol.id]) if is_base else []
-        return bool(is_base) and not any(one.kind == "construct" for one in calls)
+        return bool(is_base) and not self._is_made(symbol)
+
+    def _is_made(self, symbol: Symbol) -> bool:
+        rows = [symbol.id]
+        if symbol.unit.language.overloads:  # there the chosen constructor takes the call
+            rows += (one.row for one in self._inheritance.constructors(symbol.id))
+        return any(one.kind == "construct" for one in self._tree.graph.calls_to(rows))
 
     def _lines(self, symbol: Symbol, member: Symbol) -> range:
         for stored in self._tree.graph.symbols([symbol.id]):

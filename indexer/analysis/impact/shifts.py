@@ -12,11 +12,12 @@ _DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)
 
 def changed_constants(old: Version, new: Version) -> list[str]:
     """C's constants are no symbols: a `#define` with no parameters, or an enumerator."""
-    before, after = set(_constants(old)), set(_constants(new))
+    before, after = set(c_constants(old)), set(c_constants(new))
     return sorted({name for name, _ in before ^ after})
 
 
-def _constants(version: Version) -> Iterator[tuple[str, str]]:
+def c_constants(version: Version) -> Iterator[tuple[str, str]]:
+    """Each with its value."""
     if not (version.language and version.language.family == "c"):
         return
     yield from ((name, "".join(value.split())) for name, value in _DEFINE.findall(version.text))

@@ -1,0 +1,1 @@
+(field_expression) @reference
