@@ -49,6 +49,7 @@ class CallTrees:
     total: int  # of definitions
     definitions: list[CallTree]
     others: list[Symbol] = field(default_factory=list)  # the first of those that got no tree
+    within: str = ""  # the path that the trees keep to
 
 
 class _Edge(NamedTuple):

@@ -171,7 +171,7 @@ class CallerFinder:
         self._possible = cache(self._possible_calls)
         self._calls_by_namesake = cache(self._count_by_namesake)
 
-    def _is_wanted(self, path: str, role: Role) -> bool:
+    def is_wanted(self, path: str, role: Role) -> bool:
         return is_under(path, self._within) and (not self._tests or role == "test")
 
     def _possible_calls(self, name: str, family: str | None) -> dict[tuple[str, int], _Site]:
@@ -189,10 +189,20 @@ class CallerFinder:
                 for path, role, line in self._graph.imports_of(symbol.row)
                 if path != symbol.file
             )
-            return list(imports.values())
+            return sorted([*imports.values(), *self._unimported(symbol, imports.values())])
         resolved = _by_line(_site(call, via) for call, via in calls_reaching(self._graph, symbol))
         possible = self._possible(symbol.name, symbol.family)
         return sorted((possible | self._through_fitted(symbol) | resolved).values())
+
+    def _unimported(self, file: StoredSymbol, imports: Iterable[_Site]) -> Iterable[_Site]:
+        """The first use in each file that needs no import, as within a package."""
+        if file.family in (None, "python", "javascript"):
+            return ()
+        known = {file.file, *(one.file for one in imports)}
+        calls = self._graph.calls_to(one.row for one in self._graph.in_file(file.file))
+        sites = (_site(call, None) for call in calls if call.file not in known)
+        last_first = sorted(sites, key=attrgetter("rank", "line"), reverse=True)
+        return {one.file: one for one in last_first}.values()
 
     def _through_fitted(self, method: StoredSymbol) -> dict[tuple[str, int], _Site]:
         fitted = {one.row: one.qualified for one in self._inheritance.fitted(method)}
@@ -210,7 +220,7 @@ class CallerFinder:
         """Count all the callers, and list the first `limit` with their code."""
         sites = everywhere = self._sites(symbol)
         if self._within or self._tests:
-            sites = [one for one in everywhere if self._is_wanted(one.file, ROLES[one.role])]
+            sites = [one for one in everywhere if self.is_wanted(one.file, ROLES[one.role])]
         counts = dict.fromkeys((*CONFIDENCES, "references", "tests"), 0)
         for (role, rank, is_reference), number in Counter(map(_COUNTED, sites)).items():
             counts[CONFIDENCES[rank]] += number
@@ -256,7 +266,7 @@ class CallerFinder:
             place
             for place in self._text_uses.places(symbol, with_strings=is_unused)
             if place not in called
-            if self._is_wanted(place[0], symbol.role if place[0] == symbol.file else "source")
+            if self.is_wanted(place[0], symbol.role if place[0] == symbol.file else "source")
         ]
 
     @cached_property
@@ -278,7 +288,7 @@ class CallerFinder:
     ) -> list[StoredSymbol]:
         """Source first, and within a role the direct ones first."""
         return sorted(
-            (one for one in symbols if self._is_wanted(one.file, one.role)),
+            (one for one in symbols if self.is_wanted(one.file, one.role)),
             key=lambda one: (ROLES.index(one.role), one.row not in direct, one.file, one.line),
         )
 

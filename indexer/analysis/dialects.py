@@ -19,9 +19,15 @@ Read = Callable[[str], str]
 
 _NESTED_CLASS = re.compile(r"(?<=\w)\$(?=\w)")
 _GENERIC_MARKS = re.compile(
-    r"^at |\.<locals>|`\d+|(?<=\w)(?:::)?<(?:[^<>]|<[^<>]*>)*>|(?<=\w)!$|\([\w$]+\.\w+:\d+\)$"
+    # Java may name the loader and the module first.
+    r"^\s*(?:at )?(?:[\w.@-]*/){,2}(?=[\w$.<>]+\((?:[\w$.]+:\d+|[A-Z]\w+ \w+)\)$)|^at "
+    r"|\.<locals>|`\d+|(?<=\w)(?:::)?<(?:[^<>]|<[^<>]*>)*>|(?<=\w)!$|\([\w$]+\.\w+:\d+\)$"
 )
 _TEST_PARAMETERS = re.compile(r"(?<=\w)\[.*\]$")
+_COMPILER_MARKS = re.compile(
+    r"\[abi:\w+\]| \[with .*|\(anonymous namespace\)::|\{anonymous\}::|<[^<>]*>"
+)
+_TAGS = ("struct", "class", "union", "enum")
 # Elsewhere, as in Rust, `new` is a name like any other.
 _FAMILIES_WITH_NEW = ("ruby", "jvm", "csharp")
 _RUBY_ALIAS = r"""\balias(?:_method)?[ (]+:?["']?{}["']?[ ,]+:?["']?([^\s"');]+)"""
@@ -35,6 +41,7 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         graph.qualified_as(written)
         or (dotted != text and find(dotted))
         or _without_marks(graph, written, find, read)
+        or _as_compiled(written, find)
         or _by_test_id(graph, dotted, find)
         or _constructors(graph, dotted, find)
         or _ruby_writers(text, find, read)
@@ -57,6 +64,18 @@ def _without_marks(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _constructors(graph, name, find)
         or _in_crate(graph, name, find, read)
     )
+
+
+def _as_compiled(written: str, find: Find) -> list[StoredSymbol]:
+    """As a compiler or a linker of C or C++ prints it: `int shop::Cart::sum(int) const`."""
+    head, bracket, rest = _COMPILER_MARKS.sub("", written).partition("(")
+    words = head.split()
+    if not (words and (bracket or words[0] in _TAGS)):
+        return []
+    name = words[-1].lstrip("*&")
+    found = find(f"{name}({rest.rpartition(')')[0]})") if bracket else []
+    is_adorned = len(words) > 1 or not written.endswith(")")
+    return [one for one in found or (find(name) if is_adorned else []) if one.family == "c"]
 
 
 def _by_test_id(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:

@@ -13,10 +13,9 @@ from collections.abc import Iterable
 import webencodings
 
 from indexer.errors import MapgenError
-from indexer.scan.git import SPARSE_TAG, Checkout, open_checkout, run_git
+from indexer.scan.git import SPARSE_TAG, SUBMODULE_MODE, Checkout, open_checkout, run_git
 from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER, index_path
 
-_SUBMODULE = "160000"
 _SHA1_DIGITS = 40
 _SECOND_NS = 1_000_000_000
 # An entry of `ls-files -t --stage --debug`. Should the format change, every file is hashed.
@@ -115,7 +114,7 @@ def _tree(folder: str, commit: str) -> tuple[dict[str, str], dict[str, str]]:
         about, _, path = entry.partition("\t")
         mode, _, name = about.split()
         if ".." not in path.split("/"):
-            (submodules if mode == _SUBMODULE else blobs)[path] = name
+            (submodules if mode == SUBMODULE_MODE else blobs)[path] = name
     return blobs, submodules
 
 

@@ -1,6 +1,7 @@
 """From what a person calls a symbol to its definitions."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from indexer.analysis import signatures
@@ -8,7 +9,7 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments, plain_name
 from indexer.errors import MapgenError, NotFoundError
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
-from indexer.model import ROLES
+from indexer.model import ROLES, Role
 from indexer.store.graph import Graph, StoredSymbol
 
 MAX_ECHO = 400
@@ -83,6 +84,15 @@ def most_called_first(graph: Graph, symbols: list[StoredSymbol]) -> list[StoredS
     return sorted(symbols, key=lambda one: (ROLES.index(one.role), -calls.get(one.row, 0)))
 
 
+def called_there_first(
+    graph: Graph, symbols: list[StoredSymbol], is_wanted: Callable[[str, Role], bool]
+) -> list[StoredSymbol]:
+    """By the calls that a filter keeps, so that no cap on definitions hides those."""
+    calls = graph.calls_to(one.row for one in symbols) if len(symbols) > 1 else []
+    counts = Counter(call.target for call in calls if is_wanted(call.file, call.role))
+    return sorted(symbols, key=lambda one: (-counts[one.row], not is_wanted(one.file, one.role)))
+
+
 def is_under(path: str, place: str) -> bool:
     """Whether a path is this file or lies in this folder. The empty place is the root."""
     return not place or path == place or path.startswith(f"{place}/")
@@ -91,6 +101,8 @@ def is_under(path: str, place: str) -> bool:
 def paths_under(graph: Graph, place: str) -> list[str]:
     """The files at or under a place. To find none is an error: a filter must not hide a typo."""
     paths = [path for path in graph.paths(place) if is_under(path, place)]
+    if place and not paths and "*" in place:
+        raise MapgenError(f"{place}: give a folder or a file; only `search` takes a pattern")
     if place and not paths:
         raise MapgenError(f"{place}: no indexed file is there; `mapgen status PATH` says why")
     return paths

@@ -33,12 +33,20 @@ def bodies_of(graph: Graph, prototype: StoredSymbol) -> list[StoredSymbol]:
 
 def in_place_of_prototypes(graph: Graph, symbols: list[StoredSymbol]) -> list[StoredSymbol]:
     """A prototype stays only if it has no body, or if some calls got no further than to it."""
+    symbols = [*symbols, *(one for body in symbols for one in _static_prototypes(graph, body))]
     called = graph.count_calls_to(one.row for one in symbols if one.is_prototype)
     found = []
     for one in symbols:
         bodies = bodies_of(graph, one) if one.is_prototype else []
         found += [*bodies, one] if one.row in called else bodies or [one]
     return list(dict.fromkeys(found))
+
+
+def _static_prototypes(graph: Graph, body: StoredSymbol) -> list[StoredSymbol]:
+    """In a header, for a source file that others include. Their calls reach only this."""
+    named = graph.named(body.name) if body.flags & Flag.STATIC else []
+    apart = (one for one in named if one.is_prototype and one.file != body.file)
+    return [one for one in apart if one.flags & Flag.STATIC and bodies_of(graph, one) == [body]]
 
 
 def _in_same_scope(

@@ -79,6 +79,12 @@ def related_tests(
             return "named after a file above"
         return f"mentions {shared_words(task, corpus.tests, file) or 'words of the task'}"
 
+    def is_telling(file: int) -> bool:
+        """One shared word says too little: that such a test passes would prove nothing."""
+        in_path = task.title_terms.keys() & count_terms(path_words(tests[file]))
+        has_words = "," in shared_words(task, corpus.tests, file)
+        return bool(file in tied or file in signals["twin"] or in_path or has_words)
+
     # Rust keeps unit tests in the file that they test. One place is left for the other kind.
     crates = (
         one for one in paths[: MAX_TESTS - 1] if one.endswith(".rs") and one not in tests.values()
@@ -86,7 +92,11 @@ def related_tests(
     inline = [
         CardFile(one, "has tests of its own") for one in crates if _RUST_TEST.search(read(one))
     ]
-    apart = [CardFile(tests[file], why(file)) for file in best if scores[file] >= _TEST_SHARE]
+    apart = [
+        CardFile(tests[file], why(file))
+        for file in best
+        if scores[file] >= _TEST_SHARE and is_telling(file)
+    ]
     return (inline + apart)[:MAX_TESTS]
 
 

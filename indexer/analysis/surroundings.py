@@ -9,6 +9,7 @@ from indexer.analysis.callers import calls_reaching
 from indexer.analysis.confusables import Group
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.relevance.ranking import Ranking
+from indexer.model import Confidence
 from indexer.scan.paths import parent_folders
 from indexer.store.graph import Graph, StoredSymbol, symbol_id
 
@@ -30,6 +31,7 @@ class CallSite:
     id: str
     file: str
     line: int
+    confidence: Confidence = "exact"
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,10 @@ def _reach(graph: Graph, function: StoredSymbol) -> Reach:
     calls = [call for call, _ in calls_reaching(graph, function) if call.role != "test"]
     use = graph.count_calls_to({call.caller for call in calls})
     sites: dict[int, CallSite] = {}
-    for call in sorted(calls, key=lambda one: (-use.get(one.caller, 0), one.file, one.line)):
+    for call in sorted(calls, key=lambda o: (o.rank, -use.get(o.caller, 0), o.file, o.line)):
         if call.caller != function.row:
             caller = symbol_id(call.file, call.caller_name)
-            sites.setdefault(call.caller, CallSite(caller, call.file, call.line))
+            sites.setdefault(call.caller, CallSite(caller, call.file, call.line, call.confidence))
     callers = list(sites.values())
     overrides = sorted(o.id for o in Inheritance(graph).overrides(function) if o.role != "test")
     return Reach(

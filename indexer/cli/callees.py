@@ -3,14 +3,14 @@
 import click
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.cli.common import json_option, limit_option, open_index
+from indexer.cli.common import json_option, limit_option, open_index, within_option
 from indexer.cli.symbols import depth_option, unknown_symbol_as_json
 from indexer.render.call_tree import call_trees_json, render_call_trees
 
 
 @click.command()
 @click.argument("symbol")
-@click.option("--in", "within", default="", type=click.Path(), help="Only the callees under PATH.")
+@within_option("Only the callees under PATH.")
 @depth_option
 @limit_option(DEFAULT_LIMIT, "callees")
 @json_option

@@ -3,14 +3,14 @@
 import click
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.cli.common import json_option, limit_option, open_index
+from indexer.cli.common import json_option, limit_option, open_index, within_option
 from indexer.cli.symbols import depth_option, unknown_symbol_as_json
 from indexer.render.callers import callers_json, render_callers
 
 
 @click.command()
 @click.argument("symbol")
-@click.option("--in", "within", default="", type=click.Path(), help="Only the callers under PATH.")
+@within_option("Only the callers under PATH.")
 @click.option("--tests", is_flag=True, help="Only the callers in tests.")
 @depth_option
 @limit_option(DEFAULT_LIMIT, "callers")

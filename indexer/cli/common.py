@@ -55,6 +55,18 @@ def limit_option(default: int, what: str) -> Callable[[_Command], _Command]:
     )
 
 
+def within_option(help_: str) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--in", "within", multiple=True, type=click.Path(), callback=_last_path, help=help_
+    )
+
+
+def _last_path(context: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> str:
+    if len(set(paths)) > 1:
+        warn(f"--in takes one path here, so only {paths[-1]} counts")
+    return paths[-1] if paths else ""
+
+
 def open_index(jobs: int | None = None) -> Index:
     directory = click.get_current_context().find_root().obj
     progress = _show_progress if sys.stderr.isatty() else None

@@ -7,7 +7,7 @@ from typing import get_args
 import click
 
 from indexer.analysis.diagram import Level
-from indexer.cli.common import limit_option, open_index
+from indexer.cli.common import limit_option, open_index, within_option
 from indexer.render.diagram import FORMATS
 
 
@@ -18,7 +18,7 @@ from indexer.render.diagram import FORMATS
 @click.option(
     "--level", type=click.Choice(get_args(Level)), help="A diagram's nodes (default: folder)."
 )
-@click.option("--in", "within", default="", type=click.Path(), help="Draw only what is under PATH.")
+@within_option("Draw only what is under PATH.")
 @limit_option(0, "nodes in a diagram, the best connected")
 def export(form: str, level: Level | None, within: str, limit: int) -> None:
     """Print the whole graph, as data or as a diagram.

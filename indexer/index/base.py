@@ -64,10 +64,12 @@ class IndexBase:
 
     def _warn_if_sparse(self, consequence: str) -> None:
         from indexer.render.text import some
-        from indexer.scan.sparse import sparse_places
+        from indexer.scan.sparse import empty_submodules, sparse_places
 
         if places := sparse_places(self.root):
             self._warn(f"the sparse checkout leaves out {some(places)}, so {consequence}")
+        if places := empty_submodules(self.root):
+            self._warn(f"the submodule {some(places)} is not checked out, so {consequence}")
 
     def _settings(self) -> "Settings":
         from indexer.settings import load_settings

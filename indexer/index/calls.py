@@ -45,12 +45,15 @@ class CallQueries(IndexBase):
         path, and `tests` those in tests.
         """
         from indexer.analysis.callers import CallerFinder, Callers
+        from indexer.analysis.lookup import called_there_first
 
         check_counts(limit=limit)
 
         def question(graph: Graph) -> Callers:
             finder = CallerFinder(graph, self._reader(), self._place(graph, within), tests=tests)
             symbols = self._definitions(graph, symbol)
+            if within or tests:
+                symbols = called_there_first(graph, symbols, finder.is_wanted)
             listed = symbols[: _most_definitions(limit, DEFAULT_LIMIT)]
             # A name with too many definitions to list gets an overview, which reads few files.
             is_overview = len(listed) < len(symbols) and limit <= DEFAULT_LIMIT
@@ -126,7 +129,7 @@ class CallQueries(IndexBase):
         self, direction: "Direction", symbol: str, depth: int, limit: int, within: str
     ) -> "CallTrees":
         from indexer.analysis.call_tree import CallTrees, call_trees
-        from indexer.analysis.lookup import without_copies
+        from indexer.analysis.lookup import called_there_first, is_under, without_copies
 
         check_counts(limit=limit)
         if not 1 <= depth <= MAX_DEPTH:
@@ -134,6 +137,8 @@ class CallQueries(IndexBase):
 
         def question(graph: Graph) -> CallTrees:
             symbols, place = self._definitions(graph, symbol), self._place(graph, within)
+            if place and direction == "callers":
+                symbols = called_there_first(graph, symbols, lambda path, _: is_under(path, place))
             listed = without_copies(symbols)[: max(1, limit // 10)] if limit else symbols
             trees = call_trees(graph, listed, direction, depth=depth, limit=limit, within=place)
             if direction == "callers":
@@ -142,7 +147,7 @@ class CallQueries(IndexBase):
                 )
             drawn = set(listed)
             others = [one.public() for one in symbols if one not in drawn][:DEFINITIONS]
-            return CallTrees(direction, len(symbols), trees, others)
+            return CallTrees(direction, len(symbols), trees, others, place)
 
         return self._ask(question, with_data=_names_data(symbol))
 
@@ -189,7 +194,7 @@ class CallQueries(IndexBase):
                 f"{text} is {what}, set at {holder.file}:{line}, and its uses are not tracked; "
                 "`mapgen search -w NAME` finds them"
             ) from None
-        if any(one.is_prototype for one in symbols):
+        if any(one.family == "c" for one in symbols):
             from indexer.analysis.prototypes import in_place_of_prototypes
 
             symbols = in_place_of_prototypes(graph, symbols)

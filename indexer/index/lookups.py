@@ -54,7 +54,7 @@ class LookupQueries(IndexBase):
         from indexer.scan.listing import list_tree
         from indexer.scan.paths import index_path
         from indexer.scan.role_sources import read_role_rules
-        from indexer.scan.sparse import SPARSE, sparse_places
+        from indexer.scan.sparse import EMPTY_SUBMODULE, SPARSE, empty_submodules, sparse_places
         from indexer.store.lookups import file_at
 
         place = self._relative(path) if path else ""
@@ -74,6 +74,7 @@ class LookupQueries(IndexBase):
                 reason = rules.explain(place, self._reader()(place))
             left_out = {index_path(one): why for one, why in listing.left_out.items()}
             left_out |= dict.fromkeys(sparse_places(self.root), SPARSE)
+            left_out |= dict.fromkeys(empty_submodules(self.root), EMPTY_SUBMODULE)
             return status(graph, place, is_indexed=True, reason=reason, left_out=left_out)
 
         return self._ask(question)

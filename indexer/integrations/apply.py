@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Literal
 
 from indexer.integrations.parts import Part, UneditableError
-from indexer.integrations.targets import AGENTS, check_source, instructions, parts_of
+from indexer.integrations.targets import (
+    AGENTS,
+    GITHUB,
+    check_source,
+    instructions,
+    parts_of,
+    workflow_for,
+)
+from indexer.scan.git import folder_in_repository
 from indexer.store.files import write_atomically
 
 _BOM = "\ufeff"
@@ -28,6 +36,9 @@ class Edit:
 def install(root: str, target: str, source: str, dry_run: bool) -> list[Edit]:
     parts = parts_of(target, source)
     check_source(target, source)
+    if target == GITHUB and (folder := folder_in_repository(root)):
+        problem = "GitHub reads workflows only at the top of the repository, so put it there"
+        return [Edit(parts[0].path, "skip", problem=problem, snippet=workflow_for(source, folder))]
     if target in AGENTS:
         parts.insert(0, instructions())
     return [_edit(root, part, part.add, dry_run) for part in _distinct(root, parts)]

@@ -39,10 +39,24 @@ def parts_of(target: str, source: str = "") -> list[Part]:
         entry = {"type": "stdio", **_SERVER, "args": ["-C", "${workspaceFolder}", "serve"]}
         return [Server(".cursor/mcp.json", "mcpServers", entry), _skill(".cursor")]
     if target == GITHUB:
-        quoted = json.dumps(source, ensure_ascii=False)  # a JSON string is a YAML string
-        workflow = _template("workflow.yml").replace("__SOURCE__", quoted)
-        return [OwnFile(".github/workflows/mapgen.yml", workflow)]
+        return [OwnFile(".github/workflows/mapgen.yml", workflow_for(source))]
     raise MapgenError(f"cannot set up {target!r}; choose from {', '.join(TARGETS)}")
+
+
+def workflow_for(source: str, folder: str = "") -> str:
+    """`folder` leads from the top of the repository to the root."""
+    text = _template("workflow.yml")
+    if folder:
+        if "${{" in folder:
+            raise MapgenError("GitHub would evaluate the ${{ in the root's path; rename the folder")
+        defaults = f"defaults:\n  run:\n    working-directory: {_quoted(folder)}\n\njobs:"
+        text = text.partition("\n")[2].replace("\njobs:", f"\n{defaults}")
+        text = text.replace("path: .mapgen/cache", f"path: {_quoted(f'{folder}.mapgen/cache')}")
+    return text.replace("__SOURCE__", _quoted(source))
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # a JSON string is a YAML string
 
 
 def check_source(target: str, source: str) -> None:

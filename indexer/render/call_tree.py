@@ -16,7 +16,7 @@ _MORE = "More: ask about a symbol further down, narrow with --in PATH, or use --
 def render_call_trees(answer: CallTrees, limit: int = DEFAULT_LIMIT) -> str:
     def render(most: int) -> str:
         trees = answer.definitions[:most]
-        text = "\n\n".join("\n".join(_tree(tree, answer.direction, most, limit)) for tree in trees)
+        text = "\n\n".join("\n".join(_tree(tree, answer, most, limit)) for tree in trees)
         footer = []
         if rest := answer.total - len(trees):
             footer.append(f"{count(rest, 'more definition')}: name one as path::name.")
@@ -45,15 +45,16 @@ def _kept(branches: list[Branch], most: int) -> list[Branch]:
     return [branch for branch in branches if branch.order < most]
 
 
-def _tree(tree: CallTree, direction: Direction, most: int, limit: int) -> Iterator[str]:
+def _tree(tree: CallTree, answer: CallTrees, most: int, limit: int) -> Iterator[str]:
+    direction, place = answer.direction, answer.within and f" under {one_line(answer.within)}"
     yield heading(tree.symbol)
     listed = len(_kept(tree.branches, most))
     part = f", {listed} listed" if listed < tree.total else ""
     if direction == "callers":
         possible = f"; {count(tree.possible, 'possible call')}, not followed" * bool(tree.possible)
-        yield f"called by {count(tree.total, 'symbol')}{part}{possible}"
+        yield f"called by {count(tree.total, 'symbol')}{place}{part}{possible}"
     else:
-        yield f"calls {count(tree.total, 'symbol')} of this repository{part}"
+        yield f"calls {count(tree.total, 'symbol')}{place or ' of this repository'}{part}"
     yield from _branches(tree.branches, direction, most, "  ")
     if names := tree.unresolved[: _UNRESOLVED_NAMES if limit else None]:
         more = f" and {len(tree.unresolved) - len(names)} more" * (names != tree.unresolved)

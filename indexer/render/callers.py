@@ -17,6 +17,7 @@ _PATH_WIDTH = 300
 # Of several definitions whose callers do not all fit, this many list some; the rest get a line.
 _DETAILED = 3
 _MAX_LINES = 50
+_OF_CPP = (".h", ".hh", ".hpp", ".hxx", ".cc", ".cpp", ".cxx")
 # Operators, destructors and the hooks of Python and PHP.
 _IMPLICIT = re.compile(r"__\w+__$|__(?:get|set|call|callStatic|invoke|toString)$|operator\b|~")
 _NAME_ONE = "Name one as Class.method or path::name; --limit 0 lists all."
@@ -53,7 +54,10 @@ def render_callers(answer: Callers, limit: int = DEFAULT_LIMIT) -> str:
     rows = sum(len(one.callers) for one in answer.definitions)
 
     def render(room: int) -> str:
-        if rows < room * answer.total and (whole := _whole(answer)).count("\n") < room:
+        if (
+            rows < room * answer.total
+            and (whole := _whole(answer, is_brief=True)).count("\n") < room
+        ):
             return whole
         if answer.total == 1:
             return "\n".join([*_one_definition(answer.definitions[0], room - 1), _MORE])
@@ -62,11 +66,14 @@ def render_callers(answer: Callers, limit: int = DEFAULT_LIMIT) -> str:
     return fit(render, _MAX_LINES)
 
 
-def _whole(answer: Callers) -> str:
-    """All that the answer lists."""
+def _whole(answer: Callers, *, is_brief: bool = False) -> str:
+    """All that the answer lists. `is_brief` only counts the definitions that a filter empties."""
     blocks = []
     listed: set[Caller] = set()
-    for called in answer.definitions:
+    shown = answer.definitions
+    if is_brief and any(one.total for one in shown):
+        shown = [one for one in shown if not _is_hidden(one)]
+    for called in shown:
         rows = [one for one in called.callers if one not in listed]
         listed.update(one for one in rows if one.confidence == "possible")
         lines = [heading(called), _summary(called), *_rows(rows)]
@@ -76,9 +83,15 @@ def _whole(answer: Callers) -> str:
         lines += _text_uses(called, len(called.text_uses))
         blocks.append("\n".join([*lines, *_heirs(called, len(called.subtypes + called.overrides))]))
     text = "\n\n".join(blocks)
-    if rest := answer.total - len(answer.definitions):
+    if rest := answer.total - len(shown):
         return f"{text}\n{count(rest, 'more definition')}. {_NAME_ONE}"
     return f"{text}\n{_MORE}" if any(map(_is_cut, answer.definitions)) else text
+
+
+def _is_hidden(called: Called) -> bool:
+    """Whether the filter leaves nothing of it to list."""
+    others = called.total_subtypes + called.total_overrides + called.total_text_uses
+    return called.is_filtered and not (called.total or others)
 
 
 def _is_cut(called: Called) -> bool:
@@ -167,6 +180,8 @@ def _summary(called: Called) -> str:
         parts = ["no linked call, but text has its name"]
     elif called.kind in ("variable", "field", "type", *TYPE_KINDS):
         parts = [f"no callers; for other uses of this {called.kind}, try `mapgen search -w NAME`"]
+    elif called.kind == "constructor" and called.file.lower().endswith(_OF_CPP):
+        parts = ["no callers by name; braces, conversions and containers call it without one"]
     else:
         parts = ["no callers, and no unresolved call of this name"]
         if called.kind in ("method", "property"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from indexer.analysis.card import Card, CardFunction
 from indexer.analysis.confusables import Group
-from indexer.analysis.surroundings import Reach
+from indexer.analysis.surroundings import CallSite, Reach
 from indexer.render.markdown import bare, code, plain
 from indexer.render.text import count, estimate_tokens, listed, one_line
 
@@ -107,14 +107,17 @@ def _look_alikes(group: Group) -> str:
 def _reach(reach: Reach) -> str:
     parts = []
     if reach.callers:
-        callers = [
-            f"{code(_name(one.id))} ({bare(f'{one.file}:{one.line}')})"
-            if one.id != one.file
-            else bare(f"{one.file}:{one.line}")
-            for one in reach.callers
-        ]
+        callers = list(map(_call_site, reach.callers))
         parts.append(f"called by {listed(callers, reach.total_callers)}")
     if reach.overrides:
         overrides = [bare(one) for one in reach.overrides]
         parts.append(f"overridden by {listed(overrides, reach.total_overrides)}")
     return f"- {code(_name(reach.id))}: {'; '.join(parts)}"
+
+
+def _call_site(site: CallSite) -> str:
+    place = bare(f"{site.file}:{site.line}")
+    doubt = "" if site.confidence == "exact" else site.confidence
+    if site.id == site.file:
+        return f"{place} ({doubt})" if doubt else place
+    return f"{code(_name(site.id))} ({place}{doubt and ', '}{doubt})"

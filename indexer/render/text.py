@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+_BULK = 0.75
 FOLDED_FOLDERS = 6
 _NAMED_PATHS = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
@@ -26,7 +27,7 @@ def estimate_tokens(text: str) -> int:
 
 def fold(counts: Mapping[str, int], most: int = FOLDED_FOLDERS) -> list[tuple[str, int, int]]:
     """Counts by file as (folder, sum, files) under at most `most` folders, in the files' order."""
-    groups = {"": list(counts)}
+    groups, total = {"": list(counts)}, sum(counts.values())
     tried: set[str] = set()
     while untried := [folder for folder in groups if folder not in tried]:
         folder = max(untried, key=lambda one: sum(counts[path] for path in groups[one]))
@@ -35,10 +36,12 @@ def fold(counts: Mapping[str, int], most: int = FOLDED_FOLDERS) -> list[tuple[st
         for path in groups[folder]:
             below, slash, _ = path[len(folder) :].partition("/")
             inside.setdefault(folder + below + slash if slash else folder, []).append(path)
-        if len(groups) == 1 and len(inside) > most:
-            # One count for everything says nothing: name the largest folders, and sum the rest.
+        room = most - len(groups) + 1
+        is_bulk = sum(counts[path] for path in groups[folder]) >= _BULK * total
+        if len(inside) > room and (len(groups) == 1 or (is_bulk and room > 2)):
+            # One count for nearly all says nothing: name the largest folders, and sum the rest.
             by_size = sorted(inside, key=lambda one: -sum(counts[path] for path in inside[one]))
-            inside = {one: inside[one] for one in [o for o in by_size if o != folder][: most - 1]}
+            inside = {one: inside[one] for one in [o for o in by_size if o != folder][: room - 1]}
             named = tuple(inside)
             inside[folder] = [path for path in groups[folder] if not path.startswith(named)]
         if len(groups) + len(inside) - 1 <= most:

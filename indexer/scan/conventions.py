@@ -92,7 +92,7 @@ TESTS_BY_TEXT = (
     ),
     (
         r"[a-z\d]Tests?\.(?:java|kt|cs|php|swift)$",
-        r"(?i:unit\b|testng|kotest|mock|assert|expect|[@\[]\w*test|\b(?:void|fun\w*) test)"
+        r"(?i:unit\b|testng|kotest|mock|assert(?!ion\()|expect|[@\[]\w*test|\b(?:void|fun\w*) test)"
         r"|TestCase|Testing\b|\[(?:Fact|Theory)|(?:extends|:) [\w.\\]*(?:Test|Spec\b)"
         r"|\b(?:it|test|main)\(",
         "named as a test class",
@@ -100,7 +100,7 @@ TESTS_BY_TEXT = (
 )
 
 # Regexes to search each comment line of a file's header with, its comment marks stripped.
-_MADE = r"(?:(?:auto(?:matically)?|machine)[- ]?)?generated"
+_MADE = r"(?:(?:auto(?:matically)?|machine|mechanically|programmatically)[- ]?)?generated"
 GENERATED_HEADERS = (
     r"(?:^|\s)@generated(?:\s|$)|^<auto-?generated",
     r"^Code generated\b",

@@ -17,6 +17,7 @@ _KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_EXEC_PATH")
 _PLACES = ("--show-toplevel", "--git-dir", "--git-common-dir")
 _FIELDS_A_MATCH = 4
 SPARSE_TAG = "S"
+SUBMODULE_MODE = "160000"
 
 
 def run_git(folder: str, *arguments: str, stdin: bytes = b"") -> str | None:
@@ -104,6 +105,19 @@ def outside_sparse_checkout(folder: str) -> set[str]:
         return set()  # listing the files takes far longer
     entries = (run_git(folder, "ls-files", "-z", "-t") or "").split("\0")
     return {index_path(one[2:]) for one in entries if one.startswith(SPARSE_TAG)}
+
+
+def submodules(folder: str) -> list[str]:
+    if not os.path.lexists(os.path.join(folder, ".gitmodules")):
+        return []  # listing the files takes far longer
+    entries = (run_git(folder, "ls-files", "-z", "--stage") or "").split("\0")
+    return [index_path(one.partition("\t")[2]) for one in entries if one.startswith(SUBMODULE_MODE)]
+
+
+def folder_in_repository(folder: str) -> str:
+    """From git's top level, with a closing `/`. Empty at the top, and without git."""
+    is_inside = open_checkout(folder) is not None
+    return (run_git(folder, "rev-parse", "--show-prefix") or "").rstrip("\n") if is_inside else ""
 
 
 def _user_files(top: str) -> list[str]:

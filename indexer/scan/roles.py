@@ -27,6 +27,8 @@ _HEADER_PART = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _COMMENT_MARKS = re.compile(r"""^(?:<!--|r?["']{3}|[\s/*#;!=-])+""")
+# A line of prose. One with an `@` is spared, as in `* @test`.
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?://|/?\*)[^@\n]*$")
 _PROSE_SUFFIXES = (".md", ".rst", ".txt")
 
 
@@ -116,7 +118,9 @@ def _path_signs(role: Role) -> list[tuple[re.Pattern[str], str]]:
 
 def _test_sign(spelled: str, text: str) -> str | None:
     for path_regex, text_regex, meaning in conventions.TESTS_BY_TEXT:
-        if re.search(path_regex, spelled) and (not text.strip() or re.search(text_regex, text)):
+        if re.search(path_regex, spelled) and (
+            not text.strip() or re.search(text_regex, _COMMENT_LINE.sub("", text))
+        ):
             return meaning
     return None
 

@@ -224,3 +224,28 @@ def draw(): ...
     assert tests() == []
     write_tree(tmp_path, f"=== reports/tests/test_invoice.py\nimport billing.invoice\n{test}")
     assert "reports/tests/test_invoice.py" in tests()
+
+
+def test_one_shared_word_names_no_test(tmp_path):
+    tree = '''
+        === tado/flow.py
+        def step_reauth():
+            """Reauth flow for Tado."""
+        === tests/test_satellite.py
+        def test_ping():
+            set().add(1)
+        '''
+    card = Index(write_tree(tmp_path, tree)).card("Add a reauth flow to Tado")
+    assert (card.files[0].path, card.tests) == ("tado/flow.py", [])
+
+
+def test_a_guessed_caller_is_marked_and_comes_last(tmp_path):
+    tree = """
+        === a.py
+        class Cover:
+            def set_tilt(self): ...
+        def guessed(device): device.set_tilt()
+        def sure(cover: Cover): cover.set_tilt()
+        """
+    text = mapgen(write_tree(tmp_path, tree), "card", "Cover.set_tilt is wrong").stdout
+    assert "called by `sure` (a.py:4), `guessed` (a.py:3, likely)" in text

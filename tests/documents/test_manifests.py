@@ -6,6 +6,8 @@ from indexer.analysis.commands import command_for_tests
 from indexer.analysis.manifests import read_project
 from indexer.analysis.manifests.tree import Tree
 
+CMAKE = "cmake -B build && cmake --build build"
+
 LANGUAGES = {"py": "python", "ts": "typescript", "go": "go", "c": "c"}
 
 
@@ -291,19 +293,32 @@ RUNS = [
     ("spec/a_spec.rb", {"Gemfile": ""}, "bundle exec rspec spec/a_spec.rb"),
     ("tests/ATest.php", {"composer.json": "{}"}, "vendor/bin/phpunit tests/ATest.php"),
     ("Tests/ATests.swift", {"Package.swift": ""}, "swift test --filter ATests"),
-    ("t/a_test.cc", {"CMakeLists.txt": ""}, "ctest --test-dir build --no-tests=error -R a_test"),
-    ("t/a_test.cc", {"CMakeLists.txt": "add_test(NAME unit COMMAND a)"}, "ctest --test-dir build"),
+    ("t/a_test.cc", {"CMakeLists.txt": "project(a)"}, None),
+    (
+        "t/a_test.cc",
+        {"CMakeLists.txt": "", "cmake/a.cmake": "enable_testing()"},
+        f"{CMAKE} && ctest --test-dir build --no-tests=error -R a_test",
+    ),
+    (
+        "t/a_test.cc",
+        {"CMakeLists.txt": "add_test(NAME unit COMMAND a)"},
+        f"{CMAKE} && ctest --test-dir build",
+    ),
     (
         "t/a_test.cc",
         {"CMakeLists.txt": "add_executable(${t} t/a_test.cc)\nadd_test(NAME ${t} COMMAND ${t})"},
-        "ctest --test-dir build",
+        f"{CMAKE} && ctest --test-dir build",
     ),
     (
         "t/a_test.cc",
         {"CMakeLists.txt": "foreach(t a_test)\nadd_test(NAME ${t} COMMAND ${t})"},
-        "ctest --test-dir build --no-tests=error -R a_test",
+        f"{CMAKE} && ctest --test-dir build --no-tests=error -R a_test",
     ),
-    ("t/a_test.cc", {"CMakeLists.txt": "gtest_discover_tests(a)"}, "ctest --test-dir build"),
+    (
+        "t/a_test.cc",
+        {"CMakeLists.txt": "gtest_discover_tests(a)"},
+        f"{CMAKE} && ctest --test-dir build",
+    ),
     (
         "Tests/ATests.swift",
         {"Package.swift": "", "Tests/ATests.swift": "@Suite struct Adding {}"},

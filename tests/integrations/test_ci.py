@@ -109,3 +109,12 @@ def test_the_workflow_opens_one_pull_request_and_only_for_changed_documents(orig
     assert run_job("changed") == ["pr list", "pr create"]
     assert run_job("still-open") == ["pr list", "pr create", "pr list"]
     assert git(origin, "diff", "--name-only", "main", "mapgen/documents") == ".mapgen/MAP.md\n"
+
+
+def test_a_root_in_a_subfolder_gets_a_workflow_to_put_at_the_top(tmp_path):
+    write_tree(tmp_path, "=== svc/mapgen.toml\n=== svc/.mapgen/MAP.md\n")
+    git(tmp_path, "init", "-q")
+    printed = mapgen(tmp_path / "svc", "install", "github", "--source", "x").stdout
+    assert '\ndefaults:\n  run:\n    working-directory: "svc/"\n' in printed
+    assert 'path: "svc/.mapgen/cache"' in printed
+    assert not (tmp_path / "svc/.github").exists()

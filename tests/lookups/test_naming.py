@@ -269,3 +269,24 @@ def test_a_module_with_an_unnamed_export_is_still_a_module(tmp_path):
     index = Index(write_tree(tmp_path, tree))
     for symbol, found in [("lib", "lib/index.js"), ("kit.helper", "lib/util.js::helper")]:
         assert [one.id for one in index.callers(symbol).definitions] == [found]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "wanted"),
+    [
+        ("int shop::Cart::sum(int) const", "a.cpp::Cart.sum"),
+        ("shop::Cart::sum[abi:cxx11](int) const", "a.cpp::Cart.sum"),
+        ("struct Cart", "a.cpp::Cart"),
+        ("at app//shop.Till.add(Till.java:1)", "shop/Till.java::Till.add"),
+        ("my.shop@1.0/shop.Till.add(Unknown Source)", "shop/Till.java::Till.add"),
+    ],
+)
+def test_a_name_as_a_compiler_or_a_runtime_prints_it(tmp_path, symbol, wanted):
+    tree = """
+        === a.cpp
+        namespace shop { struct Cart { int sum(int n) const { return n; } }; }
+        === shop/Till.java
+        package shop; class Till { void add() {} }
+        """
+    found = Index(write_tree(tmp_path, tree)).callers(symbol).definitions
+    assert [one.id for one in found] == [wanted]

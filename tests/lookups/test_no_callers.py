@@ -507,3 +507,23 @@ def test_a_rails_scope_calls_the_methods_of_its_class(tmp_path):
     )
     assert callers(tmp_path, "user.rb:4") == [("user.rb", 2, "exact")]
     assert callers(tmp_path, "user.rb:5") == [("user.rb", 3, "exact")]
+
+
+def test_a_constructor_of_cpp_may_be_called_without_its_name(tmp_path):
+    write_tree(tmp_path, "=== a.cpp\nstruct A { A(int n) {} };\nA f() { return {1}; }\n")
+    assert "without one" in mapgen(tmp_path, "callers", "A::A").stdout
+
+
+def test_a_static_body_has_the_calls_of_its_prototype(tmp_path):
+    tree = """
+        === dict.h
+        static int make(int a);
+        === dict.c
+        #include "dict.h"
+        static int make(int a) { return a; }
+        === main.c
+        #include "dict.c"
+        int main(void) { return make(1); }
+        """
+    found = Index(write_tree(tmp_path, tree)).callers("make").definitions
+    assert [(one.file, one.line) for each in found for one in each.callers] == [("main.c", 2)]

@@ -136,3 +136,17 @@ def test_a_field_that_holds_either_class_calls_both_constructors(tmp_path):
                 return self.kind(1)
         """
     assert callers(Index(write_tree(tmp_path, tree)), "A.__init__") == [(7, "exact")]
+
+
+def test_a_string_that_cpp_makes_chooses_the_overload(tmp_path):
+    tree = """
+        === a.cpp
+        void load(std::istream& in) {}
+        void load(const std::string& path) {}
+        void f(char* given, std::string out) {
+          load(std::string(given));
+          load(out + ".bin");
+        }
+        """
+    (called,) = Index(write_tree(tmp_path, tree)).callers("a.cpp:2").definitions
+    assert [(one.line, one.confidence) for one in called.callers] == [(4, "exact"), (5, "exact")]

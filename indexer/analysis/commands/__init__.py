@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection
 
 from indexer.analysis.commands.cargo import cargo_runs
+from indexer.analysis.commands.ctest import ctest_run
 from indexer.analysis.commands.go_tags import build_tags
 from indexer.analysis.commands.gradle import gradle_task
 from indexer.analysis.commands.maven import maven_test
@@ -36,7 +37,6 @@ _PHP_TESTS = re.compile(
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
-_CTEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 
 
 def command_for_tests(
@@ -229,18 +229,8 @@ def _swift_suites(tree: Tree, path: str) -> list[str]:
 
 
 def _native(tree: Tree, path: str) -> Run | None:
-    """Test names are the build's own affair here; they usually hold the file's."""
-    if builds := tree.above(path, "CMakeLists.txt"):
-        start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
-        names = " ".join(_CTEST_NAME.findall(script))
-        # A name in a variable is the file's only if the script lists it or derives it from files.
-        is_own = re.search(
-            rf"\b{re.escape(file_stem(path))}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script
-        )
-        is_named = is_own if "$" in names else file_stem(path) in names
-        if "_discover_tests" in script or (names and not is_named):
-            return Run(builds[-1], start, [])
-        return Run(builds[-1], [*start, "--no-tests=error", "-R"], [file_stem(path)], "|")
+    if run := ctest_run(tree, path):
+        return run
     for folder in tree.above(path, *others.MAKEFILES):
         if command := others.read_make(tree, folder).test:
             return Run(folder, command.split(), [])

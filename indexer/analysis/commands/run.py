@@ -13,6 +13,7 @@ class Run:
     selection: list[str]
     separator: str = ""  # when all selections must be one argument: what joins them
     prefix: str = ""  # and what stands before them
+    build: str = ""  # the command that comes first, for a runner that builds nothing itself
 
 
 def joined(runs: list[Run]) -> str:
@@ -21,4 +22,5 @@ def joined(runs: list[Run]) -> str:
     words = [word for selection in selections for word in selection]
     if first.separator:
         words = [first.prefix + first.separator.join(words)]
-    return in_folder(first.folder, shlex.join([*first.start, *words]))
+    steps = filter(None, [first.build, shlex.join([*first.start, *words])])
+    return in_folder(first.folder, " && ".join(steps))

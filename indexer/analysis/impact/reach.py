@@ -16,6 +16,7 @@ from indexer.store.graph import StoredSymbol
 # Far enough out, everything reaches everything. So with no depth given, the walk ends before the
 # step that would pass this many symbols, once it has found a test.
 MAX_REACHED = 1000
+MAX_REACHED_WITH_NO_TEST = 3000
 # Nor does it follow a chain that is only possible through a symbol with more users than this.
 MAX_DOUBTFUL_USERS = 30
 COMMAND_CHARACTERS_A_FILE = 120
@@ -144,7 +145,8 @@ class _Walk:
         self._avoids_hubs = depth is None
         layer = self._unseen(self._next(open_ends) + left_behind)
         while layer := layer or ([] if self.tests else self._past_hubs()):
-            is_wide = self._depth and self.tests and len(self._seen) + len(layer) > MAX_REACHED
+            most = MAX_REACHED if self.tests else MAX_REACHED_WITH_NO_TEST
+            is_wide = self._depth and len(self._seen) + len(layer) > most
             if is_wide if depth is None else 0 < depth <= self._depth:
                 break
             self._depth += 1

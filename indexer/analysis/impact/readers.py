@@ -1,8 +1,9 @@
 """Reads of variables and types are no edges, so they are found by their spelling."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -64,9 +65,15 @@ class Readers:
             importers = (path for path, _, _ in graph.imports_of(row))
             paths = {name.path, *(path for path in importers if not self._has_own(path, name))}
         if name.family not in _BY_IMPORT:
-            folder, files = posixpath.dirname(name.path), self._tree.of_family(name.family)
-            paths.update(path for path in files if posixpath.dirname(path) == folder)
+            paths.update(self._packages[name.family, posixpath.dirname(name.path)])
         return paths
+
+    @cached_property
+    def _packages(self) -> defaultdict[tuple[str | None, str], list[str]]:
+        found: defaultdict[tuple[str | None, str], list[str]] = defaultdict(list)
+        for path, file in self._tree.files.items():
+            found[file.family, posixpath.dirname(path)].append(path)
+        return found
 
     def _has_own(self, path: str, name: Name) -> bool:
         """Whether the word means only a top-level definition of that file."""

@@ -18,6 +18,8 @@ from indexer.analysis.manifests.records import (
 from indexer.analysis.manifests.tree import Tree, argument
 
 _LINTS = re.compile(r"(?i)lint|phpcs|stan\b|psalm|minus-x|cs-fixer|validate")
+CMAKE_BUILD = "cmake -B build && cmake --build build"
+CMAKE_TESTS = re.compile(r"(?i)enable_testing|include\s*\(\s*CTest|add_test|_discover_tests")
 MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
 _BUILT_FOLDER = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm?\d*|types)/)?")
 _PLACEHOLDER = re.compile(r"echo [^&;|]*(?:(?:&&|;) *exit \d)?")
@@ -146,12 +148,12 @@ def _main_class(tree: Tree, folder: str, name: str) -> list[tuple[str, str]]:
 
 def read_cmake(tree: Tree, folder: str) -> Manifest:
     script = re.sub(r"(?m)^\s*#.*", "", tree.text(folder + "CMakeLists.txt"))
-    has_tests = re.search(r"(?i)enable_testing|include\s*\(\s*CTest|add_test", script)
+    has_tests = CMAKE_TESTS.search(script)
     programs = " ".join(re.findall(r"(?i)add_executable\s*\(([^)]*)", script))
     return Manifest(
         _first(r'(?i)^\s*project\s*\(\s*"?([\w.+-]+)', script),
         _first(r'(?i)^\s*project\s*\([^)]*?DESCRIPTION\s+"([^"]+)', script),
-        "cmake -B build && cmake --build build",
+        CMAKE_BUILD,
         "ctest --test-dir build" if has_tests else "",
         entries=_entries(_present(tree, folder, *re.findall(r"[\w/.-]*\bmain\.c\w*", programs))),
     )

@@ -62,7 +62,6 @@ class Scope:
         self._title = purposes.readme_title(self._tree, self._in_folder[top])
         self._role, self._code = self._main_code()
         paths = {file.id: file.path for file in self._code}
-        self.code_files = len(paths)
         self.symbols = rank_symbols(structure.used_symbols(graph, top, self._role), paths)
         with_symbols = {symbol.path for symbol in self.symbols}
         self.files_without_symbols = [
@@ -70,6 +69,7 @@ class Scope:
             for path in paths.values()
             if path not in with_symbols and not path.endswith(_BOILERPLATE)
         ]
+        self.code_files = len(with_symbols) + len(self.files_without_symbols)
 
     def _main_code(self) -> tuple[Role, list[TreeFile]]:
         """The product's source; in a folder that has none, whatever there is."""

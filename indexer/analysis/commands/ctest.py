@@ -1,0 +1,31 @@
+"""How CMake builds and runs a file's tests."""
+
+import re
+
+from indexer.analysis.commands.run import Run
+from indexer.analysis.manifests.others import CMAKE_BUILD, CMAKE_TESTS
+from indexer.analysis.manifests.tree import Tree
+from indexer.analysis.spelling import file_stem
+
+_TEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
+
+
+def ctest_run(tree: Tree, path: str) -> Run | None:
+    """Test names are the build's own affair here; they usually hold the file's."""
+    builds = tree.above(path, "CMakeLists.txt")
+    if not (builds and _has_tests(tree, builds)):
+        return None
+    start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
+    names, stem = " ".join(_TEST_NAME.findall(script)), file_stem(path)
+    # A name in a variable is the file's only if the script lists it or derives it from files.
+    is_own = re.search(rf"\b{re.escape(stem)}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script)
+    is_named = is_own if "$" in names else stem in names
+    if "_discover_tests" in script or (names and not is_named):
+        return Run(builds[-1], start, [], build=CMAKE_BUILD)
+    return Run(builds[-1], [*start, "--no-tests=error", "-R"], [stem], "|", build=CMAKE_BUILD)
+
+
+def _has_tests(tree: Tree, builds: list[str]) -> bool:
+    scripts = [folder + "CMakeLists.txt" for folder in builds]
+    scripts += (one for one in tree.paths if one.endswith(".cmake") and one.startswith(builds[-1]))
+    return any(CMAKE_TESTS.search(tree.text(one)) for one in scripts)
