@@ -26,7 +26,8 @@
 (simple_parameter !type name: (_) @name @type default_value: (_)? @default) @parameter
 (variadic_parameter type: (_)? @type name: (_) @name) @parameter.variadic
 (property_promotion_parameter type: (_)? @type name: (_) @name default_value: (_)? @default) @parameter
-(property_promotion_parameter name: (variable_name (name) @name)) @hook.promoted
+(property_promotion_parameter
+  name: [(variable_name (name) @name) (by_ref (variable_name (name) @name))]) @hook.promoted
 (return_statement (_) @return)
 (arrow_function body: (_) @return)
 (yield_expression) @yield

@@ -28,7 +28,7 @@ _HEADER_PART = re.compile(
 )
 _COMMENT_MARKS = re.compile(r"""^(?:<!--|r?["']{3}|[\s/*#;!=-])+""")
 # A line of prose. One with an `@` is spared, as in `* @test`.
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?://|/?\*)[^@\n]*$")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?://[^@\n]*|/?\*(?:(?!\*/.)[^@\n])*)$")
 _PROSE_SUFFIXES = (".md", ".rst", ".txt")
 
 

@@ -37,6 +37,17 @@ TREES = {
     "Ruby's section": RUBY % ("private", "", " # HERE"),
     "Ruby's symbol": RUBY % ("", "private :total", " # HERE"),
     "Ruby's other symbol": RUBY % ("", "private :totals", ""),
+    "Ruby's module functions": (RUBY % ("private; module_function", "", "")),
+    "a macro that opens a section": """
+=== a.hpp
+class A {
+  <public:|DECLARE_TYPE(A);>
+  int total() { return 1; }
+};
+=== b.cpp
+#include "a.hpp"
+int f(A a) { return a.total(); }
+""",
     "C++": """
 === a.hpp
 class A { public: int twice(); <|private:> int total(); };
@@ -50,7 +61,8 @@ int f(A a) { return a.total() + a.twice(); } // HERE
 """,
     "a C++ friend": """
 === a.hpp
-class A { friend class B; <public|private>: int total() { return 1; } };
+class A {
+friend B; <public|private>: int total() { return 1; } };
 === b.cpp
 #include "a.hpp"
 class B { int f(A a) { return a.total(); } };

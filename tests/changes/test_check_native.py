@@ -59,6 +59,53 @@ CFLAGS = -DMAX_LEN=1
 <enum {{ OP_ADD }};|X(OP_ADD, 1)>
 {USER}int n = OP_ADD;
 """,
+    "a switch that is flipped": f"""
+=== a.h
+<|// >#define USE_EPOLL
+<// |>#define USE_POLL
+{USER}#ifdef USE_EPOLL
+#endif
+""",
+    "a constant of code that is turned off": f"""
+=== a.h
+<#define USE_CACHE|>
+<#define CACHE_SIZE 64|>
+{USER}#ifdef USE_CACHE
+int cache[CACHE_SIZE];
+#endif
+int on = IS_ENABLED(USE_CACHE);
+""",
+    "a constant that the system has": f"""
+=== a.h
+#include <limits.h>
+<#define PATH_MAX 4096|>
+{USER}char path[PATH_MAX];
+""",
+    "a scoped enumerator": """
+=== a.hpp
+enum class Errc { Ok, <Timeout|> };
+=== a.cpp
+#include "a.hpp"
+int wait(int Timeout) { return Timeout; }
+""",
+    "a field that moves into a macro": f"""
+=== a.h
+#define COMMON int fd<|; int timeout>
+struct conn {{
+  COMMON;
+  <int timeout;|>
+  int extra;
+}};
+{USER}int f(struct conn *c) {{ return c->timeout; }}
+""",
+    "a function that becomes a pointer": f"""
+=== a.h
+<int area(int)|extern int (*area)(int)>;
+=== area.c
+#include "a.h"
+<int area(int n) {{ return n; }}|int (*area)(int) = 0;>
+{USER}int f(void) {{ return area(1); }}
+""",
     "fields": """
 === a.h
 typedef struct buf {
@@ -90,7 +137,7 @@ struct buf {{ int <used_bytes|filled>; }};
     "a field that a library has too": f"""
 === a.h
 struct buf {{ int <st_size|size>; }};
-{USER}int f(struct stat *s) {{ return s->st_size + made()->st_size; }}
+{USER}int f(void) {{ return made()->st_size; }}
 """,
     "a field that a macro now gives": f"""
 === a.h

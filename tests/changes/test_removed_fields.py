@@ -104,6 +104,15 @@ TREES = {
         function f(Loose $one) { return $one->name; }
         function g(A $a) { return $a?->tax; } // HERE
         """,
+    "PHP's properties that move": """
+        === a.php
+        <?php class A extends Base { <protected static $rate = 1; private $items;|private $log;>
+          function f() { $this->items = self::$rate; } }
+        class B { <private $rows;|function __construct(private array &$rows) {}>
+          function f() { return $this->rows; } }
+        === base.php
+        <?php class Base { <|protected static $rate = 1; protected $items;> }
+        """,
     "PHP": """
         === a.php
         <?php class A { <const MAX = 1;|>

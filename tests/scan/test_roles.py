@@ -73,4 +73,5 @@ def test_attributes_override_conventions_and_settings_override_both(tree):
 def test_prose_does_not_make_a_class_a_test():
     code = "/**\n * We expect a node.\n */\nclass NodeTest { void f() { assertion(true); } }"
     assert RoleRules().role("xpath/NodeTest.java", code) == "source"
+    assert RoleRules().role("xpath/NodeTest.java", "/* Licence */ import org.junit.*;") == "test"
     assert RoleRules().role("xpath/NodeTest.java", "/*\n * @test\n */\nclass NodeTest {}") == "test"

@@ -351,7 +351,7 @@ class FileAbsences:
             for one in self._unit.definitions
         )
         for number, token in enumerate(tokens[1:-1], 1):
-            if token.text != name or tokens[number - 1].text == "\\":
+            if token.text != name or tokens[number - 1].text in ("\\", "$"):
                 continue
             if not token.is_name:
                 is_bound |= token.node.type.endswith("identifier_pattern")  # `{ name }: Props`

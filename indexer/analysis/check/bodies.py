@@ -79,12 +79,18 @@ def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol])
 
 def _unannounced(tree: Tree, edit: Edit, body: StoredSymbol) -> list[Finding]:
     """The calls, from other files, of a function whose only prototype a header has lost."""
-    if not (edit.new and body.file.lower().endswith(_SOURCES)) or body.is_prototype:
+    if (
+        not (edit.new and body.file.lower().endswith(_SOURCES))
+        or body.is_prototype
+        or body.kind != "function"
+    ):
         return []
     users, near = tree.including(edit.path), tree.including(body.file)
     message = f"`{body.name}` is still used, but {edit.path} no longer declares it"
     # A prototype inside a function, or behind a syntax error, is no symbol.
-    declared = re.compile(rf"(?m)^(?!\s*(?:return|else)\b)[^=\n(]*[\w*&] +\*?{body.name}\s*\(")
+    declared = re.compile(
+        rf"(?m)(?:^|\bextern )(?!\s*(?:return|else)\b)[^=\n(]*[\w*&] +\*?{body.name}\s*\("
+    )
     holders = (path for path, _ in tree.holding({body.name}, tree.of_family("c")))
     if any(declared.search(code_of(tree.read(path))) for path in holders if path != body.file):
         return []

@@ -10,7 +10,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.check.c_structs import Body, Struct, Structs, bodies_in
-from indexer.analysis.check.c_text import code_of
+from indexer.analysis.check.c_text import code_of, kept_for_old_builds, macros_in
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.hidden import Hidden
 from indexer.analysis.check.removals import no_longer_provided
@@ -19,9 +19,9 @@ from indexer.link.resolver import Resolver
 
 # A line of a struct that only a macro can make into fields.
 _MACRO_LINE = re.compile(r"\s*(?:#\s*include.*|\w+(?:\(.*\))?\s*;?)\s*")
-_MACRO = re.compile(r"#\s*define\b(?:.*\\\n)*.*")
 _INCLUDE = re.compile(r"\s*#\s*include")
-_MIN_TELLING_LENGTH = 6  # libraries have a `data` and a `flags` too
+# Libraries have a `data`, a `flags` and a `tm_year` too.
+_COMMON_FIELD = re.compile(r"\w{,5}|[a-z]{1,3}_\w+")
 
 
 class _Use(NamedTuple):
@@ -40,8 +40,13 @@ def stale_fields(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[
             own = Struct(edit.path, struct)
             is_sole = bool(successor) and _was_sole(tree, structs, own, name, uses[name])
             stale = [one for one in uses[name] if one.owner == own or (is_sole and not one.owner)]
+            stale = [one for one in stale if one.line not in kept_for_old_builds(one.path, edits)]
             # A macro of its name may lead to where the field has moved.
-            if stale and not (hidden.is_constant(name) or _has_twin(tree, structs, own, name)):
+            if stale and not (
+                hidden.is_constant(name)
+                or hidden.is_macro_field(name)
+                or _has_twin(tree, structs, own, name)
+            ):
                 message = no_longer_provided(name, old.path, successor)
                 yield from (Finding(one.path, one.line, "removed", message) for one in stale)
 
@@ -88,14 +93,14 @@ def _owners(structs: Structs, user: Version, line: int, name: str) -> set[Struct
 
 def _was_sole(tree: Tree, structs: Structs, own: Struct, name: str, uses: list[_Use]) -> bool:
     """Whether no other type shows a field of this name, so that any use of it is stale."""
-    if len(name) < _MIN_TELLING_LENGTH or {one.owner for one in uses} - {own} != {None}:
+    if _COMMON_FIELD.fullmatch(name) or {one.owner for one in uses} - {own} != {None}:
         return False
     declared = re.compile(rf"(?<![.>\w]){name_pattern(name)}\s*(?:[;,[:]|\)\s*\()")
     for path, _ in tree.holding({name}, tree.of_family("c")):
         code = code_of(tree.read(path))
         if declared.search(code) and (
             tree.files[path].language != "c"
-            or any(map(declared.search, _MACRO.findall(code)))
+            or any(map(declared.search, macros_in(code)))
             or any(name in one.fields for one in structs.bodies(path).values())
         ):
             return False

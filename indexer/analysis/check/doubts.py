@@ -85,6 +85,7 @@ class Doubts:
             or is_guarded(absence, user, was_there=was_there)
             or (was_there and self._hidden.is_in_broken_block(absence.name))
             or (family == "c" and self._hidden.is_constant(absence.name))
+            or (family == "c" and self._hidden.is_macro_field(absence.name))
             or (
                 absence.use == "import" and not was_there and self._modules.may_be_left_out(absence)
             )

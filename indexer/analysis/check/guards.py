@@ -52,7 +52,7 @@ def is_guarded(absence: Absence, user: Version, *, was_there: bool) -> bool:
         return True
     if absence.user.language.family not in OPEN_AT_RUN_TIME:
         return False
-    if _is_asked_for(absence.name, absence.user.language.family, user.text):
+    if is_asked_for(absence.name, absence.user.language.family, user.text):
         return True
     # In TypeScript such a read compiles only while the member is there.
     is_typed = was_there and is_typescript(absence.user)
@@ -72,7 +72,7 @@ def is_guarded(absence: Absence, user: Version, *, was_there: bool) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _is_asked_for(name: str, family: str, text: str) -> bool:
+def is_asked_for(name: str, family: str, text: str) -> bool:
     word = name_pattern(name)
     # Python's `in` asks for a key, which is a name only in a table of names.
     table = r" (?:(?:dir|vars|globals|locals)\(|[\w.]*__)" if family == "python" else r"\b"
@@ -81,6 +81,8 @@ def _is_asked_for(name: str, family: str, text: str) -> bool:
         rf"|['\"]{word}['\"] in{table}|defined\?[( ][\w:.@]*{word}(?![?!])"
         rf"|typeof {word}"
     )
+    if family == "php" and "__wakeup" in text:  # it may be given an object of an older release
+        tested += rf"|isset\(\$this->{word}\)"
     return bool(re.search(tested, text))
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import name_pattern, whole_name
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.c_text import code_of
+from indexer.analysis.check.c_text import constants_in, macros_in
 from indexer.analysis.unlisted import behind_syntax_error
 from indexer.link.units import Symbol, Unit
 
@@ -15,6 +15,7 @@ class Hidden:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.is_constant = cache(self._find_constant)
+        self.is_macro_field = cache(self._find_macro_field)
         self._macro_text = cache(self._find_macro_text)
 
     def is_in_file(self, unit: Unit, name: str) -> bool:
@@ -56,11 +57,15 @@ class Hidden:
 
     def _find_constant(self, name: str) -> bool:
         """In C and C++, neither an enumerator nor a `#define` with no parameters is a symbol."""
-        # In an enum it follows anything but an operator, which would make it part of a value.
-        listed = r"\benum\b[^;{]*\{(?:[^}]*[^\s=+|<*-])?\s*\b"
-        defining = re.compile(rf"(?:#\s*define\s+|{listed}){re.escape(name)}\b")
         holders = self._tree.holding({name}, self._tree.of_family("c"))
-        return any(defining.search(code_of(self._tree.read(path))) for path, _ in holders)
+        return any(name in constants_in(self._tree.read(path)) for path, _ in holders)
+
+    def _find_macro_field(self, name: str) -> bool:
+        """Whether a macro of C or C++ declares it, for the types that expand that macro."""
+        declared = re.compile(rf"\w[ *&]+{name_pattern(name)}\s*(?:[;[=:]|$)")
+        holders = self._tree.holding({name}, self._tree.of_family("c"))
+        macros = (one for path, _ in holders for one in macros_in(self._tree.read(path)))
+        return any(map(declared.search, macros))
 
 
 def _has_word(text: str, word: str) -> bool:

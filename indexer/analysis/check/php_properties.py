@@ -13,6 +13,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.guards import is_asked_for
 from indexer.analysis.check.removals import no_longer_provided
 from indexer.languages.call_forms.base import field_text, text_of
 from indexer.languages.forms import ancestors, child_of_type
@@ -29,13 +30,22 @@ def undeclared_properties(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
         before, after = _declared(old), _declared(new)
         for line, name, holder in _uses(new):
             then, now = before[field_text(holder, "name")], after[field_text(holder, "name")]
-            if name in then and name not in now and f"@property {name}" not in new.text:
+            if name in then and name not in now and not _is_expected(name, new, edits):
                 gained = now.keys() - then.keys()
                 is_renamed = len(gained) == 1 == len(then.keys() - now.keys())
                 if _stands_alone(holder) or (is_renamed and then[name]):
                     successor = gained.pop() if is_renamed else None
                     message = no_longer_provided(name, old.path, successor)
                     yield Finding(edit.path, line, "removed", message)
+
+
+def _is_expected(name: str, version: Version, edits: list[Edit]) -> bool:
+    """Whether the change declares it somewhere else, or the code knows that it may be absent."""
+    word = rf"{re.escape(name)}\b"
+    declared = re.compile(rf"(?:\b(?:public|protected|private|var)|@property)\b[^;(=]*\${word}")
+    return is_asked_for(name, "php", version.text) or any(
+        declared.search(one.new_text) for one in edits
+    )
 
 
 def _class_around(node: Node) -> Node | None:
@@ -49,6 +59,7 @@ def _declared(version: Version) -> defaultdict[str, dict[str, bool]]:
     for token in version.tokens:
         variable = token.node.parent if token.text == "$" else None
         place = variable.parent if variable else None
+        place = place.parent if place and place.type == "by_ref" else place
         if place and place.type in _DECLARING and (holder := _class_around(place)):
             statement = place.parent if place.type == "property_element" else place
             is_private = text_of(child_of_type(statement, "visibility_modifier")) == "private"

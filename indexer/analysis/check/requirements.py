@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import cache
 
 from indexer.analysis.change.version import WORD, Version, whole_name
+from indexer.analysis.check.c_text import MACRO_LINE
 from indexer.analysis.check.headings import Headings, without_brackets
 from indexer.analysis.check.meanings import is_universal
 from indexer.analysis.check.overrides import EMPTY_INTERFACES
@@ -32,7 +33,6 @@ _GENERATORS = {
 }
 _PURE = re.compile(r"\)[\w\s&]*= *0\s*;")
 _RENAMED_BY_USE = re.compile(r"\buse [^;{]+\{[^}]*\bas\b")
-_MACRO_CALL = re.compile(r"\s*(?:#\s*include|[A-Z][A-Z\d_]{3,}\s*(?:\(|;|$))")
 _CSHARP_INTERFACE = re.compile(r"I[A-Z][a-z]")
 _PYTHON_MARKERS = frozenset({"ABC", "Generic", "Protocol", "object"})
 
@@ -184,7 +184,7 @@ class Requirements:
             return True
         if language == "cpp" and part.id:
             outline = self._headings.outline(part)
-            return any(map(_MACRO_CALL.match, version.lines[outline.line : outline.end_line]))
+            return any(map(MACRO_LINE.match, version.lines[outline.line : outline.end_line]))
         if language == "php":  # `use Saves { store as save; }`
             return bool(_RENAMED_BY_USE.search(version.text))
         generator = None if part.kind in _CONTRACTS else _GENERATORS.get(language)

@@ -81,7 +81,8 @@ class Unimplemented:
     def _may_be_meant_as_abstract(self, symbol: Symbol) -> bool:
         """Python and C++ object only when one is made, and a test may expect just that."""
         if symbol.unit.language.name == "cpp":  # a subclass's constructor makes one too
-            return bool(self._inheritance.subtypes(symbol.id)) or not self._is_made(symbol)
+            is_meant = self._inheritance.subtypes(symbol.id) or self._now.asked_by(symbol)
+            return bool(is_meant) or not self._is_made(symbol)
         if symbol.unit.language.name != "python":
             return False
         if symbol.unit.entry.role == "test" and "TypeError" in self._tree.read(symbol.unit.path):
@@ -93,7 +94,8 @@ class Unimplemented:
         rows = [symbol.id]
         if symbol.unit.language.overloads:  # there the chosen constructor takes the call
             rows += (one.row for one in self._inheritance.constructors(symbol.id))
-        return any(one.kind == "construct" for one in self._tree.graph.calls_to(rows))
+        calls = self._tree.graph.calls_to(rows)
+        return any(one.kind == "construct" and one.caller not in rows[1:] for one in calls)
 
     def _lines(self, symbol: Symbol, member: Symbol) -> range:
         for stored in self._tree.graph.symbols([symbol.id]):

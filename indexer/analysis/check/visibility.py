@@ -6,6 +6,7 @@ from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import name_pattern
 from indexer.analysis.check.access import JUDGED, Access, accesses
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.type_doubts import is_quoted
@@ -19,8 +20,8 @@ _TRAIT = re.compile(r"\btrait \w+\s*\{")  # in PHP, its code joins the class tha
 # A way round the compiler, or a catch-all that answers in the method's place.
 _EXCUSES = re.compile(
     r"@ts-(?:expect-error|ignore|nocheck)|INVISIBLE_|\b__call(?:Static)?\(|::bind\("
-    r"|\bfriend (?:class|struct|\w+[ &*]+[\w:]+\()|FRIEND_TEST|define private|\bdef method_missing"
-    r"|^\s*public[ (]+[:*]|#\[path\b|\binclude!",
+    r"|^\s*(?:template.*)?\bfriend\b|FRIEND_TEST|define private|\bdef method_missing"
+    r"|NoMethodError|#\[path\b|\binclude!",
     re.MULTILINE,
 )
 _SUBCLASS = re.compile(r"\bextends\b|\bnew [\w.<>]+\([^;]*\) *\{")
@@ -43,6 +44,15 @@ def _ends_with_its_file(tree: Tree, method: StoredSymbol) -> bool:
     """Unlike that of a PHP trait or a partial class, or one that a Kotlin extension replaces."""
     if method.family == "jvm" and any(o.kind == "function" for o in tree.graph.named(method.name)):
         return False
+    if method.family == "rust" and any(
+        o.flags & Flag.DECLARATION for o in tree.graph.named(method.name)
+    ):
+        return False  # a trait's method may take its place
+    if method.family == "ruby":
+        reopened = re.compile(rf"\bpublic[ (].*(?:\*|:{name_pattern(method.name)})")
+        holders = tree.holding({method.name}, tree.of_family("ruby"))
+        if any(reopened.search(tree.read(path)) for path, _ in holders):
+            return False
     (holder,) = tree.graph.symbols([method.parent])
     is_shared = holder.kind == "trait" or holder.flags & Flag.PARTIAL
     return not ((is_shared and method.family != "ruby") or _EXCUSES.search(tree.read(method.file)))

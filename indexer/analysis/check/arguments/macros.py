@@ -11,6 +11,7 @@ from indexer.analysis.check.c_text import code_of
 from indexer.analysis.check.findings import Finding
 
 _MACRO = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)\(([^)]*)\)")
+_UNDEFINED = re.compile(r"#\s*undef\s+(\w+)")
 _SIGN = re.compile(r"[(),#]|__VA_")
 
 
@@ -24,7 +25,7 @@ def unfit_macros(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
         sole = {name for name in changed if after[name] is not None and _is_sole(tree, name)}
         for path, names in tree.holding(sole, tree.including(edit.path) if sole else ()):
             code = code_of(tree.read(path))
-            for name in sorted(names):
+            for name in sorted(names - set(_UNDEFINED.findall(code))):
                 for use in re.finditer(rf"(?<!#){name_pattern(name)}\s*\(", code):
                     given, taken = _arguments(code, use.end()), after[name] or 0
                     # `NAME()` passes no argument, or one that is empty.
