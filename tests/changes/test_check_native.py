@@ -24,6 +24,7 @@ enum token { FIRST = MAX_LEN }; // HERE
 int old = GONE_NOW;
 #endif
 int n = GONE_NOW; // HERE
+enum color pick(void) { return RED; } // HERE
 int f(int n) { switch (n) { case RED: puts("MAX_LEN"); } } // HERE
 === other.c
 int g(void) { return MAX_LEN; }
@@ -130,7 +131,10 @@ int f(buf_t *b, list *l, void *p, FILE *q) {
 """,
     "the only field of its name": f"""
 === a.h
-struct buf {{ int <used_bytes|filled>; }};
+struct buf {{
+  int size,
+      <used_bytes|filled>;
+}};
 #define USED(b) ((b)->used_bytes) // HERE
 {USER}int f(void) {{ return made()->used_bytes; }} // HERE
 """,

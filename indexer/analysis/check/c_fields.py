@@ -10,9 +10,14 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, name_pattern, whole_name
 from indexer.analysis.check.c_structs import Body, Struct, Structs, bodies_in
-from indexer.analysis.check.c_text import code_of, kept_for_old_builds, macros_in
+from indexer.analysis.check.c_text import (
+    code_of,
+    constants_in,
+    is_macro_field,
+    kept_for_old_builds,
+    macros_in,
+)
 from indexer.analysis.check.findings import Finding
-from indexer.analysis.check.hidden import Hidden
 from indexer.analysis.check.removals import no_longer_provided
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
@@ -31,7 +36,7 @@ class _Use(NamedTuple):
 
 
 def stale_fields(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[Finding]:
-    structs, hidden = Structs(tree, resolver), Hidden(tree)
+    structs = Structs(tree, resolver)
     for edit, old, new in tree.rewritten(edits):
         if tree.files[edit.path].language != "c" or not (lost := dict(_lost(edit, old, new))):
             continue
@@ -41,11 +46,8 @@ def stale_fields(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[
             is_sole = bool(successor) and _was_sole(tree, structs, own, name, uses[name])
             stale = [one for one in uses[name] if one.owner == own or (is_sole and not one.owner)]
             stale = [one for one in stale if one.line not in kept_for_old_builds(one.path, edits)]
-            # A macro of its name may lead to where the field has moved.
             if stale and not (
-                hidden.is_constant(name)
-                or hidden.is_macro_field(name)
-                or _has_twin(tree, structs, own, name)
+                _is_left_to_macro(edits, name) or _has_twin(tree, structs, own, name)
             ):
                 message = no_longer_provided(name, old.path, successor)
                 yield from (Finding(one.path, one.line, "removed", message) for one in stale)
@@ -67,7 +69,8 @@ def _may_still_have(edit: Edit, new: Version, body: Body, name: str) -> bool:
     lines = code_of(new.text).split("\n")
     added = (lines[line - 1] for line in edit.new_lines if body.first < line < body.last)
     is_written = whole_name(name).search("\n".join(lines[body.first - 1 : body.last]))
-    return bool(is_written) or any(map(_MACRO_LINE.fullmatch, added))
+    unknown = (line for line in added if line.strip(" \t;") not in body.fields)
+    return bool(is_written) or any(map(_MACRO_LINE.fullmatch, unknown))
 
 
 def _uses(
@@ -105,6 +108,12 @@ def _was_sole(tree: Tree, structs: Structs, own: Struct, name: str, uses: list[_
         ):
             return False
     return not any(one.family == "c" for one in tree.graph.named(name))
+
+
+def _is_left_to_macro(edits: list[Edit], name: str) -> bool:
+    """One may declare the field now, or have its name and lead to where it has moved."""
+    texts = (one.new.text for one in edits if one.new and name in one.new_text)
+    return any(name in constants_in(text) or is_macro_field(text, name) for text in texts)
 
 
 def _has_twin(tree: Tree, structs: Structs, owner: Struct, name: str) -> bool:

@@ -16,7 +16,7 @@ _CLOSES_BRANCH = re.compile(r"(?m)^[ \t]*#\s*endif")
 _NEW_BRANCH = re.compile(r"(?m)^[ \t]*#\s*(?:if|el)")
 _DEFINED = re.compile(r"#\s*define\s+(\w+)")
 _MACRO = re.compile(r"#\s*define\b(?:.*\\\n)*.*")
-_ENUM_BODY = re.compile(r"\benum\b[^;{]*(\{[^}]*)")
+_ENUM_BODY = re.compile(r"\benum\b(?:[^;{()=]|\(\([^;{]*?\)\))*(\{[^}]*)")
 # It follows anything but an operator, which would make it part of a value.
 _ENUMERATOR = re.compile(r"(?<=[^\s=+|<*-])\s*\b(\w+)")
 _INCLUDE_GUARD = re.compile(r"#\s*if(?:ndef| *! *defined)[ (]+(\w+)\W*#\s*define\s+\1\b(?!\()")
@@ -60,6 +60,12 @@ def constants_in(text: str) -> set[str]:
     code = code_of(text)
     listed = (name for body in _ENUM_BODY.findall(code) for name in _ENUMERATOR.findall(body))
     return {*_DEFINED.findall(code), *listed}
+
+
+def is_macro_field(text: str, name: str) -> bool:
+    """Whether a macro declares it, for the types that expand that macro."""
+    declared = re.compile(rf"\w[ *&]+{name_pattern(name)}\s*(?:[;[=:]|$)")
+    return any(map(declared.search, macros_in(text)))
 
 
 def macros_in(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cache
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import name_pattern, whole_name
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.c_text import constants_in, macros_in
+from indexer.analysis.check.c_text import constants_in, is_macro_field
 from indexer.analysis.unlisted import behind_syntax_error
 from indexer.link.units import Symbol, Unit
 
@@ -61,11 +61,8 @@ class Hidden:
         return any(name in constants_in(self._tree.read(path)) for path, _ in holders)
 
     def _find_macro_field(self, name: str) -> bool:
-        """Whether a macro of C or C++ declares it, for the types that expand that macro."""
-        declared = re.compile(rf"\w[ *&]+{name_pattern(name)}\s*(?:[;[=:]|$)")
         holders = self._tree.holding({name}, self._tree.of_family("c"))
-        macros = (one for path, _ in holders for one in macros_in(self._tree.read(path)))
-        return any(map(declared.search, macros))
+        return any(is_macro_field(self._tree.read(path), name) for path, _ in holders)
 
 
 def _has_word(text: str, word: str) -> bool:
