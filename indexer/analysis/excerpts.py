@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from indexer.analysis import confusables
 from indexer.analysis.lookup import PLACE, files_ending, find_symbols, innermost, most_called_first
-from indexer.analysis.nesting import nesting
+from indexer.analysis.nesting import is_wrapper, nesting
 from indexer.analysis.prototypes import bodies_of
 from indexer.errors import MapgenError, NotFoundError
 from indexer.kinds import FUNCTION_KINDS
@@ -152,7 +152,7 @@ def _comment_lines(above: list[str], indent: str, family: str | None) -> int:
 
 def _outline(graph: Graph, symbol: StoredSymbol) -> list[Member]:
     """What a type or a file defines, but not what its functions do."""
-    if symbol.kind in FUNCTION_KINDS:
+    if symbol.kind in FUNCTION_KINDS and not is_wrapper(symbol):
         return []
     holders, members = {symbol.row}, []
     by_row = {one.row: one for one in graph.in_file(symbol.file)}
@@ -160,7 +160,7 @@ def _outline(graph: Graph, symbol: StoredSymbol) -> list[Member]:
         if one.parent in holders and one.row not in holders:
             depth, owner = nesting(one, by_row)
             members.append(Member(**vars(one.public()), depth=depth, owner=owner))
-            if one.kind not in FUNCTION_KINDS:
+            if one.kind not in FUNCTION_KINDS or is_wrapper(one):
                 holders.add(one.row)
     return members
 

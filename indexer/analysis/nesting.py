@@ -5,6 +5,14 @@ from collections.abc import Mapping
 from indexer.analysis.spelling import owner_prefix
 from indexer.store.graph import StoredSymbol
 
+MAX_SCRIPT_FUNCTION_LINES = 150
+
+
+def is_wrapper(function: StoredSymbol) -> bool:
+    """In JavaScript a whole class, component or module may be written as one long function."""
+    is_long = function.end_line - function.start_line > MAX_SCRIPT_FUNCTION_LINES
+    return is_long and function.family == "javascript"
+
 
 def nesting(symbol: StoredSymbol, by_row: Mapping[int, StoredSymbol]) -> tuple[int, str]:
     """How many definitions enclose it, and its owner if that is none of them.

@@ -81,14 +81,15 @@ def look_alikes(graph: Graph, paths: list[str], functions: list[StoredSymbol]) -
 def not_to_touch(ranking: Ranking, paths: list[str]) -> list[CardFile]:
     """What the user avoids, then generated and vendored code that fits the task or lies close."""
     documents, steering = ranking.evidence.corpus.code, ranking.steering
-    sources = sorted(one.path for one in documents.values() if one.role == "source")
+    everything = ranking.evidence.corpus.documents.values()
+    sources = sorted(one.path for one in everything if one.role in ("source", "test"))
 
     def has_source(folder: str) -> bool:
         position = bisect_left(sources, folder)
         return "".join(sources[position : position + 1]).startswith(folder)
 
     def place(path: str) -> str:
-        """The outermost folder around the file that has no source in it, or else the file."""
+        """The outermost folder around the file with no source or test in it, or else the file."""
         return next((one for one in parent_folders(path) if not has_source(one)), path)
 
     best = map(documents.__getitem__, ranking.evidence.matching[:TEMPTING_MATCHES])

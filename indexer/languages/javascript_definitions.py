@@ -36,6 +36,8 @@ _TYPED_COMMENT = re.compile(rb"@(?:[a-z]+\s*\{|template)")
 _DOCUMENTED_KINDS = FUNCTION_KINDS | {"class"}
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
 _GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+\s*=\s*(?:async\b|function\b|\(|\w+ ?=>)")
+# A name in lower case that is used as a class is.
+_MADE = re.compile(rb"(?:\n(?=[\w$]+\.prototype\b)|[=(] ?new )([a-z][\w$]*+)(?=\(|\.prototype)")
 _BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
 _TOP_CLASS = re.compile(rb"\n(?:export |default |declare |abstract )*class ([\w$]+)")
 _NAMESPACE = re.compile(rb"namespace ([\w$]+)\s*\{")
@@ -111,7 +113,9 @@ def _settle_this(reader: Reader, draft: Draft) -> None:
     if kind == "arrow_function" or (kind == "function_expression" and _binds_this(reader, node)):
         definition.flags |= Flag.OUTER_THIS
     elif definition.kind in ("function", "lambda") and kind != "class_static_block":
-        is_class = definition.name[:1].isupper()
+        is_class = definition.name[:1].isupper() or (
+            kind == "function_declaration" and definition.name in _found(_MADE, reader.source)
+        )
         definition.flags |= Flag.CONSTRUCTS if is_class else Flag.OWN_THIS
 
 

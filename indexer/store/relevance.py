@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from indexer.extract.terms import COUNT_MARK, END_OF_COUNTS, Field, count_terms
-from indexer.kinds import SLOT_BITS, Flag
+from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import IN_LIST, Graph, StoredSymbol, as_list
 
@@ -61,9 +61,14 @@ def broken_paths_with_word(graph: Graph, word: str) -> list[str]:
     return [path for (path,) in graph.database.execute(query, (_having(graph, word),))]
 
 
-def _having(graph: Graph, word: str) -> str:
+def files_with_word(graph: Graph, word: str) -> set[int]:
+    """The numbers of all such files. `word` may be several."""
     files = [set(postings(graph, Field.TEXT, term)) for term in count_terms(word)]
-    return as_list(set.intersection(*files) if files else ())
+    return set.intersection(*files) if files else set()
+
+
+def _having(graph: Graph, word: str) -> str:
+    return as_list(files_with_word(graph, word))
 
 
 def definitions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:
@@ -71,6 +76,12 @@ def definitions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:
     condition = f"""s.name {IN_LIST} AND NOT s.flags & {Flag.LOCAL} AND (f.role != 'test'
                     OR s.kind IN ('function', 'method') AND s.name GLOB '[Tt]est[A-Z_]?*')"""
     return graph.select_symbols(condition, as_list(names))
+
+
+def inner_functions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:
+    condition = f"s.name {IN_LIST} AND s.flags & {Flag.LOCAL} AND f.role = 'source'"
+    found = graph.select_symbols(condition, as_list(names))
+    return [one for one in found if one.kind in FUNCTION_KINDS]
 
 
 def edges_from(graph: Graph, callers: Collection[int]) -> list[tuple[int, int]]:

@@ -138,6 +138,14 @@ struct buf {{
 #define USED(b) ((b)->used_bytes) // HERE
 {USER}int f(void) {{ return made()->used_bytes; }} // HERE
 """,
+    "a struct that has a twin": f"""
+=== a.h
+struct buf {{ int <len|size>; }};
+=== tools/a.c
+struct buf {{ int len; }};
+int g(struct buf *b) {{ return b->len; }}
+{USER}int f(struct buf *b) {{ return b->len; }} // HERE
+""",
     "a field that a library has too": f"""
 === a.h
 struct buf {{ int <st_size|size>; }};

@@ -144,3 +144,17 @@ void by_name() { put("a"); }
 """
     reached = change(header % "int" + code, header % "[[nodiscard]] long").impact().code
     assert [one.id for one in reached] == ["t.cc::by_name"]
+
+
+def test_a_local_object_reaches_only_its_own_function(change):
+    tree = """
+        === a.js
+        function purge(box) {
+          var data = {box: box%s};
+          data.done = function() {};
+        }
+        function copy(to) { var data = select(to); return data; }
+        """
+    reached = change(tree % "", tree % ", lock: 1").impact()
+    assert "a.js::purge.data" in reached.changed
+    assert [one.id for one in reached.code] == ["a.js::purge", "a.js::purge.data.done"]

@@ -292,6 +292,8 @@ RUNS = [
     ),
     ("spec/a_spec.rb", {"Gemfile": ""}, "bundle exec rspec spec/a_spec.rb"),
     ("tests/ATest.php", {"composer.json": "{}"}, "vendor/bin/phpunit tests/ATest.php"),
+    ("tests/ATest.php", {"tests/phpunit.xml": ""}, "vendor/bin/phpunit -c tests tests/ATest.php"),
+    ("tests/ATestCase.php", {"tests/ATestCase.php": "class ATestCase extends TestCase"}, None),
     ("Tests/ATests.swift", {"Package.swift": ""}, "swift test --filter ATests"),
     ("t/a_test.cc", {"CMakeLists.txt": "project(a)"}, None),
     (

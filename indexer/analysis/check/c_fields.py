@@ -46,11 +46,11 @@ def stale_fields(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[
             is_sole = bool(successor) and _was_sole(tree, structs, own, name, uses[name])
             stale = [one for one in uses[name] if one.owner == own or (is_sole and not one.owner)]
             stale = [one for one in stale if one.line not in kept_for_old_builds(one.path, edits)]
-            if stale and not (
-                _is_left_to_macro(edits, name) or _has_twin(tree, structs, own, name)
-            ):
+            if stale and not _is_left_to_macro(edits, name):
+                spared = _seeing_twin(tree, structs, own, name)
                 message = no_longer_provided(name, old.path, successor)
-                yield from (Finding(one.path, one.line, "removed", message) for one in stale)
+                left = (one for one in stale if one.path not in spared)
+                yield from (Finding(one.path, one.line, "removed", message) for one in left)
 
 
 def _lost(edit: Edit, old: Version, new: Version) -> Iterator[tuple[tuple[str, str], str | None]]:
@@ -116,9 +116,10 @@ def _is_left_to_macro(edits: list[Edit], name: str) -> bool:
     return any(name in constants_in(text) or is_macro_field(text, name) for text in texts)
 
 
-def _has_twin(tree: Tree, structs: Structs, owner: Struct, name: str) -> bool:
-    """Whether a struct of the same name, as for another platform, has the field."""
+def _seeing_twin(tree: Tree, structs: Structs, owner: Struct, name: str) -> set[str]:
+    """The files that may mean a struct of the same name which still has the field."""
     named = tree.graph.named(owner.name.partition(".")[0])
     paths = {one.file for one in named if one.family == "c" and one.kind == "struct"}
-    twins = (structs.bodies(path).get(owner.name) for path, _ in tree.holding({name}, paths))
-    return any(twin and name in twin.fields for twin in twins)
+    twins = {path: structs.bodies(path).get(owner.name) for path, _ in tree.holding({name}, paths)}
+    having = (path for path, twin in twins.items() if twin and name in twin.fields)
+    return set().union(*map(tree.including, having))

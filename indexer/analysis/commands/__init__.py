@@ -34,6 +34,7 @@ _SWIFT_TEST = re.compile(r"\bfunc test|@Test\b")
 _PHP_TESTS = re.compile(
     r"(?m)^(?:final )?class (?:\w+Tests?\s+extends|\w+\s+extends \S*Test)|^(?:it|test|describe)\("
 )
+_PHPUNIT_SETTINGS = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
@@ -205,13 +206,17 @@ def _ruby(tree: Tree, path: str) -> Run | None:
 def _php(tree: Tree, path: str) -> Run | None:
     text = tree.text(path)
     is_named = path.endswith("Test.php") and "abstract class" not in text
-    if not (is_named or _PHP_TESTS.search(text)):
+    if path.endswith("TestCase.php") or not (is_named or _PHP_TESTS.search(text)):
         return None  # PHPUnit fails on a fixture, and on an abstract class
     folder = tree.nearest(path, "composer.json")
     package = parsed(tree.text(folder + "composer.json"))
     tools = table(package, "require") | table(package, "require-dev")
     tool = "pest" if "pestphp/pest" in tools else "phpunit"
-    return Run(folder, [f"vendor/bin/{tool}", _below(folder, path)], [])
+    # PHPUnit looks for its settings only in the folder where it is run.
+    homes = tree.above(path, *_PHPUNIT_SETTINGS)
+    inner = [one for one in homes[:1] if folder not in homes and one.startswith(folder)]
+    settings = [word for one in inner for word in ("-c", _below(folder, one[:-1]))]
+    return Run(folder, [f"vendor/bin/{tool}", *settings, _below(folder, path)], [])
 
 
 def _swift(tree: Tree, path: str) -> Run | None:

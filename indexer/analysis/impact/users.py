@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -166,11 +166,9 @@ class Users:
         if is_changed:
             others = calls_of_counterparts(self._graph, symbol, symbol.family)
             yield from (Use(call.caller, "likely") for call in others)
-            yield from (
-                Use(one.row, "likely") for one in self._reading_changed.get(_name(symbol), ())
-            )
+            yield from self._reads(symbol, self._reading_changed.get(_name(symbol), ()))
         elif symbol.kind in DATA_KINDS:
-            yield from (Use(one.row, "likely") for one in self._readers.near(_name(symbol)))
+            yield from self._reads(symbol, self._readers.near(_name(symbol)))
         if symbol.kind in TYPE_KINDS:
             below = self._graph.related("extends", [symbol.row], backwards=True)
             yield from (Use(row, "exact") for row in below)
@@ -182,6 +180,14 @@ class Users:
         if not calls:
             yield from self._component(symbol)
             yield from self._installer(symbol)
+
+    def _reads(self, symbol: StoredSymbol, naming: Iterable[StoredSymbol]) -> Iterator[Use]:
+        """Only the function around a local variable can mean it."""
+        holders = self._graph.symbols([symbol.parent]) if symbol.flags & Flag.LOCAL else []
+        for holder in (one for one in holders if one.kind in FUNCTION_KINDS):
+            lines = range(holder.start_line, holder.end_line + 1)
+            naming = [one for one in naming if one.file == holder.file and one.line in lines]
+        return (Use(one.row, "likely") for one in naming)
 
     def _decorated(self, calls: list[StoredCall]) -> Iterator[Use]:
         """A decorator is called by the scope around a definition, but may run with each use."""

@@ -10,6 +10,8 @@ from itertools import islice
 
 from indexer.analysis.areas import is_aside
 from indexer.analysis.relevance import weights
+from indexer.analysis.relevance.dependencies import listing_manifests
+from indexer.analysis.relevance.labels import label_holders, labels_in
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.mentions import Mentions, find_mentions
 from indexer.analysis.relevance.messages import Messages, key_users
@@ -57,11 +59,14 @@ def gather(graph: Graph, read: Callable[[str], str], task: Task, steering: Steer
     mentions = find_mentions(graph, corpus, task)
     walk = spread(graph, mentions.seeds() | {one.row: 1.0 for one in steering.symbols})
     files = _indexed_signals(corpus, task, mentions, walk)
-    mentions.keys = key_users(graph, read, corpus, Messages(task.text), files["text"])
+    mentions.keys = key_users(graph, read, corpus, task, files["text"])
     files["message_key"] = {file: len(mentions.keys) ** -0.5 for file in mentions.keys}
+    files["label"] = label_holders(graph, read, corpus, labels_in(task.goal), files["text"])
+    files["dependency"] = listing_manifests(read, corpus, task.goal)
     files["tested"] = tested_files(corpus, task, mentions, walk)
     matching = {file for scores in files.values() for file in scores if file in corpus.code}
-    files |= _penalties(corpus, task, matching - mentions.files.keys())
+    singled_out = {*mentions.files, *mentions.keys, *files["label"], *files["dependency"]}
+    files |= _penalties(corpus, task, matching - singled_out)
     first = mix(files, weights.SHORTLIST, matching)
     order = sorted(first, key=lambda file: (-round(first[file], 6), corpus.code[file].path))
     shortlist = _shortlist(corpus, order, steering)

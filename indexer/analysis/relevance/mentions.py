@@ -165,6 +165,9 @@ def _add_names(graph: Graph, names: list[Name], mentions: Mentions) -> None:
     wanted = {s for one in names for s in (*one.segments, one.segments[-1] + one.ending)}
     for symbol in relevance.definitions_named(graph, wanted):
         defined[symbol.name].append(symbol)
+    unknown = {one.segments[-1] for one in names if one.is_code and one.in_title} - defined.keys()
+    for symbol in relevance.inner_functions_named(graph, unknown):
+        defined[symbol.name].append(symbol)
     for name in names:
         *outers, last = name.segments
         if name.ending and defined[last + name.ending]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from indexer.analysis.relevance.labels import STOPS, can_show, labels_in
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.scores import Scores, strongest
+from indexer.analysis.relevance.task import Task
 from indexer.extract.terms import words
-from indexer.kinds import SLOT_BITS
 from indexer.store import relevance
 from indexer.store.graph import Graph
 
@@ -24,26 +25,31 @@ _BLANK = re.compile(
     r"[$#%]?\{[^{}]*\}+|%(?:\(\w+\)|\d\$)?[-+#.\d]*l*[a-zA-Z@]|\\\([^)]*\)|\$\w+|\\[nt]|(?<!\w):\w+"
 )
 _CATALOG = re.compile(
-    r"(?i)(?:^|/)(?:translations?|locales?|i18n|l10n|langs?|values|en\.lproj)/"
+    r"(?i)(?:^|/)(?:translations?|locales?|locali[sz]ations?|i18n|l10n|langs?|values|en\.lproj)/"
     r"|(?:strings|messages)[^/]*\.(?:properties|xml|json|ya?ml)$|\.(?:resx|strings)$"
 )
-# `key: text`, `key = text`, `"key" => "text"` and `<string name="key">text`
+# `key: text`, `key = text`, `"key" => "text"`, `$all['key'] = 'text'` and `<string name="key">text`
 _ENTRY = re.compile(
-    r"""(?m)^[ \t]*(?:<\w+ name="([\w.-]+)"[^>\n]*>(?:\s*<value>)?([^<]+)
-    | ["']?([\w.-]+)["']?[ ]*(?:=>|[:=])[ ]*(?:[|>]-?\n[ ]*)?["']?(.+?)["']?[,;]?$)""",
+    r"""(?m)^[ \t]*(?:<\w+[ ]name="([\w.-]+)"[^>\n]*>(?:\s*<value>)?([^<]+)
+    | (?:\$\w+\[)?["']?([\w.-]+)["']?\]?[ ]*(?:=>|[:=])[ ]*
+      (?:[|>]-?\n[ ]*)?["']?(.+?)["']?[,;]?$)""",
     re.VERBOSE,
 )
 
 
 class Messages:
-    def __init__(self, text: str) -> None:
-        self._text = " ".join(text.split())
+    def __init__(self, text: str, *, is_loose: bool = False) -> None:
+        """`is_loose` allows for retyping: another letter case, and no stop at the end."""
+        self._is_loose = is_loose
+        self._text = " ".join((text.lower() if is_loose else text).split())
         self.shows = cache(self._find_shows)
 
     def _find_shows(self, message: str) -> bool:
         """Whether the task has the message's fixed parts, in their order."""
         plain = " ".join(message.replace('\\"', '"').replace("\\'", "'").split())
         parts = [part for one in _BLANK.split(plain) if (part := one.strip())]
+        if self._is_loose:
+            parts = [part for one in parts if (part := one.lower().rstrip(STOPS))]
         longest = max(parts, key=len, default="")
         if sum(map(len, parts)) < MIN_CHARACTERS or longest not in self._text:
             return False
@@ -53,24 +59,30 @@ class Messages:
         rest = "".join(f"(?>.{{0,{MAX_BLANK}}}?{re.escape(part)})" for part in parts[1:])
         return bool(re.search(re.escape(parts[0]) + rest, self._text))
 
-    def keys_in(self, catalog: str) -> Iterator[str]:
-        for tag, tagged, key, text in _ENTRY.findall(catalog):
-            if self.shows(tagged or text):
-                yield tag or key
+    def keys_in(self, catalog: str, labels: list[str]) -> Iterator[str]:
+        """Those of the labels come first."""
+        entries = [
+            (tag or key, tagged or text) for tag, tagged, key, text in _ENTRY.findall(catalog)
+        ]
+        wanted = {label.lower() for label in labels}
+        yield from (key for key, text in entries if text.strip(STOPS).lower() in wanted)
+        yield from (key for key, text in entries if self.shows(text))
 
 
 def key_users(
-    graph: Graph, read: Callable[[str], str], corpus: Corpus, messages: Messages, matches: Scores
+    graph: Graph, read: Callable[[str], str], corpus: Corpus, task: Task, matches: Scores
 ) -> dict[int, str]:
-    """The files of code that use the key of a message in the task, each with that key."""
+    """The code and templates that use the key of a message in the task, each with that key."""
     catalogs = {f: score for f, score in matches.items() if _CATALOG.search(corpus.code[f].path)}
     paths = sorted(corpus.code[file].path for file in strongest(catalogs, MAX_CATALOGS))
-    keys = dict.fromkeys(key for path in paths for key in messages.keys_in(read(path)))
+    messages, labels = Messages(task.text, is_loose=True), labels_in(task.goal)
+    keys = dict.fromkeys(key for path in paths for key in messages.keys_in(read(path), labels))
     users: dict[int, str] = {}
     for key in list(keys)[:MAX_KEYS]:
         used = re.compile(rf"""["'`:.]{re.escape(key)}(?![\w-])""")
-        candidates = [one for one in relevance.code_with_word(graph, key) if one not in paths]
-        found = [one for one in sorted(candidates)[:MAX_READ] if used.search(read(one))]
-        for path in found if len(found) <= MAX_USERS else ():
-            users.setdefault((graph.file_row(path) or 0) >> SLOT_BITS, key)
+        files = relevance.files_with_word(graph, key) - catalogs.keys()
+        candidates = sorted((corpus.code[f].path, f) for f in files if can_show(corpus, f))
+        found = [file for path, file in candidates[:MAX_READ] if used.search(read(path))]
+        for file in found if len(found) <= MAX_USERS else ():
+            users.setdefault(file, key)
     return users

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from indexer.analysis.nesting import is_wrapper
 from indexer.analysis.relevance.lexical import damping, rarity
 from indexer.analysis.relevance.scores import Scores, raise_to, scaled
 from indexer.extract.terms import count_terms, word_terms, words
@@ -90,6 +91,7 @@ class Passages:
             first, last = symbol.start_line - 1, min(symbol.end_line, len(lines))
             owner = owners[first] if first < last else file
             is_nested = owner.kind in FUNCTION_KINDS and symbol.end_line <= owner.end_line
+            is_nested &= not (symbol.name and is_wrapper(owner))
             if symbol.kind in _PASSAGE_KINDS and not is_nested:
                 owner = symbol
                 owners[first:last] = [symbol] * (last - first)

@@ -16,7 +16,7 @@ from indexer.store.graph import Graph, StoredSymbol
 WEAK_CHANCE = 0.25
 # or, unless the task names something in it, a smaller share of the title's rare words.
 WEAK_COVERAGE = 0.45
-_NAMING = ("named", "frame", "defines", "message_key", "tested")
+_NAMING = ("named", "frame", "defines", "message_key", "label", "dependency", "tested")
 
 
 @dataclass(frozen=True)

@@ -49,12 +49,17 @@ def _reasons(graph: Graph, ranking: Ranking, path: str, file: int) -> Iterator[s
         yield "the task names this file" if mentions.files[file] == 1 else "fits a path in the task"
     if key := mentions.keys.get(file):
         yield f"uses {key}, the key of a message in the task"
+    has_label = file in evidence.file_signals["label"]
+    if has_label:
+        yield "has the words that the title quotes"
+    if file in evidence.file_signals["dependency"]:
+        yield "lists the package"
     if evidence.file_signals["tested"].get(file, 0) >= 1:
         yield "the task names its test"
     if file not in mentions.frame_files:
         if defined := names(mentions.seeds(), ORDINARY_WORD / 2):
             yield f"defines {defined}"
-        if evidence.file_signals["best_quoted"].get(file, 0) >= 1 and not key:
+        if evidence.file_signals["best_quoted"].get(file, 0) >= 1 and not (key or has_label):
             yield "has text that the task quotes"
     calls = [
         (caller, target)

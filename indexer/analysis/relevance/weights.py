@@ -16,6 +16,8 @@ SHORTLIST = {
     "named_in_title": 3.0,
     "frame": 2.5,  # it is in a traceback; the innermost frame counts most
     "message_key": 5.0,  # it uses the key under which a catalog has a message of the task
+    "label": 5.0,  # it has, as a whole string, words that the title quotes
+    "dependency": 6.0,  # it is a manifest with the package that the title upgrades
     "tested": 5.0,  # a test in the task is named after it, or calls it
     "defines": 1.0,  # it defines a name that the task has
     "near": 1.5,  # a few calls or supertypes lead to it from such a name
@@ -34,6 +36,8 @@ FILES = {
     "bare_frame": 2.5,  # in a trace that shows no code, which would match as text
     "message_key": 4.5,
     "message_in_title": 1.5,  # it has a string that the title shows, perhaps with blanks filled in
+    "label": 4.5,
+    "dependency": 7.0,
     "tested": 3.5,
     "defines": 0.54,
     "aside": -4.0,
@@ -79,6 +83,8 @@ JUDGED = (
     "bare_frame",
     "message_key",
     "message_in_title",
+    "label",
+    "dependency",
     "tested",
     "aside",
     "not_code",
