@@ -8,7 +8,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import webencodings
 
@@ -17,6 +17,7 @@ from indexer.scan.git import SPARSE_TAG, SUBMODULE_MODE, Checkout, open_checkout
 from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER, index_path
 
 _SHA1_DIGITS = 40
+_SHOWN_DIGITS = 12
 _SECOND_NS = 1_000_000_000
 # An entry of `ls-files -t --stage --debug`. Should the format change, every file is hashed.
 _INDEX_ENTRY = re.compile(
@@ -26,7 +27,9 @@ _INDEX_ENTRY = re.compile(
 _LFS_POINTER = re.compile(rb"version \S+/spec/v1\noid sha256:(\w+)\n")
 
 
-def old_contents(root: str, since: str | None) -> dict[str, bytes | None]:
+def old_contents(
+    root: str, since: str | None, warn: Callable[[str], None] = lambda _: None
+) -> dict[str, bytes | None]:
     """By changed path, in order: what the file held at the commit, or None if it is new."""
     checkout = open_checkout(root)
     if checkout is None:
@@ -34,20 +37,32 @@ def old_contents(root: str, since: str | None) -> dict[str, bytes | None]:
             f"git shows no history of {root} to compare with; install git, `git init` and commit, "
             "or mend what `git status` objects to"
         )
-    found = _compare(checkout, _base_commit(root, since))
+    found = _compare(checkout, _base_commit(root, since, warn))
     return dict(sorted((index_path(path), data) for path, data in found.items()))
 
 
-def _base_commit(root: str, since: str | None) -> str | None:
+def _base_commit(root: str, since: str | None, warn: Callable[[str], None]) -> str | None:
     """Where the current branch left `since`, so that others' later work is not in the change."""
     head = _commit(root, "HEAD")
     if since is None:
         return head
     named = _commit(root, since)
     if named is None:
-        raise MapgenError(f"--since {since!r}: no such commit; give a branch, a tag or a commit")
-    fork = run_git(root, "merge-base", named, head) if head else None
+        advice = "give a branch, a tag or a commit"
+        if _is_shallow(root):
+            advice = "this clone is shallow, so fetch that branch or run `git fetch --unshallow`"
+        raise MapgenError(f"--since {since!r}: no such commit; {advice}")
+    # In the middle of a merge the files already hold the other side's work.
+    parents = filter(None, (head, _commit(root, "MERGE_HEAD")))
+    fork = run_git(root, "merge-base", named, *parents) if head else None
+    if head and not fork:
+        cure = "; this clone is shallow, so run `git fetch --unshallow`" * _is_shallow(root)
+        warn(f"HEAD and {since} share no commit, so the work on both counts as the change{cure}")
     return (fork or named).strip()
+
+
+def _is_shallow(root: str) -> bool:
+    return run_git(root, "rev-parse", "--is-shallow-repository") == "true\n"
 
 
 def _commit(folder: str, name: str) -> str | None:
@@ -78,7 +93,13 @@ def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
                 nested[path.rstrip("/")] = "HEAD"  # no commit of ours pins it
         elif (data := _on_disk(folder, path)) is None or _blob_id(data, blob) != blob:
             suspects[path] = blob
-    for path, old in zip(suspects, _read_blobs(folder, suspects.values()), strict=True):
+    olds = _read_blobs(folder, suspects.values())
+    if olds is None:  # as in a partial clone
+        raise MapgenError(
+            "git lacks the old version of a changed file; "
+            f"run `git diff --stat {(commit or '')[:_SHOWN_DIGITS]}` in {folder}, which fetches it"
+        )
+    for path, old in zip(suspects, olds, strict=True):
         new = _on_disk(folder, path)
         if new is None or not _is_same(old, new):
             changed[path] = old
@@ -163,7 +184,7 @@ def _blob_id(data: bytes, like: str) -> str:
     return hashlib.new(algorithm, b"blob %d\0" % len(data) + data).hexdigest()
 
 
-def _read_blobs(folder: str, names: Iterable[str]) -> list[bytes]:
+def _read_blobs(folder: str, names: Iterable[str]) -> list[bytes] | None:
     requests = [f"{name}\n".encode() for name in names]
     if not requests:
         return []
@@ -173,7 +194,7 @@ def _read_blobs(folder: str, names: Iterable[str]) -> list[bytes]:
         start = output.find(b"\n", position) + 1
         size = output[position:start].rpartition(b" ")[2].strip()
         if not size.isdigit():
-            raise MapgenError("git lacks the old version of a changed file; run `git diff` once")
+            return None
         position = start + int(size) + 1
         contents.append(output[start : position - 1])
     return contents

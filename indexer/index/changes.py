@@ -64,4 +64,4 @@ class ChangeQueries(IndexBase):
     def _tree(self, graph: Graph) -> "Tree":
         from indexer.analysis.change.tree import Tree
 
-        return Tree(self.root, graph, self._settings(), self._reader())
+        return Tree(self.root, graph, self._settings(), self._reader(), self._warn)

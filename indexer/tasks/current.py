@@ -6,6 +6,7 @@ from typing import NamedTuple
 from indexer.scan.git import run_git
 
 _AWAY = "away"
+_MAX_STASHES = 3
 
 
 class Turn(NamedTuple):
@@ -45,6 +46,20 @@ def with_turn(root: str, turns: list[Turn], task: str, present: Collection[str])
         if one.task not in present or one.branch not in (branch, "")
     ]
     return [Turn(task, branch), *kept]
+
+
+def stash_with(root: str, folder: str) -> str | None:
+    """The latest stash that took a folder away, as `git stash -u` does with uncommitted notes."""
+    stashes = (run_git(root, "log", "-g", "--format=%gd", "refs/stash", "--") or "").split()
+    for stash in stashes[:_MAX_STASHES]:
+        # Its third parent has the untracked files, and its first is the commit that it stands on.
+        untracked, own, base = (
+            run_git(root, "rev-parse", "--verify", "-q", f"{stash}{part}:./{folder}")
+            for part in ("^3", "", "^1")
+        )
+        if untracked or (own and not base):
+            return stash
+    return None
 
 
 def _branch(root: str) -> str:

@@ -17,7 +17,7 @@ from indexer.scan.git import run_git
 from indexer.store.cache import BUSY_SECONDS, FOLDER, own_folder
 from indexer.store.files import write_atomically
 from indexer.tasks import notes
-from indexer.tasks.current import Turn, current_task, read_turns, with_turn, write_turns
+from indexer.tasks.current import Turn, current_task, read_turns, stash_with, with_turn, write_turns
 from indexer.tasks.notes import Note
 
 CARD_FILE = "CARD.md"
@@ -113,7 +113,11 @@ class TaskStore:
         return name
 
     def current(self) -> str | None:
-        name = current_task(self._root, self._turns(), self.names(), self._is_closed)
+        turns, present = self._turns(), self.names()
+        name = current_task(self._root, turns, present, self._is_closed)
+        for gone in (one.task for one in turns[:1] if one.task not in present):
+            if stash := stash_with(self._root, shown_path(gone)):
+                self._warn(f"the task {gone} is in {stash}; `git stash pop {stash}` restores it")
         return name if name and not self._is_closed(name) else None
 
     def _is_closed(self, name: str) -> bool:

@@ -112,3 +112,43 @@ def test_a_file_in_lfs_is_compared_with_its_pointer(root):
     git(root, "commit", "-qam", "pointers")
     write_tree(root, "=== a.py\na = 1\n=== b.py\na = 2\n")
     assert changed_paths(str(root), None) == ["b.py"]
+
+
+@pytest.fixture
+def forked(root):
+    """`work` edits a.py, and `main` goes on with b.py."""
+    git(root, "branch", "work")
+    for branch, path in [("main", "b.py"), ("work", "a.py")]:
+        git(root, "checkout", "-q", branch)
+        (root / path).write_text("changed = 1\n")
+        git(root, "commit", "-qam", path)
+    return root
+
+
+def test_since_leaves_out_the_other_side_of_an_unfinished_merge(forked):
+    git(forked, "merge", "--no-commit", "main")
+    assert changed_paths(str(forked), "main") == ["a.py"]
+    assert changed_paths(str(forked), None) == ["b.py"]
+
+
+def test_a_shallow_clone_says_what_it_cannot_tell(forked, tmp_path_factory):
+    clone = tmp_path_factory.mktemp("clone")
+    git(clone, "clone", "-q", "--depth=1", "--no-single-branch", forked.as_uri(), ".")
+    warnings = []
+    assert list(old_contents(str(clone), "origin/main", warnings.append)) == ["a.py", "b.py"]
+    assert ["git fetch --unshallow" in one for one in warnings] == [True]
+    with pytest.raises(MapgenError, match="this clone is shallow"):
+        changed_paths(str(clone), "HEAD~1")
+    git(clone, "fetch", "-q", "--unshallow")
+    assert list(old_contents(str(clone), "origin/main", warnings.append)) == ["a.py"]
+    assert len(warnings) == 1
+
+
+def test_the_advice_for_a_partial_clone_works(forked, tmp_path_factory):
+    git(forked, "config", "uploadpack.allowFilter", "true")
+    clone = tmp_path_factory.mktemp("clone")
+    git(clone, "clone", "-q", "--filter=blob:none", forked.as_uri(), ".")
+    with pytest.raises(MapgenError) as raised:
+        changed_paths(str(clone), "origin/main")
+    git(clone, *str(raised.value).split("`")[1].split()[1:])
+    assert changed_paths(str(clone), "origin/main") == ["a.py"]

@@ -546,3 +546,16 @@ def test_a_method_named_alone_outlives_the_name_of_its_class(index, root):
         [],
         ["stale: Cart.total no longer exists"],
     ]
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_stashed_task_is_named(root, index, is_staged):
+    task = index.resume().task
+    if is_staged:
+        git(root, "add", ".mapgen/tasks")
+    git(root, "stash", "-qu")
+    (root / "shop/tax.py").write_text("RATE = 2\n")
+    git(root, "stash", "-q")
+    assert f"the task {task} is in stash@{{1}}" in mapgen(root, "resume").stderr
+    git(root, "stash", "clear")
+    assert mapgen(root, "resume").stderr == ""

@@ -9,7 +9,6 @@ from posixpath import dirname
 from typing import ClassVar
 
 from indexer.analysis.change.version import Version
-from indexer.analysis.diff import old_contents
 from indexer.extract.file import Extracted
 from indexer.refresh import workers
 from indexer.scan.content import past_text
@@ -50,14 +49,14 @@ class Edit:
 
 def read_edits(
     root: str,
-    since: str | None,
+    old_contents: Mapping[str, bytes | None],
     settings: Settings,
     indexed: Mapping[str, IndexedFile],
     read: Callable[[str], str],
 ) -> list[Edit]:
     """The change, in the order of its paths. Files that the settings exclude are not part of it."""
     edits, deleted, added = [], [], []
-    for path, data in old_contents(root, since).items():
+    for path, data in old_contents.items():
         old = None if data is None else Version(path, past_text(data, path, settings))
         if path not in indexed:
             deleted += [old] if old and not os.path.isfile(disk_path(root, path)) else []

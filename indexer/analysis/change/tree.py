@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 from indexer.analysis.change.edits import Edit, read_edits
 from indexer.analysis.change.version import WORD, Version, whole_name
+from indexer.analysis.diff import old_contents
 from indexer.settings import Settings
 from indexer.store.changes import broken_importers, indexed_files
 from indexer.store.graph import Graph
@@ -15,18 +16,25 @@ _MAX_SEARCHES = 40
 
 class Tree:
     def __init__(
-        self, root: str, graph: Graph, settings: Settings, read: Callable[[str], str]
+        self,
+        root: str,
+        graph: Graph,
+        settings: Settings,
+        read: Callable[[str], str],
+        warn: Callable[[str], None],
     ) -> None:
         self.root = root
         self.graph = graph
         self.settings = settings
         self.read = read
+        self._warn = warn
         self.files = indexed_files(graph)
         self.of_family = cache(self._paths_of)
         self._includers = cache(self._find_includers)
 
     def edits(self, since: str | None) -> list[Edit]:
-        return read_edits(self.root, since, self.settings, self.files, self.read)
+        changed = old_contents(self.root, since, self._warn)
+        return read_edits(self.root, changed, self.settings, self.files, self.read)
 
     def new_error_line(self, edit: Edit) -> int:
         """The first syntax error, unless the file had one before: that is a gap in the grammar."""
