@@ -55,6 +55,10 @@
 
 ; The grammar reads `value as a.b.Type` as `(value as a.b).Type`.
 (member_expression object: [(as_expression) (satisfies_expression)]) @reference.ignore
+; `import("x").T` names a type, so a hook writes its site.
+(member_expression object: (call_expression function: (import))) @reference.ignore
+(member_expression object: (member_expression object: (call_expression function: (import)))) @reference.ignore
+(member_expression object: (call_expression function: (import) @hook.imported_type))
 (as_expression . (identifier) @reference)
 (satisfies_expression . (identifier) @reference)
 (non_null_expression (identifier) @reference)

@@ -53,6 +53,10 @@ TREES = {
           await using typed: Tape = made;
           typed.play(); // [call play play]
         }
+        export function all(many: import("./tape").Tape[], one: import("./tape").Tape<() => A<B>>) {
+          many[0].play(); // [call play play]
+          one.play(); // [call play play]
+        }
         """,
     "javascript": """
         === use.js

@@ -51,9 +51,9 @@ class _Translator(ABC):
         self._pieces.append("}" * count)
 
     def expression(self, position: int, code: str, *, is_handler: bool = False) -> None:
-        """A handler given by name is called. In brackets, any other name counts as mentioned."""
+        """A handler given by name is called with any arguments. In brackets, a name is read."""
         if is_handler and _PATH.fullmatch(code):
-            self.write(position, f"{code}();")
+            self.write(position, f"{code}(...[]);")
         else:
             self.write(position, f"[{code.replace(';', ',') if '{' not in code else code}];")
 

@@ -21,7 +21,7 @@ from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import DECLARED_IN, JavaScriptFinder
 from indexer.languages.javascript_places import expected_of
-from indexer.languages.reader import Reader
+from indexer.languages.reader import Captures, Reader
 
 _GLOBALS = """
     AbortController ArrayBuffer BigInt Blob Boolean Buffer CustomEvent DataView Date Error Event
@@ -81,6 +81,19 @@ def _is_in_type(node: Node) -> bool:
     while node.parent and node.parent.type == "member_expression":
         node = node.parent
     return node.parent is not None and "type" in node.parent.type.split("_")
+
+
+def _imported_type(reader: Reader, keyword: Node, captures: Captures) -> None:
+    call = keyword.parent
+    if call and _is_in_type(call) and call.parent:
+        name = parts(call.parent)[-1]
+        text = reader.text(name)
+        reader.add_site(
+            "reference",
+            text,
+            name,
+            lambda: forms.member(reader, reader.value(call), text, Space.ANY),
+        )
 
 
 def _misplaced_callee(prefixed: Node) -> Node | None:
@@ -332,7 +345,7 @@ _SYNTAX = Syntax(
         }
     ),
     annotations=frozenset({"decorator"}),
-    hooks=HOOKS,
+    hooks={**HOOKS, "imported_type": _imported_type},
     refine=refine,
     expectation=expected_of,
 )

@@ -19,6 +19,7 @@ DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _BUILD_FOLDERS = ("dist", "lib", "build", "out", "esm", "cjs")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
+_ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths")
 _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
@@ -76,13 +77,12 @@ class JavaScriptFinder(ModuleFinder):
             if specifier.endswith(("/", ".")):  # a folder, even beside a file of its name
                 return self._file(join(stem, "index")) or self._entry(stem, ".")
             return self._file_or_folder(stem)
-        found = map(self._file_or_folder, self._configured(importer, specifier))
-        path = next(filter(None, found), None) or self._in_package(importer, specifier)
+        path = self.aliased(importer, specifier) or self._in_package(importer, specifier)
         return path or self._by_convention(importer, specifier)
 
     def doubt(self, specifier: str) -> str | None:
         """What no manifest depends on is most often a bundler's alias."""
-        name = _split_package(specifier)[0]
+        name = split_package(specifier)[0]
         return None if ":" in name or name in _NODE_MODULES else _UNDECLARED + name
 
     def for_platforms(self, importer: str, specifier: str) -> list[str]:
@@ -118,7 +118,7 @@ class JavaScriptFinder(ModuleFinder):
         if not specifier.startswith(("@/", "~/")):
             return []
         # A place that ends with the alias is `baseUrl`'s.
-        own = [one for one in self._configured(importer, specifier) if not one.endswith(specifier)]
+        own = [one for one in self.alias_places(importer, specifier) if not one.endswith(specifier)]
         # Which tsconfig a file is built with is up to a command line, or to their `include`.
         around = (one for folder in ancestors(importer) for one in self._configs.get(folder, ()))
         others = (place for one in around for place in self._places_by(one, specifier))
@@ -146,9 +146,19 @@ class JavaScriptFinder(ModuleFinder):
             self._parsed[path] = _table(parsed)
         return self._parsed[path]
 
+    def routes(self, manifest: str) -> dict[str, Any]:
+        """The settings of a package.json or a tsconfig that decide where imports lead."""
+        content = self._json(manifest)
+        settings = content | _table(content.get("compilerOptions"))
+        return {name: settings[name] for name in _ROUTING_FIELDS if name in settings}
+
     # tsconfig.json
 
-    def _configured(self, importer: str, specifier: str) -> Iterator[str]:
+    def aliased(self, importer: str, specifier: str) -> str | None:
+        found = map(self._file_or_folder, self.alias_places(importer, specifier))
+        return next(filter(None, found), None)
+
+    def alias_places(self, importer: str, specifier: str) -> Iterator[str]:
         configs = (join(folder, name) for folder in ancestors(importer) for name in _CONFIG_NAMES)
         config = next((path for path in configs if path in self.layout.paths), None)
         for path in [config, *self._references(config)] if config else ():
@@ -203,7 +213,7 @@ class JavaScriptFinder(ModuleFinder):
     def _extended(self, config: str, parent: str) -> str | None:
         folder, rest = join(config, ".."), parent
         if not parent.startswith("."):
-            name, rest = _split_package(parent)
+            name, rest = split_package(parent)
             if (manifest := nearest(self._packages.get(name, ()), config)) is None:
                 return None
             folder = join(manifest, "..")
@@ -222,36 +232,54 @@ class JavaScriptFinder(ModuleFinder):
                 packages[name].append(path)
         return packages
 
-    def _in_package(self, importer: str, specifier: str) -> str | None:
+    def manifest_of(self, importer: str, specifier: str) -> str | None:
+        """The package.json that says where the specifier leads."""
         if specifier.startswith("#"):
-            for folder in ancestors(importer):
-                imports = _table(self._json(join(folder, "package.json")).get("imports"))
-                if imports:
-                    return self._first_source(folder, _mapped(imports, specifier))
+            own = self._manifests_above(importer)
+            return next((one for one in own if _table(self._json(one).get("imports"))), None)
+        named = self._packages.get(split_package(specifier)[0], ())
+        return nearest((path for path in named if _is_in_reach(path, importer)), importer)
+
+    def offers(self, manifest: str, specifier: str) -> bool:
+        """A package with no `exports` offers all its files."""
+        content = self._json(manifest)
+        if specifier.startswith("#"):
+            return any(_mapped(_table(content.get("imports")), specifier))
+        is_open = content.get("exports") is None
+        return is_open or any(_mapped(_exports(content), split_package(specifier)[1]))
+
+    def version(self, importer: str, package: str) -> str | None:
+        """Of a dependency of the importer's manifest, or of one above it."""
+        for manifest in map(self._json, self._manifests_above(importer)):
+            for table in (_table(manifest.get(kind)) for kind in _DEPENDENCIES):
+                for name in (package, f"@types/{package}"):
+                    if name in table:
+                        return str(table[name]) or "*"
+        return None
+
+    def _manifests_above(self, importer: str) -> list[str]:
+        paths = (join(folder, "package.json") for folder in ancestors(importer))
+        return [path for path in paths if path in self.layout.paths]
+
+    def _in_package(self, importer: str, specifier: str) -> str | None:
+        if (manifest := self.manifest_of(importer, specifier)) is None:
             return None
-        name, subpath = _split_package(specifier)
-        reachable = (path for path in self._packages.get(name, ()) if _is_in_reach(path, importer))
-        manifest = nearest(reachable, importer)
-        return None if manifest is None else self._entry(join(manifest, ".."), subpath)
+        folder = join(manifest, "..")
+        if specifier.startswith("#"):
+            return self._first_source(folder, _mapped(self._json(manifest)["imports"], specifier))
+        return self._entry(folder, split_package(specifier)[1])
 
     def _lacking(self, importer: str, package: str) -> str | None:
-        """The importer's manifest, unless it or one above it depends on the package."""
-        paths = (join(folder, "package.json") for folder in ancestors(importer))
-        manifests = [path for path in paths if path in self.layout.paths]
-        tables = (
-            _table(self._json(path).get(kind)) for path in manifests for kind in _DEPENDENCIES
-        )
-        is_declared = any(package in table or f"@types/{package}" in table for table in tables)
-        return None if is_declared else next(iter(manifests), None)
+        """The importer's manifest, unless it or one above it takes the package from outside."""
+        version = self.version(importer, package)
+        is_library = version and not version.startswith("workspace:")
+        return None if is_library else next(iter(self._manifests_above(importer)), None)
 
     def _entry(self, folder: str, subpath: str) -> str | None:
         manifest = self._json(join(folder, "package.json"))
         if not manifest:
             return None
-        exports = manifest.get("exports")
-        if not any(key.startswith(".") for key in _table(exports)):
-            exports = {".": exports}
-        targets = list(_mapped(_table(exports), subpath))
+        targets = list(_mapped(_exports(manifest), subpath))
         if subpath == ".":
             targets += _strings([manifest.get(field) for field in _ENTRY_FIELDS])
         return self._first_source(folder, [*targets, subpath, join("src", subpath)])
@@ -274,6 +302,12 @@ def _is_in_reach(manifest: str, importer: str) -> bool:
     """A package among fixtures does not stand in for the real one of its name."""
     fixtures = _FIXTURES.match(manifest)
     return not fixtures or importer.startswith(fixtures[0])
+
+
+def _exports(manifest: dict[str, Any]) -> dict[str, Any]:
+    """By subpath."""
+    exports = manifest.get("exports")
+    return _table(exports) if any(key[:1] == "." for key in _table(exports)) else {".": exports}
 
 
 def _jsonc(text: str) -> object:
@@ -306,7 +340,7 @@ def _mapped(table: dict[str, Any], specifier: str) -> Iterator[str]:
             yield from (target.replace("*", middle) for target in _strings(table[pattern]))
 
 
-def _split_package(specifier: str) -> tuple[str, str]:
+def split_package(specifier: str) -> tuple[str, str]:
     segments = specifier.split("/")
     length = 2 if specifier.startswith("@") else 1
     return "/".join(segments[:length]), "/".join([".", *segments[length:]])

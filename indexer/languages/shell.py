@@ -1,4 +1,4 @@
-"""Shell scripts: their functions, and the files that they source."""
+"""Shell scripts: their functions, and the files that they source or run."""
 
 import re
 from functools import partial
@@ -19,6 +19,9 @@ _COMMANDS = """
     sed set sh shift shopt sleep sort source sudo tail tar tee test time touch tr trap true type
     umask uname uniq wait wc which xargs
 """
+_TAKING_TEXT = frozenset(_COMMANDS.split()) | {"run"}
+_FUNCTION_NAME = re.compile(r"[A-Za-z_][\w:-]*")
+_SCRIPT = re.compile(r"(?i)[\w.][\w./ -]*\.(?:ba)?sh|\.\.?/[\w./-]*(?<=/)[\w-]+")
 _EXPANSION_END = re.compile(r"[)}`]|\$\w+")
 _FIRST_WORD = re.compile(r"""["']?([A-Za-z_][\w:.-]*)(?:[\s;"']|$)""")
 
@@ -31,16 +34,37 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     return True
 
 
-def _source(reader: Reader, argument: Node, captures: Captures) -> None:
+def _specifier(written: str) -> str:
     """A path mostly starts with a variable, so it is found by the part after the last one."""
-    written = reader.text(argument)
     specifier = _EXPANSION_END.split(written)[-1].replace('"', "").replace("'", "")
     if _EXPANSION_END.search(written):
-        specifier = specifier[1:] if specifier.startswith("/") else ""
-    if specifier:
+        return specifier[1:] if specifier.startswith("/") else ""
+    return specifier
+
+
+def _source(reader: Reader, argument: Node, captures: Captures) -> None:
+    if specifier := _specifier(reader.text(argument)):
         module = partial(reader.emit, Op.MODULE, specifier)
         reader.add_wildcard(argument, module)
         reader.add_site("import", specifier, argument, module)
+
+
+def _start(reader: Reader, script: Node, captures: Captures) -> None:
+    """A script that runs as a program is a dependency, but lends no functions."""
+    specifier = _specifier(reader.text(script))
+    if _SCRIPT.fullmatch(specifier):
+        reader.add_site("import", specifier, script, partial(reader.emit, Op.MODULE, specifier))
+
+
+def _pass(reader: Reader, word: Node, captures: Captures) -> None:
+    """`retry 3 fetch_all` runs its argument. A single word is more often a subcommand."""
+    name, program = reader.text(word), word.parent and word.parent.child_by_field_name("name")
+    if not _FUNCTION_NAME.fullmatch(name) or (program and reader.text(program) in _TAKING_TEXT):
+        return
+    if "_" in name or "::" in name:
+        reader.add_site("reference", name, word, partial(reader.name, name, word, Space.CALL))
+    else:
+        reader.add_site("reference", name, word, partial(reader.emit, Op.UNPARSED))
 
 
 def _run(reader: Reader, argument: Node, captures: Captures) -> None:
@@ -58,7 +82,7 @@ SHELL = Language(
     syntax=Syntax(
         names=frozenset({"word"}),
         members={},
-        hooks={"source": _source, "run": _run},
+        hooks={"source": _source, "start": _start, "run": _run, "pass": _pass},
         refine=_refine,
     ),
     finder=IncludeFinder,

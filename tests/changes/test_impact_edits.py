@@ -158,3 +158,11 @@ def test_a_local_object_reaches_only_its_own_function(change):
     reached = change(tree % "", tree % ", lock: 1").impact()
     assert "a.js::purge.data" in reached.changed
     assert [one.id for one in reached.code] == ["a.js::purge", "a.js::purge.data.done"]
+
+
+def test_a_message_does_not_reach_its_namesake_in_another_package(change):
+    schema = 'syntax = "proto3";\npackage {}.v1;\nmessage Item {{ {} }}\n'
+    schema += "message Ask {{ Item it = 1; }}\n"
+    before = "".join(f"=== {one}/v1/{one}.proto\n{schema.format(one, '')}" for one in "ab")
+    answer = change(before, f"=== a/v1/a.proto\n{schema.format('a', 'int32 n = 1;')}").impact()
+    assert [one.id for one in answer.code] == ["a/v1/a.proto::Ask"]

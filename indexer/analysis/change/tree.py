@@ -80,16 +80,20 @@ class Tree:
         """The own symbols of the files whose import of this name, or module, leads nowhere."""
         return sorted(self._broken_importers.get(name, ()))
 
+    def without_sigils(self, path: str) -> str:
+        """Kotlin's `"$name"`, Svelte's `$store` and PHP's `::$field` are uses of the bare name."""
+        text, file = self.read(path), self.files.get(path)
+        language = file and file.language
+        if language in ("kotlin", "svelte"):
+            return text.replace("$", " ")
+        return text.replace("::$", ":: ") if language == "php" else text
+
     def holding(self, names: set[str], paths: Collection[str]) -> Iterator[tuple[str, set[str]]]:
         """Each of the files that has some of the names, and which."""
         words = set(filter(WORD.fullmatch, names)) if len(names) > _MAX_SEARCHES else set()
         searches = {name: whole_name(_as_used(name)).search for name in names - words}
         for path in paths if names else ():
-            text = self.read(path)
-            if self.files[path].language == "kotlin":  # `"$name"` is a use
-                text = text.replace("$", " ")
-            elif self.files[path].language == "php":
-                text = text.replace("::$", ":: ")
+            text = self.without_sigils(path)
             found = {name for name, search in searches.items() if search(text)}
             if words:
                 found |= words.intersection(WORD.findall(text))

@@ -350,8 +350,11 @@ class FileAbsences:
             or any(parameter.name == name for parameter in one.parameters)
             for one in self._unit.definitions
         )
+        language = self._unit.language
+        is_store = language.name == "svelte" and f"${name}" not in language.builtins
+        spellings = (name, f"${name}") if is_store else (name,)
         for number, token in enumerate(tokens[1:-1], 1):
-            if token.text != name or tokens[number - 1].text in ("\\", "$"):
+            if token.text not in spellings or tokens[number - 1].text in ("\\", "$"):
                 continue
             if not token.is_name:
                 is_bound |= token.node.type.endswith("identifier_pattern")  # `{ name }: Props`

@@ -29,6 +29,7 @@ from indexer.analysis.check.past import Past, decorators, inherited_names, starr
 from indexer.analysis.check.quoted import quoted_absences
 from indexer.analysis.check.reads import may_read, with_reads
 from indexer.analysis.check.removals import Removals, is_default_export
+from indexer.analysis.check.script_routes import is_routing, unrouted_imports
 from indexer.analysis.check.strays import EXTENDED, stray_lines
 from indexer.analysis.check.unimplemented import Unimplemented, concerns_types
 from indexer.analysis.text_spellings import is_distinctive
@@ -93,6 +94,8 @@ class _NameCheck:
         ]
         yield from heirs
         yield from stale_fields(tree, self._edits, self._resolver)
+        if any(map(is_routing, self._edits)):
+            yield from unrouted_imports(tree, self._edits, self._past.layout, self._layout)
         if concerns_types(self._edits):
             yield from Unimplemented(tree, self._resolver, self._past).findings(self._edits, heirs)
         change = tree, self._edits, self._resolver, self._facts, lambda: self._past

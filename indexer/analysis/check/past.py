@@ -99,10 +99,8 @@ class Past:
         paths = {*layout.paths} - {edit.path for edit in edits} | texts.keys()
         self._moved = {edit.path: edit.old.path for edit in edits if edit.old}
         self._same = cache(self._find_same)
-        self.resolver = Resolver(
-            _OldFacts(now, edits),
-            Layout(paths, lambda path: texts.get(path) or layout.read(path), layout.package),
-        )
+        self.layout = Layout(paths, lambda p: texts.get(p) or layout.read(p), layout.package)
+        self.resolver = Resolver(_OldFacts(now, edits), self.layout)
 
     def text(self, unit: Unit) -> str:
         """Of an old file; empty if the change left it alone."""

@@ -37,13 +37,18 @@ class ScriptModules:
         self._folders_with = cache(self._find_folders_with)
 
     def may_provide(self, specifier: str) -> bool:
-        return self._is_declared(specifier) or self._may_be_aliased(specifier)
+        return self.is_declared(specifier) or self._may_be_aliased(specifier)
 
-    def _is_declared(self, specifier: str) -> bool:
+    def is_declared(self, specifier: str) -> bool:
         """A shim for all `*.vue` gives the type of the files, and stands in for none."""
         is_script = _SCRIPT.search(specifier)
         patterns = (one for one in self._declared if not (is_script and one.startswith("*")))
         return any(fnmatchcase(specifier, pattern) for pattern in patterns)
+
+    def is_configured(self, alias: str) -> bool:
+        """Whether a tool's configuration has it, as a string or a key."""
+        spelled = re.compile(rf"""["'`^\s{{]{re.escape(alias)}["'`/\\:]""").search
+        return any(spelled(self._tree.read(path)) for path in self._aliases)
 
     def _may_be_aliased(self, specifier: str) -> bool:
         """A tool's configuration is code, so only its words can tell where an alias leads."""

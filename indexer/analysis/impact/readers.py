@@ -16,7 +16,7 @@ from indexer.store.graph import StoredSymbol
 
 DATA_KINDS = ("variable", "field", "type")
 # Here a file sees another only by importing it, which the index records.
-_BY_IMPORT = ("python", "javascript")
+_BY_IMPORT = ("python", "javascript", "proto")
 
 
 class Name(NamedTuple):
@@ -41,7 +41,7 @@ class Readers:
 
     def mentioning(self, path: str, word: str) -> list[StoredSymbol]:
         """Of one file's symbols, those whose own text has the word."""
-        text = self._tree.read(path)
+        text = self._tree.without_sigils(path)
         if word not in text:
             return []
         starts = [0, *(match.start() for match in whole_name(word).finditer(text))]

@@ -22,8 +22,7 @@ CALL_FORMS = {
         others.php_takes,
         others.php_passes,
     ),
-    "typescript": _TYPESCRIPT,
-    "tsx": _TYPESCRIPT,
+    **dict.fromkeys(("typescript", "tsx", "vue", "svelte"), _TYPESCRIPT),
     "go": CallForms(
         ("call_expression", "type_conversion_expression"), others.go_takes, others.go_passes
     ),

@@ -1,5 +1,6 @@
 """From a name on a line to the syntax of the call or the definition that it belongs to."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,10 +12,15 @@ from indexer.languages.call_forms.base import CallForms, Takes
 _CALLEE_FIELDS = ("function", "method", "name", "constructor", "type")
 _WITH_TYPE_ARGUMENTS = ("generic_function", "generic_type", "index_expression")
 _NAME_FIELDS = ("name", "declarator")
+_TYPED_SCRIPT = re.compile(r"""(?i)<script\b[^>]{,500}?\slang=["']?(?:tsx?|typescript)\b""")
 
 
 def forms_of(version: Version | None) -> CallForms | None:
-    return CALL_FORMS.get(version.language.name) if version and version.language else None
+    if not (version and version.language):
+        return None
+    name = version.language.name
+    is_untyped = name in ("vue", "svelte") and not _TYPED_SCRIPT.search(version.text)
+    return None if is_untyped else CALL_FORMS.get(name)
 
 
 def takes_at(version: Version, line: int, name: str) -> Takes | None:

@@ -1,0 +1,177 @@
+"""`check` on JavaScript's manifests, and on Vue, Svelte and shell."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+from tests.support import mapgen
+
+TREES = {
+    "types of an import expression": """
+=== a.ts
+export interface Shape { n: number }
+export interface Box<T> { n: T }
+export type <Id|Key> = string
+export class K { static s = 1; go() {} }
+export namespace NS { export interface In {} }
+=== b.ts
+let y: import('./a').Id // HERE
+<|let x: import('./a').Shape; let z: typeof import('./a').K, w: import('./a').NS.In>
+<|let r: import('./a').Shape[]; type U = import('./a').Shape>
+""",
+    "stores": """
+=== s.ts
+export const <count|total> = writable(0)
+export const <state|mode> = writable(0)
+export const el = 1
+=== A.svelte
+<script>
+import { <count|total>, <state|mode> } from './s'
+let n = $state(0)
+function f() { return $count + 1 } // HERE
+</script>
+<p>{$count}</p> HERE
+""",
+    "arguments in components": """
+=== u.ts
+export function fmt(a: number<|, b: string>) { return '' }
+=== A.vue
+<script setup lang="ts">
+import { fmt } from './u'
+function pick(e: Event<|, n?: number>) {}
+fmt(1) // HERE
+</script>
+<template><p @click="pick" @keyup="fmt">
+{{ fmt(2) }} HERE
+</p>
+<|pick()>
+</template>
+=== B.vue
+<script setup>
+import { fmt } from './u'
+function own(a<|, b>) {}
+fmt(1); own(1)
+</script>
+=== C.svelte
+<script lang="ts">
+import { fmt } from './u'
+fmt(1) // HERE
+</script>
+<p on:click={fmt} use:fmt={1}>
+{fmt(1, 'a')}
+</p>
+=== D.vue
+<script lang="ts">
+export default {
+  data() { return { n: 1 } },
+  filters: { pad(v: string, n: number<|, c: string>) { return v } },
+  watch: { n: 'go' },
+  methods: { go(a: number<|, b: number>) {}, other() {
+    this.go(1) // HERE
+  } },
+}
+</script>
+<template><p>{{ n | pad(1, 'x') }}</p></template>
+""",
+    "a renamed package": """
+=== package.json
+{"name":"root","workspaces":["packages/*"]}
+=== packages/a/package.json
+{"name":"@x/<a|aa>","main":"src/index.ts"}
+=== packages/a/src/index.ts
+export function go() {}
+=== packages/b/package.json
+{"name":"@x/b","dependencies":{"@x/a":"workspace:*"}}
+=== packages/b/src/index.ts
+// import { go } from '@x/b'
+import { go } from '@x/a' // HERE
+go()
+=== packages/c/package.json
+{"name":"@x/c","dependencies":{"@x/a":"<workspace:*|workspace:@x/aa@*>"}}
+=== packages/c/src/index.ts
+import { go } from '@x/a'
+=== packages/d/package.json
+{"name":"@x/d","dependencies":{"@x/a":"file:../a"}}
+=== packages/d/src/index.ts
+import { go } from '@x/a'
+=== packages/b/src/note.ts
+// import { go } from '@x/a'
+""",
+    "exports and imports": """
+=== packages/a/package.json
+{"name":"@x/a","exports":{".":"./<src/main.ts|dist/bundle.js>","./<util|utils>":"./src/util.ts"},"imports":{"#<h|help>":"./src/util.ts"}}
+=== packages/a/src/main.ts
+import { help } from '#h' // HERE
+=== packages/a/src/util.ts
+export function help() {}
+=== packages/a/src/deep.ts
+export function deep() {}
+=== packages/b/package.json
+{"name":"@x/b","dependencies":{"@x/a":"workspace:*"}}
+=== packages/b/src/index.ts
+import '@x/a'
+import { deep } from '@x/a/src/deep'
+const { help } = require('@x/a/util') // HERE
+""",
+    "aliases": """
+=== tsconfig.json
+{"compilerOptions":{"paths":{"<@lib|@core>/*":["./src/lib/*"],"gen/*":["./<src/lib|generated>/*"]<,"dep":["./src/lib/h"]|>}}}
+=== package.json
+{"dependencies":{<|"dep":"1">}}
+=== .gitignore
+generated
+=== vite.config.js
+export default { resolve: { alias: { '@lib': 'src/lib' } } }
+=== src/lib/h.ts
+export function help() {}
+=== src/b.ts
+import { help } from '@lib/h' // HERE
+import 'gen/h'
+import 'dep'
+=== src/c.js
+import { help } from '@lib/h'
+""",
+}
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_just_the_marked_lines_are_reported(change, tmp_path, name):
+    answer = change(*versions(TREES[name])).check()
+    assert sorted((o.file, o.line) for o in answer.findings) == marked_lines(tmp_path, TREES[name])
+    assert answer.unparsed == []
+
+
+def test_an_invented_type_of_an_import_expression_is_missing(change):
+    index = change("=== a.ts\nexport type Id = 1", "=== b.ts\nlet q: import('./a').Nope[]")
+    assert [one.message for one in index.check().findings] == ["a.ts has no `Nope`"]
+
+
+def test_a_call_through_a_lost_workspace_package_is_possible(change, tmp_path):
+    change(*versions(TREES["a renamed package"]))
+    assert "go()  [possible]" in mapgen(tmp_path, "callers", "go").stdout
+
+
+SHELL = """
+=== lib.sh
+<clean_up|tidy_up>() { :; }
+build() { :; }
+=== run.sh
+. ./lib.sh
+retry 3 clean_up # HERE
+export -f clean_up # HERE
+echo clean_up; docker build
+retry build
+./scripts/deploy.sh prod # HERE
+bash -e "$DIR/scripts/deploy.sh" # HERE
+=== scripts/deploy.sh
+echo deployed
+"""
+
+
+def test_shell_uses_a_function_that_it_passes_and_a_script_that_it_runs(change, tmp_path):
+    index = change(*versions(SHELL))
+    marked = marked_lines(tmp_path, SHELL)
+    (tmp_path / "scripts/deploy.sh").unlink()
+    assert [(one.file, one.line) for one in index.check().findings] == marked
+    callers = mapgen(tmp_path, "callers", "build").stdout
+    assert "1 possible" in callers
+    assert "retry build" in callers
