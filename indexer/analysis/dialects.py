@@ -24,6 +24,7 @@ _GENERIC_MARKS = re.compile(
     r"|\.<locals>|`\d+|(?<=\w)(?:::)?<(?:[^<>]|<[^<>]*>)*>|(?<=\w)!$|\([\w$]+\.\w+:\d+\)$"
 )
 _TEST_PARAMETERS = re.compile(r"(?<=\w)\[.*\]$")
+_POINTER_MARKS = re.compile(r"(?<!operator)(?<![*&])[*&]++")
 _COMPILER_MARKS = re.compile(
     r"\[abi:\w+\]| \[with .*|\(anonymous namespace\)::|\{anonymous\}::|<[^<>]*>"
 )
@@ -69,10 +70,10 @@ def _without_marks(graph: Graph, written: str, find: Find, read: Read) -> list[S
 def _as_compiled(written: str, find: Find) -> list[StoredSymbol]:
     """As a compiler or a linker of C or C++ prints it: `int shop::Cart::sum(int) const`."""
     head, bracket, rest = _COMPILER_MARKS.sub("", written).partition("(")
-    words = head.split()
+    words = _POINTER_MARKS.sub(" ", head).split()
     if not (words and (bracket or words[0] in _TAGS)):
         return []
-    name = words[-1].lstrip("*&")
+    name = words[-1]
     found = find(f"{name}({rest.rpartition(')')[0]})") if bracket else []
     is_adorned = len(words) > 1 or not written.endswith(")")
     return [one for one in found or (find(name) if is_adorned else []) if one.family == "c"]

@@ -13,6 +13,7 @@ from indexer.model import ROLES, Role
 from indexer.store.graph import Graph, StoredSymbol
 
 MAX_ECHO = 400
+_MAX_SEGMENTS = 100  # each costs a level of recursion
 PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 _WITH_PARAMETERS = re.compile(r"([^(]+)\((.*)\)")
 
@@ -88,9 +89,15 @@ def called_there_first(
     graph: Graph, symbols: list[StoredSymbol], is_wanted: Callable[[str, Role], bool]
 ) -> list[StoredSymbol]:
     """By the calls that a filter keeps, so that no cap on definitions hides those."""
-    calls = graph.calls_to(one.row for one in symbols) if len(symbols) > 1 else []
+    types = {one.row: one.parent for one in symbols if one.kind == "constructor"}
+    rows = {*(one.row for one in symbols), *types.values()}
+    calls = graph.calls_to(rows) if len(symbols) > 1 else []
     counts = Counter(call.target for call in calls if is_wanted(call.file, call.role))
-    return sorted(symbols, key=lambda one: (-counts[one.row], not is_wanted(one.file, one.role)))
+    counts.update({row: counts[made] for row, made in types.items()})
+    return sorted(
+        symbols,
+        key=lambda o: (-counts[o.row], ROLES.index(o.role), not is_wanted(o.file, o.role)),
+    )
 
 
 def is_under(path: str, place: str) -> bool:
@@ -181,6 +188,8 @@ def _by_place(graph: Graph, text: str) -> list[StoredSymbol]:
 
 
 def _by_name(graph: Graph, segments: list[str]) -> list[StoredSymbol]:
+    if len(segments) > _MAX_SEGMENTS:
+        return []
     *outer, name = segments
     named = graph.named(name)
     found = [one for one in named if _is_inside(one, outer)]

@@ -83,7 +83,9 @@ def related_tests(
         """One shared word says too little: that such a test passes would prove nothing."""
         in_path = task.title_terms.keys() & count_terms(path_words(tests[file]))
         has_words = "," in shared_words(task, corpus.tests, file)
-        return bool(file in tied or file in signals["twin"] or in_path or has_words)
+        if file in tied or file in signals["twin"] or in_path or has_words:
+            return True
+        return bool(paths) and _names_subject(graph.in_file(tests[file]), task, read(paths[0]))
 
     # Rust keeps unit tests in the file that they test. One place is left for the other kind.
     crates = (
@@ -98,6 +100,12 @@ def related_tests(
         if scores[file] >= _TEST_SHARE and is_telling(file)
     ]
     return (inline + apart)[:MAX_TESTS]
+
+
+def _names_subject(tests: list[StoredSymbol], task: Task, code: str) -> bool:
+    """Whether a test is named after a word of the title that the card's first file has too."""
+    named = task.title_terms.keys() & count_terms(" ".join(one.name for one in tests))
+    return any(task.spellings.get(term, term).lower() in code.lower() for term in named)
 
 
 def _other_projects(files: Collection[relevance.Document], paths: list[str]) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 import click
 from click.core import ParameterSource
 
-from indexer.cli.common import TextCommand, given_text, json_option, open_index
+from indexer.cli.common import TextCommand, given_text, json_option, open_index, print_not_found
+from indexer.errors import NotFoundError
 from indexer.index.cards import DEFAULT_BUDGET, DEFAULT_FILES, DEFAULT_FUNCTIONS, MIN_BUDGET
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.card import render_card
@@ -61,18 +62,23 @@ def card(
     Example: mapgen card "Cart.total ignores the discount on gift cards"
     """
     index = open_index()
-    answer = index.card(
-        given_text(text, index.root),
-        focus=focus,
-        avoid=avoid,
-        verify=verify,
-        after=after,
-        name=name,
-        save=not no_save,
-        files=files,
-        functions=functions,
-        budget=budget,
-    )
+    try:
+        answer = index.card(
+            given_text(text, index.root),
+            focus=focus,
+            avoid=avoid,
+            verify=verify,
+            after=after,
+            name=name,
+            save=not no_save,
+            files=files,
+            functions=functions,
+            budget=budget,
+        )
+    except NotFoundError as error:
+        if as_json:
+            print_not_found(error, {"files": [], "functions": [], "tests": []})
+        raise
     if as_json:
         click.echo(
             fitted_json(answer, is_capped=is_capped(budget, DEFAULT_BUDGET) and not _has_counts())

@@ -249,3 +249,11 @@ def test_a_guessed_caller_is_marked_and_comes_last(tmp_path):
         """
     text = mapgen(write_tree(tmp_path, tree), "card", "Cover.set_tilt is wrong").stdout
     assert "called by `sure` (a.py:4), `guessed` (a.py:3, likely)" in text
+
+
+def test_an_unknown_focus_still_gets_json(shop):
+    done = mapgen(shop, "card", TASK, "--focus", "Cart.totl", "--json")
+    assert (done.returncode, json.loads(done.stdout)["nearest"][0]) == (
+        1,
+        "shop/cart.py::Cart.total",
+    )

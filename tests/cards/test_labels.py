@@ -52,11 +52,59 @@ def test_a_catalog_leads_to_the_users_of_its_key(tmp_path, catalog, text, task):
     [
         ("Allow Pillow 11", "requirements.txt"),
         ("chore: bump pillow", "requirements.txt"),
+        ("Bump pillow from 10.1 to 11.0 in /shop", "requirements.txt"),
         ("Allow Pillow to place an order", "shop/order.py"),
+        ("Allow Pillow 11 images in an order", "shop/order.py"),
+        ("Pin pillow to the top of the order", "shop/order.py"),
+        ("Upgrade printer", "shop/order.py"),
     ],
 )
 def test_an_upgrade_leads_to_the_manifest(tmp_path, task, first):
-    assert next(iter(reasons(tmp_path, "=== requirements.txt\nPillow<11\n", task))) == first
+    manifest = "=== requirements.txt\nPillow<11  # see example.test/printer\n"
+    assert next(iter(reasons(tmp_path, manifest, task))) == first
+
+
+@pytest.mark.parametrize(
+    ("manifest", "entry", "package"),
+    [
+        ("package.json", '{"dependencies": {"@lib/rx": "^7"}}', "@lib/rx"),
+        ("Gemfile", "gem 'rails', '6.1'", "rails"),
+        ("go.mod", "require (\n\texample.test/lib/cobra/v2 v2.1.0\n)", "cobra"),
+        ("Cargo.toml", '[dependencies]\nserde = "1"', "serde"),
+        ("pom.xml", "<artifactId>guava</artifactId>", "guava"),
+        ("build.gradle", 'implementation("test.example:okio:3.1")', "okio"),
+    ],
+)
+def test_each_manifest_has_its_form_of_entry(tmp_path, manifest, entry, package):
+    found = reasons(tmp_path, f"=== {manifest}\n{entry}\n", f"Upgrade {package} to 9.0")
+    assert "lists the package" in found[manifest]
+
+
+def test_neither_prose_nor_a_member_is_taken_for_a_message(tmp_path):
+    tree = """
+=== config/locales/en.yml
+en:
+  submit: Place order
+  title: Something went wrong.
+=== tools/page.erb
+<%= t("cart.submit") + t("cart.title") %>
+=== shop/queue.rb
+pool.submit(page.title)
+"""
+    found = reasons(tmp_path, tree, 'The "Place order" button is cut off')
+    assert [path for path, why in found.items() if "uses submit" in why] == ["tools/page.erb"]
+    for body, is_cited in [
+        ("I think something went wrong", False),
+        ("It says something went wrong", True),
+    ]:
+        found = reasons(tmp_path, tree, f"No paper in the printer\n\n{body} in the last release.")
+        assert ("uses title" in str(found)) == is_cited
+
+
+def test_one_shared_word_is_enough_if_a_test_is_named_after_it(tmp_path):
+    tree = "=== tests/test_api.py\ndef test_printer(client): pass\n"
+    card = Index(write_tree(tmp_path, DECOY + tree)).card("printer is stuck", save=False)
+    assert [one.path for one in card.tests] == ["tests/test_api.py"]
 
 
 def test_a_class_that_is_one_long_function_is_cut_into_its_methods(tmp_path):

@@ -277,6 +277,7 @@ def test_a_module_with_an_unnamed_export_is_still_a_module(tmp_path):
         ("int shop::Cart::sum(int) const", "a.cpp::Cart.sum"),
         ("shop::Cart::sum[abi:cxx11](int) const", "a.cpp::Cart.sum"),
         ("struct Cart", "a.cpp::Cart"),
+        ("struct Cart **", "a.cpp::Cart"),
         ("at app//shop.Till.add(Till.java:1)", "shop/Till.java::Till.add"),
         ("my.shop@1.0/shop.Till.add(Unknown Source)", "shop/Till.java::Till.add"),
     ],

@@ -70,3 +70,28 @@ def test_a_submodule_that_is_not_checked_out_is_named(tmp_path):
     git(tmp_path, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")
     assert "the submodule lib/ is not checked out" in mapgen(tmp_path, "build").stderr
     assert "not checked out" in mapgen(tmp_path, "status").stdout
+
+
+def test_impact_keeps_the_tests_of_the_step_that_is_too_wide(tmp_path, monkeypatch):
+    monkeypatch.setattr(reach, "MAX_REACHED_WITH_NO_TEST", 5)
+    users = "".join(f"def f{n}(): mid()\n" for n in range(9))
+    tree = f"=== a.py\ndef core(): ...\ndef mid(): core()\n{users}"
+    tree += "=== test_a.py\nfrom a import mid\ndef test_mid(): mid()\n"
+    answer = Index(write_tree(tmp_path, tree)).impact("core")
+    assert ([one.id for one in answer.tests], answer.is_complete) == (
+        ["test_a.py::test_mid"],
+        False,
+    )
+
+
+def test_a_filter_ranks_a_constructor_by_the_calls_of_its_class(tmp_path):
+    fakes = "".join(f"class Fake{n}:\n    def __init__(self): ...\n" for n in range(60))
+    tree = "=== z.py\nclass Cart:\n    def __init__(self): ...\n"
+    tree += f"=== tests/test_a.py\nfrom z import Cart\nCart()\n{fakes}"
+    answer = Index(write_tree(tmp_path, tree)).callers("__init__", tests=True)
+    assert answer.definitions[0].id == "z.py::Cart.__init__"
+
+
+def test_a_name_of_thousands_of_parts_is_not_found(tmp_path):
+    done = mapgen(write_tree(tmp_path, "=== a.py\ndef a(): ...\n"), "show", "a/" * 5000 + "a")
+    assert (done.returncode, "not in this repository" in done.stderr) == (1, True)

@@ -13,7 +13,7 @@ _TEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 def ctest_run(tree: Tree, path: str) -> Run | None:
     """Test names are the build's own affair here; they usually hold the file's."""
     builds = tree.above(path, "CMakeLists.txt")
-    if not (builds and _has_tests(tree, builds)):
+    if not (builds and _has_tests(tree, builds[-1])):
         return None
     start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
     names, stem = " ".join(_TEST_NAME.findall(script)), file_stem(path)
@@ -25,7 +25,6 @@ def ctest_run(tree: Tree, path: str) -> Run | None:
     return Run(builds[-1], [*start, "--no-tests=error", "-R"], [stem], "|", build=CMAKE_BUILD)
 
 
-def _has_tests(tree: Tree, builds: list[str]) -> bool:
-    scripts = [folder + "CMakeLists.txt" for folder in builds]
-    scripts += (one for one in tree.paths if one.endswith(".cmake") and one.startswith(builds[-1]))
-    return any(CMAKE_TESTS.search(tree.text(one)) for one in scripts)
+def _has_tests(tree: Tree, top: str) -> bool:
+    scripts = (one for one in tree.paths if one.endswith((".cmake", "CMakeLists.txt")))
+    return any(CMAKE_TESTS.search(tree.text(one)) for one in scripts if one.startswith(top))

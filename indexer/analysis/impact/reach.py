@@ -148,6 +148,8 @@ class _Walk:
             most = MAX_REACHED if self.tests else MAX_REACHED_WITH_NO_TEST
             is_wide = self._depth and len(self._seen) + len(layer) > most
             if is_wide if depth is None else 0 < depth <= self._depth:
+                if depth is None and not self.tests:
+                    self._take([one for one in layer if self._users.is_test(one.symbol)])
                 break
             self._depth += 1
             layer = self._unseen(self._next(self._take(layer)))

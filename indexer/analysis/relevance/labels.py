@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from indexer.analysis.areas import is_aside
+from indexer.analysis.areas import is_illustration
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.scores import Scores, strongest
 from indexer.extract.hosts import host_of
@@ -44,9 +44,9 @@ def label_holders(
 
 
 def can_show(corpus: Corpus, file: int) -> bool:
-    """Whether it is the product's own code or template."""
+    """Whether it is code or a template of the project's own, and no example."""
     one = corpus.code.get(file)
-    if not one or one.role != "source" or is_aside(one.path[: one.path.rfind("/") + 1]):
+    if not one or one.role != "source" or is_illustration(one.path):
         return False
     host = host_of(one.path)
     return bool(one.language or (host and host.form != "settings"))

@@ -1,7 +1,7 @@
 """Messages that a task shows filled in, while the tree has them with blanks or under a key."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from indexer.analysis.relevance.labels import STOPS, can_show, labels_in
@@ -28,6 +28,11 @@ _CATALOG = re.compile(
     r"(?i)(?:^|/)(?:translations?|locales?|locali[sz]ations?|i18n|l10n|langs?|values|en\.lproj)/"
     r"|(?:strings|messages)[^/]*\.(?:properties|xml|json|ya?ml)$|\.(?:resx|strings)$"
 )
+# The rest of a line after a quotation mark, a colon or a word that reports.
+_CITED = re.compile(
+    r"""(?im)(?:["“„«`>]|(?<!\w)'|:\s|\b(?:says?|shows?|gets?|error|message)\b)(.+)"""
+)
+_KEY_HOLDER = r"(?i:strings?|resources?|messages?|l10n|i18n|locale|lang|\b[mt])"
 # `key: text`, `key = text`, `"key" => "text"`, `$all['key'] = 'text'` and `<string name="key">text`
 _ENTRY = re.compile(
     r"""(?m)^[ \t]*(?:<\w+[ ]name="([\w.-]+)"[^>\n]*>(?:\s*<value>)?([^<]+)
@@ -59,14 +64,26 @@ class Messages:
         rest = "".join(f"(?>.{{0,{MAX_BLANK}}}?{re.escape(part)})" for part in parts[1:])
         return bool(re.search(re.escape(parts[0]) + rest, self._text))
 
-    def keys_in(self, catalog: str, labels: list[str]) -> Iterator[str]:
-        """Those of the labels come first."""
+
+def _keys_in(catalogs: Iterable[str], task: Task) -> Iterator[str]:
+    """Of each catalog, those of the title's labels come first."""
+    labels = {label.lower() for label in labels_in(task.goal)}
+    # Elsewhere, a phrase in another letter case is just the writer's own.
+    cited = " | ".join([task.goal, *_CITED.findall(task.text)])
+    copied, retyped = Messages(task.text), Messages(cited, is_loose=True)
+    for catalog in catalogs:
         entries = [
             (tag or key, tagged or text) for tag, tagged, key, text in _ENTRY.findall(catalog)
         ]
-        wanted = {label.lower() for label in labels}
-        yield from (key for key, text in entries if text.strip(STOPS).lower() in wanted)
-        yield from (key for key, text in entries if self.shows(text))
+        yield from (key for key, text in entries if text.strip(STOPS).lower() in labels)
+        yield from (key for key, text in entries if copied.shows(text) or retyped.shows(text))
+
+
+def _use_of(key: str) -> re.Pattern[str]:
+    """After a dot, a key of one word is mostly a member of something else."""
+    name = re.escape(key)
+    dotted = rf"\.{name}" if len(words(key)) > 1 else rf"""\.{name}["'`]|{_KEY_HOLDER}\.{name}"""
+    return re.compile(rf"""(?:["'`:]{name}|{dotted})(?![\w-])""")
 
 
 def key_users(
@@ -75,11 +92,10 @@ def key_users(
     """The code and templates that use the key of a message in the task, each with that key."""
     catalogs = {f: score for f, score in matches.items() if _CATALOG.search(corpus.code[f].path)}
     paths = sorted(corpus.code[file].path for file in strongest(catalogs, MAX_CATALOGS))
-    messages, labels = Messages(task.text, is_loose=True), labels_in(task.goal)
-    keys = dict.fromkeys(key for path in paths for key in messages.keys_in(read(path), labels))
+    keys = dict.fromkeys(_keys_in(map(read, paths), task))
     users: dict[int, str] = {}
     for key in list(keys)[:MAX_KEYS]:
-        used = re.compile(rf"""["'`:.]{re.escape(key)}(?![\w-])""")
+        used = _use_of(key)
         files = relevance.files_with_word(graph, key) - catalogs.keys()
         candidates = sorted((corpus.code[f].path, f) for f in files if can_show(corpus, f))
         found = [file for path, file in candidates[:MAX_READ] if used.search(read(path))]
