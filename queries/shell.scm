@@ -5,7 +5,7 @@
 ; Commands that run the function named by their first argument.
 (command name: (command_name) @_name . argument: (_) @hook.run (#any-of? @_name "trap" "time" "run"))
 (command argument: (word) @hook.pass)
-(declaration_command "export" (word) @_option (variable_name) @hook.pass (#eq? @_option "-f"))
+(declaration_command "export" (word) @_option (variable_name) @hook.export (#eq? @_option "-f"))
 ; A script that is run by its path.
 (command name: (command_name) @hook.start (#match? @hook.start "/"))
 (command name: (command_name) @_name argument: (_) @hook.start (#any-of? @_name "bash" "sh" "exec"))

@@ -19,7 +19,7 @@ DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _BUILD_FOLDERS = ("dist", "lib", "build", "out", "esm", "cjs")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
-_ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths")
+_ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths", "extends", "references")
 _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
@@ -119,10 +119,12 @@ class JavaScriptFinder(ModuleFinder):
             return []
         # A place that ends with the alias is `baseUrl`'s.
         own = [one for one in self.alias_places(importer, specifier) if not one.endswith(specifier)]
-        # Which tsconfig a file is built with is up to a command line, or to their `include`.
+        return own and list(dict.fromkeys([*own, *self.places_by_any(importer, specifier)]))
+
+    def places_by_any(self, importer: str, specifier: str) -> Iterator[str]:
+        """Which tsconfig a file is built with is up to a command line, or to their `include`."""
         around = (one for folder in ancestors(importer) for one in self._configs.get(folder, ()))
-        others = (place for one in around for place in self._places_by(one, specifier))
-        return own and list(dict.fromkeys([*own, *others]))
+        return (place for one in around for place in self._places_by(one, specifier))
 
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that Vue's and Svelte's tools set up outside any tsconfig of the tree."""
@@ -245,8 +247,21 @@ class JavaScriptFinder(ModuleFinder):
         content = self._json(manifest)
         if specifier.startswith("#"):
             return any(_mapped(_table(content.get("imports")), specifier))
-        is_open = content.get("exports") is None
-        return is_open or any(_mapped(_exports(content), split_package(specifier)[1]))
+        if content.get("exports") is None:
+            return True
+        exports, subpath = _exports(content), split_package(specifier)[1]
+        return bool(exports[subpath]) if subpath in exports else any(_mapped(exports, subpath))
+
+    def is_linked(self, importer: str, manifest: str) -> bool:
+        """Whether the importer gets this package of the tree, and no release from a registry."""
+        content = self._json(manifest)
+        wanted = self.version(importer, str(content.get("name"))) or "*"
+        if wanted == "*" or wanted.startswith(("workspace:", "file:", "link:", "portal:")):
+            return True
+        majors = [
+            one.lstrip("^~=>v ").split(".")[0] for one in (wanted, str(content.get("version")))
+        ]
+        return majors[0] == majors[1] and manifest != self._manifests_above(importer)[0]
 
     def version(self, importer: str, package: str) -> str | None:
         """Of a dependency of the importer's manifest, or of one above it."""

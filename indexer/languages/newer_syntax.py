@@ -10,8 +10,6 @@ _Rule = tuple[str, str | Callable[[re.Match[str]], str]]
 # Each nested up to three deep.
 _PARENTHESES = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _BRACKETS = r"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]"
-_ANGLES = r"<(?:=>|[^<>]|<(?:=>|[^<>]|<(?:=>|[^<>]){,2000}+>){,2000}+>){,2000}+>"
-_IMPORTED_TYPE = r"\bimport\([^()\n]++\)(?:\.[\w$]++)++"
 _SHORT_GROUP = r"\([^()]{0,300}+\)|\[[^\[\]]{0,300}+\]"
 
 
@@ -35,14 +33,6 @@ _JAVASCRIPT: list[_Rule] = [
     (r"(\bfrom [\"'][^\"'\n]++[\"']) with \{[^{}\n]*+\}", r"\1"),
     (r"^([ \t]++(?:static )?)accessor (?=[\w$#])", r"\1"),
 ]
-_TYPESCRIPT: list[_Rule] = [
-    *_JAVASCRIPT,
-    (r"\\[\\`]", "__"),  # the grammar takes no escape in a template type
-    # Nor does it take type arguments or brackets after `import("x").T`.
-    (rf"({_IMPORTED_TYPE}){_ANGLES}(?!\()", lambda found: found[1] + _line_breaks(found)),
-    (rf"({_IMPORTED_TYPE})\[\]", r"Array<\1>"),
-    (rf"(?<!typeof )({_IMPORTED_TYPE})(?=\[)", r"_<\1>"),
-]
 _RULES: dict[str, Sequence[_Rule]] = {
     "python": [
         (r"^([ \t]*+)lazy (?=import |from )", r"\1"),
@@ -51,7 +41,8 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (rf"([\[{{]\s*+)\*\*?(?=(?:[^,(){{}}\[\]]|{_SHORT_GROUP}){{1,300}}?\sfor\s)", r"\1~"),
     ],
     "javascript": _JAVASCRIPT,
-    **dict.fromkeys(("typescript", "tsx"), _TYPESCRIPT),
+    # The grammar takes no escape in a template type.
+    **dict.fromkeys(("typescript", "tsx"), (*_JAVASCRIPT, (r"\\[\\`]", "__"))),
     "go": [
         (rf"^(func \([^()\n]*+\) \w++){_BRACKETS}", lambda found: found[1] + _line_breaks(found))
     ],

@@ -57,14 +57,15 @@ def _start(reader: Reader, script: Node, captures: Captures) -> None:
 
 
 def _pass(reader: Reader, word: Node, captures: Captures) -> None:
-    """`retry 3 fetch_all` runs its argument. A single word is more often a subcommand."""
+    """`retry 3 fetch_all` runs its argument, but as often such a word is a subcommand."""
     name, program = reader.text(word), word.parent and word.parent.child_by_field_name("name")
-    if not _FUNCTION_NAME.fullmatch(name) or (program and reader.text(program) in _TAKING_TEXT):
-        return
-    if "_" in name or "::" in name:
-        reader.add_site("reference", name, word, partial(reader.name, name, word, Space.CALL))
-    else:
+    if program and _FUNCTION_NAME.fullmatch(name) and reader.text(program) not in _TAKING_TEXT:
         reader.add_site("reference", name, word, partial(reader.emit, Op.UNPARSED))
+
+
+def _export(reader: Reader, word: Node, captures: Captures) -> None:
+    name = reader.text(word)
+    reader.add_site("reference", name, word, partial(reader.name, name, word, Space.CALL))
 
 
 def _run(reader: Reader, argument: Node, captures: Captures) -> None:
@@ -82,7 +83,7 @@ SHELL = Language(
     syntax=Syntax(
         names=frozenset({"word"}),
         members={},
-        hooks={"source": _source, "start": _start, "run": _run, "pass": _pass},
+        hooks={"source": _source, "start": _start, "run": _run, "pass": _pass, "export": _export},
         refine=_refine,
     ),
     finder=IncludeFinder,

@@ -16,6 +16,7 @@ _NEARBY = 4000
 _DOTTED_NAMESPACES = [
     re.compile(word + rb" [\w$]+\.[\w$.]+(?=\s*\{)") for word in (b"namespace", b"module")
 ]
+_IMPORTED_TYPE = r"""import\((?<!typeof import\()["'][^()\n]++\)(?!\.then\b)(?:\.[\w$]++)++"""
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -25,6 +26,10 @@ _REWRITES = [
         (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends\s| =|\s*[,>]))", r"\1"),
         (r"\}>`", "}>()`"),  # a tag with type arguments
         (r"(<typeof import\([^()\n]*+\)>\()\)", r"\g<1>0)"),
+        # The grammar takes neither type arguments nor brackets after `import("x").T`.
+        (rf"({_IMPORTED_TYPE})<", r"\1 & _<"),
+        (rf"({_IMPORTED_TYPE})\[\]", r"Array<\1>"),
+        (rf"({_IMPORTED_TYPE})(?=\[)", r"_<\1>"),
     )
 ]
 

@@ -112,6 +112,59 @@ import '@x/a'
 import { deep } from '@x/a/src/deep'
 const { help } = require('@x/a/util') // HERE
 """,
+    "a template's own names": """
+=== u.ts
+export function f(a: number<|, b: number>) {}
+=== A.vue
+<script lang="ts">
+import { f } from './u'
+export default {
+  computed: { adder(<|vm: any>) { return () => 1 } },
+  methods: { f(a: number) { this.adder() } },
+}
+</script>
+<template>{{ f(1) }}</template>
+=== B.vue
+<script setup lang="ts">import { f } from './u'
+</script>
+<template><b :key="f(3)" v-for="f in all"/></template>
+=== C.svelte
+<script lang="ts">import { f } from './u'
+</script>
+{#await p then f}{f(1)}{/await}
+""",
+    "a release from a registry": """
+=== package.json
+{"name":"<express|api>","main":"index.js","dependencies":{"express":"^4"}}
+=== index.js
+require('express')
+=== ui/package.json
+{"name":"ui","version":"3.1.0","exports":{"./*":"./*.ts"<|,"./b":null>}}
+=== ui/b.ts
+=== old/package.json
+{"dependencies":{"ui":"^1.0.0"}}
+=== old/a.ts
+import 'ui/b'
+=== new/package.json
+{"dependencies":{"ui":"^3.0.0"}}
+=== new/a.ts
+import 'ui/b' // HERE
+""",
+    "aliases that move": """
+=== tsconfig.json
+{"extends":"./base.json",
+"compilerOptions":{<"baseUrl":".","paths":{"@t/*":["t/*"],"@u/*":["t/*"]}|>}}
+=== base.json
+{}
+=== tsconfig.spec.json
+{"compilerOptions":{<|"paths":{"@t/*":["./t/*"]}>}}
+=== events/index.ts
+=== t/h.ts
+=== t/a.ts
+import '@t/h'
+import 'events'
+import '@u/h' // HERE
+""",
     "aliases": """
 === tsconfig.json
 {"compilerOptions":{"paths":{"<@lib|@core>/*":["./src/lib/*"],"gen/*":["./<src/lib|generated>/*"]<,"dep":["./src/lib/h"]|>}}}
@@ -156,12 +209,16 @@ SHELL = """
 build() { :; }
 === run.sh
 . ./lib.sh
-retry 3 clean_up # HERE
+pytest -k clean_up
 export -f clean_up # HERE
 echo clean_up; docker build
 retry build
 ./scripts/deploy.sh prod # HERE
 bash -e "$DIR/scripts/deploy.sh" # HERE
+=== fetch.sh
+if [ -x scripts/deploy.sh ]; then scripts/deploy.sh; fi
+=== scripts/get.sh
+cd /opt/other && ./deploy.sh
 === scripts/deploy.sh
 echo deployed
 """

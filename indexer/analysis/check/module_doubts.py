@@ -33,6 +33,14 @@ _FILLS_MODULE = {
 _EXPORT_STATEMENT = re.compile(r"^export\b(?!\s*=)", re.MULTILINE)
 
 
+def _may_be_another_script(specifier: str, text: str) -> bool:
+    """One that a shell script downloads, tests for, or finds in a folder that it changes to."""
+    name = re.escape(posixpath.basename(specifier))
+    is_here = specifier == f"./{posixpath.basename(specifier)}"
+    is_elsewhere = is_here and re.search(r"\b(?:cd|pushd) (?![^\n]*dirname)", text)
+    return bool(is_elsewhere or re.search(rf"(?:://|(?:\[|!|\btest) -[efrx] )\S*{name}", text))
+
+
 class ModuleDoubts:
     def __init__(self, tree: Tree, resolver: Resolver, hidden: Hidden) -> None:
         self._tree = tree
@@ -84,6 +92,8 @@ class ModuleDoubts:
             unit = project.unit(package)
             is_filled = not was_there and (unit is None or self.is_filled(unit))
             return is_filled or self._unindexed.may_have_python(join(package, "..", name))
+        if family == "shell" and _may_be_another_script(specifier, self._tree.read(user.path)):
+            return True
         finder = project.finder(user.language)
         if finder.is_dependency(specifier):
             return True

@@ -17,7 +17,8 @@ from indexer.scan.manifests import is_script_config
 
 _BARE_IMPORT = re.compile(r"""\b(?:from|import|require)\s*+\(?\s*+["']([^"'.\n][^"'\n]*+)["']""")
 # With such a version, a package is installed under the dependency's name whatever its own is.
-_BY_PLACE = re.compile(r"(?:file|link|portal|npm):|workspace:(?:\.|.+@)")
+_BY_PLACE = re.compile(r"(?:file|link|portal):|workspace:(?:\.|.+@)")
+_IN_HIDDEN_FOLDER = re.compile(r"/\.\w")
 
 
 def unrouted_imports(tree: Tree, edits: list[Edit], then: Layout, now: Layout) -> Iterator[Finding]:
@@ -44,10 +45,15 @@ class _Routes:
         self._tree, self._then, self._now = tree, then, now
         self._scripts, self._unindexed = ScriptModules(tree), Unindexed(tree)
         self.imported_by = cache(self._find_imported)
-        manifests = [edit for edit in edits if is_routing(edit)]
-        self.have_changed = any(then.routes(one.path) != now.routes(one.path) for one in manifests)
+        pairs = [(then.routes(one.path), now.routes(one.path)) for one in edits if is_routing(one)]
+        self.have_changed = any(old != new for old, new in pairs)
         # The aliases may have moved to a configuration that is installed or generated.
-        self._has_new_base = any('"extends"' in one.new_text for one in manifests)
+        self._has_unseen_base = any(
+            base and (base != old.get(field) or _IN_HIDDEN_FOLDER.search(str(base)))
+            for old, new in pairs
+            for field in ("extends", "references")
+            for base in [new.get(field)]
+        )
 
     def lost(self, importer: str, specifier: str) -> str | None:
         """Why an import that led to a file of the tree no longer does."""
@@ -63,13 +69,15 @@ class _Routes:
 
     def _lost_alias(self, importer: str, specifier: str, place: str) -> str | None:
         now, package = self._now, split_package(specifier)[0]
-        if now.find(importer, specifier) or now.version(importer, package) or self._has_new_base:
+        is_library = now.version(importer, package) or not now.doubt(specifier)
+        if is_library or now.find(importer, specifier) or self._has_unseen_base:
             return None
         # A bundler's alias serves JavaScript, and TypeScript's compiler does not know it.
         is_typed = self._tree.files[importer].language in ("typescript", "tsx")
-        if not is_typed and self._scripts.is_configured(specifier.partition("/")[0]):
+        settings = specifier.partition("/")[0], "modules"
+        if not is_typed and any(map(self._scripts.is_configured, settings)):
             return None
-        places = now.alias_places(importer, specifier)
+        places = [*now.alias_places(importer, specifier), *now.places_by_any(importer, specifier)]
         if any(map(self._unindexed.may_have_script, places)):
             return None
         return f"no tsconfig leads it to {place} any more"
@@ -78,6 +86,8 @@ class _Routes:
         then, now, package = self._then, self._now, split_package(specifier)[0]
         manifest = then.manifest_of(importer, specifier)
         if manifest is None or not then.offers(manifest, specifier):
+            return None
+        if not (specifier.startswith("#") or then.is_linked(importer, manifest)):
             return None
         version = now.version(importer, package)
         if version != then.version(importer, package) and version:

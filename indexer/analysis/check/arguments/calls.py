@@ -12,6 +12,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.arguments.callees import Call, Callees
+from indexer.analysis.check.arguments.components import may_be_another
 from indexer.analysis.check.arguments.fit import misfit
 from indexer.analysis.check.arguments.nodes import calls_at, forms_of, takes_at
 from indexer.analysis.check.arguments.stand_ins import StandIns
@@ -130,7 +131,7 @@ class UnfitCalls:
         now = faults(callee.takes, before[-1] if before else None)
         if not all(now) or expects_wrong_arguments(call.node, user):
             return None
-        if self._stand_ins.may_be_misread(call):
+        if self._stand_ins.may_be_misread(call) or may_be_another(call):
             return None
         if not all(faults(before)):
             return now[-1]
