@@ -300,3 +300,9 @@ def test_a_renamed_constant_is_offered_its_new_name(change):
 def test_a_helper_may_give_way_to_a_system_header(change):
     before = f"=== a.h\n#define MIN(a, b) (a)\n{USER}int f(void) {{ return MIN(1, 2); }}"
     assert change(before, "=== a.h\n#include <sys/param.h>\n").check().findings == []
+
+
+def test_another_name_for_older_libraries_may_go(change):
+    shim = "#ifndef HAS_LOCK\n#define lock_mend lock_mend_np\n#endif\n"
+    user = "void f(void) { lock_mend(1); }\n"
+    assert change(f"=== a.c\n{shim}{user}", f"=== a.c\n{user}").check().findings == []

@@ -181,7 +181,8 @@ def _is_left_to_library(edit: Edit, name: str, kind: str) -> bool:
     """Whether a name of C or C++ gives way to that of a library."""
     if re.search(rf"\busing (?:\w+::)+{name_pattern(name)};", edit.new_text):
         return True
-    is_stand_in = kind == "macro" and is_conditional(edit.old.text if edit.old else "", name)
+    is_macro = kind in ("macro", "variable")  # one that renames a function is a variable
+    is_stand_in = is_macro and is_conditional(edit.old.text if edit.old else "", name)
     is_replaced = kind in ("macro", "function", "type") and _SYSTEM_INCLUDE.search(edit.new_text)
     return bool(is_stand_in or is_replaced) and not successor_of(edit, name)
 
