@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from indexer.analysis.card import Card, CardFunction
 from indexer.analysis.confusables import Group
+from indexer.analysis.spelling import without_overloads
 from indexer.analysis.surroundings import CallSite, Reach
 from indexer.render.markdown import bare, code, plain
 from indexer.render.text import count, estimate_tokens, listed, one_line
@@ -88,7 +89,8 @@ def _name(symbol_id: str) -> str:
 
 def _function(function: CardFunction) -> str:
     place = bare(f"{function.file}:{function.line}-{function.end_line}")
-    name = _name(function.id)
+    # An overload's id ends with its parameters, and the signature has them too.
+    name = without_overloads(_name(function.id))
     own = name.rpartition(".")[2]
     # The signature has the bare name; the reader needs the type around it too.
     before, found, rest = function.signature.partition(own)

@@ -257,3 +257,9 @@ def test_an_unknown_focus_still_gets_json(shop):
         1,
         "shop/cart.py::Cart.total",
     )
+
+
+def test_an_overload_is_named_once(tmp_path):
+    tree = "=== Till.java\nclass Till {\nvoid refund() {}\nvoid refund(int cents) {}\n}\n"
+    card = mapgen(write_tree(tmp_path, tree), "card", "Till.refund fails").stdout
+    assert "Till.java:3-3 `Till.refund(int cents) -> void`" in card
