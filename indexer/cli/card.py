@@ -3,8 +3,7 @@
 import click
 from click.core import ParameterSource
 
-from indexer.cli.common import TextCommand, given_text, json_option, open_index, print_not_found
-from indexer.errors import NotFoundError
+from indexer.cli.common import TextCommand, given_text, json_option, not_found_as_json, open_index
 from indexer.index.cards import DEFAULT_BUDGET, DEFAULT_FILES, DEFAULT_FUNCTIONS, MIN_BUDGET
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.card import render_card
@@ -62,7 +61,7 @@ def card(
     Example: mapgen card "Cart.total ignores the discount on gift cards"
     """
     index = open_index()
-    try:
+    with not_found_as_json(as_json, files=[], functions=[], tests=[]):
         answer = index.card(
             given_text(text, index.root),
             focus=focus,
@@ -75,10 +74,6 @@ def card(
             functions=functions,
             budget=budget,
         )
-    except NotFoundError as error:
-        if as_json:
-            print_not_found(error, {"files": [], "functions": [], "tests": []})
-        raise
     if as_json:
         click.echo(
             fitted_json(answer, is_capped=is_capped(budget, DEFAULT_BUDGET) and not _has_counts())

@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
@@ -82,9 +83,15 @@ def print_json(record: object) -> None:
     click.echo(json.dumps(record, ensure_ascii=False, default=vars))
 
 
-def print_not_found(error: NotFoundError, empty: dict[str, object]) -> None:
+@contextmanager
+def not_found_as_json(as_json: bool, **empty: object) -> Iterator[None]:
     """With --json, an unknown name still gets an answer that a program can read."""
-    click.echo(fitted_json({**empty, "error": str(error), "nearest": error.nearest}))
+    try:
+        yield
+    except NotFoundError as error:
+        if as_json:
+            click.echo(fitted_json({**empty, "error": str(error), "nearest": error.nearest}))
+        raise
 
 
 def _show_progress(stage: str, done: int, total: int) -> None:

@@ -5,8 +5,7 @@ from functools import partial
 import click
 
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.cli.common import json_option, limit_option, open_index, print_not_found
-from indexer.errors import NotFoundError
+from indexer.cli.common import json_option, limit_option, not_found_as_json, open_index
 from indexer.render.budget import fit, is_capped
 from indexer.render.confusables import confusables_json, render_listing
 
@@ -23,11 +22,7 @@ def confusables(path: str, limit: int, as_json: bool) -> None:
     \b
     Example: mapgen confusables services/auth
     """
-    try:
+    with not_found_as_json(as_json, total=0, groups=[]):
         found = open_index().confusables(path, limit=limit)
-    except NotFoundError as error:
-        if as_json:
-            print_not_found(error, {"total": 0, "groups": []})
-        raise
     render = partial(confusables_json if as_json else render_listing, found)
     click.echo(fit(render, len(found.groups), is_capped=is_capped(limit, DEFAULT_LIMIT)))

@@ -2,8 +2,7 @@
 
 import click
 
-from indexer.cli.common import json_option, limit_option, open_index, print_not_found
-from indexer.errors import NotFoundError
+from indexer.cli.common import json_option, limit_option, not_found_as_json, open_index
 from indexer.index.changes import IMPACT_LIMIT
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.impact import render_impact
@@ -31,12 +30,8 @@ def impact(
     \b
     Example: mapgen impact Cart.total
     """
-    try:
+    with not_found_as_json(as_json, changed=[], code=[], tests=[]):
         answer = open_index().impact(targets, since=since, depth=depth, limit=limit)
-    except NotFoundError as error:
-        if as_json:
-            print_not_found(error, {"changed": [], "code": [], "tests": []})
-        raise
     capped = is_capped(limit, IMPACT_LIMIT)
     if as_json:
         click.echo(fitted_json(answer, is_capped=capped))

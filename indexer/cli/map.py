@@ -2,8 +2,7 @@
 
 import click
 
-from indexer.cli.common import json_option, open_index, print_not_found
-from indexer.errors import NotFoundError
+from indexer.cli.common import json_option, not_found_as_json, open_index
 from indexer.render import budget as render
 
 budget_option = click.option(
@@ -27,8 +26,5 @@ def map(path: str, budget: int | None, as_json: bool) -> None:
     if not as_json:
         click.echo(open_index().map(path, budget=budget), nl=False)
         return
-    try:
+    with not_found_as_json(as_json, path=path):
         click.echo(render.as_json(open_index().map_data(path, budget=budget)))
-    except NotFoundError as error:
-        print_not_found(error, {"path": path})
-        raise

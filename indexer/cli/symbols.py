@@ -1,13 +1,11 @@
 """What the commands that take a SYMBOL share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import click
 
 from indexer.analysis.limits import MAX_DEPTH
-from indexer.cli.common import print_not_found
-from indexer.errors import NotFoundError
+from indexer.cli.common import not_found_as_json
 
 depth_option = click.option(
     "--depth",
@@ -18,11 +16,5 @@ depth_option = click.option(
 )
 
 
-@contextmanager
-def unknown_symbol_as_json(as_json: bool) -> Iterator[None]:
-    try:
-        yield
-    except NotFoundError as error:
-        if as_json:
-            print_not_found(error, {"total": 0, "definitions": []})
-        raise
+def unknown_symbol_as_json(as_json: bool) -> AbstractContextManager[None]:
+    return not_found_as_json(as_json, total=0, definitions=[])

@@ -115,9 +115,9 @@ class TaskStore:
     def current(self) -> str | None:
         turns, present = self._turns(), self.names()
         name = current_task(self._root, turns, present, self._is_closed)
-        for gone in (one.task for one in turns[:1] if one.task not in present):
-            if stash := stash_with(self._root, shown_path(gone)):
-                self._warn(f"the task {gone} is in {stash}; `git stash pop {stash}` restores it")
+        is_gone = turns and (latest := turns[0].task) not in present
+        if is_gone and (stash := stash_with(self._root, shown_path(latest))):
+            self._warn(f"the task {latest} is in {stash}; `git stash pop {stash}` restores it")
         return name if name and not self._is_closed(name) else None
 
     def _is_closed(self, name: str) -> bool:

@@ -38,6 +38,11 @@ def is_routing(edit: Edit) -> bool:
     return is_manifest and bool(edit.old and edit.new)
 
 
+def _may_hold_aliases(old_base: object, base: object) -> bool:
+    """They may have moved to a configuration that is installed or generated."""
+    return bool(base and (base != old_base or _IN_HIDDEN_FOLDER.search(str(base))))
+
+
 class _Routes:
     def __init__(
         self, tree: Tree, edits: list[Edit], then: JavaScriptFinder, now: JavaScriptFinder
@@ -47,12 +52,10 @@ class _Routes:
         self.imported_by = cache(self._find_imported)
         pairs = [(then.routes(one.path), now.routes(one.path)) for one in edits if is_routing(one)]
         self.have_changed = any(old != new for old, new in pairs)
-        # The aliases may have moved to a configuration that is installed or generated.
         self._has_unseen_base = any(
-            base and (base != old.get(field) or _IN_HIDDEN_FOLDER.search(str(base)))
+            _may_hold_aliases(old.get(field), new.get(field))
             for old, new in pairs
             for field in ("extends", "references")
-            for base in [new.get(field)]
         )
 
     def lost(self, importer: str, specifier: str) -> str | None:

@@ -147,8 +147,10 @@ class _Walk:
         while layer := layer or ([] if self.tests else self._past_hubs()):
             most = MAX_REACHED if self.tests else MAX_REACHED_WITH_NO_TEST
             is_wide = self._depth and len(self._seen) + len(layer) > most
-            if is_wide if depth is None else 0 < depth <= self._depth:
-                if depth is None and not self.tests:
+            if depth and depth <= self._depth:
+                break
+            if depth is None and is_wide:
+                if not self.tests:
                     self._take([one for one in layer if self._users.is_test(one.symbol)])
                 break
             self._depth += 1
