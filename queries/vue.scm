@@ -1,7 +1,13 @@
-; What Vue adds to TSX, which component_source.py has turned the file into.
+; What Vue adds to TSX, which vue_source.py has turned the file into.
 
-(jsx_self_closing_element name: (identifier) @hook.dashed_tag (#match? @hook.dashed_tag "^[a-z].*-"))
-(pair key: (property_identifier) @_key value: (object) @hook.methods (#eq? @_key "methods"))
-(pair key: (property_identifier) @_key value: (object) @hook.computed (#eq? @_key "computed"))
+(jsx_namespace_name (identifier) (identifier) @hook.tag)
+(pair key: (property_identifier) @_key value: (object) @hook.section
+  (#any-of? @_key "methods" "computed"))
+(pair key: (property_identifier) @_key value: [(object) (array)] @hook.given
+  (#any-of? @_key "props" "inject"))
+(pair key: (property_identifier) @_key value: (object) @hook.components (#eq? @_key "components"))
 (pair key: (property_identifier) @_key value: (object) @hook.filters (#eq? @_key "filters"))
 (pair key: (property_identifier) @_key value: (object) @hook.watch (#eq? @_key "watch"))
+(variable_declarator name: (identifier) @_holder value: (class) @hook.class)
+
+(identifier) @reference.name

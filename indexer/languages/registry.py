@@ -14,7 +14,7 @@ LANGUAGES = {
     "javascript": ("javascript", ".js .jsx .mjs .cjs"),
     "typescript": ("javascript", ".ts .mts .cts"),
     "tsx": ("javascript", ".tsx"),
-    "vue": ("components", ".vue"),
+    "vue": ("vue", ".vue"),
     "svelte": ("components", ".svelte"),
     "go": ("go", ".go"),
     "java": ("java", ".java"),

@@ -133,6 +133,16 @@ export default {
 </script>
 {#await p then f}{f(1)}{/await}
 """,
+    "a template that binds the name only in one element": """
+=== A.vue
+<script setup lang="ts">
+function f(a: number<|, b: number>) {}
+</script>
+<template>
+  <b v-for="f in all">{{ f(1) }}</b>
+  {{ f(1) }} <!-- // HERE -->
+</template>
+""",
     "a release from a registry": """
 === package.json
 {"name":"<express|api>","main":"index.js","dependencies":{"express":"^4"}}

@@ -57,12 +57,6 @@ def decorators(version: Version, symbol: Symbol) -> set[str]:
     return set("".join(token.text for tokens in above for token in tokens).split("@")[1:])
 
 
-def _is_computed(unit: Unit, name: str) -> bool:
-    """A Vue template reads such a property by its bare name, though no scope has it."""
-    named = unit.named(name) if unit.language.name == "vue" else []
-    return any(one.parent and one.parent.name == "computed" for one in named)
-
-
 class _OldFacts:
     """Today's facts, with those of the changed files put back."""
 
@@ -122,7 +116,7 @@ class Past:
         then = self._same(scope) or self._same(scope.unit.file)
         if then is None:
             return False
-        if _is_computed(then.unit, name) or not is_undefined(self.resolver, then, name):
+        if not is_undefined(self.resolver, then, name):
             return True
         # The resolver passes over a static import of a field whose type is a library's.
         return any(name in one.inside for one in starred_types(self.resolver, then.unit))

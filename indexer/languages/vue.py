@@ -1,0 +1,210 @@
+"""Vue: what a component's options give to its template and to `this`."""
+
+from dataclasses import replace
+from functools import partial
+
+from tree_sitter import Node
+
+from indexer.facts import Op, Space
+from indexer.kinds import Flag
+from indexer.languages import components, forms
+from indexer.languages.component_source import OPTIONS
+from indexer.languages.javascript import TSX
+from indexer.languages.reader import Captures, Draft, Later, Reader
+from indexer.languages.vue_source import TEMPLATE, vue_as_script
+
+# Options whose functions all have the component as their `this`.
+_SECTIONS = ("methods", "computed", "watch")
+# Options whose results' keys are the component's too.
+_MAKERS = ("setup", "data")
+# The field that declares names, where it is not `name`.
+_DECLARES = {
+    "for_in_statement": "left",
+    "arrow_function": "parameter",
+    "required_parameter": "pattern",
+    "pair_pattern": "value",
+}
+
+
+def _refine(reader: Reader, draft: Draft) -> bool:
+    if not components.refine(reader, draft):
+        return False
+    definition, parent = draft.definition, draft.parent
+    is_option = parent is not None and parent.definition.kind == "object"
+    if definition.name == TEMPLATE:
+        definition.name, definition.kind, definition.flags = "", "namespace", Flag.HIDDEN
+    elif definition.kind == "object" and definition.name in _SECTIONS and parent:
+        _join_section(reader, draft, parent)
+    elif definition.kind == "method" and (options := _options_around(draft)):
+        draft.captures.setdefault("this", [options.node])
+    elif definition.kind == "method" and definition.name in _MAKERS and parent and is_option:
+        draft.on_ready = partial(_join_results, reader, draft, parent)
+        if parent.definition.flags & Flag.HIDDEN:
+            definition.spaces = 0  # `this.data` is a prop, if it is anything
+    return True
+
+
+def _options_around(method: Draft) -> Draft | None:
+    """Those whose section has the method, perhaps inside `{ get, set }` or `{ handler }`."""
+    section = None if method.definition.flags & Flag.OUTER_THIS else method.parent
+    if section and method.definition.name in ("get", "set", "handler"):
+        section = section if section.definition.name in _SECTIONS else section.parent
+    if section is None or section.definition.name not in _SECTIONS:
+        return None
+    options = section.parent
+    is_options = options and options.definition.kind == section.definition.kind == "object"
+    return options if is_options else None
+
+
+def _join_section(reader: Reader, section: Draft, options: Draft) -> None:
+    section.definition.flags |= Flag.DYNAMIC
+    options.definition.flags |= Flag.DYNAMIC
+    if section.definition.name != "watch":
+        options.bases.append(lambda: reader.emit(Op.DEFINITION, "", section.index))
+
+
+def _join_results(reader: Reader, maker: Draft, options: Draft) -> None:
+    """A literal that holds only data is no definition, and has nothing to call."""
+    for result in maker.results:
+        literal = result.named_children[0] if result.type == "parenthesized_expression" else result
+        if literal.type != "object":
+            continue
+        if reader.enclosing(literal.children[-1]).node == literal:
+            options.bases.append(partial(reader.value, literal))
+            _offer(reader, options.node, partial(reader.value, literal))
+        else:
+            _declare_unknown(reader, options.node, literal)
+
+
+def _template(node: Node) -> Node | None:
+    """The body of the namespace that the file's template has become."""
+    *_, root = node, *forms.ancestors(node)
+    for statement in root.named_children:
+        namespace = forms.child_of_type(statement, "internal_module") or statement
+        if namespace.type == "internal_module" and namespace.children[1].text == TEMPLATE.encode():
+            return namespace.child_by_field_name("body")
+    return None
+
+
+def _inside_template(options: Node) -> Node | None:
+    """A place in its scope, unless the options are those of a component within this one."""
+    is_inner = any(one.type in ("pair", "statement_block") for one in forms.ancestors(options))
+    template = None if is_inner else _template(options)
+    return template.children[0] if template else None
+
+
+def _key(reader: Reader, part: Node) -> str:
+    key = part.child_by_field_name("name") or part.child_by_field_name("key") or part
+    return reader.text(key).strip("'\"")
+
+
+def _offer(reader: Reader, options: Node, members: Later) -> None:
+    """The template has these by their bare names, before the script's own. The script has not."""
+    if place := _inside_template(options):
+        reader.add_wildcard(place, members)
+
+
+def _declare_given(reader: Reader, names: Node, captures: Captures) -> None:
+    """Props and what is injected, whose values are the parent's to choose."""
+    assert names.parent
+    _declare_unknown(reader, names.parent, names)
+
+
+def _declare_unknown(reader: Reader, options: Node, names: Node) -> None:
+    place = _inside_template(options)
+    for part in forms.parts(names):
+        if place and (name := _key(reader, part)).isidentifier():
+            reader.bind(name, place, lambda: Op.UNKNOWN)
+
+
+def _offer_section(reader: Reader, section: Node, captures: Captures) -> None:
+    assert section.parent
+    _offer(reader, section.parent, partial(reader.value, section))
+
+
+def _offer_class(reader: Reader, node: Node, captures: Captures) -> None:
+    if reader.text(captures["_holder"][0]) == OPTIONS:
+        _offer(reader, node, lambda: forms.instance(reader, reader.value(node)))
+
+
+def _read_at(reader: Reader, name: Node) -> Node | None:
+    """In the template, reading a bare name may run a computed property."""
+    parent = name.parent if reader.enclosing(name).nearest(("namespace",)) else None
+    if parent is None:
+        return None
+    is_declared = parent.child_by_field_name(_DECLARES.get(parent.type, "name")) == name
+    return None if is_declared or parent.type.endswith(("pattern", "namespace_name")) else name
+
+
+def _add_call(reader: Reader, owner: Node | None, name: Node) -> None:
+    text = reader.text(name)
+    reader.add_site("call", text, name, lambda: forms.member(reader, reader.value(owner), text))
+
+
+def _call_filters(reader: Reader, section: Node, captures: Captures) -> None:
+    """`value | name` and `value | name(argument)`."""
+    keys = {_key(reader, part) for part in forms.parts(section)}
+    pending = forms.parts(_template(section))
+    while pending:
+        node = pending.pop()
+        pending += node.named_children
+        if (sign := node.prev_sibling) and sign.type == "|":
+            name = node.child_by_field_name("function") or node
+            if reader.text(name) in keys:
+                _add_call(reader, section, name)
+
+
+def _call_watchers(reader: Reader, section: Node, captures: Captures) -> None:
+    """`key: "method"` and `key: { handler: "method" }`."""
+    options = section.parent and section.parent.parent
+    for watcher in forms.parts(section):
+        value = watcher.child_by_field_name("value")
+        for option in forms.parts(value) if value and value.type == "object" else ():
+            if (key := option.child_by_field_name("key")) and reader.text(key) == "handler":
+                value = option.child_by_field_name("value")
+        if name := forms.child_of_type(value, "string_fragment"):
+            _add_call(reader, options, name)
+
+
+def _register(reader: Reader, section: Node, captures: Captures) -> None:
+    *_, file = reader.enclosing(section).outwards()
+    for part in forms.parts(section):
+        name = components.pascal_case(_key(reader, part))
+        file.notes[f"tag {name}"] = [part.child_by_field_name("value") or part]
+
+
+def _tag(reader: Reader, tag: Node, captures: Captures) -> None:
+    """`<date-picker>` is registered as `datePicker` or `DatePicker`, or is the script's own."""
+    written = reader.text(tag)
+    name = components.pascal_case(written)
+
+    def target() -> int:
+        *_, file = reader.enclosing(tag).outwards()
+        registered = file.notes.get(f"tag {name}")
+        return reader.callee(registered[0]) if registered else reader.name(name, tag, Space.CALL)
+
+    reader.add_site("tag", written, tag, target)
+
+
+VUE = replace(
+    TSX,
+    name="vue",
+    queries=(*TSX.queries, "vue"),
+    builtins=components.BUILTINS,
+    syntax=replace(
+        TSX.syntax,
+        hooks={
+            **TSX.syntax.hooks,
+            "section": _offer_section,
+            "class": _offer_class,
+            "given": _declare_given,
+            "components": _register,
+            "tag": _tag,
+            "filters": _call_filters,
+            "watch": _call_watchers,
+        },
+        prepare=vue_as_script,
+        read_at=_read_at,
+        refine=_refine,
+    ),
+)
