@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from indexer.facts import key
-from indexer.languages.layout import Layout, ModuleFinder, ancestors, join, nearest
+from indexer.languages.layout import DECLARATIONS, Layout, ModuleFinder, ancestors, join, nearest
 from indexer.scan.manifests import is_script_config
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
@@ -70,6 +70,10 @@ class JavaScriptFinder(ModuleFinder):
     def find(self, importer: str, specifier: str) -> str | None:
         if specifier == self.census:
             return self._census
+        if specifier == DECLARATIONS:
+            base, extension = posixpath.splitext(importer)
+            beside = base + DECLARED_IN.get(extension, ".d.ts")
+            return beside if beside in self.layout.paths else None
         if specifier.startswith(_UNDECLARED):
             return self._lacking(importer, specifier.removeprefix(_UNDECLARED))
         if specifier.startswith("."):

@@ -3,10 +3,17 @@
 import re
 
 _CLAUSE = re.compile(r"(?:export|import(?:\s+[\w$]+\s*,)?)\s*\{[^{}]*\}")
-_RESERVED = re.compile(
-    r"(?<![\w$\"'])(?:break|case|catch|class|const|continue|debugger|delete|do|else|export|extends"
-    r"|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw"
-    r"|true|try|typeof|var|void|while|with)(?=\s*[,}]|\s+as\s)"
+_WORDS = (
+    "break|case|catch|class|const|continue|debugger|default|delete|do|else|export|extends|false"
+    "|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true"
+    "|try|typeof|var|void|while|with"
+)
+_RESERVED = re.compile(rf"(?<![\w$\"'])(?!default)(?:{_WORDS})(?=\s*[,}}]|\s+as\s)")
+# Nor does the grammar take a reserved word for the name of an attribute or an element.
+_RESERVED_IN_JSX = re.compile(
+    rf"""\s(?:{_WORDS})(?=(?::[\w-]++)?=["'{{])"""
+    r"""|\s(?<!export )default(?=\s*+/?>|\s++[\w-]++=["'{])"""
+    r"|</?(?:switch|var)(?=[\s/>])"
 )
 # In JSX the grammar takes each `&` for the start of an entity: in an attribute, or in text.
 _AMPERSAND = re.compile(
@@ -19,11 +26,17 @@ _LONGEST_LINE = 300
 def prepare(text: str) -> str:
     # `export { remove as delete }` parses only with the reserved word in quotes.
     text = _CLAUSE.sub(lambda clause: _RESERVED.sub(r'"\g<0>"', clause[0]), text)
+    if _may_have_jsx(text):
+        text = in_code(_RESERVED_IN_JSX, r"\g<0>_", text)
     return without_ampersands(_OLD_ATTRIBUTES.sub("with", text))
 
 
+def _may_have_jsx(text: str) -> bool:
+    return "</" in text or "/>" in text
+
+
 def without_ampersands(text: str) -> str:
-    return in_code(_AMPERSAND, "+", text) if "</" in text or "/>" in text else text
+    return in_code(_AMPERSAND, "+", text) if _may_have_jsx(text) else text
 
 
 def in_code(pattern: re.Pattern[str], replacement: str, text: str) -> str:

@@ -10,6 +10,9 @@ from itertools import filterfalse
 from indexer.languages.registry import usual_spelling
 from indexer.scan.manifests import can_redirect_imports, projects_in
 
+# The specifier by which a module finds the file that declares its types, if its language has such.
+DECLARATIONS = "declarations:"
+
 
 class Layout:
     def __init__(

@@ -25,7 +25,8 @@ _REWRITES = [
         (r"static accessor (?=[\w#])", "static "),
         (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends\s| =|\s*[,>]))", r"\1"),
         (r"\}>`", "}>()`"),  # a tag with type arguments
-        (r"(<typeof import\([^()\n]*+\)>\()\)", r"\g<1>0)"),
+        (r"<(?<=[\w$]<)(?=(?:typeof )?import\(.{,300}>\()", "<|"),  # or it is read as a comparison
+        (rf"keyof ({_IMPORTED_TYPE})(?![<\[])", r"keyof _<\1>"),
         # The grammar takes neither type arguments nor brackets after `import("x").T`.
         (rf"({_IMPORTED_TYPE})<", r"\1 & _<"),
         (rf"({_IMPORTED_TYPE})\[\]", r"Array<\1>"),

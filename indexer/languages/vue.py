@@ -33,6 +33,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     is_option = parent is not None and parent.definition.kind == "object"
     if definition.name == TEMPLATE:
         definition.name, definition.kind, definition.flags = "", "namespace", Flag.HIDDEN
+    elif parent and _is_template(parent) and definition.kind == "variable":
+        return False  # a handler sets the component's state, and no global
     elif definition.kind == "object" and definition.name in _SECTIONS and parent:
         _join_section(reader, draft, parent)
     elif definition.kind == "method" and (options := _options_around(draft)):
@@ -42,6 +44,10 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         if parent.definition.flags & Flag.HIDDEN:
             definition.spaces = 0  # `this.data` is a prop, if it is anything
     return True
+
+
+def _is_template(draft: Draft) -> bool:
+    return draft.definition.kind == "namespace" and not draft.definition.name
 
 
 def _options_around(method: Draft) -> Draft | None:
@@ -129,7 +135,7 @@ def _offer_class(reader: Reader, node: Node, captures: Captures) -> None:
 
 def _read_at(reader: Reader, name: Node) -> Node | None:
     """In the template, reading a bare name may run a computed property."""
-    parent = name.parent if reader.enclosing(name).nearest(("namespace",)) else None
+    parent = name.parent if any(map(_is_template, reader.enclosing(name).outwards())) else None
     if parent is None:
         return None
     is_declared = parent.child_by_field_name(_DECLARES.get(parent.type, "name")) == name

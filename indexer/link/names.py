@@ -7,6 +7,7 @@ from indexer.facts import DEFAULT_EXPORT, Space, Wildcard, key
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
+from indexer.languages.layout import DECLARATIONS
 from indexer.link import keys, wildcards
 from indexer.link.overloads import with_outer
 from indexer.link.units import Symbol, Unit
@@ -35,6 +36,7 @@ _NOT_FOUND = Missing()
 _PERHAPS_OUTSIDE = Missing(is_open=True)
 # Not found, but the module also offers the members of a value of an unknown type.
 _PERHAPS_ANYTHING = Missing(UNKNOWN, is_open=True)
+_ERASED = ("interface", "type")
 
 
 class Names:
@@ -235,9 +237,32 @@ class Names:
         own = self._project.children(module, name, space)
         own = [symbol for symbol in own if not symbol.flags & Flag.PRIVATE]
         found = _in_space(self._resolver.of_symbols(own), space)
-        if found is NOTHING and name != DEFAULT_EXPORT:
-            return self._from_wildcards(module, name, space, skipped)
-        return _NOT_FOUND if found is NOTHING else found
+        if found is not NOTHING:
+            return found
+        if name == DEFAULT_EXPORT:
+            return _NOT_FOUND
+        found = self._from_wildcards(module, name, space, skipped)
+        if type(found) is Missing and space & Space.TYPE:
+            return self._declared_type(module, name) or found
+        return found
+
+    def declaration_file(self, module: Symbol) -> str | None:
+        language = module.unit.language
+        if not language.declaration_files or module.kind != "file":
+            return None
+        return self._project.probe(language, module.unit.path, DECLARATIONS)
+
+    def _declared_type(self, module: Symbol, name: str) -> Value | None:
+        """One that only the declaration file beside the module has. What exists at run time does
+        not count: its declaration may have outlived it."""
+        beside = self.declaration_file(module)
+        declarations = self._module_at(module.unit.language, beside) if beside else None
+        if type(declarations) is not Module:
+            return None
+        found = self.exported(declarations.symbol, name, Space.TYPE)
+        named = (one.of if type(one) is Static else None for one in options_of(found))
+        is_type = all(type(one) is Instance and one.symbol.kind in _ERASED for one in named)
+        return found if is_type and found is not NOTHING else None
 
     def in_module(self, module: Symbol, name: str, space: int) -> Value:
         unit, language = module.unit, module.unit.language

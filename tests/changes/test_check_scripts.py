@@ -140,8 +140,19 @@ function f(a: number<|, b: number>) {}
 </script>
 <template>
   <b v-for="f in all">{{ f(1) }}</b>
-  {{ f(1) }} <!-- // HERE -->
+  {{ f(1) }} HERE
 </template>
+""",
+    "a function that is left only in the declaration file": """
+=== lib.js
+export function <load|fetchAll>() {}
+export class <Store|Cache> {}
+=== lib.d.ts
+export function load(): void
+export class Store {}
+=== a.js
+import { load } from './lib.js' // HERE
+import { Store } from './lib.js' // HERE
 """,
     "a release from a registry": """
 === package.json
