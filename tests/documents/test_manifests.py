@@ -358,6 +358,18 @@ RUNS = [
         "(cd w && npx jest a.test.js)",
     ),
     ("a.test.js", {"package.json": '{"scripts": {"test": "echo none && exit 1"}}'}, None),
+    *(
+        ("[id]/a.test.js", {"package.json": f'{{"devDependencies": {{"{runner}": "1"}}}}'}, command)
+        for runner, command in [
+            ("jest", r"npx jest '\[id\]/a.test.js'"),
+            ("@playwright/test", r"npx playwright test '\[id\]/a.test.js'"),
+            ("ava", "npx ava '[[]id[]]/a.test.js'"),
+            ("jasmine", "npx jasmine '?id?/a.test.js'"),
+            ("mocha", "npx mocha '[id]/a.test.js'"),
+        ]
+    ),
+    ("[id]/a.test.js", {"[id]/a.test.js": "require('node:test')"}, "node '[id]/a.test.js'"),
+    ("test_a.PY", {}, None),
     ("a.test.js", {"package.json": '{"jest": {"preset": "ts-jest"}}'}, "npx jest a.test.js"),
     (
         "A.php",

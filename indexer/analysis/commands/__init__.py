@@ -25,6 +25,14 @@ _NODE_RUNNERS = {
     "tap": "tap",
     "@playwright/test": "playwright test",
 }
+# These read a path as a regex or a glob, and would silently pass over `app/[id]/page.test.js`.
+_ESCAPES = {
+    "jest": r"\\\g<0>",
+    "@playwright/test": r"\\\g<0>",
+    "ava": r"[\g<0>]",
+    "jasmine": "?",
+}
+_PATTERN_SIGN = re.compile(r"[][(){}+$*?|]")
 _GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(
@@ -74,7 +82,9 @@ def _module(folder: str, path: str) -> str:
     return path[len(folder) : -len(".py")].removesuffix("/__init__").replace("/", ".").lstrip("-")
 
 
-def _python(tree: Tree, path: str) -> Run:
+def _python(tree: Tree, path: str) -> Run | None:
+    if not path.endswith(".py"):
+        return None  # no runner can import `test.PY`, and pytest would then run nothing
     for folder in tree.above(path, "runtests.py"):
         script = folder + "runtests.py"
         if path != script and "pytest" not in tree.text(script):
@@ -118,6 +128,8 @@ def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
 def _script(tree: Tree, path: str) -> Run | None:
     code = tree.text(path)
     if re.search(r"""["']node:test["']""", code):
+        if _PATTERN_SIGN.search(path):  # `--test` takes a glob since Node 21, and a path before
+            return Run("", ["node", argument(path)], [])
         return Run("", ["node", "--test"], [argument(path)])
     if re.search(r"""["']bun:test["']""", code):
         return Run("", ["bun", "test"], [f"./{path}"])
@@ -139,7 +151,8 @@ def _script(tree: Tree, path: str) -> Run | None:
         if runners := [one for one in _NODE_RUNNERS if one in used]:
             imported = [one for one in runners if re.search(f"[\"']{one}[\"']", code)]
             runner = (imported or [one for one in runners if one in script] or runners)[0]
-            return Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [_below(folder, path)])
+            selection = _PATTERN_SIGN.sub(_ESCAPES.get(runner, r"\g<0>"), _below(folder, path))
+            return Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [selection])
     for folder, package in packages.items():
         if others.node_script(package, "test"):
             return Run(folder, by_script, [_below(folder, path)])
