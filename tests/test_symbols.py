@@ -53,12 +53,19 @@ def test_symbols(extension, text, expected):
         ("rb", "def f(a = %q(secret), b: %w[secret], c: 7 % 2); end", "f(a = …, b: …, c: 7 % 2)"),
         ("php", "<?php function f($a = <<<X\nsecret\nX) {}", "f($a = …)"),
         ("js", "function f({key = 'secret'}) {}", "f({key = …})"),
+        ("jsx", "function F({a = <b>secret</b>}) {}", "F({a = …})"),
+        ("rb", "def f(key = <<~X, b = 1)\n  secret\nX\n  1\nend", "f(key = …, b = 1)"),
         ("ts", "function f(mode: 'a' | 'b', key = `secret`) {}", "f(mode: 'a' | 'b', key = …)"),
         ("ts", 'class A extends Keyed("secret", "more") {}', "A extends Keyed(…)"),
     ],
 )
 def test_a_signature_holds_no_string_value(extension, text, expected):
     assert symbols(extension, text)[0].signature == expected
+
+
+def test_nor_does_it_hold_a_string_that_is_left_open():
+    [function] = symbols("py", 'def f(a="secret, b=1):\n    pass\n')
+    assert "secret" not in function.signature
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,8 @@ _SIGNATURE_COMMENT = re.compile(r"(?s)(?:^|\s)(?:#|//)[^\n]*|/\*.*?\*/")
 _QUOTED = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
 # Strings that are assigned or passed, as in a pattern's default or an annotation's arguments.
 _STRING_VALUES = re.compile(rf"([=(]\s*)[a-zA-Z]{{0,2}}{_QUOTED}(?:\s*,\s*{_QUOTED})*")
+_OPEN_STRING = re.compile(r"""(?s)(=\s*+)[a-zA-Z]{0,2}["'`].*""")
+_ELEMENT = re.compile(r"(?s)(=\s*+)<[\w>].*</[\w.]*+>")
 _QUOTE = re.compile(rb"[\"'`]")
 # Also `%q(…)`, a here document and a regex.
 _TEXT_LITERAL = re.compile(rb"[\"'`]|%[a-zA-Z]?[^\w\s]|<<[<~-]|/\S.*/")
@@ -190,11 +192,15 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
             if _TEXT_LITERAL.search(reader.source, default.start_byte, default.end_byte):
                 pieces += reader.source[start : default.start_byte], "…".encode()
                 start = default.end_byte
+                if reader.source.startswith(b"<<", default.start_byte) and default.parent:
+                    end = (default.parent.parent or default).end_byte  # its text follows the list
     pieces.append(reader.source[start : min(end, start + 8 * MAX_SIGNATURE)])
     written = b"".join(pieces)
     text = written.decode(errors="replace")
     if _QUOTE.search(written):
-        text = _STRING_VALUES.sub(r"\1…", text)
+        text = _OPEN_STRING.sub(r"\1…", _STRING_VALUES.sub(r"\1…", text))
+    if "</" in text:
+        text = _ELEMENT.sub(r"\1…", text)
     if not reader.language.quoted_types:
         text = _STRING.sub("…", text)
     if "#" in text or "/" in text:
