@@ -186,6 +186,15 @@ def test_a_damaged_cache_is_rebuilt_with_one_notice(root, name, damage):
     assert (root / ".mapgen/tasks/job/GOAL.md").read_text() == "Keep me.\n"
 
 
+@pytest.mark.parametrize("size", [0, 1])
+def test_so_is_an_index_that_has_lost_everything(root, size):
+    notices = []
+    total(root, on_warning=notices.append)
+    os.truncate(root / ".mapgen/cache/index.db", size)
+    assert total(root, on_warning=notices.append) == FILES
+    assert notices == ["rebuilding the cache: it is empty"]
+
+
 def test_a_killed_writers_draft_is_removed_by_the_next(root):
     Index(root).build()
     lost, live = (root / f".mapgen/.MAP.md.{digit * 12}.tmp" for digit in "01")

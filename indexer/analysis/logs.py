@@ -1,6 +1,7 @@
 """What matters in the output of a build or a test: its first errors and its end."""
 
 import re
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -91,7 +92,7 @@ def _displayed(line: bytes, settings: Settings) -> str:
 
 
 def digest(lines: Iterable[str], tail: int | None) -> Digest:
-    last = deque[tuple[int, str]](maxlen=tail)
+    last = deque[tuple[int, str]](maxlen=tail and min(tail, sys.maxsize))
     errors: dict[str, LogError] = {}
     doubtful: dict[str, LogError] = {}
     label: LogError | None = None

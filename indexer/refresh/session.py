@@ -9,7 +9,15 @@ from dataclasses import dataclass
 from indexer.errors import MapgenError
 from indexer.refresh.changes import Changes, Progress
 from indexer.scan.snapshot import is_current
-from indexer.store.cache import BUSY_SECONDS, Cache, blaming_damage, connect, is_created, is_damage
+from indexer.store.cache import (
+    BUSY_SECONDS,
+    Cache,
+    StaleCacheError,
+    blaming_damage,
+    connect,
+    is_created,
+    is_damage,
+)
 from indexer.store.graph import Graph
 
 MAX_WARNINGS = 5
@@ -76,6 +84,8 @@ class Session:
         cache.discard()
 
     def _open_if_current(self, cache: Cache, with_data: bool) -> Graph | None:
+        if not os.path.lexists(cache.index_path):
+            return None  # to open it would leave an empty one, which looks truncated
         database = None
         try:
             database = _begin_reading(cache, _GLANCE_SECONDS)
@@ -92,6 +102,9 @@ class Session:
 
     def _refresh_or_rebuild(self, cache: Cache, meanwhile: Chore | None) -> Changes:
         try:
+            # SQLite takes a file of less than two bytes for a new database.
+            if os.path.isfile(cache.index_path) and os.path.getsize(cache.index_path) < 2:
+                raise StaleCacheError("it is empty")
             return self._refresh(cache, meanwhile)
         except sqlite3.DatabaseError as error:
             self._discard(cache, error)

@@ -7,7 +7,7 @@ from indexer.analysis.confusables import Group
 from indexer.analysis.spelling import without_overloads
 from indexer.analysis.surroundings import CallSite, Reach
 from indexer.render.markdown import bare, code, plain
-from indexer.render.text import count, estimate_tokens, listed, one_line
+from indexer.render.text import command_line, count, estimate_tokens, listed, one_line
 
 # In characters.
 MAX_DETAILS, MAX_PREVIOUS, MAX_SIGNATURE, MAX_REASON = 320, 600, 110, 140
@@ -75,7 +75,7 @@ def _sections(card: Card) -> list[_Section]:
         _Section("Look-alikes", list(map(_look_alikes, card.look_alikes)), 4),
         _Section("Do not touch", avoid, 10),
         _Section("Tests", tests, 4),
-        _Section("Verify", [code(card.verify)] if card.verify else [], 16),
+        _Section("Verify", [code(command_line(card.verify))] if card.verify else [], 16),
     ]
 
 

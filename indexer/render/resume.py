@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from indexer.errors import MapgenError
 from indexer.render.budget import as_json, fit_record, fitted_json, is_capped
-from indexer.render.text import count, estimate_tokens, one_line
+from indexer.render.text import command_line, count, estimate_tokens, one_line
 from indexer.tasks.notes import FILE_OF
 from indexer.tasks.records import CheckedNote, Noted, Resume, Task
 
@@ -161,13 +161,13 @@ def _sections(resume: Resume) -> dict[str, _Section]:
         return _Section(title, [_Item(_flat(one)) for one in names], rest, is_inline=True)
 
     changed = [*resume.changed, *(f"{path} (deleted)" for path in resume.deleted)]
-    verify = resume.verify.replace("\\\n", " ").replace("\n", "; ")
+    verify = [_Item(command_line(resume.verify))] if resume.verify else []
     sections = {
         "goal": notes("goal", "Goal"),
         "constraint": notes("constraint", "Constraints"),
         "avoid": paths("Do not edit", resume.avoid, "in CARD.md"),
         "read": paths("Read first", resume.read_first, "in CARD.md"),
-        "verify": paths("Verify", [verify] if verify else [], "in CARD.md"),
+        "verify": _Section("Verify", verify, "in CARD.md", is_inline=True),
         "decision": notes("decision", "Decisions"),
         "gotcha": notes("gotcha", "Gotchas"),
         "done": notes("done", "Progress"),
@@ -190,12 +190,11 @@ def _sections(resume: Resume) -> dict[str, _Section]:
 def _item(note: CheckedNote) -> _Item:
     parts = [f"[{note.id}] {note.text}"]
     parts += (f"{name}: {note.value(name)}" for name in ("why", "rejected") if name in note.fields)
+    text = _flat(" | ".join(parts))
     if "verify" in note.fields:
-        outcome = "" if note.has_failed else f" {note.value('result')}"
-        parts.append(f"check: `{note.value('verify')}`{outcome}")
-    return _Item(
-        _flat(" | ".join(parts) + "".join(f" !! {one}" for one in note.flags)), bool(note.flags)
-    )
+        outcome = "" if note.has_failed else f" {_flat(note.value('result'))}".rstrip()
+        text += f" | check: `{command_line(note.value('verify'))}`{outcome}"
+    return _Item(text + "".join(f" !! {_flat(one)}" for one in note.flags), bool(note.flags))
 
 
 def _flat(text: str) -> str:
@@ -206,7 +205,7 @@ def render_noted(noted: Noted) -> str:
     note = noted.note
     lines = [f"{note.kind} {note.id} {'added to' if noted.added else 'is already in'} {noted.file}"]
     if "result" in note.fields:
-        lines.append(one_line(f"`{note.value('verify')}` {note.value('result')}"))
+        lines.append(one_line(f"`{command_line(note.value('verify'))}` {note.value('result')}"))
         lines += (f"  {one_line(line)}" for line in note.value("output").splitlines())
     return "\n".join(lines)
 

@@ -1,6 +1,7 @@
 """Small pieces that every kind of output shares."""
 
 import re
+import sys
 from collections.abc import Mapping
 
 _BULK = 0.75
@@ -18,6 +19,14 @@ def one_line(text: str, most: int = 200) -> str:
     """Text from a repository, unable to start a new line or to drive the terminal."""
     text = _CONTROL.sub(" ", text)
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def command_line(command: str) -> str:
+    """A shell command on one line that does the same. Joining its lines would not."""
+    if "\n" not in command:
+        return one_line(command, sys.maxsize)
+    escaped = re.sub(r"[\\']", r"\\\g<0>", command).replace("\n", "\\n").replace("\t", "\\t")
+    return one_line(f"bash -c $'{escaped}'", sys.maxsize)
 
 
 def estimate_tokens(text: str) -> int:

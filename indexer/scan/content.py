@@ -66,6 +66,8 @@ def _read(
         if real != named and not follow_links:
             return _not_read(f"link: to {index_path(os.path.relpath(real, inside))}")
         return _read_file(real, path, settings)
+    except FileNotFoundError:
+        return _not_read("unreadable: deleted since it was listed")
     except OSError as error:
         warning = f"{path} cannot be read ({error.strerror}); check its permissions or exclude it"
         return _not_read(f"unreadable: {error.strerror}", warning)

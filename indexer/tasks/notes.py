@@ -49,7 +49,9 @@ _OTHER_WORDS = {
     **dict.fromkeys(("completed", "finished"), "done"),
 }
 _VERSION = re.compile(r"(?im)^<!--\s*mapgen notes (\d{1,6})\s*-->")
-_NO_CONTENT = re.compile(r"<!--.*-->|[-*_=]{3,}|[-*+]|(?:<{7}|\|{7}|>{7})(?: .*)?")
+_NO_CONTENT = re.compile(
+    r"(?:<!--(?:(?!-->).)*+-->\s*+)++|[-*_=]{3,}|[-*+]|(?:<{7}|\|{7}|>{7})(?: .*)?"
+)
 _FENCES = ("```", "~~~")
 _ID_COUNT = 0x10000
 # A longer heading says something of its own.

@@ -6,11 +6,12 @@ import shutil
 import subprocess
 from typing import IO
 
-_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
+_NO_SYNTAX = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#[^\n]*""", re.DOTALL)
 _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 # These only pass text on. After `| grep`, the filter's own verdict is the one that was asked for.
-_FILTER = re.compile(r"&?\s*(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
-_HEAD = re.compile(r"\|&?\s*head\b")
+_BEFORE_NAME = r"&?\s*+(?:\w+=\S*+\s++)*+(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
+_FILTER = re.compile(rf"{_BEFORE_NAME}(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
+_HEAD = re.compile(rf"\|{_BEFORE_NAME}head\b")
 _BROKEN_PIPE = 141
 
 
@@ -18,7 +19,7 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int | None:
     """None if `head` ended the check, so that no one knows how it would have ended."""
     # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
     shell = shutil.which("bash") if os.name == "posix" else None
-    syntax = _QUOTED.sub("", command)
+    syntax = re.sub(r"\|\s*\n", "| ", _NO_SYNTAX.sub("", command))
     ends = [part.rpartition("|")[2] for part in _SEPARATOR.split(syntax) if "|" in part]
     is_filtered = bool(shell and ends and all(map(_FILTER.match, ends)))
     code = subprocess.call(

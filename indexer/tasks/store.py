@@ -26,6 +26,7 @@ STATE_FILE = "task.json"
 _LOCAL = "local"
 _NAME_WORDS, _NAME_LENGTH, _MAX_NAME_BYTES = 6, 40, 200
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # no folder on Windows
+_SIGN = re.compile(r"!?[<>=+&|%]|(?<=\w)#|(?<!\w)-(?=\d)")
 _BASE = re.compile(rb'"base": "([0-9a-f]+)"')
 _SUMMARY_NOTES = 3
 _REASONS = ("why", "rejected")
@@ -59,8 +60,12 @@ def task_name(text: str) -> str:
     name = "-".join(words[:_NAME_WORDS])[:_NAME_LENGTH].rstrip("-")
     if name and name == "-".join(words) and not _DEVICE.fullmatch(name):
         return name
+    return _with_checksum(name or "task", text)
+
+
+def _with_checksum(name: str, text: str) -> str:
     checksum = zlib.crc32(" ".join(text.split()).encode(errors="replace"))
-    return f"{name or 'task'}-{checksum & 0xFFFF:04x}"
+    return f"{name}-{checksum & 0xFFFF:04x}"
 
 
 def _is_letter(character: str) -> bool:
@@ -106,6 +111,13 @@ class TaskStore:
         names = self.names()
         alike = (one for one in names if _folded(one) == _folded(name))
         return name if name in names else next(alike, name)
+
+    def name_for(self, goal: str) -> str:
+        """`x > 0` is another task than `x < 0`, though their words are the same."""
+        name, signs = self.spelled(task_name(goal)), _SIGN.findall(goal)
+        earlier = (self._parsed_state(name) or {}).get("goal")
+        is_taken = isinstance(earlier, str) and earlier and _SIGN.findall(earlier) != signs
+        return self.spelled(_with_checksum(name, " ".join(signs))) if is_taken else name
 
     def existing(self, name: str) -> str:
         if (name := self.spelled(name)) not in self.names():
@@ -249,6 +261,9 @@ class TaskStore:
         text, encoding = webencodings.decode(data, "utf-8")
         if notes.format_of(text) > notes.FORMAT:
             raise MapgenError(_too_new(name, file))
+        if encoding.name.startswith("utf-16") and len(data) % 2:
+            message = f"{shown_path(name, file)} is only in part UTF-16; save it as UTF-8"
+            raise MapgenError(message)  # an entry after it could not be read
         if not text:
             entry = f"{notes.new_file(file)}\n{entry}"
         elif not text.endswith("\n"):
@@ -259,9 +274,10 @@ class TaskStore:
         write_atomically(self._path(name, file), data.decode("utf-8", "surrogateescape"))
 
     def _parsed_state(self, name: str) -> dict[str, Any] | None:
-        with suppress(ValueError):
-            if isinstance(saved := json.loads(_read(self._path(name, STATE_FILE)) or "{}"), dict):
-                return saved
+        with suppress(ValueError, RecursionError):
+            saved = json.loads(_read(self._path(name, STATE_FILE)) or "{}")
+            json.dumps(saved, ensure_ascii=False).encode()  # half a surrogate pair is no text
+            return saved if isinstance(saved, dict) else None
         return None
 
     def _saved_state(self, name: str) -> dict[str, Any]:

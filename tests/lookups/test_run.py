@@ -136,3 +136,8 @@ def test_each_line_may_have_another_encoding(tmp_path):
     (tmp_path / "mapgen.toml").write_text('encoding = "windows-1252"\n')
     (tmp_path / "output").write_bytes(b"\xe9\n\xc3\xa9\n")
     assert [one.text for one in Index(tmp_path).run(["cat", "output"]).tail] == ["é", "é"]
+
+
+def test_a_limit_may_be_of_any_size(tmp_path):
+    done = mapgen(tmp_path, "run", "--limit", "9" * 30, "--", sys.executable, "-c", "print('ok')")
+    assert (done.returncode, done.stderr) == (0, "")

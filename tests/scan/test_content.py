@@ -105,3 +105,9 @@ def test_known_folders_do_not_vouch_for_a_link_inside_them(any_tree):
 
 def test_a_stray_cr_starts_no_line(tree):
     assert read(tree, "a.go", b"// a\rb\r\r\nfunc f()\n").text == "// a b\nfunc f()\n"
+
+
+def test_a_file_that_is_deleted_after_the_listing_needs_no_warning(tmp_path):
+    content = read_content(str(tmp_path), "gone.py", Settings())
+    assert content.skipped
+    assert content.warning is None

@@ -107,3 +107,8 @@ def test_any_text_reads_back_as_one_entry(text):
 )
 def test_text_written_by_hand_becomes_entries(file, text, entries):
     assert [(one.kind, one.text) for one in read_notes(file, text)] == entries
+
+
+def test_text_between_two_comments_is_kept():
+    [note] = read_notes("GOAL.md", "<!-- a --> <!-- b -->\n\n<!-- a --> Keep it <!-- b -->\n")
+    assert "Keep it" in note.text

@@ -335,6 +335,8 @@ def test_a_check_may_be_written_for_bash(index, root):
     ("command", "result"),
     [
         ("(exit 3) | tail", "failed (exit 3)"),
+        ("(exit 3) |\n  tail", "failed (exit 3)"),
+        ("(exit 3) | LC_ALL=C /usr/bin/sort # a | b", "failed (exit 3)"),
         ("(echo a; exit 3) 2>&1 | grep -v noise | tee log 2>&1", "failed (exit 3)"),
         ("(exit 3) |& cat && echo fine", "failed (exit 3)"),
         ("(seq 200000; exit 3) | head -1", "failed (exit 3)"),
@@ -559,3 +561,29 @@ def test_a_stashed_task_is_named(root, index, is_staged):
     assert f"the task {task} is in stash@{{1}}" in mapgen(root, "resume").stderr
     git(root, "stash", "clear")
     assert mapgen(root, "resume").stderr == ""
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    "command",
+    ["echo 'a  b'", '# first\necho "it\'s"', "for n in 1 2; do\n\techo $n \\\n x\ndone"],
+)
+def test_a_command_is_printed_back_as_one_that_does_the_same(index, root, command):
+    index.card("the total", name="job", verify=command)
+    card = (root / ".mapgen/tasks/job/CARD.md").read_text()
+    printed = [
+        re.search("## Verify\n+`(.*)`", card)[1],
+        re.search("## Verify\n(.*)", render_resume(index.resume()))[1],
+    ]
+    outputs = [subprocess.check_output(["bash", "-c", one]) for one in [command, *printed]]
+    assert outputs == [outputs[0]] * 3
+
+
+def test_titles_that_differ_in_an_operator_are_two_tasks(index):
+    titles = ["total if x > 0", "total if x < 0", "Total if x < 0.", "total if x > 0!"]
+    names = []
+    for title in titles:
+        index.card(title)
+        names.append(index.resume().task)
+    assert names[0] == names[3] == "total-if-x-0"
+    assert names[1] == names[2] != names[0]

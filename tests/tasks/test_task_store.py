@@ -211,3 +211,18 @@ def test_a_card_says_when_it_opens_a_closed_task(tmp_path):
     index.close_task()
     index.card("Fix total")
     assert ["closed task fix-total is open again" in one for one in warnings] == [True]
+
+
+def test_no_entry_is_added_where_it_could_not_be_read(store, tmp_path):
+    path = tmp_path / ".mapgen/tasks/cart/GOTCHAS.md"
+    path.write_bytes(mixed := "- one\n".encode("utf-16") + b"- four\n")
+    with pytest.raises(MapgenError, match="only in part UTF-16"):
+        add(store, "gotcha", "Never drop the table")
+    assert path.read_bytes() == mixed
+
+
+@pytest.mark.parametrize("text", ['{"goal": "\\ud83d"}', "[" * 100_000], ids=["surrogate", "deep"])
+def test_a_state_that_is_no_text_is_named(store, tmp_path, text):
+    (tmp_path / ".mapgen/tasks/cart/task.json").write_text(text)
+    with pytest.raises(MapgenError, match="does not parse"):
+        store.close("cart")
