@@ -378,8 +378,15 @@ class Resolver:
         assigned, declared = self._values(frame, operands)
         if is_vague(declared):
             return assigned
-        kept = [declared if is_unfilled(one) else one for one in options_of(assigned)]
-        return union(kept)
+        is_own_class = all(self._is_own_class(one) for one in options_of(declared))
+        is_less = is_vague if is_own_class else is_unfilled
+        return union([declared if is_less(one) else one for one in options_of(assigned)])
+
+    def _is_own_class(self, value: Value) -> bool:
+        """One that no string or container of the language's is an instance of."""
+        if type(value) is not Instance:
+            return value is NOTHING
+        return value.symbol.kind == "class" and not self.hierarchy.lineage(value.symbol).is_open
 
     def _documented(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         written, inferred = self._values(frame, operands)
