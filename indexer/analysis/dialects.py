@@ -5,12 +5,14 @@ These are tried only once the usual forms have found nothing.
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments, split_owner
 from indexer.kinds import TYPE_KINDS
 from indexer.languages.layout import Layout
 from indexer.languages.rust_modules import EXTERN, RustFinder
+from indexer.model import EXACT
 from indexer.store.graph import Graph, StoredSymbol
 from indexer.store.relevance import paths_with_word
 
@@ -48,6 +50,7 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _ruby_writers(text, find, read)
         or _ruby_originals(graph, text, find, read)
         or _in_crate(graph, text, find, read)
+        or _as_called(graph, text, read)
     )
     return list(dict.fromkeys(found))
 
@@ -152,3 +155,15 @@ def _in_crate(graph: Graph, text: str, find: Find, read: Read) -> list[StoredSym
 
     # A `pub use tools::*` offers names from anywhere in the crate.
     return own("::".join([*module_segments(root), rest])) or own(rest)
+
+
+def _as_called(graph: Graph, text: str, read: Read) -> list[StoredSymbol]:
+    """`manager.batch`, where `manager` is a variable: what the calls that are spelled so mean."""
+    *outer, name = name_segments(text) or [""]
+    if not (outer and any(one.kind in ("variable", "field") for one in graph.named(outer[-1]))):
+        return []
+    spelled = re.compile(r"(?<![\w$])" + r"[?!]?(?:\.|->)".join(map(re.escape, [*outer, name])))
+    lines = cache(lambda path: read(path).split("\n"))
+    calls = (o for o in graph.calls_to(one.row for one in graph.named(name)) if o.rank == EXACT)
+    rows = {o.target for o in calls if any(map(spelled.search, lines(o.file)[o.line - 1 : o.line]))}
+    return graph.symbols(sorted(rows))

@@ -291,3 +291,18 @@ def test_a_name_as_a_compiler_or_a_runtime_prints_it(tmp_path, symbol, wanted):
         """
     found = Index(write_tree(tmp_path, tree)).callers(symbol).definitions
     assert [one.id for one in found] == [wanted]
+
+
+def test_a_member_of_a_variable_is_what_its_calls_mean(tmp_path):
+    tree = """
+        === a.ts
+        class Queue { batch() {} }
+        class Other { batch() {} }
+        export const manager = new Queue()
+        manager.batch()
+        new Other().batch()
+        """
+    index = Index(write_tree(tmp_path, tree))
+    assert [one.id for one in index.callers("manager.batch").definitions] == ["a.ts::Queue.batch"]
+    with pytest.raises(NotFoundError):
+        index.callers("manager.flush")
