@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from indexer.analysis.areas import is_aside
 from indexer.index import Index
 from tests.support import write_tree
 
@@ -111,6 +112,11 @@ def test_a_failing_test_leads_to_the_code_that_it_calls(shop):
     answer = card(shop, "FAILED tests/test_mail.py::test_it_arrives")
     assert answer.functions[0].id == "shop/mail.py::send_receipt"
     assert paths(answer.tests) == ["tests/test_mail.py"]
+
+
+def test_go_hides_its_examples_behind_an_underscore():
+    assert is_aside("_examples/clone/main.go")
+    assert not is_aside("shop/_cart/total.go")
 
 
 def test_only_source_is_listed_and_examples_come_after_it(shop):

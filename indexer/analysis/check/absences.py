@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from indexer.analysis.change.version import MEMBER_MARKS, Version
 from indexer.analysis.check.literal_keys import KEY_SHAPES, type_of_key
 from indexer.analysis.check.meanings import (
+    is_embedded,
     is_known_to_lack,
     is_left_to_glob,
     is_left_to_libraries,
@@ -349,6 +350,7 @@ class FileAbsences:
             (one.name == name and one.kind != "import" and one.parent != 0)
             or any(parameter.name == name for parameter in one.parameters)
             for one in self._unit.definitions
+            if not is_embedded(self._unit, one)
         )
         language = self._unit.language
         is_store = language.name == "svelte" and f"${name}" not in language.builtins

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from indexer.analysis.check.supertypes import builtins_lack, is_enumerator
-from indexer.facts import Space
-from indexer.kinds import MODULE_KINDS, TYPE_KINDS
+from indexer.facts import Definition, Space
+from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
@@ -30,6 +30,12 @@ _UNIVERSAL = re.compile(
 
 def is_typescript(unit: Unit) -> bool:
     return unit.language.name in ("typescript", "tsx")
+
+
+def is_embedded(unit: Unit, one: Definition) -> bool:
+    """A field of Go that only takes its name from its type."""
+    is_unwritten = one.kind == "field" and one.flags & Flag.HIDDEN and unit.language.name == "go"
+    return bool(is_unwritten and unit.definitions[one.parent].bases)
 
 
 def is_stand_in(owner: Value, member: Value) -> bool:
@@ -100,7 +106,8 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     found, language = resolver.names.lookup(scope, name, Space.ANY), scope.unit.language
     if isinstance(found, Outside) and language.shared_namespaces and not trust:
         # An extension needs its type, but for C++'s `TEST(Suite, name)`, which makes one.
-        is_defined = any(o.kind != "extension" or language.includes for o in scope.unit.named(name))
+        named = (o for o in scope.unit.named(name) if not is_embedded(scope.unit, o.definition))
+        is_defined = any(o.kind != "extension" or language.includes for o in named)
         package = Namespace(scope.unit.file.definition.namespace)
         is_defined |= not (
             language.includes or is_left_to_libraries(resolver, scope.unit, package, name)

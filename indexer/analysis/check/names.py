@@ -18,6 +18,7 @@ from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.c_fields import stale_fields
 from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
+from indexer.analysis.check.go_assertions import broken_assertions
 from indexer.analysis.check.heirs import unfit_heirs
 from indexer.analysis.check.meanings import (
     is_left_to_glob,
@@ -37,7 +38,7 @@ from indexer.facts import DEFAULT_EXPORT
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
-from indexer.link.units import FileEntry, Unit
+from indexer.link.units import FileEntry, Symbol, Unit
 from indexer.link.values import Instance, Module, Namespace
 from indexer.refresh.jobs import layout_of
 from indexer.store.cache import Cache
@@ -98,6 +99,8 @@ class _NameCheck:
             yield from unrouted_imports(tree, self._edits, self._past.layout, self._layout)
         if concerns_types(self._edits):
             yield from Unimplemented(tree, self._resolver, self._past).findings(self._edits, heirs)
+        if any(one.path.lower().endswith(".go") for one in self._edits):
+            yield from broken_assertions(tree, self._edits, self._resolver, self._past, heirs)
         change = tree, self._edits, self._resolver, self._facts, lambda: self._past
         yield from UnfitCalls(*change, self._doubts).findings()
         yield from UnfitOverloads(*change).findings()
@@ -253,7 +256,7 @@ class _NameCheck:
         elif isinstance(owner, Module):
             text = f"{owner.symbol.name or owner.symbol.unit.path} has no `{name}`"
         elif isinstance(owner, Instance):
-            text = f"{owner.symbol.name} ({owner.symbol.unit.path}) has no `{name}`"
+            text = f"{_type_name(owner.symbol)} ({owner.symbol.unit.path}) has no `{name}`"
         else:
             text = f"`{name}` is neither defined nor imported here"
         if close := get_close_matches(name, self._names_beside(absence), 1, _MIN_LIKENESS):
@@ -274,3 +277,9 @@ class _NameCheck:
             holders = [unit.file for unit in map(self._resolver.project.unit, inside) if unit]
         names = {member.name for one in holders for member in one.unit.members(one)}
         return sorted(names - {absence.name})
+
+
+def _type_name(symbol: Symbol) -> str:
+    """A literal goes by the name of its alias."""
+    alias = symbol.parent.name if symbol.parent and symbol.parent.kind == "type" else ""
+    return symbol.name or alias or "its type"

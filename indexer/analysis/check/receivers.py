@@ -7,6 +7,7 @@ from indexer.analysis.check.absences import Absence
 
 # Names, with any flat brackets after them: `rows[0].cells()`.
 _CHAIN = r"(?<![\w$])[\w$]++(?:\??\.[\w$]++|\[[^\[\]]*+\]|\([^()]*+\))*?"
+_LOOP = re.compile(r"\s*(?:async for|for|while)\b")
 _MAX_LINE = 400
 
 
@@ -17,18 +18,52 @@ def may_be_of_other_type(absence: Absence, user: Version) -> bool:
         is_test = absence.user.entry.role == "test"
         owner = user.owners.get(absence.line)
         above = "\n".join(user.lines[owner.start_line - 1 if owner else 0 : absence.line])
+        below = "\n".join(user.lines[absence.line : owner.end_line if owner else None])
         return any(
-            _is_tested(one, above) or (is_test and _is_replaced(one, user.text))
+            _is_tested(one, above)
+            or _is_slice(one, above)
+            or _is_converted(one, above)
+            or _is_set_later(one, above, below)
+            or (is_test and _is_replaced(one, user.text))
             for one in receivers
         )
-    is_typed = language in ("typescript", "tsx")
-    return is_typed and any(_is_any(o, "\n".join(user.lines[: absence.line])) for o in receivers)
+    above = "\n".join(user.lines[: absence.line]) if language in ("typescript", "tsx") else ""
+    return any(_is_any(one, above) or _is_tested_unseen(one, above) for one in receivers if above)
+
+
+def _is_tested_unseen(receiver: str, above: str) -> bool:
+    """For a class that the resolver need not know, as in `instanceof frame.window.Range`."""
+    return bool(re.search(rf"{re.escape(receiver)} instanceof [\w$]+\.", above))
 
 
 def _is_tested(receiver: str, text: str) -> bool:
     """By a function that may be a `TypeGuard`, or where `isinstance` is not followed."""
     test = r"is_\w+" if receiver[-1] not in "])" else r"is(?:instance|_\w+)"
     return bool(re.search(rf"\b_?{test}\({re.escape(receiver)}[,)]", text))
+
+
+def _is_slice(receiver: str, above: str) -> bool:
+    index = re.search(r"\[(\w+)\]$", receiver)
+    return bool(index and re.search(rf"\b{index[1]}(?:: *| = )slice\b", above))
+
+
+def _is_converted(receiver: str, above: str) -> bool:
+    """After `value = parse(value)`, the resolver may have nothing but the declared type."""
+    word = re.escape(receiver)
+    return bool(re.search(rf"[(,\s]{word}: (?s:.*)\n\s*{word} = [\w.]+\({word}\b", above))
+
+
+def _is_set_later(receiver: str, above: str, below: str) -> bool:
+    """Further down in a loop around the use, whose next round then has that value."""
+    outermost, depth = None, len(above)
+    for line in filter(str.strip, reversed(above.split("\n"))):
+        if (indent := len(line) - len(line.lstrip())) < depth:
+            depth = indent
+            outermost = indent if _LOOP.match(line) else outermost
+    if outermost is None:
+        return False
+    rest = re.split(rf"(?m)^[ \t]{{,{outermost}}}[^\s#]", below, maxsplit=1)[0]
+    return bool(re.search(rf"(?m)^[ \t]*{re.escape(receiver)} = ", rest))
 
 
 def _is_replaced(receiver: str, text: str) -> bool:

@@ -1,6 +1,8 @@
 """The supertypes outside the tree whose members are known all the same."""
 
 import builtins
+import re
+from typing import NamedTuple
 
 from indexer.facts import Op
 from indexer.link.resolver import Resolver
@@ -8,6 +10,11 @@ from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
 _ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "int", "str"})
+_GO_WITHOUT_METHODS = re.compile(r"bool|byte|rune|string|(?:u?int|float)\d*|slice_|map_|chan_")
+
+
+class _NamedTuple(NamedTuple):
+    """It has what every named tuple has."""
 
 
 def is_enumerator(resolver: Resolver, symbol: Symbol, name: str) -> bool:
@@ -17,7 +24,11 @@ def is_enumerator(resolver: Resolver, symbol: Symbol, name: str) -> bool:
 
 
 def builtins_lack(resolver: Resolver, symbol: Symbol, name: str) -> bool:
-    """Whether a class's outside supertypes are all Python's own, and none has the name."""
+    """Whether a type's outside supertypes are all the language's own, and none has the name."""
+    if symbol.unit.language.name == "go":
+        lineage = resolver.hierarchy.lineage(symbol)
+        standard = (one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude)
+        return all(map(_GO_WITHOUT_METHODS.fullmatch, (*lineage.outside, *standard)))
     if symbol.unit.language.name != "python" or name.startswith("__"):
         return False
     types = (one.symbol for one in resolver.hierarchy.lineage(symbol).types)
@@ -33,5 +44,7 @@ def _lacks(resolver: Resolver, heir: Symbol, base: int, name: str) -> bool:
     if op == Op.TYPE:
         op, written, _, _ = heir.unit.interface.expressions[operands[0]]
     found = vars(builtins).get(written) if op == Op.NAME and not heir.unit.named(written) else None
+    if written == "NamedTuple":
+        found = _NamedTuple
     # The instances of a metaclass have whatever their bodies define.
     return isinstance(found, type) and found is not type and not hasattr(found, name)

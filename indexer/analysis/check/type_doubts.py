@@ -6,7 +6,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME
 from indexer.analysis.check.hidden import Hidden
-from indexer.analysis.check.meanings import live_symbol
+from indexer.analysis.check.meanings import is_typescript, live_symbol
 from indexer.analysis.check.supertypes import is_enumerator
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import Flag
@@ -72,13 +72,11 @@ class TypeDoubts:
         family = symbol.unit.language.family
         if family == "ruby" and symbol.name in CORE_TYPES:
             return True
-        is_plain = symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
-        is_plain |= absence.is_static and is_enumerator(self._resolver, symbol, name)
-        if family == "jvm":  # in Kotlin, an extension from outside can add to any type
-            is_plain &= absence.user.language.name == "java"
         if any(self._generates(part, name) for part in parts):
             return True
-        if not was_there and (not is_plain or any(map(self._is_dynamic, parts))):
+        if not was_there and (
+            not self._is_plain(absence, symbol) or any(map(self._is_dynamic, parts))
+        ):
             return True
         if family not in OPEN_AT_RUN_TIME:
             return False
@@ -90,7 +88,7 @@ class TypeDoubts:
         is_function = symbol.kind == "interface" or (absence.is_static and family == "javascript")
         if name in _OF_FUNCTIONS and is_function:
             return True
-        if not absence.is_renamed and any(is_quoted(self._text(part), name) for part in parts):
+        if not absence.is_renamed and any(_may_set(self._text(part), name) for part in parts):
             return True
         is_of_metaclass = name == "register" and absence.is_static and not was_there
         if is_of_metaclass and any("ABC" in self._text(part) for part in parts):
@@ -104,6 +102,16 @@ class TypeDoubts:
             return is_open or any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
         return any(members.has(one, name) or (is_mixed_in and self._is_open(one)) for one in below)
+
+    def _is_plain(self, absence: Absence, symbol: Symbol) -> bool:
+        """Whether a type of its kind has only the members that it and its supertypes declare."""
+        if symbol.unit.language.family == "jvm" and absence.user.language.name != "java":
+            return False  # in Kotlin, an extension from outside can add to any type
+        if is_typescript(absence.user) and _is_closed_literal(symbol):
+            return not absence.is_on_self  # a literal's `this` may be anything
+        if absence.is_static and is_enumerator(self._resolver, symbol, absence.name):
+            return True
+        return symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL
 
     def _is_mixin(self, symbol: Symbol, wanted: str) -> bool:
         """Its name or its doc says so, or it asserts like a test case that it is not."""
@@ -156,6 +164,16 @@ class TypeDoubts:
         return [found for one in stored if (found := live_symbol(self._resolver, one))]
 
 
+def _is_closed_literal(symbol: Symbol) -> bool:
+    """TypeScript's `{ … }` as a type with no index signature, or as a value with no other type."""
+    if not is_typescript(symbol.unit) or symbol.unit.is_prelude or "[]" in symbol.inside:
+        return False
+    definition = symbol.definition
+    if symbol.kind == "object":
+        return bool(symbol.id) and not (definition.expected or definition.bases)
+    return symbol.kind == "interface" and not symbol.name
+
+
 def _is_kotlin_accessor(text: str, name: str) -> bool:
     """Java's name for a property that the resolver does not tie to it, such as a companion's."""
     rest = re.escape(name[3:])
@@ -163,6 +181,11 @@ def _is_kotlin_accessor(text: str, name: str) -> bool:
         rf"\bva[lr] (?:is)?(?i:{rest})\b", text
     )
     return bool(is_usual) or f'JvmName("{name}")' in text
+
+
+def _may_set(text: str, name: str) -> bool:
+    as_keyword = rf"(?:__dict__|\bvars\(self\))\.update\([^)]*\b{re.escape(name)} *="
+    return is_quoted(text, name) or bool(re.search(as_keyword, text))
 
 
 def is_quoted(text: str, word: str) -> bool:

@@ -23,6 +23,7 @@ class Takes(NamedTuple):
     more_positions: bool = False
     more_names: bool = False
     has_receiver: bool = False  # only read where a path can call a method, as in Rust
+    is_bound: bool = False  # a call on the class passes no receiver, as for a `classmethod`
 
 
 class Passes(NamedTuple):

@@ -113,6 +113,8 @@ def go_passes(call: Node) -> Passes:
 
 
 def rust_takes(node: Node) -> Takes | None:
+    if node.type in ("enum_variant", "struct_item"):
+        return _tuple_takes(node.child_by_field_name("body"))
     if not all(_PLAIN_ATTRIBUTE.match(text_of(one)) for one in attribute_nodes(node)):
         return None  # a macro, which may write another signature
     listed = node.child_by_field_name("parameters")
@@ -121,6 +123,13 @@ def rust_takes(node: Node) -> Takes | None:
     names = [field_text(one, "pattern") or "self" for one in parts(listed)]
     slots = (Slot(name if name.isidentifier() else "") for name in names if name != "self")
     return Takes(tuple(slots), has_receiver="self" in names)
+
+
+def _tuple_takes(fields: Node | None) -> Takes | None:
+    """An attribute may leave a field out of a build."""
+    if not fields or fields.type != "ordered_field_declaration_list" or "cfg" in text_of(fields):
+        return None
+    return Takes(tuple(Slot("") for _ in fields.children_by_field_name("type")))
 
 
 def rust_passes(call: Node) -> Passes | None:

@@ -14,6 +14,7 @@ _KEEPS_PARAMETERS = re.compile(
 # Other libraries use these names for decorators that do change the parameters.
 _STANDARD_HOMES = {"cache": "functools", "lru_cache": "functools", "dataclass": "dataclasses"}
 _WITH_RECEIVER = re.compile(r"\bdef \w+\(\s*(?:self|cls)\b")
+_ON_CLASS = re.compile(r"[A-Z]\w*\.\w+")
 _FIELD_OPTION = re.compile(r"\b(?:init|kw_only) *=|\bKW_ONLY\b|\*\*")
 _WITHOUT_DEFAULT = re.compile(r"(?:\w+\.)?field\((?!(?s:.*)\bdefault(?:_factory)? *=)")
 
@@ -62,7 +63,8 @@ def python_takes(node: Node) -> Takes | None:
         return None  # the receiver goes to `*args`, or the function is no method after all
     if owner and slots[0].name not in ("self", "cls") and _leaves_out_receivers(owner):
         return None
-    return Takes(tuple(slots[has_receiver:]), more_positions, more_names)
+    is_bound = is_static or "classmethod" in decorators
+    return Takes(tuple(slots[has_receiver:]), more_positions, more_names, is_bound=is_bound)
 
 
 def _leaves_out_receivers(owner: Node) -> bool:
@@ -72,8 +74,11 @@ def _leaves_out_receivers(owner: Node) -> bool:
 
 def _is_rebound(function: Node) -> bool:
     """As in `parse = staticmethod(parse)`."""
-    name, after = field_text(function, "name"), function.next_named_sibling
-    return bool(after and after.type == "assignment" and field_text(after, "left") == name)
+    name, around = field_text(function, "name"), function.parent
+    if not (around and f"{name} =".encode() in (around.text or b"")):
+        return False
+    later = (one for one in around.children if one.start_byte > function.start_byte)
+    return any(one.type == "assignment" and field_text(one, "left") == name for one in later)
 
 
 def _class_of(function: Node) -> Node | None:
@@ -117,5 +122,6 @@ def python_passes(call: Node) -> Passes:
     arguments = parts(listed)
     names = [field_text(one, "name") for one in arguments if one.type == "keyword_argument"]
     spreads = sum(text_of(one).startswith("*") for one in arguments)
-    is_self = (bool(arguments) and text_of(arguments[0]) == "self") or None
+    is_on_class = bool(_ON_CLASS.fullmatch(field_text(call, "function")))
+    is_self = is_on_class or (bool(arguments) and text_of(arguments[0]) == "self") or None
     return Passes(len(arguments) - len(names) - spreads, tuple(names), bool(spreads), is_self)

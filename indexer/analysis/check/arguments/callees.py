@@ -45,7 +45,7 @@ class Callee(NamedTuple):
         unbound = takes._replace(slots=(own, *takes.slots))
         if language.impl_blocks:
             return [unbound if passes.first_is_receiver and takes.has_receiver else takes]
-        if not self.skipped or self.named.name == "__new__":
+        if not self.skipped or takes.is_bound or self.named.name == "__new__":
             return [takes]
         # What looks like a class is often replaced by its instance, as with a form's widget.
         return [unbound] if passes.first_is_receiver and self.is_named else [unbound, takes]
@@ -92,6 +92,8 @@ class Callees:
             return None
         callee = self._callee(first.symbol, [one.symbol for one in value.options])
         is_named = op == Op.MEMBER and frame.expressions[operands[0]][0] in _NAMES
+        if is_named and first.skipped and (owner := type_of(receiver)):
+            is_named = not self._resolver.hierarchy.lineage(owner).is_dynamic  # as a singleton is
         return callee and Callee(*callee[:3], first.skipped, receiver, is_named)
 
     def _callee(self, named: Symbol, sources: list[Symbol]) -> Callee | None:
@@ -113,6 +115,8 @@ class Callees:
         hierarchy, language = self._resolver.hierarchy, made.unit.language
         lineage = hierarchy.lineage(made)
         maker = _OWN_MAKERS.get(language.name, "")
+        if made.kind == "struct" and language.impl_blocks:
+            return self._callee(made, [made])
         if made.kind != "class" or self._resolver.members.has(made, maker):
             return None
         if language.name == "python" and lineage.is_dynamic:

@@ -25,12 +25,21 @@ from indexer.facts import Use
 from indexer.languages.call_forms.base import Takes
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
-from indexer.link.values import UNKNOWN
+from indexer.link.values import (
+    UNKNOWN,
+    Function,
+    Instance,
+    Signature,
+    Static,
+    Value,
+    options_of,
+    upper_bound,
+)
 from indexer.model import EXACT, Outline
 from indexer.store.facts import FactReader
 from indexer.store.graph import StoredSymbol
 
-_KINDS = ("function", "method", "constructor", "class")
+_KINDS = ("function", "method", "constructor", "class", "struct")
 _LAYOUT = re.compile(rb"\s+|,(?=\s*[)\]}])")
 
 
@@ -111,6 +120,9 @@ class UnfitCalls:
             calls = calls_at(version, line, name, forms)
             for use, node in zip(named, calls, strict=True) if len(named) == len(calls) else ():
                 with suppress(TooDeepError, RecursionError):
+                    if home := self._home_of_new_property(frame, use):
+                        message = f"`{name}` ({home}) is now a property, but is still called"
+                        yield Finding(path, line, "arguments", message)
                     callee = self._callees.of(frame, use)
                     passes = forms.passes(node) if callee and not node.has_error else None
                     if not (callee and passes):
@@ -119,6 +131,20 @@ class UnfitCalls:
                         where = callee.sources[-1].unit.path
                         message = f"`{callee.named.name}` ({where}) {fault}"
                         yield Finding(path, line, "arguments", message)
+
+    def _home_of_new_property(self, frame: Frame, use: Use) -> str | None:
+        """The file of a method that took nothing and has become a property with a plain value."""
+        named = self._resolver.reference(frame, use.target) if self._before else UNKNOWN
+        getter = named.options[0].symbol if isinstance(named, Function) else None
+        if not (getter and getter.kind == "property" and self._before.get(getter.id) == Takes()):
+            return None
+        results = map(upper_bound, options_of(self._resolver.value(frame, use.target)))
+        return None if any(map(self._may_be_called, results)) else getter.unit.path
+
+    def _may_be_called(self, value: Value) -> bool:
+        if isinstance(value, Instance):
+            return any(self._resolver.members.has(value.symbol, one) for one in ("__call__", "()"))
+        return isinstance(value, (Function, Signature, Static))
 
     def _fault(self, call: Call, name: str) -> str | None:
         callee, user = call.callee, call.user

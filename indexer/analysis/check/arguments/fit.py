@@ -11,6 +11,8 @@ def misfit(
     takes: Takes, passes: Passes, forms: CallForms | None = None, old: Takes | None = None
 ) -> str | None:
     """The rest of a sentence that starts with the function, or None if they fit."""
+    if passes.first_is_receiver is False and not takes.has_receiver:
+        return "takes no `self`, so only its path can call it"
     positional = [slot for slot in takes.slots if slot.by_position]
     named = [slot.name for slot in takes.slots if slot.by_name]
     if forms and forms.gathers_names and passes.names and not (named or takes.more_names):

@@ -11,7 +11,7 @@ from indexer.languages.call_forms.base import CallForms, Takes
 
 _CALLEE_FIELDS = ("function", "method", "name", "constructor", "type")
 _WITH_TYPE_ARGUMENTS = ("generic_function", "generic_type", "index_expression")
-_NAME_FIELDS = ("name", "declarator")
+_NAME_FIELDS = ("name", "declarator", "key")
 _TYPED_SCRIPT = re.compile(r"""(?i)<script\b[^>]{,500}?\slang=["']?(?:tsx?|typescript)\b""")
 
 

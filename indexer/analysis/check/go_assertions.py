@@ -1,0 +1,92 @@
+"""The Go types that a change leaves short of an interface that `var _ I = T{}` says they have."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.renames import definitions_of
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.check.findings import Finding, Rule
+from indexer.analysis.check.meanings import member_holder
+from indexer.analysis.check.past import Past
+from indexer.analysis.check.supertypes import builtins_lack
+from indexer.facts import Space
+from indexer.link.memo import TooDeepError
+from indexer.link.resolver import Resolver
+from indexer.link.units import Symbol, Unit
+from indexer.link.values import Function, Instance, Missing, Static
+
+_ASSERTION = re.compile(
+    r"(?m)^(?:var |\t)_ +([\w.]+) += (?:\(\*([\w.]+)\)\(nil\)|&?([\w.]+)\{\}|new\(([\w.]+)\))"
+)
+
+
+def broken_assertions(
+    tree: Tree, edits: list[Edit], resolver: Resolver, past: Past, known: list[Finding]
+) -> Iterator[Finding]:
+    """A method that a `known` finding names needs no second one."""
+    told = " ".join(one.message for one in known)
+    for path in _concerned(tree, edits):
+        unit, text = resolver.project.unit(path), tree.read(path)
+        if not unit or unit.entry.role not in ("source", "test"):
+            continue
+        old = past.unit(unit)
+        for found in _ASSERTION.finditer(text):
+            names = found[1], found[found.lastindex or 0]
+            unmet = _unmet(resolver, unit, *names)
+            before = _unmet(past.resolver, old, *names) if old and unmet else {}
+            line = text.count("\n", 0, found.start()) + 1
+            for method, rule in unmet.items():
+                if method not in before and f"`{method}`" not in told:
+                    yield Finding(path, line, rule, _message(rule, method, *names))
+
+
+def _message(rule: Rule, method: str, interface: str, made: str) -> str:
+    if rule == "missing":
+        return f"{made} lacks `{method}`, which {interface} requires"
+    return f"`{method}` of {made} takes another number of arguments than that of {interface}"
+
+
+def _concerned(tree: Tree, edits: list[Edit]) -> list[str]:
+    """The edited files, and those that name a type whose methods differ."""
+    own = [one for one in edits if one.path.lower().endswith(".go")]
+    owners = set()
+    for edit in own:
+        before, after = (
+            {(o, one.name, len(one.parameters)) for o, one in methods if one.kind == "method"}
+            for methods in map(definitions_of, (edit.old, edit.new))
+        )
+        owners |= {owner.rstrip("?") for owner, _, _ in before ^ after}
+    naming = (path for path, _ in tree.holding(owners, tree.of_family("go"))) if owners else ()
+    return sorted({*naming, *(one.path for one in own if one.new)})
+
+
+def _unmet(resolver: Resolver, unit: Unit, interface: str, made: str) -> dict[str, Rule]:
+    """The rule that each method breaks, by the method's name."""
+    found: dict[str, Rule] = {}
+    with suppress(TooDeepError, RecursionError):
+        wanted, own = (_type_named(resolver, unit, one) for one in (interface, made))
+        if not (wanted and own and wanted.kind == "interface"):
+            return {}
+        parts = resolver.hierarchy.inherited_parts(wanted)
+        for method in (one for part in parts for one in part.unit.members(part)):
+            if method.kind != "method" or method.unit.is_prelude:
+                continue
+            given = resolver.members.get(unit, Instance(own), method.name, Space.ANY)
+            if isinstance(given, Function):
+                counts = {len(one.symbol.definition.parameters) for one in given.options}
+                if len(method.definition.parameters) not in counts:
+                    found[method.name] = "arguments"
+            elif isinstance(given, Missing) and builtins_lack(resolver, own, method.name):
+                found[method.name] = "missing"
+    return found
+
+
+def _type_named(resolver: Resolver, unit: Unit, written: str) -> Symbol | None:
+    first, _, inner = written.partition(".")
+    value = resolver.names.lookup(unit.file, first, Space.ANY)
+    if inner:
+        value = resolver.members.get(unit, value, inner, Space.ANY)
+    named = member_holder(value) if isinstance(value, Static) else None
+    return named.symbol if isinstance(named, Instance) and named.symbol.kind != "type" else None

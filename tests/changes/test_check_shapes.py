@@ -1,0 +1,182 @@
+"""`check` on types that are no plain classes, and on methods that change their kind."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+
+GO = "\n=== go.mod\nmodule example.test/m\n"
+TREES = {
+    "a receiver that is no longer of its declared type": """
+=== a.py
+class Url:
+    def strip(self, n): ...
+class Other:
+    def go(self): ...
+def convert(u: Url, v: Url, rows: list[Url], s: slice):
+    <|u.nope()  # HERE>
+    u = str(u)
+    <|u.strip().upper()>
+    v = library.parse(v)
+    <|v.keys(), rows[s].copy()>
+def loop():
+    x = y = Url()
+    for i in range(2):
+        <|i and x.go()>
+        <|i and y.go()  # HERE>
+        x = Other()
+    y = Other()
+""",
+    "names that are given another way": """
+=== a.py
+def helper(<|context, >a): ...
+def wrap(function):
+    return lambda *given: function(None, *given)
+<|helper = wrap(helper)>
+class Box:
+    def __init__(self):
+        <self.items = []|self.__dict__.update(items=[])>
+=== b.py
+from a import Box, helper
+helper(Box().items)
+""",
+    "a named tuple": """
+=== a.py
+from typing import NamedTuple
+class Point(NamedTuple):
+    <x|left>: int
+    y: int
+=== b.py
+from a import Point
+def use(p: Point):
+    <|p._replace(y=1), p._asdict(), p.count(1), p._fields, Point._make([])>
+    <|p.z  # HERE>
+    return p.x  # HERE
+""",
+    "a Python method of another kind": """
+=== a.py
+class Codec:
+    <@classmethod|>
+    def load(cls, text): ...
+    <|@property>
+    def size(self): return 1
+    <|@property>
+    def reset(self): return self.plain
+    def plain(self): ...
+@singleton
+class Only:
+    def plain(self): ...
+=== b.py
+from a import Codec, Only
+def use(c: Codec):
+    Codec.load("x")  # HERE
+    c.load("x"), c.reset()
+    <|Codec.plain(c), Only.plain()>
+    <|Codec.plain()  # HERE>
+    return c.size()  # HERE
+""",
+    "literals of TypeScript": """
+=== a.ts
+import { Lib, lib } from "lib"
+export type User = { name: string }
+export type Both = { name: string } & Lib
+export type Keyed = { name: string; [key: string]: string }
+export const api = { load() { <|this.added()> }, save: function (id: string<|, n: number>) {} }
+export const typed: Lib = { load() {} }
+export const cast = { load() {} } as Lib
+export const spread = { ...lib, load() {} }
+=== b.ts
+import { User, Both, Keyed, api, typed, cast, spread } from "./a"
+api.save("a") // HERE
+export function use(user: User, both: Both, keyed: Keyed, inline: { p: 1 }, tested: User) {
+  <|user.email // HERE>
+  <|inline.q // HERE>
+  <|api.fetchAll() // HERE>
+  <|both.x; keyed.x; typed.x(); cast.x(); spread.x(); user.toString()>
+  <|if (tested instanceof frame.Range) tested.collapse()>
+}
+""",
+    "an embedded type": GO
+    + """=== base.go
+package a
+type <Base|Core> struct{}
+=== a.go
+package a
+type Store struct {
+	Base // HERE
+}
+""",
+    "Go's types that are no structs": GO
+    + """=== kind.go
+package a
+import "net/http"
+type Kind int
+type Hash [20]byte
+type Wrapped struct{ http.Header }
+func (k Kind) <Label|Title>() {}
+func (h Hash) <IsZero|IsEmpty>() {}
+=== use.go
+package a
+func Use(k Kind, h Hash, w Wrapped) {
+	k.Label() // HERE
+	h.IsZero() // HERE
+	<|k.Nope() // HERE>
+	<|w.Values("a")>
+}
+""",
+    "an asserted interface": GO
+    + """=== api/store.go
+package api
+type Store interface {
+	Put(a, b int)
+	<|Delete()>
+}
+type Reader interface{ Get(key string) }
+type Never interface{ Absent() }
+=== a.go
+package a
+import (
+	"example.test/m/api"
+	"library"
+)
+type Memory struct{}
+type Wrapped struct{ library.Base }
+var _ api.Store = (*Memory)(nil) // HERE
+var (
+	_ api.Reader = &Memory{} // HERE
+	_ api.Never = new(Memory)
+	_ api.Store = Wrapped{}
+)
+=== b.go
+package a
+func (m *Memory) Get(<|n int, >key string) {}
+func (m *Memory) Put(int, int) {}
+""",
+    "tuples and receivers of Rust": """
+=== Cargo.toml
+[package]
+name = "a"
+=== src/lib.rs
+pub struct Plain;
+pub struct Pair(u8<|, u8>);
+pub struct Built(u8<|, #[cfg(test)] u8>);
+pub enum Mode {
+    Fast(u8<|, u8>),
+}
+impl Plain {
+    pub fn size(<&self|>) {}
+}
+pub fn run(plain: Plain) {
+    Mode::Fast(1); // HERE
+    Pair(1); // HERE
+    Built(1);
+    plain.size(); // HERE
+}
+""",
+}
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_just_the_marked_lines_are_reported(change, tmp_path, name):
+    answer = change(*versions(TREES[name])).check()
+    assert sorted((o.file, o.line) for o in answer.findings) == marked_lines(tmp_path, TREES[name])
+    assert answer.unparsed == []
