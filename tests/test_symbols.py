@@ -53,6 +53,12 @@ def test_symbols(extension, text, expected):
         ("rb", "def f(a = %q(secret), b: %w[secret], c: 7 % 2); end", "f(a = …, b: …, c: 7 % 2)"),
         ("php", "<?php function f($a = <<<X\nsecret\nX) {}", "f($a = …)"),
         ("js", "function f({key = 'secret'}) {}", "f({key = …})"),
+        ("ts", "function f(op: '<=', n: number) {}", "f(op: '<=', n: number)"),
+        (
+            "ts",
+            "function f(p: P<import('t').T>, c = g<A>()) {}",
+            "f(p: P<import(…).T>, c = g<A>())",
+        ),
         ("jsx", "function F({a = <b>secret</b>}) {}", "F({a = …})"),
         ("rb", "def f(key = <<~X, b = 1)\n  secret\nX\n  1\nend", "f(key = …, b = 1)"),
         ("ts", "function f(mode: 'a' | 'b', key = `secret`) {}", "f(mode: 'a' | 'b', key = …)"),
@@ -86,3 +92,9 @@ def test_the_first_doc_line(extension, text):
 def test_a_file_ends_at_its_last_line(extension, text, lines):
     language = registry.load(registry.language_of(f"a.{extension}", text))
     assert extract(f"a.{extension}", text, language).outlines[0].end_line == lines
+
+
+def test_a_handler_that_sets_a_components_state_defines_nothing():
+    text = """<template><p @blur="open = false" @focus="later = () => 1" /></template>
+    <script>export default { props: ["later"], data: () => ({ open: true }) }</script>"""
+    assert {"open", "later"}.isdisjoint(one.name for one in symbols("vue", text))

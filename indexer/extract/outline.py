@@ -198,7 +198,8 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
     written = b"".join(pieces)
     text = written.decode(errors="replace")
     if _QUOTE.search(written):
-        text = _OPEN_STRING.sub(r"\1…", _STRING_VALUES.sub(r"\1…", text))
+        text = _STRING_VALUES.sub(r"\1…", text)
+        text = _OPEN_STRING.sub(r"\1…", text) if node.has_error else text
     if "</" in text:
         text = _ELEMENT.sub(r"\1…", text)
     if not reader.language.quoted_types:

@@ -61,7 +61,7 @@ class Translator(ABC):
 
     def is_raw(self, name: str) -> bool:
         """Whether what an element holds is no markup."""
-        return name.lower() in ("script", "style")
+        return name in ("script", "style", "SCRIPT", "STYLE")  # `<Style>` is a component
 
     def translate(self) -> str:
         position = 0

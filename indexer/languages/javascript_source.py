@@ -11,7 +11,7 @@ _WORDS = (
 _RESERVED = re.compile(rf"(?<![\w$\"'])(?!default)(?:{_WORDS})(?=\s*[,}}]|\s+as\s)")
 # Nor does the grammar take a reserved word for the name of an attribute or an element.
 _RESERVED_IN_JSX = re.compile(
-    rf"""\s(?:{_WORDS})(?=(?::[\w-]++)?=["'{{])"""
+    rf"""\s(?:{_WORDS})(?=(?::[\w-]++)?=["'{{])(?!=(?:"[^"\n]*+"|'[^'\n]*+'|\{{\}});)"""
     r"""|\s(?<!export )default(?=\s*+/?>|\s++[\w-]++=["'{])"""
     r"|</?(?:switch|var)(?=[\s/>])"
 )

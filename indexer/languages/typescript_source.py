@@ -17,6 +17,7 @@ _DOTTED_NAMESPACES = [
     re.compile(word + rb" [\w$]+\.[\w$.]+(?=\s*\{)") for word in (b"namespace", b"module")
 ]
 _IMPORTED_TYPE = r"""import\((?<!typeof import\()["'][^()\n]++\)(?!\.then\b)(?:\.[\w$]++)++"""
+_IMPORTED_ARGUMENT = r"(?:typeof )?import\([^()\n]++\)(?:[^<>()\n]|<(?:[^<>\n]|<[^<>\n]*+>)*+>)*+"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -25,7 +26,7 @@ _REWRITES = [
         (r"static accessor (?=[\w#])", "static "),
         (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends\s| =|\s*[,>]))", r"\1"),
         (r"\}>`", "}>()`"),  # a tag with type arguments
-        (r"<(?<=[\w$]<)(?=(?:typeof )?import\(.{,300}>\()", "<|"),  # or it is read as a comparison
+        (rf"<(?<=[\w$]<)(?={_IMPORTED_ARGUMENT}>\()", "<|"),  # or it is read as a comparison
         (rf"keyof ({_IMPORTED_TYPE})(?![<\[])", r"keyof _<\1>"),
         # The grammar takes neither type arguments nor brackets after `import("x").T`.
         (rf"({_IMPORTED_TYPE})<", r"\1 & _<"),

@@ -1,5 +1,6 @@
 """Vue: what a component's options give to its template and to `this`."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -31,10 +32,10 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         return False
     definition, parent = draft.definition, draft.parent
     is_option = parent is not None and parent.definition.kind == "object"
-    if definition.name == TEMPLATE:
+    if parent is None:
+        _find_parts(reader, draft)
+    elif definition.name == TEMPLATE:
         definition.name, definition.kind, definition.flags = "", "namespace", Flag.HIDDEN
-    elif parent and _is_template(parent) and definition.kind == "variable":
-        return False  # a handler sets the component's state, and no global
     elif definition.kind == "object" and definition.name in _SECTIONS and parent:
         _join_section(reader, draft, parent)
     elif definition.kind == "method" and (options := _options_around(draft)):
@@ -82,21 +83,46 @@ def _join_results(reader: Reader, maker: Draft, options: Draft) -> None:
             _declare_unknown(reader, options.node, literal)
 
 
-def _template(node: Node) -> Node | None:
-    """The body of the namespace that the file's template has become."""
-    *_, root = node, *forms.ancestors(node)
-    for statement in root.named_children:
-        namespace = forms.child_of_type(statement, "internal_module") or statement
-        if namespace.type == "internal_module" and namespace.children[1].text == TEMPLATE.encode():
-            return namespace.child_by_field_name("body")
-    return None
+def _find_parts(reader: Reader, file: Draft) -> None:
+    """The body of the namespace that the template has become, and the script's default export."""
+    for statement in file.node.named_children:
+        inner = forms.child_of_type(statement, "internal_module", "variable_declarator")
+        name = reader.text(n) if (n := (inner or statement).child_by_field_name("name")) else ""
+        if name in (TEMPLATE, OPTIONS):
+            file.notes[name] = [(inner or statement).children[-1]]
 
 
-def _inside_template(options: Node) -> Node | None:
-    """A place in its scope, unless the options are those of a component within this one."""
-    is_inner = any(one.type in ("pair", "statement_block") for one in forms.ancestors(options))
-    template = None if is_inner else _template(options)
-    return template.children[0] if template else None
+def _part(reader: Reader, name: str, at: Node) -> Node | None:
+    *_, file = reader.enclosing(at).outwards()
+    return next(iter(file.notes.get(name, ())), None)
+
+
+def _are_own(reader: Reader, options: Node) -> bool:
+    """Whether an object is the options of the file's component, or a mixin among them."""
+    exported = _part(reader, OPTIONS, options)
+    for node in (options, *forms.ancestors(options)) if exported else ():
+        if node == exported:
+            return True
+        if node.type == "pair" and _key(reader, node) not in ("mixins", "extends"):
+            return False
+        if exported and node.type in ("variable_declarator", "function_declaration"):
+            name = re.escape(_key(reader, node))
+            using = rf"(?:^|^[\w.]++\(|extends: *+|mixins: *+\[[^]]*){name}\b"
+            return bool(re.search(using, reader.text(exported)))
+    return False
+
+
+def _inside_template(reader: Reader, options: Node) -> Node | None:
+    """A place in its scope, if these options are the template's."""
+    template = _part(reader, TEMPLATE, options)
+    return template.children[0] if template and _are_own(reader, options) else None
+
+
+def _holder(section: Node) -> Node:
+    """The object that has it as a value."""
+    assert section.parent
+    assert section.parent.parent
+    return section.parent.parent
 
 
 def _key(reader: Reader, part: Node) -> str:
@@ -106,26 +132,24 @@ def _key(reader: Reader, part: Node) -> str:
 
 def _offer(reader: Reader, options: Node, members: Later) -> None:
     """The template has these by their bare names, before the script's own. The script has not."""
-    if place := _inside_template(options):
+    if place := _inside_template(reader, options):
         reader.add_wildcard(place, members)
 
 
 def _declare_given(reader: Reader, names: Node, captures: Captures) -> None:
     """Props and what is injected, whose values are the parent's to choose."""
-    assert names.parent
-    _declare_unknown(reader, names.parent, names)
+    _declare_unknown(reader, _holder(names), names)
 
 
 def _declare_unknown(reader: Reader, options: Node, names: Node) -> None:
-    place = _inside_template(options)
+    place = _inside_template(reader, options)
     for part in forms.parts(names):
         if place and (name := _key(reader, part)).isidentifier():
-            reader.bind(name, place, lambda: Op.UNKNOWN)
+            reader.add_member(reader.enclosing(place), name, part, lambda: Op.UNKNOWN)
 
 
 def _offer_section(reader: Reader, section: Node, captures: Captures) -> None:
-    assert section.parent
-    _offer(reader, section.parent, partial(reader.value, section))
+    _offer(reader, _holder(section), partial(reader.value, section))
 
 
 def _offer_class(reader: Reader, node: Node, captures: Captures) -> None:
@@ -150,7 +174,7 @@ def _add_call(reader: Reader, owner: Node | None, name: Node) -> None:
 def _call_filters(reader: Reader, section: Node, captures: Captures) -> None:
     """`value | name` and `value | name(argument)`."""
     keys = {_key(reader, part) for part in forms.parts(section)}
-    pending = forms.parts(_template(section))
+    pending = forms.parts(_part(reader, TEMPLATE, section))
     while pending:
         node = pending.pop()
         pending += node.named_children
@@ -162,7 +186,7 @@ def _call_filters(reader: Reader, section: Node, captures: Captures) -> None:
 
 def _call_watchers(reader: Reader, section: Node, captures: Captures) -> None:
     """`key: "method"` and `key: { handler: "method" }`."""
-    options = section.parent and section.parent.parent
+    options = _holder(section)
     for watcher in forms.parts(section):
         value = watcher.child_by_field_name("value")
         for option in forms.parts(value) if value and value.type == "object" else ():
@@ -174,7 +198,7 @@ def _call_watchers(reader: Reader, section: Node, captures: Captures) -> None:
 
 def _register(reader: Reader, section: Node, captures: Captures) -> None:
     *_, file = reader.enclosing(section).outwards()
-    for part in forms.parts(section):
+    for part in forms.parts(section) if _are_own(reader, _holder(section)) else ():
         name = components.pascal_case(_key(reader, part))
         file.notes[f"tag {name}"] = [part.child_by_field_name("value") or part]
 

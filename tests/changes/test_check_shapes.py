@@ -60,7 +60,7 @@ class Codec:
     <|@property>
     def size(self): return 1
     <|@property>
-    def reset(self): return self.plain
+    def reset(self): return self.callback<()|>
     def plain(self): ...
 @singleton
 class Only:
@@ -93,6 +93,46 @@ export function use(user: User, both: Both, keyed: Keyed, inline: { p: 1 }, test
   <|api.fetchAll() // HERE>
   <|both.x; keyed.x; typed.x(); cast.x(); spread.x(); user.toString()>
   <|if (tested instanceof frame.Range) tested.collapse()>
+}
+""",
+    "objects and literal types that have more than they show": """
+=== a.ts
+enum Event { Open = "open" }
+const mock = { send() {} } as any
+const handlers = { [Event.Open]() {}, other() {} }
+export function use(text: {}, list: { length: number }, plain: { a: 1 }) {
+  <|mock.status(); handlers.open(); plain.toLocaleString()>
+  <|if (typeof text == "string") text.trim()>
+  <|if (Array.isArray(list)) list.map(String)>
+}
+""",
+    "props and data that move elsewhere": """
+=== A.vue
+<template>{{ total }} {{ count }} {{ itemCount }}</template>
+<script>
+import { shared, initial } from "library"
+export default {
+  props: { <total: Number, itemCount: Number|...shared, "item-count": Number> },
+  data() { return <{ count: 1, reset() {} }|initial()> },
+}
+</script>
+""",
+    "calls of Rust that mean another item": """
+=== Cargo.toml
+[package]
+name = "a"
+=== src/lib.rs
+struct Plain;
+impl Plain { fn name() {} fn into() {} }
+trait Named { fn name(&self) {} }
+impl Named for Plain {}
+struct Rgb(u8, u8, u8);
+enum Colour { Rgb(Rgb) }
+struct Three(u8, u8, u8);
+fn run(plain: Plain, rgb: Rgb, three: Three) {
+    use Colour::*;
+    <|plain.name(); Rgb(rgb); plain.into();>
+    <|let first; Three(first, ..) = three;>
 }
 """,
     "an embedded type": GO
@@ -145,6 +185,7 @@ var (
 	_ api.Reader = &Memory{} // HERE
 	_ api.Never = new(Memory)
 	_ api.Store = Wrapped{}
+	_ api.Store = new(Memory).Inner()
 )
 === b.go
 package a

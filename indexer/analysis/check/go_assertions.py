@@ -12,6 +12,7 @@ from indexer.analysis.check.meanings import member_holder
 from indexer.analysis.check.past import Past
 from indexer.analysis.check.supertypes import builtins_lack
 from indexer.facts import Space
+from indexer.languages.call_forms.base import text_of
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
@@ -19,6 +20,7 @@ from indexer.link.values import Function, Instance, Missing, Static
 
 _ASSERTION = re.compile(
     r"(?m)^(?:var |\t)_ +([\w.]+) += (?:\(\*([\w.]+)\)\(nil\)|&?([\w.]+)\{\}|new\(([\w.]+)\))"
+    r"[ \t]*(?:$|//)"
 )
 
 
@@ -28,18 +30,26 @@ def broken_assertions(
     """A method that a `known` finding names needs no second one."""
     told = " ".join(one.message for one in known)
     for path in _concerned(tree, edits):
-        unit, text = resolver.project.unit(path), tree.read(path)
+        unit = resolver.project.unit(path)
         if not unit or unit.entry.role not in ("source", "test"):
             continue
         old = past.unit(unit)
-        for found in _ASSERTION.finditer(text):
-            names = found[1], found[found.lastindex or 0]
+        for line, names in _assertions(tree, path):
             unmet = _unmet(resolver, unit, *names)
             before = _unmet(past.resolver, old, *names) if old and unmet else {}
-            line = text.count("\n", 0, found.start()) + 1
             for method, rule in unmet.items():
                 if method not in before and f"`{method}`" not in told:
                     yield Finding(path, line, rule, _message(rule, method, *names))
+
+
+def _assertions(tree: Tree, path: str) -> Iterator[tuple[int, tuple[str, str]]]:
+    """Those of the top level: each one's line, interface and type."""
+    statements = tree.version(path).root.children if _ASSERTION.search(tree.read(path)) else []
+    for statement in (one for one in statements if one.type == "var_declaration"):
+        text = text_of(statement)
+        for found in () if "`" in text or "/*" in text else _ASSERTION.finditer(text):
+            line = statement.start_point[0] + text.count("\n", 0, found.start()) + 1
+            yield line, (found[1], found[found.lastindex or 0])
 
 
 def _message(rule: Rule, method: str, interface: str, made: str) -> str:

@@ -117,9 +117,18 @@ class Past:
         if then is None:
             return False
         if not is_undefined(self.resolver, then, name):
-            return True
+            return not self._is_state_of_component(then, name)
         # The resolver passes over a static import of a field whose type is a library's.
         return any(name in one.inside for one in starred_types(self.resolver, then.unit))
+
+    def _is_state_of_component(self, scope: Symbol, name: str) -> bool:
+        """A prop or data of Vue, which a spread or a call may bring just as well."""
+        unit = scope.unit
+        if unit.language.name != "vue" or not is_undefined(self.resolver, unit.file, name):
+            return False
+        named = unit.named(name)
+        is_computed = any(one.parent and one.parent.name == "computed" for one in named)
+        return not (is_computed or any(one.kind == "method" for one in named))
 
     def has_member_in(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope)

@@ -4,6 +4,7 @@ import re
 
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
+from indexer.link.values import Instance
 
 # Names, with any flat brackets after them: `rows[0].cells()`.
 _CHAIN = r"(?<![\w$])[\w$]++(?:\??\.[\w$]++|\[[^\[\]]*+\]|\([^()]*+\))*?"
@@ -28,12 +29,18 @@ def may_be_of_other_type(absence: Absence, user: Version) -> bool:
             for one in receivers
         )
     above = "\n".join(user.lines[: absence.line]) if language in ("typescript", "tsx") else ""
-    return any(_is_any(one, above) or _is_tested_unseen(one, above) for one in receivers if above)
+    is_literal = isinstance(absence.owner, Instance) and not absence.owner.symbol.name
+    return any(
+        _is_any(one, above) or (is_literal and _is_narrowed(one, above))
+        for one in receivers
+        if above
+    )
 
 
-def _is_tested_unseen(receiver: str, above: str) -> bool:
-    """For a class that the resolver need not know, as in `instanceof frame.window.Range`."""
-    return bool(re.search(rf"{re.escape(receiver)} instanceof [\w$]+\.", above))
+def _is_narrowed(receiver: str, above: str) -> bool:
+    """A string, an array or a library's object may fit a literal type, and a test tells which."""
+    word = re.escape(receiver)
+    return bool(re.search(rf"\b{word} instanceof |typeof {word} [=!]=|isArray\({word}\)", above))
 
 
 def _is_tested(receiver: str, text: str) -> bool:

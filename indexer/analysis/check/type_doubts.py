@@ -39,6 +39,11 @@ _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 # It stands in for a type of the platform, which has more members.
 _POLYFILL = re.compile(r"\s*\(?(?:globalThis|global|window)\b[^=\n]*=")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
+# A computed key, or a cast.
+_OPENS_OBJECT = re.compile(
+    r"[{,]\s*+(?://.*\s*+)*+(?:async |get )?\[|\}\)? as (?!const\b)|<any> *\{"
+)
+_OF_OBJECTS = ("toLocaleString", "isPrototypeOf", "propertyIsEnumerable")
 _ASSERTION = re.compile(r"assert[A-Z]")
 
 
@@ -86,7 +91,7 @@ class TypeDoubts:
         if not was_there and _CHANGES_CLASS.search(self._tree.read(absence.user.path)):
             return True
         is_function = symbol.kind == "interface" or (absence.is_static and family == "javascript")
-        if name in _OF_FUNCTIONS and is_function:
+        if (name in _OF_FUNCTIONS and is_function) or (name in _OF_OBJECTS and not was_there):
             return True
         if not absence.is_renamed and any(_may_set(self._text(part), name) for part in parts):
             return True
@@ -108,7 +113,8 @@ class TypeDoubts:
         if symbol.unit.language.family == "jvm" and absence.user.language.name != "java":
             return False  # in Kotlin, an extension from outside can add to any type
         if is_typescript(absence.user) and _is_closed_literal(symbol):
-            return not absence.is_on_self  # a literal's `this` may be anything
+            is_open = symbol.kind == "object" and _OPENS_OBJECT.search(self._text(symbol))
+            return not (is_open or absence.is_on_self)  # a literal's `this` may be anything
         if absence.is_static and is_enumerator(self._resolver, symbol, absence.name):
             return True
         return symbol.kind in ("class", "struct", "interface") and not symbol.flags & Flag.LOCAL

@@ -136,6 +136,8 @@ def rust_passes(call: Node) -> Passes | None:
     arguments, callee = arguments_of(call), call.child_by_field_name("function")
     if not callee or any(one.type == "attribute_item" for one in arguments):
         return None
+    if ".." in map(text_of, arguments):
+        return None  # perhaps a pattern, as in `Pair(first, ..) = pair`
     callee = callee.child_by_field_name("function") or callee  # before type arguments
     return Passes(len(arguments), first_is_receiver=callee.type != "field_expression")
 

@@ -28,12 +28,6 @@ from indexer.link.resolver import Frame, Resolver
 from indexer.link.values import (
     UNKNOWN,
     Function,
-    Instance,
-    Signature,
-    Static,
-    Value,
-    options_of,
-    upper_bound,
 )
 from indexer.model import EXACT, Outline
 from indexer.store.facts import FactReader
@@ -133,18 +127,14 @@ class UnfitCalls:
                         yield Finding(path, line, "arguments", message)
 
     def _home_of_new_property(self, frame: Frame, use: Use) -> str | None:
-        """The file of a method that took nothing and has become a property with a plain value."""
+        """The file of a method that has become a property with the same body."""
         named = self._resolver.reference(frame, use.target) if self._before else UNKNOWN
         getter = named.options[0].symbol if isinstance(named, Function) else None
-        if not (getter and getter.kind == "property" and self._before.get(getter.id) == Takes()):
+        if not (getter and getter.kind == "property" and getter.id in self._before):
             return None
-        results = map(upper_bound, options_of(self._resolver.value(frame, use.target)))
-        return None if any(map(self._may_be_called, results)) else getter.unit.path
-
-    def _may_be_called(self, value: Value) -> bool:
-        if isinstance(value, Instance):
-            return any(self._resolver.members.has(value.symbol, one) for one in ("__call__", "()"))
-        return isinstance(value, (Function, Signature, Static))
+        edit, qualified = self._edits[getter.unit.path], getter.definition.qualified
+        is_same = _after_name(edit.old, qualified) == _after_name(edit.new, qualified)
+        return edit.path if is_same else None
 
     def _fault(self, call: Call, name: str) -> str | None:
         callee, user = call.callee, call.user
@@ -186,6 +176,15 @@ class UnfitCalls:
 
 def _spelling(call: Node) -> bytes:
     return _LAYOUT.sub(b"", call.text or b"")
+
+
+def _after_name(version: Version | None, qualified: str) -> list[str]:
+    if version is None:
+        return []
+    named = (one for one in version.facts.outlines if one.qualified == qualified)
+    return [
+        "".join(version.lines[o.line - 1 : o.end_line]).partition(f"{o.name}(")[2] for o in named
+    ]
 
 
 def _definitions(version: Version | None) -> list[Outline]:

@@ -45,6 +45,8 @@ class StandIns:
                 return self._is_out_of_reach(call) or self._has_data_namesake(call.callee)
             case "python":
                 return self._has_data_namesake(call.callee)
+            case "rust":
+                return self._may_mean_other_item(call)
             case "c":
                 return spans_directive(call.user, call.node) or self._may_expand(call)
         return False
@@ -52,6 +54,8 @@ class StandIns:
     def may_answer(self, call: Call) -> bool:
         """Whether something else may take the call. That excuses none that fitted before."""
         family = call.callee.named.unit.language.family
+        if family == "rust":  # a library's trait may have a method of the function's name
+            return _lacks_receiver(call)
         return family in OPEN_AT_RUN_TIME and (
             self._is_mocked(call)
             or self._doubts.is_patched(family, call.callee.named.name)
@@ -63,6 +67,15 @@ class StandIns:
         return [
             found for path, _ in holders for found in re.findall(pattern, self._tree.read(path))
         ]
+
+    def _may_mean_other_item(self, call: Call) -> bool:
+        """A variant that a glob brings in place of a struct, or a trait's method."""
+        named, graph = call.callee.named, self._tree.graph
+        others = [one for one in graph.named(named.name) if one.row != named.id]
+        if named.kind == "struct":
+            return "::*" in call.user.text and any(one.kind == "constructor" for one in others)
+        holders = graph.symbols(one.parent for one in others) if _lacks_receiver(call) else []
+        return any(one.kind == "trait" for one in holders)
 
     def _may_be_bound(self, callee: Callee) -> bool:
         """The linker takes `f.bind(x, 1)` for `f`."""
@@ -141,6 +154,11 @@ class StandIns:
         types = self._resolver.hierarchy.lineage(symbol).types
         is_ruby = symbol.unit.language.family == "ruby"
         return {one.symbol for one in types if is_ruby and one.symbol.kind == "trait"}
+
+
+def _lacks_receiver(call: Call) -> bool:
+    is_method_call = call.passes.first_is_receiver is False
+    return is_method_call and not any(one.has_receiver for one in call.callee.takes)
 
 
 def _may_fit(takes: Takes | None, call: Call) -> bool:
