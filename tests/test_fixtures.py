@@ -23,6 +23,8 @@ def test_edges_match_the_marks(tree, tmp_path):
         ("javascript/reserved-words-in-jsx", "form.jsx", "Form(props)"),
         ("vue/template-scopes", "Setup.vue", "save(count: number)"),
         ("svelte/template-scopes", "Table.svelte", "key(row)"),
+        ("cpp/packs-and-constructors", "log.cpp", "Pool(int size)"),
+        ("kotlin/lines-that-start-with-brackets", "Suffix.kt", "put(x: Any)"),
         ("go/new-values", "main.go", "open() Tape"),
         ("swift/conditions-and-tuples", "Use.swift", "load() async throws"),
     ],

@@ -98,7 +98,7 @@ _CONSTRUCTOR = re.compile(r"\b(\w++)::\1\b ?\(")
 _LEADING = re.compile(
     rf"""\n[ \t]*+({_MACRO}(?:[ ]{_MACRO}(?=[ ]~))?)[ \t]++
     (?=~\w++\(\)|(?:if|for|while|return|explicit|template|virtual|static|inline|constexpr)\b
-    |\w++(?:->|\.)|(?P<type>\w++)(?:{_ANGLES})?+::~?(?P=type)\()""",
+    |\w++(?:->|\.)|(?:\w++::){{,4}}?(?P<type>\w++)(?:{_ANGLES})?+::~?(?P=type)\()""",
     re.VERBOSE,
 )
 # What a library writes for `try` and `catch`, so that it also builds without exceptions.
@@ -121,6 +121,8 @@ _UNPARSED = re.compile(
     r"\(([\w:]{1,80}::)\*|->(\*)|new (const )|\s(emit|Q_EMIT) \w"
     r"|(?:new |(?<=new const ))[\w:]++( ?\*++ ?)\["
 )
+# In a constructor's last parameter, the grammar takes this for a shift.
+_NESTED_BY_VALUE = re.compile(r">>(?= \w++\s*+\)\s*+:)")
 _EMPTY_DEFAULT = re.compile(r"= ?(\{\})(?=\s*+[,)])")
 _STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)
 _DEFINING = re.compile(rf"\n((?:static[ ]+)?{_MACRO})[ \t]*+({_PARENTHESES})\s*+([{{;])")
@@ -222,6 +224,9 @@ def _defining_macros(code: str) -> Iterator[Edit]:
 def _grammar_gaps(code: str) -> Iterator[Edit]:
     for match in _UNPARSED.finditer(code) if "::" in code else ():
         yield *match.span(match.lastindex or 0), ""
+    for match in _NESTED_BY_VALUE.finditer(code) if "::" in code else ():
+        if _CONSTRUCTOR.search(_before(code, match.start())):
+            yield *match.span(), "> >"
     for match in _EMPTY_DEFAULT.finditer(code):
         yield *match.span(1), "0"
     for statement in _MACRO_STATEMENT.finditer(code):
@@ -260,7 +265,7 @@ def _ends_declarator(code: str, closing: int) -> bool:
             return True
         depth += before.count(")", opening, at) - 1
         at = opening
-    word = re.search(r"\w*$", before[:at].rstrip()[-40:])
+    word = re.search(r"(?:\w*|(?<=operator)\W{1,3})$", before[:at].rstrip()[-40:])
     return bool(word and word[0] and not _STARTS_ANEW.match(word[0]))
 
 

@@ -10,8 +10,8 @@ _PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?:<.*>|[^(),=])*+$")
 # It also takes a statement that starts with `(` for the arguments of the one above, and the last
 # branch of a `when` for that of an `if`.
 _NEW_STATEMENT = re.compile(
-    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=][ ]?\w++)) [ \t]*+ (?://.*)? \n
-    (?:\s*+//.*+)*+ \s*+ (?=\( | else[ ]->)""",
+    r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=@][ ]?\w++)) [ \t]*+ (?://.*)? \n
+    (?:[ \t]*+(?://.*+)?\n)*+ (?=[ \t]*+(?:\( | else[ ]->))""",
     re.MULTILINE | re.VERBOSE,
 )
 _CONDITION = re.compile(r"\b(?:if|for|while) ?\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)$")

@@ -43,6 +43,9 @@ class Arguments:
     def without_types(self) -> list[Argument]:
         return [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]
 
+    def has_spread(self) -> bool:
+        return any(one.keyword == SPREAD for one in self.listed())
+
     def is_async(self) -> bool:
         return any(one.keyword == IN_ASYNC for one in self.listed())
 

@@ -236,6 +236,9 @@ class Overloads:
             return DOUBTFUL if symbol.unit.is_prelude and not parameters else 2 * MISMATCH, []
         types = self._types(option)
         total: float = option.distance + (_EXTENSION if symbol.definition.bases else 0)
+        if language.includes and arguments.has_spread():  # a pack is seldom meant to be empty
+            has_room = len(pairs) < len(parameters) or any(one.variadic for one in parameters)
+            total += 0 if has_room else DOUBTFUL
         total += max(len(parameters) - len(pairs) - (option.skipped < 0), 0)  # defaults needed
         if symbol.flags & Flag.OWNER_ONLY and symbol.unit is not arguments.user:
             total += 0 if symbol.parent and symbol.parent.flags & Flag.PARTIAL else MISMATCH
