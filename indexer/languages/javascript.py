@@ -63,7 +63,9 @@ def _call(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, "Promise", module) if is_dynamic else module
     method = function.child_by_field_name("property") if function else None
     if function and method and reader.text(method) == "bind":
-        return reader.value(function.child_by_field_name("object"))
+        bound = function.child_by_field_name("object")
+        is_helper = bound and arguments and reader.text(bound) in ("_", "lodash", "goog")
+        return reader.value(arguments[0] if is_helper else bound)
     if (
         function
         and arguments

@@ -313,7 +313,9 @@ class JavaScriptFinder(ModuleFinder):
             for depth in (1, 2)
             if path.count("/") >= depth
         ]
-        stems = [*(posixpath.splitext(source)[0] for source in sources), *written]
+        # A name that ends in `.js` leads to the declaration file too, but only as a last resort.
+        described = (re.sub(r"\.d\.([cm]?)ts$", r".\1js", path) for path in written)
+        stems = [*(posixpath.splitext(source)[0] for source in sources), *described]
         return next(filter(None, (self._file(join(folder, stem)) for stem in stems)), None)
 
 

@@ -58,6 +58,7 @@ from indexer.link.wildcards import Wildcards
 
 Operands: TypeAlias = tuple[int, ...]
 MAX_DEFAULT_STEPS = 4
+_CALLS_VARIABLES = ("python", "javascript")
 _FORCED = frozenset({Variable, Union, Function})
 # Names a type variable whose bounds are two types that a value has at once, such as a mixin's.
 _BOTH = "&"
@@ -200,7 +201,13 @@ class Resolver:
         if kind == "namespace":
             return Namespace(symbol.definition.namespace)
         if symbol.flags & Flag.ALIAS and not is_vague(value := self.value_of(symbol)):
-            return value
+            # The calls of what is outside would have no target, unless they are the variable's.
+            is_own = type(value) is Outside and not value.is_module and symbol.id
+            return (
+                Variable(symbol)
+                if is_own and symbol.unit.language.family in _CALLS_VARIABLES
+                else value
+            )
         return Variable(symbol)
 
     def default_of(self, module: Module) -> Value:
