@@ -259,7 +259,12 @@ class CallerFinder:
         """Strings are searched only for what would else look unused, since that takes time."""
         is_unused = all(one.is_possible or ROLES[one.role] == "test" for one in sites)
         names = template_names(symbol.name, symbol.family)
-        if not (is_unused or any(hosts_naming(self._graph, one, symbol.family) for one in names)):
+        is_angular = symbol.family == "javascript" and "@angular/" in self._read(symbol.file)
+        if not (
+            is_unused
+            or is_angular
+            or any(hosts_naming(self._graph, one, symbol.family) for one in names)
+        ):
             return []
         called = {(one.file, one.line) for one in sites}
         return [

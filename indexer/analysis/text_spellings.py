@@ -13,6 +13,10 @@ _OWNERS = r"(?<![\w-])(?:\w[\w-]*+(?:::|\\{1,2}|[.:#@$]))++$"
 _BINDING = r"\{(?:Binding|x:Bind|x:Static|x:Type) (?:Path=)?$"
 _OPENS_CODE = r"[$#{]\{|[{<]%|@| ; "
 _CLOSED_STRING = r"'[^']*'|\"[^\"]*\""
+_INLINE = (
+    rf"\btemplate:\s*+(`[^`]*+`|{_CLOSED_STRING})"
+    rf"""|['"][(\[][\w.:@%-]++[)\]]['"]:\s*+(`[^`]*+`|{_CLOSED_STRING})"""
+)
 _EXPORT_LIST = r"\b__all__\b[^\])]*"
 
 
@@ -32,13 +36,32 @@ def is_name(name: str) -> bool:
 def spellings(path: str, text: str, name: str, family: str | None) -> list[Spelling]:
     """Of a file that is parsed, only the strings count."""
     host = host_of(path)
+    inline = [] if host else list(_spellings("template", _inline_code(text), name))
     if not (
         host or any(mark in text for mark in (f"{name}'", f'{name}"', f" :{name}", f"(:{name}"))
     ):
-        return []
+        return inline
     code = code_in(host.form if host else "script", text, for_browser=family == "javascript")
     code = blanked(_EXPORT_LIST, code)
-    return list(_spellings(host.form if host else None, code, name))
+    return [*inline, *_spellings(host.form if host else None, code, name)]
+
+
+def has_inline_template(text: str) -> bool:
+    """As an Angular class may, in its decorator."""
+    return "@angular/" in text and bool(re.search(_INLINE, text))
+
+
+def _inline_code(text: str) -> str:
+    """The code of inline templates and of host bindings, each piece on its own line still."""
+    kept, end = list[str](), 0
+    for found in re.finditer(_INLINE, text) if "@angular/" in text else ():
+        group = found.lastindex or 0
+        code = found[group][1:-1]
+        code = code_in("template", code) if group == 1 else code
+        lost_lines = found[group].count("\n") - code.count("\n")
+        kept += "\n" * text.count("\n", end, found.start(group)) or " ; ", code, "\n" * lost_lines
+        end = found.end(group)
+    return "".join(kept)
 
 
 def _spellings(form: Form | None, code: str, name: str) -> Iterator[Spelling]:

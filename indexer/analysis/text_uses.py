@@ -11,6 +11,7 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments, owner_prefix
 from indexer.analysis.text_spellings import (
     Spelling,
+    has_inline_template,
     is_distinctive,
     is_name,
     spellings,
@@ -47,6 +48,7 @@ class _Target(NamedTuple):
 class TextUseFinder:
     def __init__(self, graph: Graph, read: Callable[[str], str]) -> None:
         self._graph = graph
+        self._has_template = cache(lambda path: has_inline_template(read(path)))
         self._inheritance = Inheritance(graph)
         self._spellings = cache(lambda path, *sought: spellings(path, read(path), *sought))
         self._namesakes = cache(lambda name: list(filter(self._can_be_named, graph.named(name))))
@@ -86,6 +88,8 @@ class TextUseFinder:
     def _candidates(self, symbol: StoredSymbol, with_strings: bool) -> Iterator[tuple[str, str]]:
         for name in template_names(symbol.name, symbol.family) if symbol.role != "test" else ():
             yield from ((path, name) for path in hosts_naming(self._graph, name, symbol.family))
+        if symbol.family == "javascript" and self._has_template(symbol.file):
+            yield symbol.file, symbol.name
         if with_strings:
             paths = {symbol.file, *(self._code_naming(symbol) if symbol.role != "test" else ())}
             yield from ((path, symbol.name) for path in paths if not host_of(path))
@@ -129,7 +133,9 @@ class TextUseFinder:
             return Fit.QUALIFIED + sum(name in place for name in spelling.qualifiers)
         is_member = bool(owner) and symbol.kind not in TYPE_KINDS
         is_own = last is None or last in _OWN_OBJECT
-        if is_own and host_of(path) and (behind := self._behind(path)):
+        is_inline = spelling.is_code and not host_of(path)
+        behind = [path] if is_inline else self._behind(path) if is_own and host_of(path) else []
+        if is_own and behind:
             if symbol.file in behind:
                 return Fit.BEHIND
             if is_member and spelling.is_code:

@@ -527,3 +527,25 @@ def test_a_static_body_has_the_calls_of_its_prototype(tmp_path):
         """
     found = Index(write_tree(tmp_path, tree)).callers("make").definitions
     assert [(one.file, one.line) for each in found for one in each.callers] == [("main.c", 2)]
+
+
+def test_an_inline_template_of_angular_is_a_template(tmp_path):
+    tree = """
+        === pager.ts
+        import { Component } from '@angular/core';
+        @Component({
+          host: { '(keydown.escape)': 'close()' },
+          template: `<p>select a page</p>
+            <a (click)="select(1)">{{ other.close() }}</a>`,
+        })
+        export class Pager {
+          select(n: number) {}
+          close() { this.select(0); }
+        }
+        """
+    index = Index(write_tree(tmp_path, tree))
+    lines = {
+        name: [use.line for use in index.callers(name).definitions[0].text_uses]
+        for name in ("select", "close")
+    }
+    assert lines == {"select": [5], "close": [3]}
