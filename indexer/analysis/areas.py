@@ -5,6 +5,7 @@ import re
 _TOOLING = re.compile(r"(?i)(?:\.[^/]+|scripts?|tools|extras|misc|hack|ci|release)/")
 _ILLUSTRATION = re.compile(
     r"(?i)(?:^|/)_?(?:docs?|documentation|examples?|samples?|demos?|tutorials?|bench(?:es|marks?)?)/"
+    r"|\.stor(?:y|ies)\.\w+$"
 )
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
 _MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")

@@ -114,6 +114,21 @@ def test_a_failing_test_leads_to_the_code_that_it_calls(shop):
     assert paths(answer.tests) == ["tests/test_mail.py"]
 
 
+def test_stories_come_after_the_code_unless_the_task_names_them(tmp_path):
+    tree = """
+        === src/useDelete.ts
+        export function useDelete(optimistic) {}
+        === src/useDelete.stories.tsx
+        export function OptimisticDelete() { return "optimistic delete" }
+        """
+    root = write_tree(tmp_path, tree)
+    first = [
+        Index(root).card(f"{start}optimistic delete is slow", save=False).files[0].path
+        for start in ("", "Story: ")
+    ]
+    assert first == ["src/useDelete.ts", "src/useDelete.stories.tsx"]
+
+
 def test_go_hides_its_examples_behind_an_underscore():
     assert is_aside("_examples/clone/main.go")
     assert not is_aside("shop/_cart/total.go")

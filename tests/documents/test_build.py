@@ -183,3 +183,26 @@ def test_the_summary_counts_languages_and_faults(tmp_path):
     said = mapgen(tmp_path, "build").stdout
     for part in ("1 Python", "1 TypeScript", "1 file with no parser", "1 binary", "syntax errors"):
         assert part in said
+
+
+def test_the_map_leaves_out_what_says_nothing(tmp_path):
+    tree = """
+        === package.json
+        {"name": "p", "exports": {"./package.json": "./package.json"}}
+        === errors/README.md
+        # errors
+
+        > ##### Stability: 2 - Stable
+
+        Helpers for errors.
+        === errors/make.js
+        module.exports = ({ app }) => ({ issue() {} });
+        === main.js
+        require("./errors/make")({});
+        """
+    Index(write_tree(tmp_path, tree)).build()
+    text = (tmp_path / ".mapgen/MAP.md").read_text()
+    assert "errors/: Helpers for errors." in text
+    assert "make.js" in text
+    assert "default" not in text
+    assert "Entry" not in text

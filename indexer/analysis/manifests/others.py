@@ -57,6 +57,7 @@ def read_node(tree: Tree, folder: str) -> Manifest:
 
     exported = at(package, "exports", ".") or at(package, "exports")
     mains = [*texts(package, "source"), *texts(package, "main"), *texts(exported)]
+    mains = [one for one in mains if not one.endswith(".json")]  # a manifest often exports itself
     main = next(filter(None, (_script_source(tree, folder, path) for path in mains)), "")
     programs = [_script_source(tree, folder, path) for path in texts(package, "bin")]
     return Manifest(

@@ -19,7 +19,7 @@ _INTRODUCES = re.compile(
     r"(?i)\b(?:about|overview|intro|description|summary|purpose|what)|[简簡]介"
 )
 _NOT_PROSE = re.compile(
-    r"\s{4}|\s*(?:\.\. |[|:$=+-]|\* |\d+\. |> *\[!)|.*(?i:copyright|licen[cs]e)"
+    r"\s{4}|\s*(?:\.\. |[|:$=+-]|\* |\d+\. |> *(?:\[!|#))|.*(?i:copyright|licen[cs]e)"
     r"|(?s:.*)WARRANT|Unless required by"
 )
 # Advice and directions say nothing of what a thing is.

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import networkx as nx
 
 from indexer.analysis.map.parts import is_utility
+from indexer.facts import DEFAULT_EXPORT
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
 from indexer.languages.c_library import BUILTINS
 from indexer.languages.registry import language_of
@@ -56,7 +57,7 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
         path, own = paths.get(symbol.row >> SLOT_BITS), members.get(symbol.row, [])
         if symbol.kind in FUNCTION_KINDS:
             own = []  # the methods of an object in its body are not its members
-        if path and (own or not _may_be_wrapper(symbol, path)):
+        if path and (own or not (symbol.name == DEFAULT_EXPORT or _may_be_wrapper(symbol, path))):
             points = _points(symbol, own, path)
             one = Ranked(path, symbol.name, symbol.line, points, _methods(own), symbol.subtypes)
             best[path, one.name] = min(one, best.get((path, one.name), one), key=_order)

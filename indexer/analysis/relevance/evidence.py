@@ -119,11 +119,13 @@ def _penalties(corpus: Corpus, task: Task, files: set[int]) -> Signals:
         return is_telling and not count_terms(path_words(top)).keys().isdisjoint(task.title_terms)
 
     is_aside_folder = cache(is_aside)
+    is_asked_for_stories = not count_terms("story storybook").keys().isdisjoint(task.title_terms)
     signals: Signals = {"aside": {}, "not_code": {}}
     for file in files:
         path = corpus.code[file].path
         if not is_asked(path[: path.find("/") + 1] or path):
-            if is_aside_folder(path[: path.rfind("/") + 1]):
+            is_story = ".stor" in path and is_aside(path) and not is_asked_for_stories
+            if is_story or is_aside_folder(path[: path.rfind("/") + 1]):
                 signals["aside"][file] = 1.0
             if not corpus.code[file].language:
                 signals["not_code"][file] = 1.0
