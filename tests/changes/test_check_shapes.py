@@ -87,9 +87,10 @@ export const spread = { ...lib, load() {} }
 === b.ts
 import { User, Both, Keyed, api, typed, cast, spread } from "./a"
 api.save("a") // HERE
-export function use(user: User, both: Both, keyed: Keyed, inline: { p: 1 }, tested: User) {
+function first<T extends { id: string }>(all: T[]): T { return all[0] }
+export function use(user: User, both: Both, keyed: Keyed, tested: User) {
   <|user.email // HERE>
-  <|inline.q // HERE>
+  <|first([{ id: "a", size: 1 }].map(one => ({ ...one, more: 1 }))).more>
   <|api.fetchAll() // HERE>
   <|both.x; keyed.x; typed.x(); cast.x(); spread.x(); user.toString()>
   <|if (tested instanceof frame.Range) tested.collapse()>
@@ -100,7 +101,8 @@ export function use(user: User, both: Both, keyed: Keyed, inline: { p: 1 }, test
 enum Event { Open = "open" }
 const mock = { send() {} } as any
 const handlers = { [Event.Open]() {}, other() {} }
-export function use(text: {}, list: { length: number }, plain: { a: 1 }) {
+type Sized = { length: number }
+export function use(text: Sized, list: Sized, plain: Sized) {
   <|mock.status(); handlers.open(); plain.toLocaleString()>
   <|if (typeof text == "string") text.trim()>
   <|if (Array.isArray(list)) list.map(String)>

@@ -171,13 +171,15 @@ class TypeDoubts:
 
 
 def _is_closed_literal(symbol: Symbol) -> bool:
-    """TypeScript's `{ … }` as a type with no index signature, or as a value with no other type."""
+    """TypeScript's `{ … }` as an alias with no index signature, or as an untyped value."""
     if not is_typescript(symbol.unit) or symbol.unit.is_prelude or "[]" in symbol.inside:
         return False
     definition = symbol.definition
     if symbol.kind == "object":
         return bool(symbol.id) and not (definition.expected or definition.bases)
-    return symbol.kind == "interface" and not symbol.name
+    # One that is written in place may be a mere bound, as in `T extends { id: string }`.
+    is_aliased = symbol.parent is not None and symbol.parent.kind == "type"
+    return is_aliased and symbol.kind == "interface"
 
 
 def _is_kotlin_accessor(text: str, name: str) -> bool:
