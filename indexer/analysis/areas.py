@@ -5,8 +5,8 @@ import re
 _TOOLING = re.compile(r"(?i)(?:\.[^/]+|scripts?|tools|extras|misc|hack|ci|release)/")
 _ILLUSTRATION = re.compile(
     r"(?i)(?:^|/)_?(?:docs?|documentation|examples?|samples?|demos?|tutorials?|bench(?:es|marks?)?)/"
-    r"|\.stor(?:y|ies)\.\w+$"
 )
+_STORY = re.compile(r"(?i)\.stor(?:y|ies)\.\w+$")
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
 _MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")
 _TEST_KIT = re.compile(r"(?i)(?:^|/)(?:test|testing|test[_-]?(?:util|helper|kit)s?|mocks)/")
@@ -19,7 +19,13 @@ def is_aside(path: str) -> bool:
 def is_illustration(path: str) -> bool:
     """Unlike tooling, it often names code that was never meant to exist."""
     # Below a JVM source root, `example` is just a part of a package's name.
-    return bool(_ILLUSTRATION.search(_PACKAGE_PATH.sub("/", path)))
+    path = _PACKAGE_PATH.sub("/", path)
+    return bool(_ILLUSTRATION.search(path)) or is_story(path)
+
+
+def is_story(path: str) -> bool:
+    """An example that lies beside its code, as `Cart.stories.tsx` does."""
+    return bool(_STORY.search(path))
 
 
 def is_migration(path: str) -> bool:

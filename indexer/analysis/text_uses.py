@@ -1,7 +1,7 @@
 """The lines that name a definition where no call is linked: in templates, settings and strings."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -133,9 +133,7 @@ class TextUseFinder:
             return Fit.QUALIFIED + sum(name in place for name in spelling.qualifiers)
         is_member = bool(owner) and symbol.kind not in TYPE_KINDS
         is_own = last is None or last in _OWN_OBJECT
-        is_inline = spelling.is_code and not host_of(path)
-        behind = [path] if is_inline else self._behind(path) if is_own and host_of(path) else []
-        if is_own and behind:
+        if is_own and (behind := self._code_behind(path, spelling)):
             if symbol.file in behind:
                 return Fit.BEHIND
             if is_member and spelling.is_code:
@@ -148,6 +146,12 @@ class TextUseFinder:
         if not is_member:
             return Fit.NAME if spelling.is_called or symbol.kind in TYPE_KINDS else Fit.NONE
         return Fit.RECEIVER if _last_word(last) == _last_word(owner) != "" else Fit.NAME
+
+    def _code_behind(self, path: str, spelling: Spelling) -> Collection[str]:
+        """The files that a template belongs to. An inline one lies in its own."""
+        if host_of(path):
+            return self._behind(path)
+        return [path] if spelling.is_code else []
 
     def _as_target(self, symbol: StoredSymbol) -> _Target:
         owner = "".join(name_segments(owner_prefix(symbol))[-1:])

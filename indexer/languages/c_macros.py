@@ -222,11 +222,12 @@ def _defining_macros(code: str) -> Iterator[Edit]:
 
 
 def _grammar_gaps(code: str) -> Iterator[Edit]:
-    for match in _UNPARSED.finditer(code) if "::" in code else ():
-        yield *match.span(match.lastindex or 0), ""
-    for match in _NESTED_BY_VALUE.finditer(code) if "::" in code else ():
-        if _CONSTRUCTOR.search(_before(code, match.start())):
-            yield *match.span(), "> >"
+    if "::" in code:
+        for match in _UNPARSED.finditer(code):
+            yield *match.span(match.lastindex or 0), ""
+        for match in _NESTED_BY_VALUE.finditer(code):
+            if _CONSTRUCTOR.search(_before(code, match.start())):
+                yield *match.span(), "> >"
     for match in _EMPTY_DEFAULT.finditer(code):
         yield *match.span(1), "0"
     for statement in _MACRO_STATEMENT.finditer(code):

@@ -113,13 +113,12 @@ class Translator(ABC):
         self._blocks.append(0)
         self._open_count[name] += 1
 
-    def leave(self, name: str) -> bool:
+    def leave(self, name: str) -> None:
         """Close the innermost element of a name, if there is one, with all left open inside it."""
         count = self._open_count[name]
         while count and self._open_count[name] == count:
             self._open_count[self._open.pop()] -= 1
             self._pieces.append("}" * self._blocks.pop())
-        return bool(count)
 
     def leave_all(self) -> None:
         while self._open:

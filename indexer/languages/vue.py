@@ -31,16 +31,19 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     if not components.refine(reader, draft):
         return False
     definition, parent = draft.definition, draft.parent
-    is_option = parent is not None and parent.definition.kind == "object"
     if parent is None:
         _find_parts(reader, draft)
     elif definition.name == TEMPLATE:
         definition.name, definition.kind, definition.flags = "", "namespace", Flag.HIDDEN
-    elif definition.kind == "object" and definition.name in _SECTIONS and parent:
+    elif definition.kind == "object" and definition.name in _SECTIONS:
         _join_section(reader, draft, parent)
     elif definition.kind == "method" and (options := _options_around(draft)):
         draft.captures.setdefault("this", [options.node])
-    elif definition.kind == "method" and definition.name in _MAKERS and parent and is_option:
+    elif (
+        definition.kind == "method"
+        and definition.name in _MAKERS
+        and parent.definition.kind == "object"
+    ):
         draft.on_ready = partial(_join_results, reader, draft, parent)
         if parent.definition.flags & Flag.HIDDEN:
             definition.spaces = 0  # `this.data` is a prop, if it is anything
@@ -92,20 +95,27 @@ def _find_parts(reader: Reader, file: Draft) -> None:
             file.notes[name] = [(inner or statement).children[-1]]
 
 
-def _part(reader: Reader, name: str, at: Node) -> Node | None:
+def _file(reader: Reader, at: Node) -> Draft:
     *_, file = reader.enclosing(at).outwards()
-    return next(iter(file.notes.get(name, ())), None)
+    return file
+
+
+def _part(reader: Reader, name: str, at: Node) -> Node | None:
+    """What the file's notes have under the name."""
+    return next(iter(_file(reader, at).notes.get(name, ())), None)
 
 
 def _are_own(reader: Reader, options: Node) -> bool:
     """Whether an object is the options of the file's component, or a mixin among them."""
     exported = _part(reader, OPTIONS, options)
-    for node in (options, *forms.ancestors(options)) if exported else ():
+    if exported is None:
+        return False
+    for node in (options, *forms.ancestors(options)):
         if node == exported:
             return True
         if node.type == "pair" and _key(reader, node) not in ("mixins", "extends"):
             return False
-        if exported and node.type in ("variable_declarator", "function_declaration"):
+        if node.type in ("variable_declarator", "function_declaration"):
             name = re.escape(_key(reader, node))
             using = rf"(?:^|^[\w.]++\(|extends: *+|mixins: *+\[[^]]*){name}\b"
             return bool(re.search(using, reader.text(exported)))
@@ -197,7 +207,7 @@ def _call_watchers(reader: Reader, section: Node, captures: Captures) -> None:
 
 
 def _register(reader: Reader, section: Node, captures: Captures) -> None:
-    *_, file = reader.enclosing(section).outwards()
+    file = _file(reader, section)
     for part in forms.parts(section) if _are_own(reader, _holder(section)) else ():
         name = components.pascal_case(_key(reader, part))
         file.notes[f"tag {name}"] = [part.child_by_field_name("value") or part]
@@ -209,9 +219,8 @@ def _tag(reader: Reader, tag: Node, captures: Captures) -> None:
     name = components.pascal_case(written)
 
     def target() -> int:
-        *_, file = reader.enclosing(tag).outwards()
-        registered = file.notes.get(f"tag {name}")
-        return reader.callee(registered[0]) if registered else reader.name(name, tag, Space.CALL)
+        registered = _part(reader, f"tag {name}", tag)
+        return reader.callee(registered) if registered else reader.name(name, tag, Space.CALL)
 
     reader.add_site("tag", written, tag, target)
 

@@ -49,11 +49,10 @@ class _Vue(Translator):
         """Beside the template stand custom blocks, such as `<docs>` and `<i18n>`."""
         return super().is_raw(name) or (not self.depth and name.lower() != "template")
 
-    def leave(self, name: str) -> bool:
-        was_open = super().leave(name)
+    def leave(self, name: str) -> None:
+        super().leave(name)
         if self.depth < self._verbatim_from:
             self._verbatim_from = 0
-        return was_open
 
     def braces(self, start: int) -> int:
         is_markup = self.depth and not self._verbatim_from and start < self._last_close

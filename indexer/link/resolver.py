@@ -202,12 +202,9 @@ class Resolver:
             return Namespace(symbol.definition.namespace)
         if symbol.flags & Flag.ALIAS and not is_vague(value := self.value_of(symbol)):
             # The calls of what is outside would have no target, unless they are the variable's.
-            is_own = type(value) is Outside and not value.is_module and symbol.id
-            return (
-                Variable(symbol)
-                if is_own and symbol.unit.language.family in _CALLS_VARIABLES
-                else value
-            )
+            is_outside = type(value) is Outside and not value.is_module
+            if not (is_outside and symbol.id and symbol.unit.language.family in _CALLS_VARIABLES):
+                return value
         return Variable(symbol)
 
     def default_of(self, module: Module) -> Value:
@@ -385,9 +382,13 @@ class Resolver:
         assigned, declared = self._values(frame, operands)
         if is_vague(declared):
             return assigned
-        is_own_class = all(self._is_own_class(one) for one in options_of(declared))
-        is_less = is_vague if is_own_class else is_unfilled
-        return union([declared if is_less(one) else one for one in options_of(assigned)])
+        kept = [declared if self._says_less(one, declared) else one for one in options_of(assigned)]
+        return union(kept)
+
+    def _says_less(self, assigned: Value, declared: Value) -> bool:
+        if not is_unfilled(assigned):
+            return False
+        return is_vague(assigned) or not all(map(self._is_own_class, options_of(declared)))
 
     def _is_own_class(self, value: Value) -> bool:
         """One that no string or container of the language's is an instance of."""

@@ -27,7 +27,7 @@ _ASSERTION = re.compile(
 def broken_assertions(
     tree: Tree, edits: list[Edit], resolver: Resolver, past: Past, known: list[Finding]
 ) -> Iterator[Finding]:
-    """A method that a `known` finding names needs no second one."""
+    """For the edits of Go files. A method that a `known` finding names needs no second one."""
     told = " ".join(one.message for one in known)
     for path in _concerned(tree, edits):
         unit = resolver.project.unit(path)
@@ -60,16 +60,15 @@ def _message(rule: Rule, method: str, interface: str, made: str) -> str:
 
 def _concerned(tree: Tree, edits: list[Edit]) -> list[str]:
     """The edited files, and those that name a type whose methods differ."""
-    own = [one for one in edits if one.path.lower().endswith(".go")]
     owners = set()
-    for edit in own:
+    for edit in edits:
         before, after = (
             {(o, one.name, len(one.parameters)) for o, one in methods if one.kind == "method"}
             for methods in map(definitions_of, (edit.old, edit.new))
         )
         owners |= {owner.rstrip("?") for owner, _, _ in before ^ after}
-    naming = (path for path, _ in tree.holding(owners, tree.of_family("go"))) if owners else ()
-    return sorted({*naming, *(one.path for one in own if one.new)})
+    naming = (path for path, _ in tree.holding(owners, tree.of_family("go")))
+    return sorted({*naming, *(one.path for one in edits if one.new)})
 
 
 def _unmet(resolver: Resolver, unit: Unit, interface: str, made: str) -> dict[str, Rule]:

@@ -99,8 +99,8 @@ class _NameCheck:
             yield from unrouted_imports(tree, self._edits, self._past.layout, self._layout)
         if concerns_types(self._edits):
             yield from Unimplemented(tree, self._resolver, self._past).findings(self._edits, heirs)
-        if any(one.path.lower().endswith(".go") for one in self._edits):
-            yield from broken_assertions(tree, self._edits, self._resolver, self._past, heirs)
+        if of_go := [one for one in self._edits if one.path.lower().endswith(".go")]:
+            yield from broken_assertions(tree, of_go, self._resolver, self._past, heirs)
         change = tree, self._edits, self._resolver, self._facts, lambda: self._past
         yield from UnfitCalls(*change, self._doubts).findings()
         yield from UnfitOverloads(*change).findings()

@@ -4,6 +4,7 @@ import re
 
 from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
+from indexer.analysis.check.meanings import is_typescript
 from indexer.link.values import Instance
 
 # Names, with any flat brackets after them: `rows[0].cells()`.
@@ -28,12 +29,12 @@ def may_be_of_other_type(absence: Absence, user: Version) -> bool:
             or (is_test and _is_replaced(one, user.text))
             for one in receivers
         )
-    above = "\n".join(user.lines[: absence.line]) if language in ("typescript", "tsx") else ""
+    if not is_typescript(absence.user):
+        return False
+    above = "\n".join(user.lines[: absence.line])
     is_literal = isinstance(absence.owner, Instance) and not absence.owner.symbol.name
     return any(
-        _is_any(one, above) or (is_literal and _is_narrowed(one, above))
-        for one in receivers
-        if above
+        _is_any(one, above) or (is_literal and _is_narrowed(one, above)) for one in receivers
     )
 
 

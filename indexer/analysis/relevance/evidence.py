@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from indexer.analysis.areas import is_aside
+from indexer.analysis.areas import is_aside, is_story
 from indexer.analysis.relevance import weights
 from indexer.analysis.relevance.dependencies import listing_manifests
 from indexer.analysis.relevance.labels import label_holders, labels_in
@@ -124,8 +124,8 @@ def _penalties(corpus: Corpus, task: Task, files: set[int]) -> Signals:
     for file in files:
         path = corpus.code[file].path
         if not is_asked(path[: path.find("/") + 1] or path):
-            is_story = ".stor" in path and is_aside(path) and not is_asked_for_stories
-            if is_story or is_aside_folder(path[: path.rfind("/") + 1]):
+            is_unasked_story = ".stor" in path and is_story(path) and not is_asked_for_stories
+            if is_unasked_story or is_aside_folder(path[: path.rfind("/") + 1]):
                 signals["aside"][file] = 1.0
             if not corpus.code[file].language:
                 signals["not_code"][file] = 1.0

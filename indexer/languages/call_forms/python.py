@@ -123,5 +123,5 @@ def python_passes(call: Node) -> Passes:
     names = [field_text(one, "name") for one in arguments if one.type == "keyword_argument"]
     spreads = sum(text_of(one).startswith("*") for one in arguments)
     is_on_class = bool(_ON_CLASS.fullmatch(field_text(call, "function")))
-    is_self = is_on_class or (bool(arguments) and text_of(arguments[0]) == "self") or None
-    return Passes(len(arguments) - len(names) - spreads, tuple(names), bool(spreads), is_self)
+    is_unbound = is_on_class or (bool(arguments) and text_of(arguments[0]) == "self") or None
+    return Passes(len(arguments) - len(names) - spreads, tuple(names), bool(spreads), is_unbound)

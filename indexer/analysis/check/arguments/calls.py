@@ -25,10 +25,7 @@ from indexer.facts import Use
 from indexer.languages.call_forms.base import Takes
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
-from indexer.link.values import (
-    UNKNOWN,
-    Function,
-)
+from indexer.link.values import UNKNOWN, Function
 from indexer.model import EXACT, Outline
 from indexer.store.facts import FactReader
 from indexer.store.graph import StoredSymbol
