@@ -124,6 +124,7 @@ class Language:
     package: Callable[[str, str], str] | None = None
     builtins: frozenset[str] = frozenset()  # names that are there without an import
     global_objects: tuple[str, ...] = ()  # of those, the ones to which a program adds its own
+    global_type: str = ""  # of those objects, to which declarations may add
     standard_functions: frozenset[str] = frozenset()  # members of builtins that code may replace
 
     # Types.

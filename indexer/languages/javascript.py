@@ -17,7 +17,7 @@ from indexer.languages import (
 )
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
-from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, refine
+from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, GLOBAL_TYPE, refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import DECLARED_IN, JavaScriptFinder
 from indexer.languages.javascript_places import expected_of
@@ -378,6 +378,7 @@ TYPESCRIPT = Language(
     standard_functions=frozenset(_STANDARD_FUNCTIONS.split()),
     builtin_lacks=_primitive_lacks,
     global_objects=(*GLOBAL_OBJECTS, "self"),
+    global_type=GLOBAL_TYPE,
     infers_results=True,
     gets_own_back=True,
     operators={

@@ -12,6 +12,7 @@ from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages import forms, javascript_docs
 from indexer.languages.forms import parts
 from indexer.languages.reader import Draft, Reader
+from indexer.languages.typescript_merges import merge_in_module, merge_standard
 
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _DEFINED_CODE = _FUNCTIONS | {"class", "method_definition"}
@@ -29,6 +30,7 @@ _NAMED_BY = {
 _UNNAMED_MEMBERS = {"call_signature": "()", "construct_signature": "new()", "index_signature": "[]"}
 EXPORT_OBJECTS = ("exports", "module.exports")
 GLOBAL_OBJECTS = ("window", "globalThis", "global")
+GLOBAL_TYPE = "Window"
 _MAX_OBJECT_DEPTH = 3
 # What these return stands for the function that they are given.
 _WRAPPER = re.compile(r"(?:React\.)?(?:memo|forwardRef|useCallback|observer)")
@@ -42,7 +44,7 @@ _BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
 _TOP_CLASS = re.compile(rb"\n(?:export |default |declare |abstract )*class ([\w$]+)")
 _NAMESPACE = re.compile(rb"namespace ([\w$]+)\s*\{")
 # A global declaration of one of these adds to the standard type; it does not replace it.
-_STANDARD_TYPES = ("Array", "ReadonlyArray", "Map", "Set", "Promise", "Object", "Window")
+_STANDARD_TYPES = ("Array", "ReadonlyArray", "Map", "Set", "Promise", "Object", GLOBAL_TYPE)
 
 
 def refine(reader: Reader, draft: Draft) -> bool:
@@ -201,6 +203,11 @@ def _refine_type(reader: Reader, draft: Draft) -> None:
 
     if any(defaults):
         draft.on_ready = read_defaults
+    if definition.kind == "interface" and (block := draft.parent):
+        if definition.name == GLOBAL_TYPE and _is_ambient(block):
+            _when_ready(draft, partial(merge_standard, reader, draft))
+        elif block.definition.kind == "module":
+            _when_ready(draft, partial(merge_in_module, reader, draft))
 
 
 def _holds_code(node: Node, depth: int, code: frozenset[str] = _CODE) -> bool:

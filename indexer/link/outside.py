@@ -13,6 +13,7 @@ from indexer.link.values import (
     OUTSIDE,
     UNKNOWN,
     Instance,
+    Missing,
     Outside,
     Value,
     merged,
@@ -56,7 +57,16 @@ class OutsideMembers:
             return self._resolver.names.qualified(user, name, space)
         found = self._resolver.names.outside(language, name, space)
         is_added = owner.name in language.global_objects and name not in language.builtins
-        return FOREIGN if is_added and space == Space.VALUE and type(found) is Outside else found
+        if is_added and type(found) is Outside:
+            return self._global(user, name, space) or (FOREIGN if space == Space.VALUE else found)
+        return found
+
+    def _global(self, user: Unit, name: str, space: int) -> Value | None:
+        """A global name of the tree, or else a member that it adds to the global object's type."""
+        found = self._resolver.namespaces.find(user, "", name, space)
+        if type(found) is Missing:
+            found = self.get(user, Outside(user.language.global_type, True), name, space)
+        return None if found in (OUTSIDE, FOREIGN) else found
 
     def with_bases(
         self, own: Value | None, instance: Instance, name: str, space: int
