@@ -380,6 +380,41 @@ RUNS = [
     ("t/a_test.c", {"Makefile": "test := x"}, None),
     ("spec/support/shared.rb", {"Gemfile": ""}, None),
     ("t/data.json,t/a.test.js", {}, None),
+    *(
+        (
+            "p/x.test.js",
+            {"package.json": '{"devDependencies": {"jest": "1", "vitest": "1"}}', **own},
+            f"(cd p && {command} x.test.js)",
+        )
+        for own, command in (
+            ({"p/package.json": '{"scripts": {"test": "jest --ci"}}'}, "npx jest"),
+            ({"p/package.json": "{}", "p/jest.config.ts": ""}, "npx jest"),
+            (
+                {"p/package.json": '{"scripts": {"test": "react-scripts test"}}'},
+                "npm test -- --watchAll=false",
+            ),
+        )
+    ),
+    *(
+        (f"{folder}/java/ATest.java", {"settings.gradle": settings}, f"gradle {task} --tests ATest")
+        for folder, settings, task in (
+            ("core/src/test", "include 'core'", ":core:test"),
+            ("core/src/test", "", ":test"),
+            ("src/test/a/src", "include 'core'", ":test"),
+            ("core/src/integrationTest", "include 'core'", ":core:integrationTest"),
+            ("m/c/src/test", "include 'a'\nproject(':a').projectDir = file('m/c')", ":a:test"),
+        )
+    ),
+    (
+        "a/test/a_test.rb,a/test/helper.rb",
+        {"Gemfile": "", "a/a.gemspec": ""},
+        "(cd a && bundle exec ruby -Ilib -Itest test/a_test.rb)",
+    ),
+    (
+        "p/tests/ATest.php",
+        {"composer.json": '{"require-dev": {"phpunit/phpunit": "1"}}', "p/composer.json": "{}"},
+        "vendor/bin/phpunit p/tests/ATest.php",
+    ),
 ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from indexer.analysis.commands.cargo import cargo_runs
 from indexer.analysis.commands.ctest import ctest_run
 from indexer.analysis.commands.go_tags import build_tags
-from indexer.analysis.commands.gradle import gradle_task
+from indexer.analysis.commands.gradle import gradle_run
 from indexer.analysis.commands.maven import maven_test
 from indexer.analysis.commands.run import Run, joined
 from indexer.analysis.manifests import others
@@ -33,7 +33,6 @@ _ESCAPES = {
     "jasmine": "?",
 }
 _PATTERN_SIGN = re.compile(r"[][(){}+$*?|]")
-_GRADLE_FILES = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(
     r"(?m)^(?:[@\w]+(?:\([^\n]*\))? )*(?:class|struct|actor|enum|extension) (?:\w+\.)*([A-Z]\w*)"
@@ -43,6 +42,7 @@ _PHP_TESTS = re.compile(
     r"(?m)^(?:final )?class (?:\w+Tests?\s+extends|\w+\s+extends \S*Test)|^(?:it|test|describe)\("
 )
 _PHPUNIT_SETTINGS = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
+_RUBY_HELPER = re.compile(r"(?:test|spec)/(?:test_|spec_|rails_)?helper\.rb")
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
@@ -143,8 +143,12 @@ def _script(tree: Tree, path: str) -> Run | None:
         script = others.node_script(package, "test").split()
         if script[:2] == ["ng", "test"]:  # it would take a bare path for a project's name
             return Run(folder, [*by_script, "--watch=false"], [f"--include={_below(folder, path)}"])
+        if script[:2] in (["react-scripts", "test"], ["craco", "test"]):  # their own Jest
+            selection = _PATTERN_SIGN.sub(_ESCAPES["jest"], _below(folder, path))
+            return Run(folder, [*by_script, "--watchAll=false"], [selection])
         # A runner that is only configured may be the workspace's, or lie behind another program.
-        configured = {*package, *table(package, "scripts")}
+        configured = {*package, *table(package, "scripts"), *installed.intersection(script)}
+        configured.update(one for one in _NODE_RUNNERS if _has_settings(tree, folder, one))
         used = _dependencies(package) | (
             configured & {*installed, *script} if script else configured
         )
@@ -157,6 +161,11 @@ def _script(tree: Tree, path: str) -> Run | None:
         if others.node_script(package, "test"):
             return Run(folder, by_script, [_below(folder, path)])
     return None
+
+
+def _has_settings(tree: Tree, folder: str, runner: str) -> bool:
+    endings = ("js", "ts", "mjs", "cjs", "mts", "json")
+    return any(f"{folder}{runner}.config.{one}" in tree.paths for one in endings)
 
 
 def _dependencies(package: object) -> set[str]:
@@ -174,15 +183,7 @@ def _go(tree: Tree, path: str) -> Run:
 def _jvm(tree: Tree, path: str) -> Run | None:
     if poms := tree.above(path, "pom.xml"):
         return Run(*maven_test(tree, poms), _suites(tree, path), ",", "-Dtest=")
-    if builds := tree.above(path, *_GRADLE_FILES):
-        top = builds[-1]
-        gradle = tree.wrapper(top, "gradlew", "gradle")
-        project = f":{builds[0][len(top) :].replace('/', ':')}"
-        selection = [word for suite in _suites(tree, path) for word in ("--tests", suite)]
-        script = "".join(tree.text(builds[0] + name) for name in _GRADLE_FILES)
-        task, can_select = gradle_task(script, path)
-        return Run(top, [gradle, project + task], selection if can_select else [])
-    return None
+    return gradle_run(tree, path, _suites(tree, path))
 
 
 def _dotnet(tree: Tree, path: str) -> Run:
@@ -206,11 +207,15 @@ def _is_rspec(tree: Tree, folder: str, path: str) -> bool:
 def _ruby(tree: Tree, path: str) -> Run | None:
     folder = tree.nearest(path, "Gemfile")
     bundled = ["bundle", "exec"] if folder + "Gemfile" in tree.paths else []
+    is_rspec = _is_rspec(tree, folder, path)
+    # Each gem under a shared Gemfile has its own helpers, which are loaded from its folder.
+    gems = (one[: one.rfind("/") + 1] for one in tree.paths if one.endswith(".gemspec"))
+    folder = max([folder, *filter(path.startswith, gems)], key=len)
     file = _below(folder, path)
-    if _is_rspec(tree, folder, path):
+    if is_rspec:
         return Run(folder, [*bundled, "rspec"], [file])
-    if file.startswith("spec/support/"):
-        return None  # a helper of the specs
+    if file.startswith("spec/support/") or _RUBY_HELPER.fullmatch(file):
+        return None  # it holds no tests
     if folder + "bin/rails" in tree.paths:
         return Run(folder, ["bin/rails", "test"], [file])
     return Run(folder, [*bundled, "ruby", "-Ilib", "-Itest", file], [])
@@ -221,15 +226,21 @@ def _php(tree: Tree, path: str) -> Run | None:
     is_named = path.endswith("Test.php") and "abstract class" not in text
     if path.endswith("TestCase.php") or not (is_named or _PHP_TESTS.search(text)):
         return None  # PHPUnit fails on a fixture, and on an abstract class
-    folder = tree.nearest(path, "composer.json")
-    package = parsed(tree.text(folder + "composer.json"))
-    tools = table(package, "require") | table(package, "require-dev")
-    tool = "pest" if "pestphp/pest" in tools else "phpunit"
+    # A package inside a project may leave it to that project to install the tools.
+    folders = tree.above(path, "composer.json") or [""]
+    folder = next((one for one in folders if _test_tools(tree, one)), folders[0])
+    tool = "pest" if "pestphp/pest" in _test_tools(tree, folder) else "phpunit"
     # PHPUnit looks for its settings only in the folder where it is run.
     homes = tree.above(path, *_PHPUNIT_SETTINGS)
     inner = [one for one in homes[:1] if folder not in homes and one.startswith(folder)]
     settings = [word for one in inner for word in ("-c", _below(folder, one[:-1]))]
     return Run(folder, [f"vendor/bin/{tool}", *settings, _below(folder, path)], [])
+
+
+def _test_tools(tree: Tree, folder: str) -> list[str]:
+    package = parsed(tree.text(folder + "composer.json"))
+    required = table(package, "require") | table(package, "require-dev")
+    return [name for name in required if re.search("phpunit|pest|testbench", name)]
 
 
 def _swift(tree: Tree, path: str) -> Run | None:

@@ -1,7 +1,16 @@
 """The Gradle task that runs a test file."""
 
+import posixpath
 import re
 
+from indexer.analysis.commands.run import Run
+from indexer.analysis.manifests.tree import Tree
+
+_SETTINGS = ("settings.gradle", "settings.gradle.kts")
+_SCRIPTS = (*_SETTINGS, "build.gradle", "build.gradle.kts")
+_MOVED = re.compile(
+    r"""project\(["']:?([\w:.-]+)["']\)\.projectDir\s*=[^"'\n]*["'](?:\$\{?\w+\}?/)?([^"'\n]+)"""
+)
 _ANDROID = re.compile(
     r"""(?m)^android\s*\{|^[^/\n]*\b(?:id|plugin)\W+com\.android\.\w+["']\)?\s*\}?$"""
 )
@@ -9,7 +18,28 @@ _MULTIPLATFORM = re.compile(r"[Mm]ultiplatform")
 _JVM_TARGET = re.compile(r"\bjvm ?(?:\(\)|\{)")
 
 
-def gradle_task(script: str, path: str) -> tuple[str, bool]:
+def gradle_run(tree: Tree, path: str, suites: list[str]) -> Run | None:
+    if not (builds := tree.above(path, *_SCRIPTS)):
+        return None
+    top = builds[-1]
+    settings = "".join(tree.text(top + name) for name in _SETTINGS)
+    folder = builds[0][len(top) :]
+    # A subproject needs no script of its own.
+    by_sources = re.match(r"(?:(?!src/)[^/]+/)+(?=src/)", path[len(top) :])
+    if by_sources and re.search(r"\binclude\b", settings):
+        folder = max(folder, by_sources[0], key=len)
+    moved = {
+        f"{posixpath.normpath(place)}/": f"{name}:" for name, place in _MOVED.findall(settings)
+    }
+    project = moved.get(folder, folder.replace("/", ":"))
+    own = f"{posixpath.basename(folder[:-1])}.gradle"
+    script = "".join(tree.text(top + folder + name) for name in (*_SCRIPTS, own, f"{own}.kts"))
+    task, can_select = _task(script, path)
+    selection = [word for suite in suites if can_select for word in ("--tests", suite)]
+    return Run(top, [tree.wrapper(top, "gradlew", "gradle"), f":{project}{task}"], selection)
+
+
+def _task(script: str, path: str) -> tuple[str, bool]:
     """And whether it takes --tests, as a task that only gathers others does not."""
     source_set = re.search(r"\bsrc/(\w+)Test/", path) if _MULTIPLATFORM.search(script) else None
     if source_set and not source_set[1].startswith("android"):
@@ -18,5 +48,6 @@ def gradle_task(script: str, path: str) -> tuple[str, bool]:
     if "src/androidTest/" in path:  # these run on a device
         return "connectedAndroidTest", False
     if not _ANDROID.search(script):
-        return "test", True
+        suite = re.search(r"\bsrc/((?!android|common|shared)\w+Test)/", path)
+        return suite[1] if suite else "test", True
     return ("test", False) if "productFlavors" in script else ("testDebugUnitTest", True)
