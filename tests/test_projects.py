@@ -140,3 +140,94 @@ def test_a_second_project_sets_the_first_apart(tmp_path):
 def test_a_call_that_is_out_of_sight_stays_possible(tree, symbol, tmp_path):
     index = Index(shutil.copytree(FIXTURES / tree, tmp_path / "tree"))
     assert index.callers(symbol).definitions[0].counts["possible"] == 1
+
+
+APP = """
+=== app/package.json
+{"dependencies": {"@r/core": "%s"}}
+=== app/use.ts
+import { price } from "@r/core";
+price(); // [call price %s]
+"""
+
+
+@pytest.mark.parametrize(
+    ("main", "options", "source"),
+    [
+        ("dist/index.js", '{"rootDir": "code", "outDir": "dist"}', "code/index.ts"),
+        ("emitted/entry.js", '{"rootDir": ".", "outDir": "./emitted"}', "entry.ts"),
+        ("dist/entry.js", "{}", "source/entry.ts"),
+        ("dist/core.umd.js", "{}", "lib/main.ts"),
+        ("", "{}", "src/public-api.ts"),
+    ],
+)
+def test_a_workspace_package_is_entered_at_its_source(tmp_path, main, options, source):
+    core = (
+        f'=== core/package.json\n{{"name": "@r/core", "main": "{main}"}}\n'
+        f'=== core/tsconfig.json\n{{"compilerOptions": {options}}}\n'
+        f"=== core/{source}\nexport function price() {{}} // [def price]\n"
+    )
+    assert unmet_expectations(write_tree(tmp_path, APP % ("*", "price") + core)) == []
+
+
+@pytest.mark.parametrize(
+    ("wanted", "version", "source", "confidence"),
+    [
+        ("^2.0.0", "2.3.0", "index.ts", "exact"),
+        ("^1.0.0", "0.0.0", "index.ts", "exact"),
+        ("^1.0.0 || ^2.0.0", "2.3.0", "index.ts", "exact"),
+        ("1.0.0", "2.3.0", "index.ts", "possible"),
+        ("*", "2.3.0", "no/entry.ts", "possible"),
+    ],
+)
+def test_a_package_that_may_not_be_the_trees_still_has_callers(
+    tmp_path, wanted, version, source, confidence
+):
+    core = (
+        f'=== core/package.json\n{{"name": "@r/core", "version": "{version}"}}\n'
+        f"=== core/{source}\nexport function price() {{}}\n"
+    )
+    [called] = Index(write_tree(tmp_path, APP % (wanted, "-") + core)).callers("price").definitions
+    assert [one.confidence for one in called.callers if one.kind == "call"] == [confidence]
+
+
+WORKSPACE = """
+=== api/pyproject.toml
+[project]
+name = "acme-api"
+dependencies = ["acme-core", "acme-testing", "client-two"]
+=== api/src/acme/api/__init__.py
+import acme.core
+import client
+from acme import core
+from acme_testing import make_user
+
+core.price()  # [call price price]
+acme.core.price()  # [call price price]
+make_user()  # [call make_user make_user]
+client.send()  # [call send send]
+=== core/pyproject.toml
+[project]
+name = "acme-core"
+=== core/src/acme/core/__init__.py
+def price(): ...  # [def price]
+=== libs/testing/pyproject.toml
+[project]
+name = "acme-testing"
+=== libs/testing/acme_testing/__init__.py
+def make_user(): ...  # [def make_user]
+=== libs/one/pyproject.toml
+[project]
+name = "client-one"
+=== libs/one/client/__init__.py
+def send(): ...
+=== libs/two/pyproject.toml
+[project]
+name = "client-two"
+=== libs/two/client/__init__.py
+def send(): ...  # [def send]
+"""
+
+
+def test_python_imports_lead_into_the_projects_in_use(tmp_path):
+    assert unmet_expectations(write_tree(tmp_path, WORKSPACE)) == []

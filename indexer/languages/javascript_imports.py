@@ -4,9 +4,10 @@ import json
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from indexer.facts import key
@@ -17,6 +18,10 @@ _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".v
 _WRITTEN_FOR = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _BUILD_FOLDERS = ("dist", "lib", "build", "out", "esm", "cjs")
+# Tried when nothing that the manifest names is in the tree.
+_OTHER_SOURCE_FOLDERS = ("source", "lib")
+_USUAL_ENTRIES = ("src/main", "src/public-api", "source/index", "lib/index", "lib/main")
+_ONE_MAJOR = re.compile(r"[\^~=]?(\d+)[\d.x]*")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
 _ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths", "extends", "references")
@@ -286,12 +291,25 @@ class JavaScriptFinder(ModuleFinder):
         folder = join(manifest, "..")
         if specifier.startswith("#"):
             return self._first_source(folder, _mapped(self._json(manifest)["imports"], specifier))
-        return self._entry(folder, split_package(specifier)[1])
+        if self._wants_other_release(importer, manifest):
+            return None
+        subpath = split_package(specifier)[1]
+        usual = (self._file(join(folder, one)) for one in _USUAL_ENTRIES if subpath == ".")
+        return self._entry(folder, subpath) or next(filter(None, usual), None)
+
+    def _wants_other_release(self, importer: str, manifest: str) -> bool:
+        """A version of `0.0.0` is a blank that a release fills in."""
+        content = self._json(manifest)
+        wanted = _ONE_MAJOR.fullmatch(self.version(importer, str(content.get("name"))) or "")
+        own = _ONE_MAJOR.fullmatch(str(content.get("version")))
+        return bool(wanted and own and own[0] != "0.0.0" and wanted[1] != own[1])
 
     def _lacking(self, importer: str, package: str) -> str | None:
-        """The importer's manifest, unless it or one above it takes the package from outside."""
+        """The importer's manifest, unless it or one above takes a package that the tree lacks."""
         version = self.version(importer, package)
-        is_library = version and not version.startswith("workspace:")
+        named = self._packages.get(package, ())
+        is_own = any(_is_in_reach(manifest, importer) for manifest in named)
+        is_library = version and not (is_own or version.startswith("workspace:"))
         return None if is_library else next(iter(self._manifests_above(importer)), None)
 
     def _entry(self, folder: str, subpath: str) -> str | None:
@@ -306,17 +324,33 @@ class JavaScriptFinder(ModuleFinder):
     def _first_source(self, folder: str, targets: Iterable[str]) -> str | None:
         """A manifest names what the build writes; the source of that is the better answer."""
         written = [join(target) for target in targets]
-        sources = [
-            join("src", *path.split("/")[depth:]).removesuffix(".d.ts")
-            for path in written
-            if path.partition("/")[0] in _BUILD_FOLDERS
-            for depth in (1, 2)
-            if path.count("/") >= depth
-        ]
-        # A name that ends in `.js` leads to the declaration file too, but only as a last resort.
-        described = (re.sub(r"\.d\.([cm]?)ts$", r".\1js", path) for path in written)
-        stems = [*(posixpath.splitext(source)[0] for source in sources), *described]
+        stems = chain(
+            _built_from("src", written),
+            self._compiled_from(folder, written),
+            # A name that ends in `.js` leads to the declaration file too, but only after a source.
+            (re.sub(r"\.d\.([cm]?)ts$", r".\1js", path) for path in written),
+            *(_built_from(source, written) for source in _OTHER_SOURCE_FOLDERS),
+        )
         return next(filter(None, (self._file(join(folder, stem)) for stem in stems)), None)
+
+    def _compiled_from(self, folder: str, written: list[str]) -> Iterator[str]:
+        """By the `rootDir` and `outDir` of the package's own tsconfig files."""
+        for config in self._configs.get(folder, ()):
+            options = _table(self._json(config).get("compilerOptions"))
+            source, out = options.get("rootDir", "src"), options.get("outDir")
+            if isinstance(source, str):
+                built = [join(out).partition("/")[0]] if isinstance(out, str) else _BUILD_FOLDERS
+                yield from _built_from(source, written, built)
+
+
+def _built_from(
+    source: str, written: list[str], built: Collection[str] = _BUILD_FOLDERS
+) -> Iterator[str]:
+    """The stems that built files would have in a source folder. One may lie in `dist/esm/`."""
+    for steps in (path.split("/") for path in written):
+        for depth in (1, 2):
+            if steps[0] in built and len(steps) > depth:
+                yield posixpath.splitext(join(source, *steps[depth:]).removesuffix(".d.ts"))[0]
 
 
 def _is_in_reach(manifest: str, importer: str) -> bool:

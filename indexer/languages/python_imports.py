@@ -4,20 +4,16 @@ import re
 import sys
 from collections import defaultdict
 from functools import cache, cached_property
+from itertools import takewhile
 
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join
+from indexer.languages.projects import Projects
 from indexer.scan.manifests import PYTHON_PROJECT_FILES
 
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
-
-
-def _is_in_reach(root: str, importer: str) -> bool:
-    """A package among tests or examples is on the path of its neighbours only."""
-    private = _PRIVATE_FOLDER.match(f"{root}/")
-    return not private or importer.startswith(private[0])
 
 
 class PythonFinder(ModuleFinder):
@@ -38,9 +34,10 @@ class PythonFinder(ModuleFinder):
         relative = name.replace(".", "/")
         if level := len(specifier) - len(name):
             folders = list(ancestors(importer))
-            return (
-                self._module(join(folders[level - 1], relative)) if level <= len(folders) else None
-            )
+            if level > len(folders):
+                return None
+            stem = join(folders[level - 1], relative)
+            return self._module(stem) or self._in_other_portion(importer, stem)
         top, dot, inside = name.partition(".")
         roots = self._roots(importer, top, bool(dot))
         found = (self._module(join(root, relative)) for root in roots)
@@ -77,16 +74,48 @@ class PythonFinder(ModuleFinder):
             # Only the importer's own root comes before the standard library.
             own = [root for root in around[:1] if not self._is_package(root)]
             return [root for root in own if self._is_regular(root, top)]
-        others = sorted(
-            (root for root in self._roots_by_name.get(top, ()) if _is_in_reach(root, importer)),
-            key=lambda root: (-closeness(f"{root}/", importer), root.count("/"), root),
-        )
-        roots = [*around, *others]
+        roots = [*around, *self._holders(importer, top)]
         # A folder with no __init__.py counts only when no regular module has the name.
         regular = [root for root in roots if self._is_regular(root, top)]
         if has_children:  # which `top.py` cannot have
             regular = [root for root in regular if self._is_package(join(root, top))]
         return regular or roots
+
+    def _holders(self, importer: str, top: str) -> list[str]:
+        """The source roots with a module `top`. Those of the projects in use come first."""
+        roots = [
+            one for one in self._roots_by_name.get(top, ()) if self._is_in_reach(one, importer)
+        ]
+        if len(roots) < 2:
+            return roots
+        projects = self._dependencies
+        used = {*projects.used_by(projects.of(importer)), *ancestors(importer)}
+
+        def distance(root: str) -> tuple[bool, int, int, str]:
+            is_unused = projects.of(f"{root}/") not in used
+            return is_unused, -closeness(f"{root}/", importer), root.count("/"), root
+
+        return sorted(roots, key=distance)
+
+    def _is_in_reach(self, root: str, importer: str) -> bool:
+        """A package among tests or examples is on the path of its neighbours only."""
+        private = _PRIVATE_FOLDER.match(f"{root}/")
+        if not private or importer.startswith(private[0]):
+            return True
+        is_library = private[0].endswith("testing/") and private[0][:-1] in self._projects
+        return is_library and not _PRIVATE_FOLDER.match(f"{root}/", private.end())
+
+    def _in_other_portion(self, importer: str, stem: str) -> str | None:
+        """Several projects may each hold a part of a package that has no __init__.py."""
+        for folder in takewhile(lambda one: one and not self._is_package(one), ancestors(stem)):
+            own, _, top = folder.rpartition("/")
+            if own in self._roots_by_name.get(top, ()) and top not in _SOURCE_FOLDERS:
+                roots = (
+                    one for one in self._holders(importer, top) if not self._is_regular(one, top)
+                )
+                places = (join(root, stem.removeprefix(own).lstrip("/")) for root in roots)
+                return next(filter(None, map(self._module, places)), None)
+        return None
 
     def _is_regular(self, root: str, top: str) -> bool:
         return not (self._module(join(root, top)) or "/").endswith("/")
@@ -103,6 +132,10 @@ class PythonFinder(ModuleFinder):
     def _projects(self) -> set[str]:
         named = map(self.layout.named, PYTHON_PROJECT_FILES)
         return {join(path, "..") for paths in named for path in paths}
+
+    @cached_property
+    def _dependencies(self) -> Projects:
+        return Projects(self.layout, "python")
 
     @cached_property
     def _src_folders(self) -> set[str]:
