@@ -22,6 +22,14 @@ _CLASSES = {
     "alpha": "a-zA-Z",
     "alnum": "a-zA-Z0-9",
 }
+_RESPELLINGS = (
+    (r"(?<!\\)\\(?=\w)", "/"),  # Windows' separator; a letter needs no escape
+    (r"^(!?)\./?$", r"\1*"),
+    (r"^(!?)\./", r"\1/"),
+    (r"/\*\*/$", "/*/"),  # pathspec would also match the files beside those folders
+)
+# In an ignore file these only let the walk go on, so that a later `!` can reach a file.
+_ENTER_FOLDERS = ("!*/", "!**/")
 
 
 def pattern_regex(pattern: str) -> str | None:
@@ -39,7 +47,7 @@ def pattern_regex(pattern: str) -> str | None:
 
 def setting_regex(key: str, pattern: str) -> str:
     """The regex of a pattern from the settings, where a bad one is an error."""
-    regexes = [pattern_regex(_anchored(one)) or "" for one in spelled_out(pattern)]
+    regexes = [pattern_regex(_as_meant(one)) or "" for one in spelled_out(pattern)]
     if not all(regexes):
         raise MapgenError(
             f"{SETTINGS_FILE}: {pattern!r} in {key} is not a pattern; write it as in .gitignore, "
@@ -89,7 +97,8 @@ class _SettingPatterns:
     """A list of patterns from the settings, where `!` can also reach inside a covered folder."""
 
     def __init__(self, key: str, patterns: tuple[str, ...]) -> None:
-        self._rules = [(pattern, re.compile(setting_regex(key, pattern))) for pattern in patterns]
+        chosen = (one for one in patterns if one not in _ENTER_FOLDERS)
+        self._rules = [(pattern, re.compile(setting_regex(key, pattern))) for pattern in chosen]
 
     def covering(self, path: str) -> str | None:
         """The pattern that covers a path, unless a later `!` takes it back."""
@@ -122,6 +131,7 @@ class Selection:
         return None
 
 
-def _anchored(pattern: str) -> str:
-    """People write `./docs` for what an ignore file calls `/docs`."""
-    return re.sub(r"^(!?)\./", r"\1/", pattern)
+def _as_meant(pattern: str) -> str:
+    for written, meant in _RESPELLINGS:
+        pattern = re.sub(written, meant, pattern)
+    return pattern

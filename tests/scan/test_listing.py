@@ -53,6 +53,22 @@ def test_a_setting_may_give_choices_in_braces(any_tree):
     assert left_out == [True, True, False, True]
 
 
+@pytest.mark.parametrize(
+    ("setting", "left_out"),
+    [
+        ('exclude = ["*", "!*/", "!*.py"]', ["src/b.md"]),
+        ('exclude = ["src/**/"]', ["src/gen/c.py"]),
+        (r"exclude = ['src\gen']", ["src/gen/c.py"]),
+        ('include = ["."]', []),
+        ('include = ["./"]', []),
+    ],
+)
+def test_patterns_mean_what_people_mean_by_them(any_tree, setting, left_out):
+    paths = ["src/a.py", "src/b.md", "src/gen/c.py"]
+    any_tree.write({**dict.fromkeys(paths, ""), "mapgen.toml": setting})
+    assert [path for path in paths if any_tree.why(path)] == left_out
+
+
 def test_include_and_exclude(any_tree):
     any_tree.write(dict.fromkeys(["src/a.py", "src/old/b.py", "src/old/c.py", "z.py"], ""))
     any_tree.write({"mapgen.toml": 'include = ["./src"]\nexclude = ["old/"]'})
