@@ -1,6 +1,8 @@
 """`mapgen serve`."""
 
+import os
 import signal
+from pathlib import Path
 
 import click
 
@@ -20,6 +22,8 @@ def serve() -> None:
     root = open_index().root
     # An exception would wait for the thread that reads the input. The index survives a kill.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The server may outlive the folder that it was started in, and no worker starts without one.
+    os.chdir(Path(root).anchor)
     from indexer import mcp
 
     mcp.serve(root)

@@ -187,3 +187,17 @@ def test_notes_that_are_sent_together_keep_their_order(session, root):
 def test_empty_options_and_a_list_of_one_are_taken_as_meant(call):
     assert call("callers", symbol="total", within=["shop"]) == call("callers", symbol="total")
     assert call("check", since="", limit=None) == call("check")
+
+
+def test_the_server_outlives_the_folder_that_it_started_in(tmp_path):
+    git(write_tree(tmp_path, SHOP), "init", "-q")
+    (start := tmp_path / "tools").mkdir()
+    arguments = [*COMMAND[1:], "serve"]
+    server = StdioServerParameters(command=COMMAND[0], args=arguments, env=ENVIRONMENT, cwd=start)
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server, read_timeout_seconds=PATIENCE)) as client,
+    ):
+        start.rmdir()
+        (content,) = portal.call(client.call_tool, "callers", {"symbol": "total"}).content
+    assert "confirm" in content.text
