@@ -59,6 +59,8 @@ class MemoryQueries(IndexBase):
 
         store = self._task_store()
         name = store.current() if task is None else store.existing(task)
+        if name is None:
+            self._warn_if_submodule()
         return resume_task(self.root, self._any_settings(), store, name) if name else None
 
     def tasks(self) -> "list[Task]":
@@ -90,20 +92,25 @@ class MemoryQueries(IndexBase):
         """Set up claude, codex, cursor or github. `source` is what the workflow gives to pip."""
         from indexer.integrations.apply import install
 
-        if self.root != os.path.realpath(self._start):
-            if self.root == os.path.realpath(os.path.expanduser("~")):
-                raise MapgenError(
-                    f"the root is your home folder, {self.root}, where agents keep their global "
-                    "settings; run `git init` or `mkdir .mapgen` in the project first"
-                )
-            self._warn(f"installing at the root, {self.root}")
+        self._announce_root("installing")
         return install(self.root, target, source, dry_run)
 
     def uninstall(self, target: str, *, dry_run: bool = False) -> "list[Edit]":
         """Take out what `install` put in."""
         from indexer.integrations.apply import uninstall
 
+        self._announce_root("uninstalling")
         return uninstall(self.root, target, dry_run)
+
+    def _announce_root(self, action: str) -> None:
+        if self.root == os.path.realpath(self._start):
+            return
+        if self.root == os.path.realpath(os.path.expanduser("~")):
+            raise MapgenError(
+                f"the root is your home folder, {self.root}, where agents keep their global "
+                "settings; run `git init` or `mkdir .mapgen` in the project first"
+            )
+        self._warn(f"{action} at the root, {self.root}")
 
     def _task_store(self) -> "TaskStore":
         from indexer.tasks.store import TaskStore
@@ -122,6 +129,7 @@ class MemoryQueries(IndexBase):
 
         if current := store.current():
             return current
+        self._warn_if_submodule()
         name = task_name(note.text) if note.kind == "goal" else _FIRST_TASK
         others = [one for one in store.names() if one != name and not store.state(one).closed]
         # Of writers that start together, one may have made its task current by now.
@@ -131,6 +139,15 @@ class MemoryQueries(IndexBase):
                 f"pick one, as in `mapgen tasks switch {others[0]}`, or give --task NAME"
             )
         return store.start(name)
+
+    def _warn_if_submodule(self) -> None:
+        from indexer.scan.git import superproject
+
+        if outer := superproject(self.root):
+            self._warn(
+                "this submodule has tasks of its own; "
+                f"for those of the repository around it, run mapgen in {outer}"
+            )
 
     def _mentions(self, note: "Note", near: list[str]) -> list[str]:
         from indexer.tasks.mentions import names_in, resolve

@@ -114,6 +114,13 @@ def submodules(folder: str) -> list[str]:
     return [index_path(one.partition("\t")[2]) for one in entries if one.startswith(SUBMODULE_MODE)]
 
 
+def superproject(folder: str) -> str:
+    """The absolute path of the repository that has this one as a submodule, if any."""
+    if not os.path.isfile(os.path.join(folder, GIT_ENTRY)):
+        return ""
+    return (run_git(folder, "rev-parse", "--show-superproject-working-tree") or "").rstrip("\n")
+
+
 def folder_in_repository(folder: str) -> str:
     """From git's top level, with a closing `/`. Empty at the top, and without git."""
     is_inside = open_checkout(folder) is not None

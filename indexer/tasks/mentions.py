@@ -35,6 +35,8 @@ _PATH = re.compile(r"(?:[\w.@-]+/)+[\w.@-]*\.[A-Za-z]\w{0,7}")
 _LINE_SUFFIX = re.compile(r":\d+$")
 _RECEIVER = re.compile(r"^(?:self|this)\.")
 _OVERLOAD = re.compile(r"\(.*\)|#\d+")
+# Stands among the symbols of a file that does not parse whole.
+_SYNTAX_ERROR = "<syntax error>"
 
 
 def names_in(note: Note) -> list[str]:
@@ -97,10 +99,10 @@ class _SymbolsJob:
 
         language = registry.load(registry.language_of(*version) or "")
         try:
-            outlines = extract(*version, language).outlines
+            _, _, outlines, error_line = extract(*version, language)
         except RecursionError:
             return None
-        lines, found = version.text.split("\n"), set[str]()
+        lines, found = version.text.split("\n"), {_SYNTAX_ERROR} if error_line else set()
         for one in outlines:
             plain = _OVERLOAD.sub("", one.qualified)
             fields = assigned_fields(lines, one.line, one.end_line) if plain else ()
@@ -201,14 +203,20 @@ class MentionChecker:
         version = _Version(path, self._read(path))
         language = registry.language_of(*version)
         if not language or _last_part(qualified) not in version.text:
-            return not version.text and path in self._left_out
+            return not version.text and (path in self._left_out or self._is_unread(path))
         symbols = self._symbols.get(version)
         if symbols is None or qualified in symbols:
             return True
+        if _SYNTAX_ERROR in symbols and f"{path}::{_SYNTAX_ERROR}" not in self._at_start:
+            return True  # an edit is half done
         # Stored ids may lack the name of the typed variable that holds a JavaScript object.
         is_script = registry.load(language).family == "javascript"
         is_other_spelling = is_script and f"{path}::{qualified}" not in self._at_start
         return is_other_spelling and any(_lacks_one_owner(qualified, one) for one in symbols)
+
+    def _is_unread(self, path: str) -> bool:
+        """For a file that gave no text: whether it has some, as one over the size limit does."""
+        return self.exists(path) and os.lstat(disk_path(self._root, path)).st_size > 0
 
     def _is_absent(self, name: str) -> bool:
         """A path in one of the tree's folders, which no file has or had."""

@@ -256,6 +256,8 @@ def test_a_root_above_is_named_and_a_home_folder_refused(tmp_path, monkeypatch):
     with pytest.raises(MapgenError, match="home folder"):
         index.install("claude")
     assert not (tmp_path / ".claude").exists()
+    with pytest.raises(MapgenError, match="home folder"):
+        index.uninstall("claude")
 
 
 @pytest.mark.parametrize("text", ["```\n@AGENTS.md\n```\n", "Write ` @AGENTS.md ` to import it.\n"])

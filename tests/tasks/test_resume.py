@@ -101,6 +101,26 @@ def test_a_note_about_code_that_is_gone_is_flagged(root, has_git):
     assert not (root / ".mapgen/cache").exists()
 
 
+@pytest.mark.parametrize("cause", ["syntax error", "size"])
+def test_a_name_in_a_file_that_cannot_be_read_whole_is_not_stale(root, index, cause):
+    index.note("constraint", "Keep `round_line` as it is")
+    if cause == "size":
+        (root / "mapgen.toml").write_text("max_file_bytes = 50")
+    else:
+        edit(root / "shop/cart.py", "round_line(price):", "round_line(price:")
+    assert flags(index) == []
+
+
+def test_a_submodule_points_to_the_tasks_around_it(root, index, tmp_path_factory):
+    library = write_tree(tmp_path_factory.mktemp("library"), SHOP)
+    git(library, "init", "-q")
+    commit(library)
+    git(root, "-c", "protocol.file.allow=always", "submodule", "add", str(library), "lib")
+    assert f"run mapgen in {root}" in mapgen(root / "lib", "resume").stderr
+    assert f"run mapgen in {root}" in mapgen(root / "lib", "note", "next", "Patch it").stderr
+    assert mapgen(library, "resume").stderr == ""
+
+
 def test_a_stored_id_without_its_objects_name_is_stale_only_when_the_method_goes(root, index):
     write_tree(root, "=== api.ts\nexport const api: Api = { load() {} }\n")
     append(root, "GOTCHAS.md", "- gotcha 0001: `load` is slow\n  - mentions: api.ts::load\n")

@@ -39,7 +39,7 @@ jobs:
           BRANCH: mapgen/documents
           TITLE: Update the repository map
         run: |
-          git add -- .mapgen/MAP.md .mapgen/CONFUSABLES.md
+          git add --force -- .mapgen/MAP.md .mapgen/CONFUSABLES.md
           if git diff --cached --quiet; then
             echo "The documents are up to date."
             exit 0
