@@ -71,6 +71,17 @@ class IndexBase:
         if places := empty_submodules(self.root):
             self._warn(f"the submodule {some(places)} is not checked out, so {consequence}")
 
+    def _warn_if_excluding(self, consequence: str) -> None:
+        """The files are not searched: most are left out because there are so many."""
+        from indexer.render.text import some
+        from indexer.settings import SETTINGS_FILE
+
+        settings = self._settings()
+        left_out = [one for one in settings.exclude if not one.startswith("!")]
+        left_out += ["all that `include` does not name"] if settings.include else []
+        if left_out:
+            self._warn(f"{SETTINGS_FILE} leaves out {some(left_out)}, so {consequence}")
+
     def _settings(self) -> "Settings":
         from indexer.settings import load_settings
 

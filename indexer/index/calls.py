@@ -175,6 +175,7 @@ class CallQueries(IndexBase):
         if unread := [one for one in templates if name in read(one)]:
             self._warn(f"{name} is also in {some(unread)}: minified, so not indexed")
         self._warn_if_sparse("a caller may be there")
+        self._warn_if_excluding("a caller may be there")
 
     def _definitions(self, graph: Graph, text: str) -> list[StoredSymbol]:
         from indexer.analysis.lookup import find_symbols, most_called_first

@@ -45,7 +45,10 @@ class ChangeQueries(IndexBase):
                 seeds = named_seeds(tree, {name: self._relative(name) for name in names})
             else:
                 seeds = seeds_of(tree, tree.edits(since))
-            return trace(tree, seeds, depth, limit or None)
+            found = trace(tree, seeds, depth, limit or None)
+            if (found.changed or found.removed) and not (found.code or found.tests):
+                self._warn_if_excluding("code there may reach it")
+            return found
 
         return self._ask(question)
 

@@ -185,7 +185,9 @@ def _summary(called: Called) -> str:
     else:
         parts = ["no callers, and no unresolved call of this name"]
         if called.kind in ("method", "property"):
-            parts.append("calls through a supertype from outside the tree are not tracked")
+            parts.append(
+                "a library may call it through an interface of its own, which is not tracked"
+            )
     if called.kind == "method" and _IMPLICIT.match(called.name):
         parts.append("the language also calls it without its name, which is not tracked")
     if called.elsewhere:

@@ -19,7 +19,7 @@ def render_check(answer: Check, *, capped: bool = True) -> str:
         lines.append(line)
     files = count(answer.files, "changed file")
     if not answer.files:
-        return "Nothing has changed. To check commits, give --since REF."
+        return "Nothing has changed in the indexed files. To check commits, give --since REF."
     if len(lines) < answer.total:
         rules = ", ".join(f"{number:,} {rule}" for rule, number in answer.counts.items())
         total = f"Listed {len(lines):,} of {answer.total:,} findings ({rules})"

@@ -549,3 +549,13 @@ def test_an_inline_template_of_angular_is_a_template(tmp_path):
         for name in ("select", "close")
     }
     assert lines == {"select": [5], "close": [3]}
+
+
+@pytest.mark.parametrize("command", ["callers", "impact"])
+@pytest.mark.parametrize("setting", ['exclude = ["tools/"]', 'include = ["/a.py"]', "budget = 900"])
+def test_what_the_settings_leave_out_may_hold_a_caller(tmp_path, command, setting):
+    code = "=== a.py\ndef pay(): used()\ndef used(): ...\n=== tools/job.py\n"
+    write_tree(tmp_path, f"{code}=== mapgen.toml\n{setting}\n")
+    is_warned = "mapgen.toml leaves out" in mapgen(tmp_path, command, "pay").stderr
+    assert is_warned == ("clude" in setting)
+    assert mapgen(tmp_path, command, "used").stderr == ""
