@@ -43,6 +43,8 @@ TREES = {
           in out T extends
             Tape,
         > { held: T }
+        export type Side<type> = 1 & (
+          type extends string ? 1 : 2);
         === index.ts
         export { tapes } from "./tape" with { type: "module" };
         === use.ts
@@ -56,6 +58,9 @@ TREES = {
         export function all(many: import("./tape").Tape[], one: import("./tape").Tape<() => A<B>>) {
           many[0].play(); // [call play play]
           one.play(); // [call play play]
+        }
+        export function any(mixed: (import("./tape").Tape | null)[]) {
+          mixed[0].play(); // [call play play]
         }
         """,
     "javascript": """
@@ -138,6 +143,7 @@ TREES = {
         }
         fn use_it() -> f64 { root(2.0) } // [call root root]
         pub auto trait Plain {}
+        struct Marker<T> where T: Copy;
         fn open(value: Option<Box<f16>>) -> f64 {
             let half = 2f16;
             match value { Some(box _inner) => root(1.0), None => 0.0 } // [call root root]

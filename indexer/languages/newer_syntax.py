@@ -33,6 +33,12 @@ _JAVASCRIPT: list[_Rule] = [
     (r"(\bfrom [\"'][^\"'\n]++[\"']) with \{[^{}\n]*+\}", r"\1"),
     (r"^([ \t]++(?:static )?)accessor (?=[\w$#])", r"\1"),
 ]
+_TYPESCRIPT: list[_Rule] = [
+    *_JAVASCRIPT,
+    (r"\\[\\`]", "__"),  # the grammar takes no escape in a template type
+    # After a parenthesis these are taken for a parameter or a value, unless a bar comes first.
+    (r"\((\s*+)(type extends |import\([^()\n]++\)\.[\w$.]++ [|&] )", r"(\1|\2"),
+]
 _RULES: dict[str, Sequence[_Rule]] = {
     "python": [
         (r"^([ \t]*+)lazy (?=import |from )", r"\1"),
@@ -41,8 +47,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (rf"([\[{{]\s*+)\*\*?(?=(?:[^,(){{}}\[\]]|{_SHORT_GROUP}){{1,300}}?\sfor\s)", r"\1~"),
     ],
     "javascript": _JAVASCRIPT,
-    # The grammar takes no escape in a template type.
-    **dict.fromkeys(("typescript", "tsx"), (*_JAVASCRIPT, (r"\\[\\`]", "__"))),
+    **dict.fromkeys(("typescript", "tsx"), _TYPESCRIPT),
     "go": [
         (rf"^(func \([^()\n]*+\) \w++){_BRACKETS}", lambda found: found[1] + _line_breaks(found))
     ],
@@ -68,6 +73,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
     "rust": [
         (r"\b(?:unsafe (?=extern (?:\"[\w-]++\" )?\{)|safe (?=fn |static ))", ""),
         (r"\b(?:box (?=[\w(])|auto (?=trait ))|(?<=\d)f(?:16|128)\b", ""),
+        (r"(\bstruct \w++<[^;(){}]{1,300}>)(?=\s++where\s[^;{}]{1,300};)", r"\1()"),
     ],
     "php": [
         (r"(?:\b(?:public|protected) )?\b(?:public|protected|private)\(set\) ", "public "),
