@@ -13,7 +13,8 @@ from indexer.integrations.json_text import rewrite
 NAME = "mapgen"
 OWN_FILE_MARK = "Written by `mapgen install`."
 _BEGIN, _END = "<!-- mapgen:begin -->", "<!-- mapgen:end -->"
-_BLOCK = re.compile(rf"(?P<gap>(?:\r?\n){{2}})?^{_BEGIN}.*?{_END}", re.DOTALL | re.MULTILINE)
+_GAP = r"\r\n\r\n|\n\n"
+_BLOCK = re.compile(rf"(?P<gap>{_GAP})?^{_BEGIN}.*?{_END}", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@(\./)?AGENTS\.md\b")
 _CODE = re.compile(r"(`+|~{3,}).*?\1", re.DOTALL)  # where an import is only text
 _JOINER = re.compile(r"[;|\n]|(?<!>)&(?!>)")
@@ -173,7 +174,7 @@ class TomlServer(Server):
             new = _appended(text, "\n".join([f"[{self.table}.{NAME}]", *lines]))
         else:
             # Comments after its last value belong to what follows.
-            table = rf'(?:\A|(?:\r?\n){{1,2}})\[{self.table}\."?{NAME}"?(?:\..+)?\].*'
+            table = rf'(?:\A|{_GAP}|\r?\n)\[{self.table}\."?{NAME}"?(?:\..+)?\].*'
             new = re.sub(rf"{table}(?:(?:\n[ \t]*(?:#.*)?)*\n[ \t]*[^\[#\s].*)*", "", text)
         with suppress(tomllib.TOMLDecodeError):
             if {self.table: {}} | tomllib.loads(new) == {self.table: {}} | settings:

@@ -46,6 +46,11 @@ def as_on_windows(text):
     return codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
 
 
+def with_mixed_line_ends(text):
+    first, line_end, rest = text.partition("\n")
+    return (first + line_end + rest.replace("\n", "\r\n")).encode()
+
+
 def test_claude_gets_instructions_server_skill_and_hook(tmp_path):
     assert mapgen(tmp_path, "install", "claude").returncode == 0
     assert "mapgen resume" in (tmp_path / "AGENTS.md").read_text()
@@ -61,7 +66,7 @@ def test_claude_gets_instructions_server_skill_and_hook(tmp_path):
 
 
 @pytest.mark.parametrize("files", [{}, USERS_FILES], ids=["new", "existing"])
-@pytest.mark.parametrize("encode", [str.encode, as_on_windows])
+@pytest.mark.parametrize("encode", [str.encode, as_on_windows, with_mixed_line_ends])
 @pytest.mark.parametrize("agent", AGENTS)
 def test_install_is_idempotent_and_uninstall_gives_back_every_byte(tmp_path, agent, encode, files):
     put(tmp_path, files, encode)
