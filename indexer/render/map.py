@@ -45,6 +45,9 @@ def _folder_map(made: Map) -> str:
     commands = [
         f"{kind.title()}: {', '.join(map(code, ways))}." for kind, ways in made.commands.items()
     ]
+    if made.projects_omitted:
+        others = count(made.projects_omitted, "more project")
+        commands.append(f"`mapgen map DIR` has the commands of {others}.")
     entries = [
         f"{bare(one.file)} {code(one.symbol) if one.symbol else ''}".strip() for one in made.entries
     ]

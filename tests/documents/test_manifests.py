@@ -5,6 +5,8 @@ import pytest
 from indexer.analysis.commands import command_for_tests
 from indexer.analysis.manifests import read_project
 from indexer.analysis.manifests.tree import Tree
+from indexer.index import Index
+from tests.support import write_tree
 
 CMAKE = "cmake -B build && cmake --build build"
 
@@ -437,3 +439,12 @@ PROJECT_FILE = """<Project><PropertyGroup><!-- <Description>TODO</Description> -
 def test_a_description_is_read_as_xml(files):
     project = read_project(Tree(files, files.__getitem__), "", dict.fromkeys(files))
     assert project.description == "Café & <more>"
+
+
+@pytest.mark.parametrize(("modules", "is_cut"), [(3, False), (5, True)])
+def test_the_map_says_how_many_projects_it_has_no_commands_for(tmp_path, modules, is_cut):
+    module = "=== m{0}/go.mod\nmodule m{0}\n=== m{0}/a.go\npackage a\nfunc Run() {{}}\n"
+    write_tree(tmp_path, "".join(map(module.format, range(modules))))
+    said = Index(tmp_path).map()
+    assert said.count("go test") == 3
+    assert ("more project" in said) == ("the commands of 2 more projects" in said) == is_cut

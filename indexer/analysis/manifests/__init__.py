@@ -75,11 +75,13 @@ class Project:
     commands: dict[str, list[str]]  # under "build", "test" and "lint"
     entries: list[tuple[str, str]]  # a file and perhaps a symbol
     broken: list[str]  # manifests that do not parse
+    others: int  # how many more projects have commands, which are left out
 
 
 def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Project:
     """The project in the folder `top`. `sources` are its source files, with their languages."""
-    projects = _main_projects(top, sources)
+    ranked = _main_projects(top, sources)
+    projects = ranked[:_MAX_PROJECTS]
     found = [(folder, one.read(tree, folder)) for folder, one in projects]
     ecosystems = [one for _, one in projects]
     own = [manifest for folder, manifest in found if folder == top]
@@ -113,6 +115,7 @@ def read_project(tree: Tree, top: str, sources: Mapping[str, str | None]) -> Pro
         },
         [entry for entry in dict.fromkeys(entries) if entry[0] in sources][:_MAX_ENTRIES],
         _broken(tree, {folder for folder, _ in found}),
+        len(ranked) - len(projects),
     )
 
 
@@ -161,7 +164,7 @@ def _main_projects(top: str, sources: Mapping[str, str | None]) -> list[tuple[st
     least = max(sizes.values(), default=0) * _MIN_SHARE
     return [
         (folder, ecosystem)
-        for (folder, ecosystem), size in sizes.most_common(_MAX_PROJECTS)
+        for (folder, ecosystem), size in sizes.most_common()
         # Nor is a side project's command that of code whose build is of an unknown kind.
         if size >= least and (folder == top or size >= len(unclaimed) * _MIN_SHARE)
     ]

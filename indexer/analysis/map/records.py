@@ -52,6 +52,7 @@ class Map:
     folders: list[MappedFolder] = field(default_factory=list)
     places: dict[str, list[str]] = field(default_factory=dict)
     places_omitted: dict[str, int] = field(default_factory=dict)
+    projects_omitted: int = 0  # whose commands are not among `commands`
 
 
 @dataclass(frozen=True)

@@ -151,7 +151,8 @@ class Scope:
             {
                 "commands": {
                     kind: commands for kind, commands in project.commands.items() if commands
-                }
+                },
+                "projects_omitted": project.others,
             },
             {"broken_manifests": project.broken},
             {"entries": entries},
