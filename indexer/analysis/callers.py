@@ -162,9 +162,9 @@ class CallerFinder:
     """Finds callers. Definitions of one name share the work on that name's unresolved calls."""
 
     def __init__(
-        self, graph: Graph, read: Callable[[str], str], within: str, *, tests: bool
+        self, root: str, graph: Graph, read: Callable[[str], str], within: str, *, tests: bool
     ) -> None:
-        self._graph, self._read = graph, read
+        self._root, self._graph, self._read = root, graph, read
         self._lines = cache(lambda path: read(path).split("\n"))
         self._inheritance = Inheritance(graph)
         self._within, self._tests = within, tests
@@ -267,9 +267,14 @@ class CallerFinder:
         ):
             return []
         called = {(one.file, one.line) for one in sites}
+        places = self._text_uses.places(symbol, with_strings=is_unused)
+        if not sites:
+            from indexer.analysis.unlinked import unlinked_uses
+
+            places[:0] = unlinked_uses(self._root, self._graph, self._read, symbol)
         return [
             place
-            for place in self._text_uses.places(symbol, with_strings=is_unused)
+            for place in dict.fromkeys(places)
             if place not in called
             if self.is_wanted(place[0], symbol.role if place[0] == symbol.file else "source")
         ]

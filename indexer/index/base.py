@@ -12,7 +12,7 @@ from indexer.refresh.changes import Changes
 from indexer.refresh.session import Chore, Session
 from indexer.scan.root import find_root
 from indexer.store.cache import blaming_damage
-from indexer.store.graph import Graph
+from indexer.store.graph import Graph, StoredSymbol
 
 if TYPE_CHECKING:
     from indexer.settings import Settings
@@ -81,6 +81,16 @@ class IndexBase:
         left_out += ["all that `include` does not name"] if settings.include else []
         if left_out:
             self._warn(f"{SETTINGS_FILE} leaves out {some(left_out)}, so {consequence}")
+
+    def _warn_of_unlinked(self, graph: Graph, uncalled: list[StoredSymbol]) -> None:
+        from indexer.analysis.unlinked import unlinked_uses
+        from indexer.render.text import some
+
+        read = self._reader()
+        for symbol in uncalled:
+            if places := unlinked_uses(self.root, graph, read, symbol):
+                lines = some([f"{path}:{line}" for path, line in places])
+                self._warn(f"a use of {symbol.name} was taken for a library's: {lines}")
 
     def _settings(self) -> "Settings":
         from indexer.settings import load_settings

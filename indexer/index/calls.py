@@ -50,7 +50,8 @@ class CallQueries(IndexBase):
         check_counts(limit=limit)
 
         def question(graph: Graph) -> Callers:
-            finder = CallerFinder(graph, self._reader(), self._place(graph, within), tests=tests)
+            place = self._place(graph, within)
+            finder = CallerFinder(self.root, graph, self._reader(), place, tests=tests)
             symbols = self._definitions(graph, symbol)
             if within or tests:
                 symbols = called_there_first(graph, symbols, finder.is_wanted)
@@ -142,9 +143,9 @@ class CallQueries(IndexBase):
             listed = without_copies(symbols)[: max(1, limit // 10)] if limit else symbols
             trees = call_trees(graph, listed, direction, depth=depth, limit=limit, within=place)
             if direction == "callers":
-                self._warn_of_text(
-                    graph, [s for s, t in zip(listed, trees, strict=True) if not t.total]
-                )
+                uncalled = [s for s, t in zip(listed, trees, strict=True) if not t.total]
+                self._warn_of_text(graph, uncalled)
+                self._warn_of_unlinked(graph, uncalled)
             drawn = set(listed)
             others = [one.public() for one in symbols if one not in drawn][:DEFINITIONS]
             return CallTrees(direction, len(symbols), trees, others, place)

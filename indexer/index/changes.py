@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 IMPACT_LIMIT = 20
 CHECK_LIMIT = 40
+# Of the changed symbols that nothing reaches, how many are looked for by name.
+_MAX_SEARCHED = 10
 
 
 class ChangeQueries(IndexBase):
@@ -48,6 +50,10 @@ class ChangeQueries(IndexBase):
             found = trace(tree, seeds, depth, limit or None)
             if (found.changed or found.removed) and not (found.code or found.tests):
                 self._warn_if_excluding("code there may reach it")
+                first = found.changed[:_MAX_SEARCHED]
+                files = dict.fromkeys(one.partition("::")[0] for one in first)
+                symbols = [one for path in files for one in graph.in_file(path) if one.id in first]
+                self._warn_of_unlinked(graph, symbols)
             return found
 
         return self._ask(question)

@@ -227,7 +227,7 @@ def _text_uses(called: Called, most: int) -> list[str]:
     listed = called.text_uses[: max(0, most)]
     part = "" if len(listed) == called.total_text_uses else f", the first {len(listed)}"
     lines = count(called.total_text_uses, "line")
-    return [f"In templates, settings or strings, by name only: {lines}{part}"] + [
+    return [f"In text or unlinked code, by name only: {lines}{part}"] + [
         f"  {one_line(one.file, _PATH_WIDTH)}:{one.line}  {one_line(one.text, _CODE_WIDTH)}"
         for one in listed
     ]

@@ -559,3 +559,55 @@ def test_what_the_settings_leave_out_may_hold_a_caller(tmp_path, command, settin
     is_warned = "mapgen.toml leaves out" in mapgen(tmp_path, command, "pay").stderr
     assert is_warned == ("clude" in setting)
     assert mapgen(tmp_path, command, "used").stderr == ""
+
+
+UNLINKED = {
+    "net_price": """
+        === shop/pricing/rules.py
+        def net_price(): ...
+        === tests/test_rules.py
+        from plugins.shop import net_price as net  # HERE
+        # net_price() in a comment
+        """,
+    "Cart.total": """
+        === shop/cart.py
+        class Cart:
+            def total(self): ...
+        === use.py
+        from plugins.shop import Cart, Order
+        def use():
+            cart = Cart()
+            cart.total()  # HERE
+            Order().total()
+        """,
+    "Round": """
+        === lib/money/money.go
+        package money
+        func Round() {}
+        === cmd/main.go
+        package main
+        import ("math"; "example.test/other/money")
+        func main() {
+            money.Round() // HERE
+            math.Round(1)
+        }
+        """,
+    "native_add": """
+        === add.c
+        int native_add(int a) { return a; }
+        === add.go
+        package add
+        import "C"
+        func Add() { C.native_add(1) } // HERE
+        """,
+}
+
+
+@pytest.mark.parametrize("symbol", UNLINKED)
+def test_a_use_that_was_taken_for_a_librarys_is_named(tmp_path, symbol):
+    write_tree(tmp_path, UNLINKED[symbol])
+    (called,) = Index(tmp_path).callers(symbol).definitions
+    [(file, line)] = marked_lines(tmp_path, UNLINKED[symbol])
+    assert (called.total, [(one.file, one.line) for one in called.text_uses]) == (0, [(file, line)])
+    for command in (["impact"], ["callers", "--depth", "2"]):
+        assert f"a library's: {file}:{line}\n" in mapgen(tmp_path, *command, symbol).stderr
