@@ -306,12 +306,12 @@ RUNS = [
     (
         "t/a_test.cc",
         {"CMakeLists.txt": "add_test(NAME unit COMMAND a)"},
-        f"{CMAKE} && ctest --test-dir build",
+        f"{CMAKE} && ctest --test-dir build --no-tests=error",
     ),
     (
         "t/a_test.cc",
         {"CMakeLists.txt": "add_executable(${t} t/a_test.cc)\nadd_test(NAME ${t} COMMAND ${t})"},
-        f"{CMAKE} && ctest --test-dir build",
+        f"{CMAKE} && ctest --test-dir build --no-tests=error",
     ),
     (
         "t/a_test.cc",
@@ -320,8 +320,14 @@ RUNS = [
     ),
     (
         "t/a_test.cc",
+        {"CMakeLists.txt": 'option(A_BUILD_TESTS "" OFF)\noption(GPU_TEST "")\nenable_testing()'},
+        "cmake -B build -DA_BUILD_TESTS=ON && cmake --build build"
+        " && ctest --test-dir build --no-tests=error -R a_test",
+    ),
+    (
+        "t/a_test.cc",
         {"CMakeLists.txt": "gtest_discover_tests(a)"},
-        f"{CMAKE} && ctest --test-dir build",
+        f"{CMAKE} && ctest --test-dir build --no-tests=error",
     ),
     (
         "Tests/ATests.swift",

@@ -8,6 +8,11 @@ from indexer.analysis.manifests.tree import Tree
 from indexer.analysis.spelling import file_stem
 
 _TEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
+_SWITCHED_OFF = re.compile(
+    r"(?m)^\s*(?i:option)\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)"
+    r'\s+"[^"]*"\s*(?:OFF\s*)?\)',
+    re.ASCII,
+)
 
 
 def ctest_run(tree: Tree, path: str) -> Run | None:
@@ -15,14 +20,17 @@ def ctest_run(tree: Tree, path: str) -> Run | None:
     builds = tree.above(path, "CMakeLists.txt")
     if not (builds and _has_tests(tree, builds[-1])):
         return None
-    start, script = ["ctest", "--test-dir", "build"], tree.text(builds[0] + "CMakeLists.txt")
+    top, script = (tree.text(builds[at] + "CMakeLists.txt") for at in (-1, 0))
+    start = ["ctest", "--test-dir", "build", "--no-tests=error"]
+    switches = "".join(f" -D{name}=ON" for name in dict.fromkeys(_SWITCHED_OFF.findall(top)))
+    build = CMAKE_BUILD.replace(" &&", f"{switches} &&", 1)
     names, stem = " ".join(_TEST_NAME.findall(script)), file_stem(path)
     # A name in a variable is the file's only if the script lists it or derives it from files.
     is_own = re.search(rf"\b{re.escape(stem)}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script)
     is_named = is_own if "$" in names else stem in names
     if "_discover_tests" in script or (names and not is_named):
-        return Run(builds[-1], start, [], build=CMAKE_BUILD)
-    return Run(builds[-1], [*start, "--no-tests=error", "-R"], [stem], "|", build=CMAKE_BUILD)
+        return Run(builds[-1], start, [], build=build)
+    return Run(builds[-1], [*start, "-R"], [stem], "|", build=build)
 
 
 def _has_tests(tree: Tree, top: str) -> bool:
