@@ -1,5 +1,6 @@
 """Rust's module tree and Cargo's workspaces, as far as paths and manifests show them."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from functools import cached_property
@@ -27,6 +28,8 @@ class RustFinder(ModuleFinder):
         roots = _ROOTS[::-1] if specifier.endswith(IN_PROGRAM) else _ROOTS
         if specifier.startswith(CRATE):
             return self._crate(importer, roots)
+        if specifier == SUPER + IN_PROGRAM and (tested := self._tested_by(importer)):
+            return tested
         folder = join(self._folder_of(importer), *[".."] * specifier.count(SUPER))
         return self._module(folder) or self._root_in(folder, roots)
 
@@ -48,8 +51,15 @@ class RustFinder(ModuleFinder):
     def _module(self, stem: str) -> str | None:
         return self._first(f"{stem}.rs", join(stem, "mod.rs"))
 
+    def _tested_by(self, path: str) -> str | None:
+        """`a.rs` often keeps its tests in `a_tests.rs`, through `#[path]`."""
+        tests = re.fullmatch(r"(.+)_tests?\.rs", path)
+        return self._first(f"{tests[1]}.rs") if tests else None
+
     def _folder_of(self, path: str) -> str:
         """Where the files of a file's submodules lie."""
+        if path.endswith("/"):
+            return path
         owns_folder = path.rpartition("/")[2] == "mod.rs" or self._is_root(path)
         return join(path, "..") if owns_folder else path.removesuffix(".rs")
 
@@ -75,6 +85,9 @@ class RustFinder(ModuleFinder):
             # tests/NAME.rs may keep its modules in tests/NAME/, through `#[path]`.
             if (root := self._first(f"{folder}.rs")) and self._is_root(root):
                 return root
+            # Any of the programs in it may be the root. All find the same modules.
+            if any(folder == join(package, one) for one in _TARGET_FOLDERS):
+                return f"{folder}/"
             if folder == package:
                 break
         return None
@@ -82,6 +95,7 @@ class RustFinder(ModuleFinder):
     def _extern(self, importer: str, name: str) -> str | None:
         manifest = self._manifests.get(self._package(importer), {})
         tables = [manifest, *(_table(one, "workspace") for one in self._manifests_above(importer))]
+        tables += (_table(manifest, "target", one) for one in _table(manifest, "target"))
         wanted = name
         for dependencies in (_table(table, kind) for table in tables for kind in _DEPENDENCIES):
             for alias in filter(lambda one: _crate_name(one) == name, dependencies):
@@ -91,7 +105,7 @@ class RustFinder(ModuleFinder):
         # Before the 2018 edition, a path in `use` starts at the crate's root.
         is_old = _table(manifest, "package").get("edition", "2015") == "2015"
         root = self._crate(importer, _ROOTS) if is_old else None
-        return root and self._module(join(root, "..", name))
+        return root and self._module(join(root.rpartition("/")[0], name))
 
     def _package(self, path: str) -> str:
         return next((folder for folder in ancestors(path) if folder in self._manifests), "")
@@ -138,9 +152,10 @@ class RustFinder(ModuleFinder):
         return libraries
 
 
-def _table(table: dict[str, Any], name: str) -> dict[str, Any]:
-    found = table.get(name)
-    return found if isinstance(found, dict) else {}
+def _table(table: dict[str, Any], *names: str) -> dict[str, Any]:
+    for name in names:
+        table = found if isinstance(found := table.get(name), dict) else {}
+    return table
 
 
 def _crate_name(package: object) -> str:
