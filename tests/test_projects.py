@@ -231,3 +231,19 @@ def send(): ...  # [def send]
 
 def test_python_imports_lead_into_the_projects_in_use(tmp_path):
     assert unmet_expectations(write_tree(tmp_path, WORKSPACE)) == []
+
+
+def test_a_projects_own_bare_folder_beats_a_strangers_package(tmp_path):
+    tree = """
+        === a/requirements.txt
+        === a/app/__init__.py
+        === a/app/db.py
+        def connect(): ...
+        === b/requirements.txt
+        === b/app/db.py
+        def connect(): ...  # [def own]
+        === b/app/main.py
+        from app.db import connect
+        connect()  # [call connect own]
+        """
+    assert unmet_expectations(write_tree(tmp_path, tree)) == []

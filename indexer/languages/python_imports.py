@@ -3,17 +3,23 @@
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join
-from indexer.languages.projects import Projects
+from indexer.languages.projects import Projects, are_nested
 from indexer.scan.manifests import PYTHON_PROJECT_FILES
 
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
+# The settings of pytest, setuptools, Poetry and the type checkers that name source folders.
+_PATH_SETTING = re.compile(
+    r"""\b(?:pythonpath|where|from|mypy_path|extraPaths)\s*=\s*(\[[^\]]*+|[^\n,)}]*+)"""
+    r"""|\bpackage[-_]dir\s*=\s*(?:\{\s*(?:""|'')\s*[:=]|=)([^\n,}]*+)"""
+)
 
 
 class PythonFinder(ModuleFinder):
@@ -79,6 +85,9 @@ class PythonFinder(ModuleFinder):
         regular = [root for root in roots if self._is_regular(root, top)]
         if has_children:  # which `top.py` cannot have
             regular = [root for root in regular if self._is_package(join(root, top))]
+        if regular and regular[0] not in around and not self._is_used(regular[0], importer):
+            project = self._dependencies.of(importer)
+            regular = [project, join(project, "src"), *regular]
         return regular or roots
 
     def _holders(self, importer: str, top: str) -> list[str]:
@@ -88,14 +97,17 @@ class PythonFinder(ModuleFinder):
         ]
         if len(roots) < 2:
             return roots
-        projects = self._dependencies
-        used = {*projects.used_by(projects.of(importer)), *ancestors(importer)}
 
         def distance(root: str) -> tuple[bool, int, int, str]:
-            is_unused = projects.of(f"{root}/") not in used
+            is_unused = not self._is_used(root, importer)
             return is_unused, -closeness(f"{root}/", importer), root.count("/"), root
 
         return sorted(roots, key=distance)
+
+    def _is_used(self, root: str, importer: str) -> bool:
+        projects = self._dependencies
+        own, other = projects.of(importer), projects.of(f"{root}/")
+        return are_nested(own, other) or other in projects.used_by(own)
 
     def _is_in_reach(self, root: str, importer: str) -> bool:
         """A package among tests or examples is on the path of its neighbours only."""
@@ -117,11 +129,19 @@ class PythonFinder(ModuleFinder):
                 return next(filter(None, map(self._module, places)), None)
         return None
 
+    def _declared_sources(self) -> Iterator[str]:
+        for manifest in chain.from_iterable(map(self.layout.named, PYTHON_PROJECT_FILES)):
+            for setting in _PATH_SETTING.finditer(self.layout.read(manifest)):
+                written = re.findall(r"[\w./-]+", setting[1] or setting[2] or "")
+                yield from (join(manifest, "..", folder) for folder in written)
+
     def _is_regular(self, root: str, top: str) -> bool:
         return not (self._module(join(root, top)) or "/").endswith("/")
 
     def _inside_package(self, folder: str) -> bool:
-        return bool(folder) and self._is_package(folder)
+        """The folder of a Django project is on the path, even with a stray __init__.py."""
+        is_package = bool(folder) and self._is_package(folder)
+        return is_package and join(folder, "manage.py") not in self.layout.paths
 
     @cached_property
     def _code_folders(self) -> set[str]:
@@ -145,6 +165,7 @@ class PythonFinder(ModuleFinder):
     def _roots_by_name(self) -> dict[str, set[str]]:
         """For each importable top-level name, the folders that hold it."""
         sources = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
+        sources.update(self._declared_sources())
         roots = defaultdict(set)
         for folder in self._code_folders - {""}:
             parent, _, name = folder.rpartition("/")
