@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from indexer.facts import key
 from indexer.languages.layout import DECLARATIONS, Layout, ModuleFinder, ancestors, join, nearest
+from indexer.languages.projects import holds
 from indexer.scan.manifests import is_script_config
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
@@ -23,7 +24,8 @@ _OTHER_SOURCE_FOLDERS = ("source", "lib")
 _USUAL_ENTRIES = ("src/main", "src/public-api", "source/index", "lib/index", "lib/main")
 _ONE_MAJOR = re.compile(r"[\^~=]?(\d+)[\d.x]*")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
-_USUAL_ALIASES = {"@": "src", "$lib": "src/lib"}
+_USUAL_ALIASES = {"@": ("src",), "$lib": ("src/lib",), "~": ("src", "app", "")}
+_FOLDER_DEPENDENCY = re.compile(r"(?:file|link|portal):(.+)")
 _ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths", "extends", "references")
 _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
@@ -87,7 +89,8 @@ class JavaScriptFinder(ModuleFinder):
                 return self._file(join(stem, "index")) or self._entry(stem, ".")
             return self._file_or_folder(stem)
         path = self.aliased(importer, specifier) or self._in_package(importer, specifier)
-        return path or self._by_convention(importer, specifier)
+        path = path or self._by_convention(importer, specifier)
+        return path or self._in_folder_dependency(importer, specifier)
 
     def doubt(self, specifier: str) -> str | None:
         """What no manifest depends on is most often a bundler's alias."""
@@ -136,11 +139,25 @@ class JavaScriptFinder(ModuleFinder):
         return (place for one in around for place in self._places_by(one, specifier))
 
     def _by_convention(self, importer: str, specifier: str) -> str | None:
-        """The aliases that Vue's and Svelte's tools set up outside any tsconfig of the tree."""
+        """The aliases that frameworks set up outside any tsconfig, and a browser's `/js/a.js`."""
         alias, _, rest = specifier.partition("/")
-        target = _USUAL_ALIASES.get(alias)
-        stems = (join(folder, target, rest) for folder in ancestors(importer) if target)
+        targets = _USUAL_ALIASES.get(alias, ()) if alias else ("", "public")
+        folders: Iterable[str] = ancestors(importer) if targets and rest else ()
+        if alias == "~":  # it stands for the top of a project, and for no folder on the way there
+            folders = [join(one, "..") for one in self._manifests_above(importer)[:1]]
+        stems = (join(folder, target, rest) for folder in folders for target in targets)
         return next(filter(None, map(self._file, stems)), None)
+
+    def _in_folder_dependency(self, importer: str, specifier: str) -> str | None:
+        """`"shared": "file:../common"` gives a folder a name of the importer's choice."""
+        package, subpath = split_package(specifier)
+        for manifest in self._manifests_above(importer):
+            for kind in _DEPENDENCIES:
+                version = _table(self._json(manifest).get(kind)).get(package)
+                if isinstance(version, str) and (place := _FOLDER_DEPENDENCY.fullmatch(version)):
+                    folder = join(manifest, "..", place[1])
+                    return self._entry(folder, subpath) or self._file(join(folder, subpath))
+        return None
 
     def _file(self, stem: str) -> str | None:
         return next((path for path in files_for(stem) if path in self.layout.paths), None)
@@ -172,10 +189,19 @@ class JavaScriptFinder(ModuleFinder):
     def alias_places(self, importer: str, specifier: str) -> Iterator[str]:
         configs = (join(folder, name) for folder in ancestors(importer) for name in _CONFIG_NAMES)
         config = next((path for path in configs if path in self.layout.paths), None)
-        for path in [config, *self._references(config)] if config else ():
+        referenced = self._references(config) if config else ()
+        others = sorted(referenced, key=lambda one: not self._includes(one, importer))
+        for path in [config, *others] if config else ():
             yield from self._places_by(path, specifier)
             if (base_url := self._load(path).base_url) is not None:
                 yield join(base_url, specifier)
+
+    def _includes(self, config: str, path: str) -> bool:
+        """As far as the folders before the first wildcard show."""
+        starts = (
+            re.split(r"[^/]*[*?]", one)[0] for one in _strings(self._json(config).get("include"))
+        )
+        return any(holds(join(config, "..", start), path) for start in starts)
 
     def _places_by(self, config: str, specifier: str) -> Iterator[str]:
         base_url, paths, paths_folder = self._load(config)
