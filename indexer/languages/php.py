@@ -146,7 +146,9 @@ def _stand_in_flag(reader: Reader, function: Node) -> int:
 
 def _require(reader: Reader, node: Node, captures: Captures) -> None:
     if path := _REQUIRED.fullmatch(reader.text(node)):
-        reader.add_site("import", path[1], node, partial(reader.emit, Op.MODULE, path[1]))
+        required = partial(reader.emit, Op.MODULE, path[1])
+        reader.add_site("import", path[1], node, required)
+        reader.add_wildcard(node, required, flags=Flag.EXPORT_ONLY)  # it only picks among namesakes
 
 
 def _base(reader: Reader, node: Node, captures: Captures) -> None:
