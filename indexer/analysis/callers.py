@@ -11,7 +11,7 @@ from indexer.analysis.inheritance import Inheritance, is_interface
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
 from indexer.extract.hosts import template_names
-from indexer.kinds import TYPE_KINDS
+from indexer.kinds import TYPE_KINDS, Flag
 from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
 from indexer.store.lookups import calls_between, hosts_naming
@@ -97,10 +97,18 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         if calls and inheritance.may_only_hide(symbol):
             calls = [call._replace(rank=POSSIBLE) for call in calls]
         yield from ((call, bases[call.target]) for call in calls)
+    if symbol.family == "jvm" and symbol.flags & Flag.UNSELECTED:  # Kotlin's `actual`
+        twins = (one.row for one in graph.named(symbol.name) if _is_expected(one, symbol))
+        yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(twins))
     if symbol.kind == "variable":
         yield from ((call, None) for call in _through_alias(graph, symbol))
     if symbol.kind == "constructor":
         yield from _constructions(graph, inheritance, symbol)
+
+
+def _is_expected(one: StoredSymbol, actual: StoredSymbol) -> bool:
+    is_namesake = (one.qualified, one.family) == (actual.qualified, actual.family)
+    return is_namesake and one.kind == "method" and bool(one.flags & Flag.DECLARATION)
 
 
 def _constructions(

@@ -166,7 +166,7 @@ def _complete_constructor(reader: Reader, draft: Draft) -> None:
 def _add_file_class(reader: Reader, file: Draft) -> None:
     """Java finds the top-level functions in a class named after the file."""
     if child_of_type(file.node, "function_declaration"):
-        stem = reader.path.rpartition("/")[2].partition(".")[0]
+        stem = re.sub(r"\W", "_", reader.path.rpartition("/")[2].rpartition(".")[0])
         chosen = _JVM_NAME.search(reader.source)
         name = chosen[1].decode() if chosen else f"{stem[:1].upper()}{stem[1:]}Kt"
         reader.add_member(file, name, file.node, partial(reader.emit, Op.DEFINITION, "", 0))

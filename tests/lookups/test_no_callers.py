@@ -611,3 +611,22 @@ def test_a_use_that_was_taken_for_a_librarys_is_named(tmp_path, symbol):
     assert (called.total, [(one.file, one.line) for one in called.text_uses]) == (0, [(file, line)])
     for command in (["impact"], ["callers", "--depth", "2"]):
         assert f"a library's: {file}:{line}\n" in mapgen(tmp_path, *command, symbol).stderr
+
+
+def test_a_call_of_an_expected_classs_method_may_run_each_actual_one(tmp_path):
+    write_tree(
+        tmp_path,
+        """
+        === src/commonMain/Disk.kt
+        expect class Disk {
+            fun open()
+        }
+        fun use(disk: Disk) = disk.open()
+        === src/iosMain/Disk.kt
+        actual class Disk {
+            actual fun open() {}
+        }
+        """,
+    )
+    found = callers(tmp_path, "src/iosMain/Disk.kt::Disk.open")
+    assert found == [("src/commonMain/Disk.kt", 4, "possible")]
