@@ -37,7 +37,7 @@ _EXTENSIONS: dict[tuple[Form, str], str] = {
     ("script", "python"): "kv",
     ("script", "jvm"): "scala groovy gradle clj aj",
     ("script", "csharp"): "cshtml razor vb vbhtml fs",
-    ("script", "c"): "s asm qml cu cuh y l yy",
+    ("script", "c"): "s asm qml cu cuh y l yy cppm ixx ino",
     ("script", "c swift"): "m mm",
     ("script", "go"): "templ",
     ("settings", ""): "yaml yml toml json xml ini cfg conf properties",

@@ -48,7 +48,8 @@ class ChangeQueries(IndexBase):
             else:
                 seeds = seeds_of(tree, tree.edits(since))
             found = trace(tree, seeds, depth, limit or None)
-            if (found.changed or found.removed) and not (found.code or found.tests):
+            is_reached = any(one.confidence != "possible" for one in (*found.code, *found.tests))
+            if (found.changed or found.removed) and not is_reached:
                 self._warn_if_excluding("code there may reach it")
                 first = found.changed[:_MAX_SEARCHED]
                 files = dict.fromkeys(one.partition("::")[0] for one in first)

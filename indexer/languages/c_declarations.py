@@ -20,7 +20,7 @@ SPACES = {
 }
 _SOURCE_EXTENSIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
 _PASTES_CODE = re.compile(
-    rb'include ?"[^"\n]+\.(?:c|cc|cpp|cxx|c\+\+|inc|def|inl|ipp|tcc)"', re.IGNORECASE
+    rb'include ?"[^"\n]+\.(?:c|cc|cpp|cxx|c\+\+|inc|def|inl|ipp|tcc|tpp|txx)"', re.IGNORECASE
 )
 _INLINE_PART = re.compile(r"::\s*inline\s+\w+")
 _TYPE_KINDS = {

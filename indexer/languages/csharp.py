@@ -24,6 +24,7 @@ from indexer.languages.csharp_expressions import (
     tested_member,
     type_arguments,
 )
+from indexer.languages.csharp_projects import CSharpFinder
 from indexer.languages.csharp_source import calls_left_out, predefined, prepare
 from indexer.languages.csharp_usings import NAMED, extern_alias, using
 from indexer.languages.forms import child_of_type
@@ -260,6 +261,7 @@ _SYNTAX = Syntax(
 CSHARP = Language(
     name="csharp",
     family="csharp",
+    finder=CSharpFinder,
     grammar="csharp",
     queries=("csharp",),
     prelude="csharp",

@@ -66,6 +66,8 @@ class ModuleFinder:
     census = ""
     # A specifier that is found for a file whose module sees only the modules that it imports.
     boundary = ""
+    # A specifier whose answer lists the namespaces that a manifest imports into the file.
+    preamble = ""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout

@@ -23,7 +23,7 @@ LANGUAGES = {
     "rust": ("rust", ".rs"),
     "swift": ("swift", ".swift"),
     "c": ("c", ".c .h"),
-    "cpp": ("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tcc"),
+    "cpp": ("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tcc .tpp .txx"),
     "ruby": ("ruby", ".rb .rake .gemspec .builder .jbuilder"),
     "erb": ("ruby", ".erb"),
     "php": ("php", ".php"),

@@ -131,8 +131,18 @@ class Names:
                 return found  # the import is broken; no outer name stands in for it
             is_open |= found.is_open
             is_closed = language.closed_modules and around.kind == "module" and space != Space.APART
+            if language.class_objects and (outer := self._beside_compact_name(around, name, space)):
+                return outer
             around = None if is_closed else around.parent
         return self._anywhere(unit, name, space, is_open)
+
+    def _beside_compact_name(self, scope: Symbol, name: str, space: int) -> Value | None:
+        """`class A::B` is not written inside `A`, whose constants only an autoloader may try."""
+        owner = scope.parent
+        if not (scope.kind in TYPE_KINDS and owner and owner.kind == "extension" and owner.parent):
+            return None
+        found = self.lookup(owner.parent, name, space)
+        return found if type(found) is Static else None
 
     def _outside_of(self, scope: Symbol, name: str) -> Value:
         """The functions that a scope's own hide: after a file's imports come its package's."""
@@ -184,6 +194,8 @@ class Names:
                 if not isinstance(found, Missing):
                     return found
                 is_open |= found.is_open
+            if imported := self._imported_by_manifest(unit, name, space):
+                return imported
             # Importing a package's module also gives the package that name.
             if language.sequential and (child := self._submodule(language, unit.path, name)):
                 return child
@@ -205,6 +217,12 @@ class Names:
         if isinstance(found, Outside) and not (is_open or is_type or name in language.builtins):
             return found if language.closed_modules and space != Space.CALL else _NOT_FOUND
         return found
+
+    def _imported_by_manifest(self, unit: Unit, name: str, space: int) -> Value | None:
+        specifier = self._project.finder(unit.language).preamble
+        listed = specifier and self._project.probe(unit.language, unit.path, specifier)
+        found = (self._namespaces.find(unit, one, name, space) for one in (listed or "").split())
+        return next((one for one in found if not isinstance(one, (Missing, Namespace))), None)
 
     def _inside(self, container: Symbol, name: str, space: int) -> Value:
         unit, language = container.unit, container.unit.language
