@@ -164,7 +164,8 @@ class _CallLinker:
         if len(kept) > 1 and self._unit.entry.role != "test":
             kept = [one for one in kept if not is_patch(one)] or kept
         # Another overload may be meant.
-        has_others = not is_sure and type(value) is Function and len(value.options) > 1
+        named = options_of(value) if self._unit.language.outer_overloads else (value,)
+        has_others = not is_sure and any(type(o) is Function and len(o.options) > 1 for o in named)
         if flags & (Flag.UNSELECTED | Flag.FALLBACK) or type(value) is Union:
             usual, is_certain = self._build.among(use, value, kept)
             has_others |= len(usual) < len(kept)  # which keeps the call among their callers

@@ -2,6 +2,7 @@
 
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages.layout import closeness
+from indexer.languages.source_sets import variant_of
 from indexer.link import includes
 from indexer.link.include_graph import IncludeGraph
 from indexer.link.units import Symbol, Unit
@@ -23,7 +24,10 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
     if all(symbol.flags & Flag.PARTIAL for symbol in symbols):
         return symbols[:1], True
     if are_overloads:
-        return sorted(symbols, key=lambda one: -closeness(one.unit.path, user.path)), True
+        symbols = sorted(symbols, key=lambda one: -closeness(one.unit.path, user.path))
+        return (
+            _own_variant_first(user, symbols) if user.language.outer_overloads else (symbols, True)
+        )
     is_checked = user.language.static_outside and not user.language.includes
     if is_checked and any(symbol.flags & Flag.UNSELECTED for symbol in symbols):
         return symbols, True
@@ -47,6 +51,17 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
     is_beside &= not (user.language.includes and user.language.dynamic)
     is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
     return nearest, bool(seen) or is_beside or is_only
+
+
+def _own_variant_first(user: Unit, functions: list[Symbol]) -> tuple[list[Symbol], bool]:
+    """Where only the build chooses between source sets, the choice is not sure."""
+    variants = {
+        one: variant_of(one.unit.path) for one in functions if not one.flags & Flag.UNSELECTED
+    }
+    if len({*variants.values()} - {""}) < 2:
+        return functions, True
+    own = variant_of(user.path)
+    return sorted(functions, key=lambda one: variants.get(one) != own), own in variants.values()
 
 
 def _is_stand_in(symbol: Symbol) -> bool:

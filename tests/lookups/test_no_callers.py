@@ -630,3 +630,10 @@ def test_a_call_of_an_expected_classs_method_may_run_each_actual_one(tmp_path):
     )
     found = callers(tmp_path, "src/iosMain/Disk.kt::Disk.open")
     assert found == [("src/commonMain/Disk.kt", 4, "possible")]
+
+
+def test_a_call_from_shared_code_may_run_any_variants_function(tmp_path):
+    sets = {"debug": "fun log() {}", "release": "fun log() {}", "main": "fun start() = log()"}
+    write_tree(tmp_path, "".join(f"=== src/{k}/kotlin/A.kt\n{v}\n" for k, v in sets.items()))
+    found = callers(tmp_path, "src/release/kotlin/A.kt::log")
+    assert found == [("src/main/kotlin/A.kt", 1, "possible")]
