@@ -320,7 +320,7 @@ RUNS = [
     ),
     (
         "t/a_test.cc",
-        {"CMakeLists.txt": 'option(A_BUILD_TESTS "" OFF)\noption(GPU_TEST "")\nenable_testing()'},
+        {"CMakeLists.txt": 'option(A_BUILD_TESTS "" OFF)\noption(NO_BUILD_TESTS "")\nadd_test'},
         "cmake -B build -DA_BUILD_TESTS=ON && cmake --build build"
         " && ctest --test-dir build --no-tests=error -R a_test",
     ),
@@ -408,6 +408,7 @@ RUNS = [
         for folder, settings, task in (
             ("core/src/test", "include 'core'", ":core:test"),
             ("core/src/test", "", ":test"),
+            ("src/itTest", "sourceSets.test.java.srcDir 'src/itTest/java'", ":test"),
             ("src/test/a/src", "include 'core'", ":test"),
             ("core/src/integrationTest", "include 'core'", ":core:integrationTest"),
             ("m/c/src/test", "include 'a'\nproject(':a').projectDir = file('m/c')", ":a:test"),
@@ -417,6 +418,24 @@ RUNS = [
         "a/test/a_test.rb,a/test/helper.rb",
         {"Gemfile": "", "a/a.gemspec": ""},
         "(cd a && bundle exec ruby -Ilib -Itest test/a_test.rb)",
+    ),
+    (
+        "a/spec/a_spec.rb",
+        {"Gemfile": "", "a/a.gemspec": "", "spec/rails_helper.rb": ""},
+        "bundle exec rspec a/spec/a_spec.rb",
+    ),
+    (
+        "core/test/src/ATest.java",
+        {"settings.gradle": "include 'core'", "core/build.gradle": ""},
+        "gradle :core:test --tests ATest",
+    ),
+    (
+        "p/x.test.js",
+        {
+            "package.json": '{"devDependencies": {"jest": "1"}}',
+            "p/package.json": '{"scripts": {"test": "jest -c ../jest.config.js"}}',
+        },
+        "npx jest p/x.test.js",
     ),
     (
         "p/tests/ATest.php",

@@ -42,7 +42,7 @@ _PHP_TESTS = re.compile(
     r"(?m)^(?:final )?class (?:\w+Tests?\s+extends|\w+\s+extends \S*Test)|^(?:it|test|describe)\("
 )
 _PHPUNIT_SETTINGS = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
-_RUBY_HELPER = re.compile(r"(?:test|spec)/(?:test_|spec_|rails_)?helper\.rb")
+_RUBY_HELPERS = [f"{one}helper.rb" for one in ("test/", "test/test_", "spec/spec_", "spec/rails_")]
 _IMPORTED = re.compile(r"(?m)^(?:from|import) (\w+)")
 _UNITTEST_CASE = re.compile(r"(?m)^class \w+\((?:unittest\.)?TestCase\)")
 _PYTEST_STYLE = re.compile(r"(?m)pytest|^(?:async )?def test|^class Test\w*:")
@@ -147,7 +147,11 @@ def _script(tree: Tree, path: str) -> Run | None:
             selection = _PATTERN_SIGN.sub(_ESCAPES["jest"], _below(folder, path))
             return Run(folder, [*by_script, "--watchAll=false"], [selection])
         # A runner that is only configured may be the workspace's, or lie behind another program.
-        configured = {*package, *table(package, "scripts"), *installed.intersection(script)}
+        configured = {*package, *table(package, "scripts")}
+        if not any(
+            "../" in word for word in script
+        ):  # which would lead to the workspace's settings
+            configured.update(installed.intersection(script))
         configured.update(one for one in _NODE_RUNNERS if _has_settings(tree, folder, one))
         used = _dependencies(package) | (
             configured & {*installed, *script} if script else configured
@@ -208,13 +212,15 @@ def _ruby(tree: Tree, path: str) -> Run | None:
     folder = tree.nearest(path, "Gemfile")
     bundled = ["bundle", "exec"] if folder + "Gemfile" in tree.paths else []
     is_rspec = _is_rspec(tree, folder, path)
-    # Each gem under a shared Gemfile has its own helpers, which are loaded from its folder.
+    # A gem under a shared Gemfile is tested in its own folder, unless it borrows the helpers.
     gems = (one[: one.rfind("/") + 1] for one in tree.paths if one.endswith(".gemspec"))
-    folder = max([folder, *filter(path.startswith, gems)], key=len)
+    gem = max([folder, *filter(path.startswith, gems)], key=len)
+    helped = [one for one in (gem, folder) if any(one + o in tree.paths for o in _RUBY_HELPERS)]
+    folder = helped[0] if helped else gem
     file = _below(folder, path)
     if is_rspec:
         return Run(folder, [*bundled, "rspec"], [file])
-    if file.startswith("spec/support/") or _RUBY_HELPER.fullmatch(file):
+    if file.startswith("spec/support/") or file in _RUBY_HELPERS:
         return None  # it holds no tests
     if folder + "bin/rails" in tree.paths:
         return Run(folder, ["bin/rails", "test"], [file])

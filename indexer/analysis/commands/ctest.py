@@ -9,7 +9,7 @@ from indexer.analysis.spelling import file_stem
 
 _TEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
 _SWITCHED_OFF = re.compile(
-    r"(?m)^\s*(?i:option)\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)"
+    r"(?m)^\s*(?i:option)\s*\(\s*(?!\w*(?:SKIP|DISABLE|NO_|DONT))(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)"
     r'\s+"[^"]*"\s*(?:OFF\s*)?\)',
     re.ASCII,
 )

@@ -26,8 +26,8 @@ def gradle_run(tree: Tree, path: str, suites: list[str]) -> Run | None:
     folder = builds[0][len(top) :]
     # A subproject needs no script of its own.
     by_sources = re.match(r"(?:(?!src/)[^/]+/)+(?=src/)", path[len(top) :])
-    if by_sources and re.search(r"\binclude\b", settings):
-        folder = max(folder, by_sources[0], key=len)
+    if by_sources and not folder and re.search(r"\binclude\b", settings):
+        folder = by_sources[0]
     moved = {
         f"{posixpath.normpath(place)}/": f"{name}:" for name, place in _MOVED.findall(settings)
     }
@@ -49,5 +49,7 @@ def _task(script: str, path: str) -> tuple[str, bool]:
         return "connectedAndroidTest", False
     if not _ANDROID.search(script):
         suite = re.search(r"\bsrc/((?!android|common|shared)\w+Test)/", path)
-        return suite[1] if suite else "test", True
+        # A script that only has the folder's path adds it to the usual tests.
+        is_added = suite and 0 < script.count(f"src/{suite[1]}") == script.count(suite[1])
+        return suite[1] if suite and not is_added else "test", True
     return ("test", False) if "productFlavors" in script else ("testDebugUnitTest", True)
