@@ -46,7 +46,7 @@ def unlinked_uses(
     places = [*map(name_segments, graph.namespaces(symbol.row)), module_segments(symbol.file)]
     sought = _Sought(symbol.name, owner or [one[-1] for one in places if one], bool(owner))
     defined = {(one.file, one.line) for one in graph.named(symbol.name)}
-    suspects, rows = set[tuple[str, int]](), {}
+    suspects, rows, foreign = set[tuple[str, int]](), {}, set[str]()
     for path, family, row in _files_naming(graph, read, sought, symbol.family or ""):
         linked = linked_lines(graph, path, symbol.name, with_possible=family == symbol.family)
         lines = enumerate(read(path).split("\n"), 1)
@@ -54,7 +54,9 @@ def unlinked_uses(
         if found := found - defined:
             suspects |= found
             rows[path] = row
-    return sorted(suspects.intersection(_uses(root, rows, sought))) if rows else []
+            if family != symbol.family:
+                foreign.add(path)
+    return sorted(suspects.intersection(_uses(root, rows, sought, foreign))) if rows else []
 
 
 def _files_naming(
@@ -70,7 +72,9 @@ def _files_naming(
     return with_words.union(importing(graph, [sought.name, *sought.holders], family)[:_MAX_FILES])
 
 
-def _uses(root: str, rows: dict[str, int], sought: _Sought) -> Iterator[tuple[str, int]]:
+def _uses(
+    root: str, rows: dict[str, int], sought: _Sought, foreign: set[str]
+) -> Iterator[tuple[str, int]]:
     """The facts tell a call from a comment."""
     from indexer.store.facts import FactReader  # slow to import
 
@@ -80,15 +84,16 @@ def _uses(root: str, rows: dict[str, int], sought: _Sought) -> Iterator[tuple[st
                 body = facts.body(path)
                 pool = facts.interface(path).expressions + body.expressions
                 for use, line in body.sites():
-                    if use.name == sought.name and _may_mean(use, pool, sought):
+                    is_named = use.name == sought.name and use.kind != "reference"
+                    if is_named and (path in foreign or _may_mean(use, pool, sought)):
                         yield path, line
 
 
 def _may_mean(use: Use, pool: list[Expression], sought: _Sought) -> bool:
     op, name, _, operands = pool[use.target]
-    if use.kind == "reference" or op not in _NAMING or name != sought.name:
+    if op not in _NAMING or name != sought.name:
         return False
-    if op != Op.MEMBER or sought.stands_alone:
+    if op != Op.MEMBER or (use.kind == "import" and sought.stands_alone):
         return not sought.is_member
     op, name, _, operands = pool[operands[0]]
     while op in _PASSING_ON and operands:

@@ -1,6 +1,7 @@
 """What every part of the API stands on: the root, the settings and a fresh view of the graph."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -73,11 +74,18 @@ class IndexBase:
 
     def _warn_if_excluding(self, consequence: str) -> None:
         """The files are not searched: most are left out because there are so many."""
+        from indexer.languages.registry import language_of
         from indexer.render.text import some
+        from indexer.scan.patterns import spelled_out
         from indexer.settings import SETTINGS_FILE
 
+        def may_cover_code(pattern: str) -> bool:
+            kinds = [one for one in spelled_out(pattern) if "{" not in one]
+            is_text = all(re.search(r"\*\.\w+$", one) and not language_of(one, "") for one in kinds)
+            return not (pattern.startswith("!") or (kinds and is_text))
+
         settings = self._settings()
-        left_out = [one for one in settings.exclude if not one.startswith("!")]
+        left_out = list(filter(may_cover_code, settings.exclude))
         left_out += ["all that `include` does not name"] if settings.include else []
         if left_out:
             self._warn(f"{SETTINGS_FILE} leaves out {some(left_out)}, so {consequence}")

@@ -1,7 +1,7 @@
 """Patterns in `.gitignore` syntax, from ignore files and settings. The only use of pathspec."""
 
 import re
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from indexer.errors import MapgenError
 from indexer.settings import SETTINGS_FILE, Settings
@@ -28,7 +28,7 @@ _RESPELLINGS = (
     (r"^(!?)\./", r"\1/"),
     (r"/\*\*/$", "/*/"),  # pathspec would also match the files beside those folders
 )
-# In an ignore file these only let the walk go on, so that a later `!` can reach a file.
+# After `*`, these only let the walk go on, so that a later `!` can reach a file.
 _ENTER_FOLDERS = ("!*/", "!**/")
 
 
@@ -97,7 +97,8 @@ class _SettingPatterns:
     """A list of patterns from the settings, where `!` can also reach inside a covered folder."""
 
     def __init__(self, key: str, patterns: tuple[str, ...]) -> None:
-        chosen = (one for one in patterns if one not in _ENTER_FOLDERS)
+        pairs = pairwise(("", *patterns))
+        chosen = (one for last, one in pairs if not (last == "*" and one in _ENTER_FOLDERS))
         self._rules = [(pattern, re.compile(setting_regex(key, pattern))) for pattern in chosen]
 
     def covering(self, path: str) -> str | None:

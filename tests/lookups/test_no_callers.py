@@ -552,12 +552,14 @@ def test_an_inline_template_of_angular_is_a_template(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["callers", "impact"])
-@pytest.mark.parametrize("setting", ['exclude = ["tools/"]', 'include = ["/a.py"]', "budget = 900"])
+@pytest.mark.parametrize(
+    "setting", ['exclude = ["tools/"]', 'include = ["/a.py"]', 'exclude = ["*.{md,png}"]']
+)
 def test_what_the_settings_leave_out_may_hold_a_caller(tmp_path, command, setting):
     code = "=== a.py\ndef pay(): used()\ndef used(): ...\n=== tools/job.py\n"
     write_tree(tmp_path, f"{code}=== mapgen.toml\n{setting}\n")
     is_warned = "mapgen.toml leaves out" in mapgen(tmp_path, command, "pay").stderr
-    assert is_warned == ("clude" in setting)
+    assert is_warned == ("png" not in setting)
     assert mapgen(tmp_path, command, "used").stderr == ""
 
 
@@ -568,6 +570,8 @@ UNLINKED = {
         === tests/test_rules.py
         from plugins.shop import net_price as net  # HERE
         # net_price() in a comment
+        import pandas
+        pandas.net_price()
         """,
     "Cart.total": """
         === shop/cart.py
@@ -637,3 +641,10 @@ def test_a_call_from_shared_code_may_run_any_variants_function(tmp_path):
     write_tree(tmp_path, "".join(f"=== src/{k}/kotlin/A.kt\n{v}\n" for k, v in sets.items()))
     found = callers(tmp_path, "src/release/kotlin/A.kt::log")
     assert found == [("src/main/kotlin/A.kt", 1, "possible")]
+
+
+@pytest.mark.parametrize("declared", ["var track: () => void", "function track(): void"])
+def test_a_call_of_a_declared_global_may_run_a_scripts_function(tmp_path, declared):
+    scripts = "=== app.js\nfunction track() {}\n=== use.ts\nexport {}\ntrack()\n"
+    write_tree(tmp_path, f"=== globals.d.ts\ndeclare {declared}\n{scripts}")
+    assert callers(tmp_path, "app.js::track") == [("use.ts", 2, "possible")]

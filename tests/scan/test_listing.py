@@ -57,6 +57,7 @@ def test_a_setting_may_give_choices_in_braces(any_tree):
     ("setting", "left_out"),
     [
         ('exclude = ["*", "!*/", "!*.py"]', ["src/b.md"]),
+        ('exclude = ["/*", "!*/"]', []),
         ('exclude = ["src/**/"]', ["src/gen/c.py"]),
         (r"exclude = ['src\gen']", ["src/gen/c.py"]),
         ('include = ["."]', []),
