@@ -191,6 +191,18 @@ def test_a_package_that_may_not_be_the_trees_still_has_callers(
     assert [one.confidence for one in called.callers if one.kind == "call"] == [confidence]
 
 
+def test_an_override_links_a_package_whatever_its_version(tmp_path):
+    rest = """
+=== package.json
+{"pnpm": {"overrides": {"@r/core": "workspace:*"}}}
+=== core/package.json
+{"name": "@r/core", "version": "2.0.0"}
+=== core/index.ts
+export function price() {} // [def price]
+"""
+    assert unmet_expectations(write_tree(tmp_path, APP % ("^1.0.0", "price") + rest)) == []
+
+
 WORKSPACE = """
 === api/pyproject.toml
 [project]

@@ -6,7 +6,11 @@ from functools import cache
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, join
 
 _SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
-_USING = re.compile(r'(?s)<!--.*?-->|<Using\s+Include="([\w.;]+)"(?![^>]*\b(?:Alias|Static)=)')
+# The first two branches pass over what may not hold.
+_USING = re.compile(
+    r"(?s)<!--.*?(?:-->|\Z)|<ItemGroup\s+Condition=.*?(?:</ItemGroup>|\Z)"
+    r'|<Using\s+Include="([\w.;]+)"(?![^>]*\b(?:Alias|Static|Condition)=)'
+)
 
 
 class CSharpFinder(ModuleFinder):

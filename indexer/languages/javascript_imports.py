@@ -31,6 +31,7 @@ _CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_OVERRIDES = ("overrides", "resolutions")
 _FOR_PLATFORM = re.compile(r"(\.(?:ios|android|native|web|macos|windows))\.(?i:[jt]sx?)$")
 _UNDECLARED = "undeclared:"
 _NODE = """
@@ -144,9 +145,12 @@ class JavaScriptFinder(ModuleFinder):
         targets = _USUAL_ALIASES.get(alias, ()) if alias else ("", "public")
         folders: Iterable[str] = ancestors(importer) if targets and rest else ()
         if alias == "~":  # it stands for the top of a project, and for no folder on the way there
-            folders = [join(one, "..") for one in self._manifests_above(importer)[:1]]
+            own = [] if self.own_places(importer, specifier) else self._manifests_above(importer)
+            folders = [join(one, "..") for one in own[:1]]
         stems = (join(folder, target, rest) for folder in folders for target in targets)
-        return next(filter(None, map(self._file, stems)), None)
+        found = list(dict.fromkeys(filter(None, map(self._file, stems))))
+        is_clear = alias or len(found) == 1  # any folder may be the one that a server serves
+        return found[0] if found and is_clear else None
 
     def _in_folder_dependency(self, importer: str, specifier: str) -> str | None:
         """`"shared": "file:../common"` gives a folder a name of the importer's choice."""
@@ -326,6 +330,12 @@ class JavaScriptFinder(ModuleFinder):
     def _wants_other_release(self, importer: str, manifest: str) -> bool:
         """A version of `0.0.0` is a blank that a release fills in."""
         content = self._json(manifest)
+        for above in map(self._json, self._manifests_above(importer)):
+            tables = (
+                one.get(key) for one in (above, _table(above.get("pnpm"))) for key in _OVERRIDES
+            )
+            if any(content["name"] in _table(one) for one in tables):
+                return False
         wanted = _ONE_MAJOR.fullmatch(self.version(importer, str(content.get("name"))) or "")
         own = _ONE_MAJOR.fullmatch(str(content.get("version")))
         return bool(wanted and own and own[0] != "0.0.0" and wanted[1] != own[1])

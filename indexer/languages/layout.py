@@ -97,6 +97,10 @@ class ModuleFinder:
         """The specifier of a module that code may name with no import, if there are any."""
         return None
 
+    def adopter(self, importer: str, specifier: str) -> str | None:
+        """The specifier of a file that is meant instead, if it declares the importer's module."""
+        return None
+
     def doubt(self, specifier: str) -> str | None:
         """A specifier that `find` answers if the given one, not found, may yet be of the tree."""
         return None

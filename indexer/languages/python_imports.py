@@ -139,9 +139,13 @@ class PythonFinder(ModuleFinder):
         return not (self._module(join(root, top)) or "/").endswith("/")
 
     def _inside_package(self, folder: str) -> bool:
-        """The folder of a Django project is on the path, even with a stray __init__.py."""
-        is_package = bool(folder) and self._is_package(folder)
-        return is_package and join(folder, "manage.py") not in self.layout.paths
+        return bool(folder) and self._is_package(folder) and folder not in self._django_projects
+
+    @cached_property
+    def _django_projects(self) -> set[str]:
+        """Such a folder is on the path, even with a stray __init__.py."""
+        folders = {join(path, "../..") for path in self.layout.named("wsgi.py")}
+        return {one for one in folders if join(one, "manage.py") in self.layout.paths}
 
     @cached_property
     def _code_folders(self) -> set[str]:

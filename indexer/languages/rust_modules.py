@@ -28,13 +28,17 @@ class RustFinder(ModuleFinder):
         roots = _ROOTS[::-1] if specifier.endswith(IN_PROGRAM) else _ROOTS
         if specifier.startswith(CRATE):
             return self._crate(importer, roots)
-        if specifier == SUPER + IN_PROGRAM and (tested := self._tested_by(importer)):
-            return tested
         folder = join(self._folder_of(importer), *[".."] * specifier.count(SUPER))
         return self._module(folder) or self._root_in(folder, roots)
 
     def child(self, path: str, name: str) -> str | None:
         return MODULE + name if name.islower() else None  # a macro may have declared it
+
+    def adopter(self, importer: str, specifier: str) -> str | None:
+        """`a.rs` often keeps its tests in `a_tests.rs`, through `#[path]`."""
+        is_parent = specifier.removesuffix(IN_PROGRAM) == SUPER
+        tests = re.search(r"([^/]+)_tests?\.rs$", importer) if is_parent else None
+        return f"{FILE}{tests[1]}.rs" if tests else None
 
     def doubt(self, specifier: str) -> str | None:
         return CRATE if specifier.startswith(SUPER) else None
@@ -50,11 +54,6 @@ class RustFinder(ModuleFinder):
 
     def _module(self, stem: str) -> str | None:
         return self._first(f"{stem}.rs", join(stem, "mod.rs"))
-
-    def _tested_by(self, path: str) -> str | None:
-        """`a.rs` often keeps its tests in `a_tests.rs`, through `#[path]`."""
-        tests = re.fullmatch(r"(.+)_tests?\.rs", path)
-        return self._first(f"{tests[1]}.rs") if tests else None
 
     def _folder_of(self, path: str) -> str:
         """Where the files of a file's submodules lie."""

@@ -58,10 +58,7 @@ class UsualBuild:
         parent = resolver.names.module(unit, unit.language.parent_module)
         if type(parent) is not Module:
             return False
-        members = parent.symbol.unit.members(parent.symbol)
-        modules = [one for one in members if one.kind == "import" and one.flags & Flag.DECLARATION]
-        resolver.memo.keys.update(one.key for one in modules)
-        own = [one for one in modules if resolver.value_of(one) == Module(unit.file)]
+        own = resolver.names.declarations_of(unit, parent.symbol)
         is_out = all(one.flags & Flag.UNSELECTED for one in own)
         return bool(own) and (is_out or self._leaves_out(parent.symbol.unit))
 

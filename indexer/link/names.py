@@ -67,6 +67,10 @@ class Names:
         language = importer.language
         path = self._project.probe(language, importer.path, specifier)
         finder = self._project.finder(language)
+        if adopter := finder.adopter(registry.usual_spelling(importer.path), specifier):
+            parent = self.module(importer, adopter)
+            if type(parent) is Module and self.declarations_of(importer, parent.symbol):
+                return parent
         if finder.census and self._project.probe(language, importer.path, finder.census):
             probe = partial(self._project.probe, language, importer.path)
             others = map(probe, finder.for_platforms(importer.path, specifier))
@@ -79,6 +83,13 @@ class Names:
         doubt = finder.doubt(specifier)
         is_doubtful = doubt and self._project.probe(language, importer.path, doubt)
         return FOREIGN if is_doubtful else Outside(specifier, is_module=True)
+
+    def declarations_of(self, module: Unit, parent: Symbol) -> list[Symbol]:
+        """The parent's `mod` lines that lead to a file."""
+        members = parent.unit.members(parent)
+        modules = [one for one in members if one.kind == "import" and one.flags & Flag.DECLARATION]
+        self._memo.keys.update(one.key for one in modules)
+        return [one for one in modules if self._resolver.value_of(one) == Module(module.file)]
 
     def variants(self, importer: Unit, specifier: str) -> list[Unit]:
         """The files that a specifier means, where it means another on each platform."""

@@ -30,6 +30,8 @@ INVENTED = {
 }
 POSSIBLE = {
     "a required module": GO % "x.test/m/api/client",
+    "an item of a test program": '=== Cargo.toml\n[package]\nname = "a"\nedition = "2021"\n'
+    "=== tests/api.rs\nmod cases;\nfn setup() {}\n=== tests/cases/mod.rs\n<|use crate::setup;>\n",
     "a library": GO % "x.test/other",
     "the standard library": (GO % "database/sql").replace("x.test/m", "database"),
     "an ignored Go folder": GO % "x.test/m/gen" + IGNORE % "gen/",

@@ -54,6 +54,8 @@ class ModuleDoubts:
         name = absence.name
         if absence.user.language.family == "c" and owner == Namespace("std"):
             return True  # the tree opens it only to specialise the library's templates
+        if absence.user.language.family == "rust" and isinstance(owner, Namespace):
+            return True  # it stands for any of the programs in a folder such as tests/
         if isinstance(owner, Module):
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self.may_be_its_own_default(owner.symbol.unit):
