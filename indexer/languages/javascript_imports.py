@@ -1,19 +1,17 @@
-"""Node's and TypeScript's import rules: relative paths, tsconfig `paths` and workspaces."""
+"""Node's and TypeScript's import rules: relative paths, aliases and workspaces."""
 
-import json
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from indexer.facts import key
+from indexer.languages.javascript_manifests import Manifests, mapped, split_package, strings, table
 from indexer.languages.layout import DECLARATIONS, Layout, ModuleFinder, ancestors, join, nearest
-from indexer.languages.projects import holds
-from indexer.scan.manifests import is_script_config
+from indexer.languages.typescript_configs import Configs
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
 _WRITTEN_FOR = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -27,9 +25,7 @@ _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _USUAL_ALIASES = {"@": ("src",), "$lib": ("src/lib",), "~": ("src", "app", "")}
 _FOLDER_DEPENDENCY = re.compile(r"(?:file|link|portal):(.+)")
 _ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths", "extends", "references")
-_CONFIG_FOLDER = "${configDir}/"
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
-_CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _OVERRIDES = ("overrides", "resolutions")
 _FOR_PLATFORM = re.compile(r"(\.(?:ios|android|native|web|macos|windows))\.(?i:[jt]sx?)$")
@@ -41,12 +37,6 @@ _NODE = """
     util v8 vm wasi worker_threads zlib
 """
 _NODE_MODULES = frozenset(_NODE.split())
-
-
-class _Options(NamedTuple):
-    base_url: str | None = None
-    paths: dict[str, Any] | None = None
-    paths_folder: str = ""
 
 
 def files_for(stem: str) -> list[str]:
@@ -72,8 +62,8 @@ class JavaScriptFinder(ModuleFinder):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self._parsed: dict[str, dict[str, Any]] = {}
-        self._options: dict[str, _Options] = {}
+        self._manifests = Manifests(layout)
+        self.configs = Configs(layout, self._manifests)
 
     def find(self, importer: str, specifier: str) -> str | None:
         if specifier == self.census:
@@ -131,13 +121,12 @@ class JavaScriptFinder(ModuleFinder):
         if not specifier.startswith(("@/", "~/")):
             return []
         # A place that ends with the alias is `baseUrl`'s.
-        own = [one for one in self.alias_places(importer, specifier) if not one.endswith(specifier)]
-        return own and list(dict.fromkeys([*own, *self.places_by_any(importer, specifier)]))
-
-    def places_by_any(self, importer: str, specifier: str) -> Iterator[str]:
-        """Which tsconfig a file is built with is up to a command line, or to their `include`."""
-        around = (one for folder in ancestors(importer) for one in self._configs.get(folder, ()))
-        return (place for one in around for place in self._places_by(one, specifier))
+        own = [
+            one
+            for one in self.configs.alias_places(importer, specifier)
+            if not one.endswith(specifier)
+        ]
+        return own and list(dict.fromkeys([*own, *self.configs.places_by_any(importer, specifier)]))
 
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that frameworks set up outside any tsconfig, and a browser's `/js/a.js`."""
@@ -157,7 +146,7 @@ class JavaScriptFinder(ModuleFinder):
         package, subpath = split_package(specifier)
         for manifest in self._manifests_above(importer):
             for kind in _DEPENDENCIES:
-                version = _table(self._json(manifest).get(kind)).get(package)
+                version = table(self._manifests.content(manifest).get(kind)).get(package)
                 if isinstance(version, str) and (place := _FOLDER_DEPENDENCY.fullmatch(version)):
                     folder = join(manifest, "..", place[1])
                     return self._entry(folder, subpath) or self._file(join(folder, subpath))
@@ -169,131 +158,39 @@ class JavaScriptFinder(ModuleFinder):
     def _file_or_folder(self, stem: str) -> str | None:
         return self._file(stem) or self._entry(stem, ".")
 
-    def _json(self, path: str) -> dict[str, Any]:
-        """A manifest's top-level object. One that does not parse says nothing."""
-        if path not in self._parsed:
-            text, parsed = self.layout.read(path) or "{}", None
-            with suppress(ValueError, RecursionError):
-                parsed = json.loads(text) if path.endswith("package.json") else _jsonc(text)
-            self._parsed[path] = _table(parsed)
-        return self._parsed[path]
-
     def routes(self, manifest: str) -> dict[str, Any]:
         """The settings of a package.json or a tsconfig that decide where imports lead."""
-        content = self._json(manifest)
-        settings = content | _table(content.get("compilerOptions"))
+        content = self._manifests.content(manifest)
+        settings = content | table(content.get("compilerOptions"))
         return {name: settings[name] for name in _ROUTING_FIELDS if name in settings}
 
-    # tsconfig.json
-
     def aliased(self, importer: str, specifier: str) -> str | None:
-        found = map(self._file_or_folder, self.alias_places(importer, specifier))
+        found = map(self._file_or_folder, self.configs.alias_places(importer, specifier))
         return next(filter(None, found), None)
-
-    def alias_places(self, importer: str, specifier: str) -> Iterator[str]:
-        configs = (join(folder, name) for folder in ancestors(importer) for name in _CONFIG_NAMES)
-        config = next((path for path in configs if path in self.layout.paths), None)
-        referenced = self._references(config) if config else ()
-        others = sorted(referenced, key=lambda one: not self._includes(one, importer))
-        for path in [config, *others] if config else ():
-            yield from self._places_by(path, specifier)
-            if (base_url := self._load(path).base_url) is not None:
-                yield join(base_url, specifier)
-
-    def _includes(self, config: str, path: str) -> bool:
-        """As far as the folders before the first wildcard show."""
-        starts = (
-            re.split(r"[^/]*[*?]", one)[0] for one in _strings(self._json(config).get("include"))
-        )
-        return any(holds(join(config, "..", start), path) for start in starts)
-
-    def _places_by(self, config: str, specifier: str) -> Iterator[str]:
-        base_url, paths, paths_folder = self._load(config)
-        for target in _mapped(paths or {}, specifier):
-            if target.startswith(_CONFIG_FOLDER):
-                yield join(config, "..", target.removeprefix(_CONFIG_FOLDER))
-            else:
-                yield join(paths_folder if base_url is None else base_url, target)
-
-    @cached_property
-    def _configs(self) -> dict[str, list[str]]:
-        """By folder."""
-        configs = defaultdict(list)
-        for path in sorted(filter(is_script_config, self.layout.paths)):
-            configs[join(path, "..")].append(path)
-        return configs
-
-    def _references(self, config: str) -> Iterator[str]:
-        """A solution-style tsconfig keeps its options in sibling files that it references."""
-        references = self._json(config).get("references")
-        for reference in references if isinstance(references, list) else ():
-            path = _table(reference).get("path")
-            if isinstance(path, str) and path.endswith(".json"):
-                yield join(config, "..", path)
-
-    def _load(self, config: str) -> _Options:
-        if config in self._options:
-            return self._options[config]
-        options = self._options[config] = _Options()  # ends a cycle of `extends`
-        folder, content = join(config, ".."), self._json(config)
-        for parent in _strings(content.get("extends")):
-            path = self._extended(config, parent)
-            inherited = self._load(path) if path else _Options()
-            if inherited.base_url is not None:
-                options = options._replace(base_url=inherited.base_url)
-            if inherited.paths:
-                options = inherited._replace(base_url=options.base_url)
-        own = _table(content.get("compilerOptions"))
-        if isinstance(own.get("baseUrl"), str):
-            options = options._replace(base_url=join(folder, own["baseUrl"]))
-        if paths := _table(own.get("paths")):
-            options = options._replace(paths=paths, paths_folder=folder)
-        self._options[config] = options
-        return options
-
-    def _extended(self, config: str, parent: str) -> str | None:
-        folder, rest = join(config, ".."), parent
-        if not parent.startswith("."):
-            name, rest = split_package(parent)
-            if (manifest := nearest(self._packages.get(name, ()), config)) is None:
-                return None
-            folder = join(manifest, "..")
-        stem = join(folder, rest)
-        candidates = (stem, f"{stem}.json", join(stem, "tsconfig.json"))
-        return next((path for path in candidates if path in self.layout.paths), None)
-
-    # package.json
-
-    @cached_property
-    def _packages(self) -> dict[str, list[str]]:
-        packages = defaultdict(list)
-        for path in self.layout.named("package.json"):
-            name = self._json(path).get("name")
-            if isinstance(name, str) and "node_modules" not in path.split("/"):
-                packages[name].append(path)
-        return packages
 
     def manifest_of(self, importer: str, specifier: str) -> str | None:
         """The package.json that says where the specifier leads."""
         if specifier.startswith("#"):
             own = self._manifests_above(importer)
-            return next((one for one in own if _table(self._json(one).get("imports"))), None)
-        named = self._packages.get(split_package(specifier)[0], ())
+            return next(
+                (one for one in own if table(self._manifests.content(one).get("imports"))), None
+            )
+        named = self._manifests.packages.get(split_package(specifier)[0], ())
         return nearest((path for path in named if _is_in_reach(path, importer)), importer)
 
     def offers(self, manifest: str, specifier: str) -> bool:
         """A package with no `exports` offers all its files."""
-        content = self._json(manifest)
+        content = self._manifests.content(manifest)
         if specifier.startswith("#"):
-            return any(_mapped(_table(content.get("imports")), specifier))
+            return any(mapped(table(content.get("imports")), specifier))
         if content.get("exports") is None:
             return True
         exports, subpath = _exports(content), split_package(specifier)[1]
-        return bool(exports[subpath]) if subpath in exports else any(_mapped(exports, subpath))
+        return bool(exports[subpath]) if subpath in exports else any(mapped(exports, subpath))
 
     def is_linked(self, importer: str, manifest: str) -> bool:
         """Whether the importer gets this package of the tree, and no release from a registry."""
-        content = self._json(manifest)
+        content = self._manifests.content(manifest)
         wanted = self.version(importer, str(content.get("name"))) or "*"
         if wanted == "*" or wanted.startswith(("workspace:", "file:", "link:", "portal:")):
             return True
@@ -304,11 +201,11 @@ class JavaScriptFinder(ModuleFinder):
 
     def version(self, importer: str, package: str) -> str | None:
         """Of a dependency of the importer's manifest, or of one above it."""
-        for manifest in map(self._json, self._manifests_above(importer)):
-            for table in (_table(manifest.get(kind)) for kind in _DEPENDENCIES):
+        for manifest in map(self._manifests.content, self._manifests_above(importer)):
+            for listed in (table(manifest.get(kind)) for kind in _DEPENDENCIES):
                 for name in (package, f"@types/{package}"):
-                    if name in table:
-                        return str(table[name]) or "*"
+                    if name in listed:
+                        return str(listed[name]) or "*"
         return None
 
     def _manifests_above(self, importer: str) -> list[str]:
@@ -320,7 +217,9 @@ class JavaScriptFinder(ModuleFinder):
             return None
         folder = join(manifest, "..")
         if specifier.startswith("#"):
-            return self._first_source(folder, _mapped(self._json(manifest)["imports"], specifier))
+            return self._first_source(
+                folder, mapped(self._manifests.content(manifest)["imports"], specifier)
+            )
         if self._wants_other_release(importer, manifest):
             return None
         subpath = split_package(specifier)[1]
@@ -329,12 +228,12 @@ class JavaScriptFinder(ModuleFinder):
 
     def _wants_other_release(self, importer: str, manifest: str) -> bool:
         """A version of `0.0.0` is a blank that a release fills in."""
-        content = self._json(manifest)
-        for above in map(self._json, self._manifests_above(importer)):
+        content = self._manifests.content(manifest)
+        for above in map(self._manifests.content, self._manifests_above(importer)):
             tables = (
-                one.get(key) for one in (above, _table(above.get("pnpm"))) for key in _OVERRIDES
+                one.get(key) for one in (above, table(above.get("pnpm"))) for key in _OVERRIDES
             )
-            if any(content["name"] in _table(one) for one in tables):
+            if any(content["name"] in table(one) for one in tables):
                 return False
         wanted = _ONE_MAJOR.fullmatch(self.version(importer, str(content.get("name"))) or "")
         own = _ONE_MAJOR.fullmatch(str(content.get("version")))
@@ -343,18 +242,18 @@ class JavaScriptFinder(ModuleFinder):
     def _lacking(self, importer: str, package: str) -> str | None:
         """The importer's manifest, unless it or one above takes a package that the tree lacks."""
         version = self.version(importer, package)
-        named = self._packages.get(package, ())
+        named = self._manifests.packages.get(package, ())
         is_own = any(_is_in_reach(manifest, importer) for manifest in named)
         is_library = version and not (is_own or version.startswith("workspace:"))
         return None if is_library else next(iter(self._manifests_above(importer)), None)
 
     def _entry(self, folder: str, subpath: str) -> str | None:
-        manifest = self._json(join(folder, "package.json"))
+        manifest = self._manifests.content(join(folder, "package.json"))
         if not manifest:
             return None
-        targets = list(_mapped(_exports(manifest), subpath))
+        targets = list(mapped(_exports(manifest), subpath))
         if subpath == ".":
-            targets += _strings([manifest.get(field) for field in _ENTRY_FIELDS])
+            targets += strings([manifest.get(field) for field in _ENTRY_FIELDS])
         return self._first_source(folder, [*targets, subpath, join("src", subpath)])
 
     def _first_source(self, folder: str, targets: Iterable[str]) -> str | None:
@@ -371,8 +270,8 @@ class JavaScriptFinder(ModuleFinder):
 
     def _compiled_from(self, folder: str, written: list[str]) -> Iterator[str]:
         """By the `rootDir` and `outDir` of the package's own tsconfig files."""
-        for config in self._configs.get(folder, ()):
-            options = _table(self._json(config).get("compilerOptions"))
+        for config in self.configs.by_folder.get(folder, ()):
+            options = table(self._manifests.content(config).get("compilerOptions"))
             source, out = options.get("rootDir", "src"), options.get("outDir")
             if isinstance(source, str):
                 built = [join(out).partition("/")[0]] if isinstance(out, str) else _BUILD_FOLDERS
@@ -398,40 +297,4 @@ def _is_in_reach(manifest: str, importer: str) -> bool:
 def _exports(manifest: dict[str, Any]) -> dict[str, Any]:
     """By subpath."""
     exports = manifest.get("exports")
-    return _table(exports) if any(key[:1] == "." for key in _table(exports)) else {".": exports}
-
-
-def _jsonc(text: str) -> object:
-    import json5
-
-    return json5.loads(text)
-
-
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _strings(value: object) -> list[str]:
-    """Every string in a value, through lists and export conditions."""
-    if isinstance(value, str):
-        return [value]
-    # A condition such as `types@<=5.0` is for older compilers.
-    current = (target for condition, target in _table(value).items() if "@<" not in condition)
-    inner = value if isinstance(value, list) else current
-    return [text for item in inner for text in _strings(item)]
-
-
-def _mapped(table: dict[str, Any], specifier: str) -> Iterator[str]:
-    """The targets of the keys that match, where `*` stands for any text. Longest prefix first."""
-    yield from _strings(table.get(specifier))
-    for pattern in sorted(table, key=lambda key: -key.find("*")):
-        before, star, after = pattern.partition("*")
-        if star and specifier.startswith(before) and specifier.endswith(after):
-            middle = specifier[len(before) : len(specifier) - len(after)]
-            yield from (target.replace("*", middle) for target in _strings(table[pattern]))
-
-
-def split_package(specifier: str) -> tuple[str, str]:
-    segments = specifier.split("/")
-    length = 2 if specifier.startswith("@") else 1
-    return "/".join(segments[:length]), "/".join([".", *segments[length:]])
+    return table(exports) if any(key[:1] == "." for key in table(exports)) else {".": exports}

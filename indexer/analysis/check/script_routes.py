@@ -11,7 +11,8 @@ from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.script_modules import ScriptModules
 from indexer.analysis.check.unindexed import Unindexed
 from indexer.facts import Op
-from indexer.languages.javascript_imports import JavaScriptFinder, split_package
+from indexer.languages.javascript_imports import JavaScriptFinder
+from indexer.languages.javascript_manifests import split_package
 from indexer.languages.layout import Layout
 from indexer.scan.manifests import is_script_config
 
@@ -80,7 +81,10 @@ class _Routes:
         settings = specifier.partition("/")[0], "modules"
         if not is_typed and any(map(self._scripts.is_configured, settings)):
             return None
-        places = [*now.alias_places(importer, specifier), *now.places_by_any(importer, specifier)]
+        places = [
+            *now.configs.alias_places(importer, specifier),
+            *now.configs.places_by_any(importer, specifier),
+        ]
         if any(map(self._unindexed.may_have_script, places)):
             return None
         return f"no tsconfig leads it to {place} any more"
