@@ -26,6 +26,11 @@ def owner_prefix(symbol: StoredSymbol) -> str:
     return plain_name(symbol).removesuffix(_OVERLOAD_SUFFIX.sub("", symbol.name))
 
 
+def owner_name(symbol: StoredSymbol) -> str:
+    """The last name before its own; empty at the top level."""
+    return name_segments(owner_prefix(symbol))[-1]
+
+
 def name_segments(text: str) -> list[str]:
     plain = _POINTER_RECEIVER.sub(r"\1", text).removeprefix("crate::").removeprefix("global::")
     return [segment for segment in _SEPARATOR.split(plain) if segment] or [text]

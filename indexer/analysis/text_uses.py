@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from indexer.analysis.areas import is_illustration, is_migration
 from indexer.analysis.inheritance import Inheritance
-from indexer.analysis.spelling import module_segments, name_segments, owner_prefix
+from indexer.analysis.spelling import module_segments, name_segments, owner_name
 from indexer.analysis.text_spellings import (
     Spelling,
     has_inline_template,
@@ -154,7 +154,7 @@ class TextUseFinder:
         return [path] if spelling.is_code else []
 
     def _as_target(self, symbol: StoredSymbol) -> _Target:
-        owner = "".join(name_segments(owner_prefix(symbol))[-1:])
+        owner = owner_name(symbol)
         namespaces = self._graph.namespaces(symbol.row)
         place = [segment for one in namespaces for segment in name_segments(one)]
         return _Target(owner, place + module_segments(symbol.file))

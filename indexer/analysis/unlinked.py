@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from indexer.analysis.spelling import module_segments, name_segments, owner_prefix
+from indexer.analysis.spelling import module_segments, name_segments, owner_name
 from indexer.analysis.text_spellings import is_distinctive, is_name
 from indexer.facts import Expression, Op, Use
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
@@ -26,6 +26,7 @@ _PASSING_ON = (Op.CALL, Op.TYPE, Op.STATIC, Op.UNION, Op.FIRST_KNOWN)
 
 class _Sought(NamedTuple):
     name: str
+    family: str
     holders: list[str]  # the name of its type, or else those of its module and namespace
     is_member: bool
 
@@ -42,50 +43,48 @@ def unlinked_uses(
     is_callable = symbol.kind in FUNCTION_KINDS | TYPE_KINDS and is_name(symbol.name)
     if not is_callable or symbol.flags & Flag.LOCAL:
         return []
-    owner = [one for one in name_segments(owner_prefix(symbol))[-1:] if one]
+    owner = owner_name(symbol)
     places = [*map(name_segments, graph.namespaces(symbol.row)), module_segments(symbol.file)]
-    sought = _Sought(symbol.name, owner or [one[-1] for one in places if one], bool(owner))
+    holders = [owner] if owner else [one[-1] for one in places if one]
+    sought = _Sought(symbol.name, symbol.family or "", holders, bool(owner))
     defined = {(one.file, one.line) for one in graph.named(symbol.name)}
-    suspects, rows, foreign = set[tuple[str, int]](), {}, set[str]()
-    for path, family, row in _files_naming(graph, read, sought, symbol.family or ""):
-        linked = linked_lines(graph, path, symbol.name, with_possible=family == symbol.family)
-        lines = enumerate(read(path).split("\n"), 1)
-        found = {(path, n) for n, line in lines if symbol.name in line and n not in linked}
-        if found := found - defined:
-            suspects |= found
-            rows[path] = row
-            if family != symbol.family:
-                foreign.add(path)
-    return sorted(suspects.intersection(_uses(root, rows, sought, foreign))) if rows else []
+    suspects: dict[File, set[int]] = {}
+    for file in _files_naming(graph, read, sought):
+        linked = linked_lines(
+            graph, file.path, sought.name, with_possible=file.family == sought.family
+        )
+        lines = enumerate(read(file.path).split("\n"), 1)
+        naming = {n for n, line in lines if sought.name in line and (file.path, n) not in defined}
+        if unlinked := naming - linked:
+            suspects[file] = unlinked
+    return sorted(set(_uses(root, suspects, sought))) if suspects else []
 
 
-def _files_naming(
-    graph: Graph, read: Callable[[str], str], sought: _Sought, family: str
-) -> set[File]:
+def _files_naming(graph: Graph, read: Callable[[str], str], sought: _Sought) -> set[File]:
+    family = sought.family
     families = [family, *(_FOREIGN_CALLERS.get(family, ()) if sought.stands_alone else ())]
     with_words = {
         file
         for hint in ([sought.name] if sought.stands_alone else sought.holders)
         for file in files_with_words(graph, hint, sought.name, families)[:_MAX_FILES]
-        if hint in read(file[0])
+        if hint in read(file.path)
     }
     return with_words.union(importing(graph, [sought.name, *sought.holders], family)[:_MAX_FILES])
 
 
-def _uses(
-    root: str, rows: dict[str, int], sought: _Sought, foreign: set[str]
-) -> Iterator[tuple[str, int]]:
-    """The facts tell a call from a comment."""
+def _uses(root: str, suspects: dict[File, set[int]], sought: _Sought) -> Iterator[tuple[str, int]]:
+    """Those of the lines that use the name. The facts tell a call from a comment."""
     from indexer.store.facts import FactReader  # slow to import
 
+    rows = {file.path: file.facts for file in suspects}
     with closing(FactReader(Cache(root).facts_path, {}, rows)) as facts:
-        for path in rows:
+        for (path, family, _), lines in suspects.items():
             with suppress(StaleCacheError):  # another command has just read the file anew
                 body = facts.body(path)
                 pool = facts.interface(path).expressions + body.expressions
                 for use, line in body.sites():
-                    is_named = use.name == sought.name and use.kind != "reference"
-                    if is_named and (path in foreign or _may_mean(use, pool, sought)):
+                    is_named = line in lines and use.name == sought.name and use.kind != "reference"
+                    if is_named and (family != sought.family or _may_mean(use, pool, sought)):
                         yield path, line
 
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from indexer.extract.bindings import BindingReader
 from indexer.extract.exits import EVERYWHERE
 from indexer.extract.scopes import MAX_REACHING, Binding, reaching
-from indexer.facts import DEFAULT_EXPORT, MAY_BE_STALE, Definition, Op, Parameter, Space, Wildcard
+from indexer.facts import DEFAULT_EXPORT, MAY_BE_STALE, Op, Parameter, Space, Wildcard
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.reader import RESULT, Captures, Draft
@@ -43,14 +43,8 @@ def settle_visibility(reader: BindingReader) -> None:
                 definition.flags |= Flag.PRIVATE
             if outer.flags & Flag.GLOBAL and not language.shared_namespaces:
                 definition.flags |= Flag.GLOBAL  # a script's names are shared
-        if language.explicit_exports and definition.kind == "variable" and _is_ambient(outer):
+        if definition.kind == "variable" and draft.parent and draft.parent.is_ambient:
             definition.flags |= Flag.GLOBAL | Flag.DECLARATION
-
-
-def _is_ambient(container: Definition) -> bool:
-    """A declaration file that is no module, or `declare global`."""
-    shares = Flag.EXPORT if container.kind == "file" else Flag.GLOBAL
-    return not container.name and bool(container.flags & shares)
 
 
 def _hide_overload_signatures(drafts: list[Draft]) -> None:

@@ -52,6 +52,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
     kind = node.type
     if definition.kind == "file":
         definition.flags |= _script_flags(reader, node)
+        draft.is_ambient = bool(definition.flags & Flag.EXPORT)
         return True
     if kind in _OBJECT_NODES and not _has_code(reader, node):
         return False
@@ -68,6 +69,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
         definition.flags |= Flag.HIDDEN
     elif kind == "ambient_declaration":
         definition.flags |= Flag.GLOBAL
+        draft.is_ambient = True
     elif definition.kind == "method":
         _classify_method(draft)
     elif definition.kind == "module":
@@ -77,7 +79,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
     _settle_this(reader, draft)
     if definition.kind in _DOCUMENTED_KINDS and _has_typed_comments(reader):
         _when_ready(draft, partial(javascript_docs.describe, reader, draft))
-    if draft.parent and _is_ambient(draft.parent) and definition.name not in _STANDARD_TYPES:
+    if draft.parent and draft.parent.is_ambient and definition.name not in _STANDARD_TYPES:
         definition.flags |= Flag.GLOBAL
     return True
 
@@ -130,13 +132,6 @@ def _script_flags(reader: Reader, program: Node) -> int:
     if is_module or not reader.path.endswith((".js", ".ts")) or _COMMONJS.search(reader.source):
         return 0
     return Flag.EXPORT if reader.path.endswith(".d.ts") else Flag.GLOBAL
-
-
-def _is_ambient(container: Draft) -> bool:
-    """`declare global`, or a declaration file that is no module."""
-    if container.parent is None:
-        return bool(container.definition.flags & Flag.EXPORT)
-    return container.node.type == "ambient_declaration"
 
 
 @lru_cache(maxsize=4)
@@ -204,7 +199,7 @@ def _refine_type(reader: Reader, draft: Draft) -> None:
     if any(defaults):
         draft.on_ready = read_defaults
     if definition.kind == "interface" and (block := draft.parent):
-        if definition.name == GLOBAL_TYPE and _is_ambient(block):
+        if definition.name == GLOBAL_TYPE and block.is_ambient:
             _when_ready(draft, partial(merge_standard, reader, draft))
         elif block.definition.kind == "module":
             _when_ready(draft, partial(merge_in_module, reader, draft))

@@ -9,8 +9,9 @@ from itertools import chain
 from typing import Any
 
 from indexer.facts import key
-from indexer.languages.javascript_manifests import Manifests, mapped, split_package, strings, table
+from indexer.languages.javascript_manifests import Manifests, mapped, split_package, strings
 from indexer.languages.layout import DECLARATIONS, Layout, ModuleFinder, ancestors, join, nearest
+from indexer.languages.tables import table
 from indexer.languages.typescript_configs import Configs
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
@@ -22,7 +23,7 @@ _OTHER_SOURCE_FOLDERS = ("source", "lib")
 _USUAL_ENTRIES = ("src/main", "src/public-api", "source/index", "lib/index", "lib/main")
 _ONE_MAJOR = re.compile(r"[\^~=]?(\d+)[\d.x]*")
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
-_USUAL_ALIASES = {"@": ("src",), "$lib": ("src/lib",), "~": ("src", "app", "")}
+_USUAL_ALIASES = {"@": ("src",), "$lib": ("src/lib",)}
 _FOLDER_DEPENDENCY = re.compile(r"(?:file|link|portal):(.+)")
 _ROUTING_FIELDS = ("name", "exports", "imports", "baseUrl", "paths", "extends", "references")
 _FIXTURES = re.compile(r"(?:.*?/)??_*(?:fixtures|mocks)_*/")
@@ -131,15 +132,20 @@ class JavaScriptFinder(ModuleFinder):
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that frameworks set up outside any tsconfig, and a browser's `/js/a.js`."""
         alias, _, rest = specifier.partition("/")
-        targets = _USUAL_ALIASES.get(alias, ()) if alias else ("", "public")
-        folders: Iterable[str] = ancestors(importer) if targets and rest else ()
         if alias == "~":  # it stands for the top of a project, and for no folder on the way there
             own = [] if self.own_places(importer, specifier) else self._manifests_above(importer)
-            folders = [join(one, "..") for one in own[:1]]
-        stems = (join(folder, target, rest) for folder in folders for target in targets)
-        found = list(dict.fromkeys(filter(None, map(self._file, stems))))
-        is_clear = alias or len(found) == 1  # any folder may be the one that a server serves
-        return found[0] if found and is_clear else None
+            tops = [join(one, "..") for one in own[:1]]
+            return next(self._files_in(tops, ("src", "app", ""), rest), None)
+        if not rest:
+            return None
+        if not alias:  # any folder may be the one that a server serves
+            found = set(self._files_in(ancestors(importer), ("", "public"), rest))
+            return found.pop() if len(found) == 1 else None
+        return next(self._files_in(ancestors(importer), _USUAL_ALIASES.get(alias, ()), rest), None)
+
+    def _files_in(self, folders: Iterable[str], inner: Collection[str], stem: str) -> Iterator[str]:
+        stems = (join(folder, one, stem) for folder in folders for one in inner)
+        return filter(None, map(self._file, stems))
 
     def _in_folder_dependency(self, importer: str, specifier: str) -> str | None:
         """`"shared": "file:../common"` gives a folder a name of the importer's choice."""
@@ -242,9 +248,9 @@ class JavaScriptFinder(ModuleFinder):
     def _lacking(self, importer: str, package: str) -> str | None:
         """The importer's manifest, unless it or one above takes a package that the tree lacks."""
         version = self.version(importer, package)
-        named = self._manifests.packages.get(package, ())
-        is_own = any(_is_in_reach(manifest, importer) for manifest in named)
-        is_library = version and not (is_own or version.startswith("workspace:"))
+        is_library = version and not (
+            version.startswith("workspace:") or self.manifest_of(importer, package)
+        )
         return None if is_library else next(iter(self._manifests_above(importer)), None)
 
     def _entry(self, folder: str, subpath: str) -> str | None:

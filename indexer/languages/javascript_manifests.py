@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from indexer.languages.layout import Layout
+from indexer.languages.tables import table
 
 
 class Manifests:
@@ -39,10 +40,6 @@ def _jsonc(text: str) -> object:
     import json5
 
     return json5.loads(text)
-
-
-def table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def strings(value: object) -> list[str]:

@@ -24,6 +24,7 @@ class Draft(Struct, eq=False):
     captures: Captures = field(default_factory=dict)
     notes: dict[str, list[Node]] = field(default_factory=dict)  # a language module's own
     index: int = 0
+    is_ambient: bool = False  # what it declares is there for every file, with no import
     doc: str | None = None  # None: take the comment above
     signature: str | None = None  # None: take the text from the name to the body
     held_by: Node | None = None  # of an object with no name: the typed variable's name token

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from indexer.languages.layout import ModuleFinder, ancestors, join, nearest
+from indexer.languages.tables import table
 
 # Specifiers. A folder may hold a library and a program, and a module may belong to either.
 CRATE, SUPER, IN_PROGRAM = "crate", "super", "@main"
@@ -67,7 +68,7 @@ class RustFinder(ModuleFinder):
         if path in self._declared_roots or (name in _ROOTS and not self._module(folder)):
             return True
         package = self._package(path)
-        is_target = any(folder == join(package, one) for one in _TARGET_FOLDERS)
+        is_target = _holds_targets(package, folder)
         return (is_target and name != "mod.rs") or path == join(package, "build.rs")
 
     def _root_in(self, folder: str, names: tuple[str, ...]) -> str | None:
@@ -85,7 +86,7 @@ class RustFinder(ModuleFinder):
             if (root := self._first(f"{folder}.rs")) and self._is_root(root):
                 return root
             # Any of the programs in it may be the root. All find the same modules.
-            if any(folder == join(package, one) for one in _TARGET_FOLDERS):
+            if _holds_targets(package, folder):
                 return f"{folder}/"
             if folder == package:
                 break
@@ -93,16 +94,16 @@ class RustFinder(ModuleFinder):
 
     def _extern(self, importer: str, name: str) -> str | None:
         manifest = self._manifests.get(self._package(importer), {})
-        tables = [manifest, *(_table(one, "workspace") for one in self._manifests_above(importer))]
-        tables += (_table(manifest, "target", one) for one in _table(manifest, "target"))
+        tables = [manifest, *(table(one, "workspace") for one in self._manifests_above(importer))]
+        tables += (table(manifest, "target", one) for one in table(manifest, "target"))
         wanted = name
-        for dependencies in (_table(table, kind) for table in tables for kind in _DEPENDENCIES):
+        for dependencies in (table(one, kind) for one in tables for kind in _DEPENDENCIES):
             for alias in filter(lambda one: _crate_name(one) == name, dependencies):
-                wanted = _crate_name(_table(dependencies, alias).get("package", wanted))
+                wanted = _crate_name(table(dependencies, alias).get("package", wanted))
         if found := nearest(self._libraries.get(wanted, ()), importer):
             return found
         # Before the 2018 edition, a path in `use` starts at the crate's root.
-        is_old = _table(manifest, "package").get("edition", "2015") == "2015"
+        is_old = table(manifest, "package").get("edition", "2015") == "2015"
         root = self._crate(importer, _ROOTS) if is_old else None
         return root and self._module(join(root.rpartition("/")[0], name))
 
@@ -144,17 +145,15 @@ class RustFinder(ModuleFinder):
     def _libraries(self) -> dict[str, list[str]]:
         libraries: dict[str, list[str]] = {}
         for folder, manifest in self._manifests.items():
-            library = _table(manifest, "lib")
+            library = table(manifest, "lib")
             if root := self._first(join(folder, str(library.get("path", "src/lib.rs")))):
-                for table in (library, _table(manifest, "package")):
-                    libraries.setdefault(_crate_name(table.get("name")), []).append(root)
+                for named in (library, table(manifest, "package")):
+                    libraries.setdefault(_crate_name(named.get("name")), []).append(root)
         return libraries
 
 
-def _table(table: dict[str, Any], *names: str) -> dict[str, Any]:
-    for name in names:
-        table = found if isinstance(found := table.get(name), dict) else {}
-    return table
+def _holds_targets(package: str, folder: str) -> bool:
+    return any(folder == join(package, one) for one in _TARGET_FOLDERS)
 
 
 def _crate_name(package: object) -> str:

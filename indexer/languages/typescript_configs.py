@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from indexer.languages.javascript_manifests import Manifests, mapped, split_package, strings, table
+from indexer.languages.javascript_manifests import Manifests, mapped, split_package, strings
 from indexer.languages.layout import Layout, ancestors, join, nearest
 from indexer.languages.projects import holds
+from indexer.languages.tables import table
 from indexer.scan.manifests import is_script_config
 
 _CONFIG_FOLDER = "${configDir}/"

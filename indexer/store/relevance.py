@@ -61,9 +61,9 @@ def broken_paths_with_word(graph: Graph, word: str) -> list[str]:
     return [path for (path,) in graph.database.execute(query, (_having(graph, word),))]
 
 
-def files_with_word(graph: Graph, word: str) -> set[int]:
+def files_with_word(graph: Graph, word: str, field: str = Field.TEXT) -> set[int]:
     """The numbers of all such files. `word` may be several."""
-    files = [set(postings(graph, Field.TEXT, term)) for term in count_terms(word)]
+    files = [set(postings(graph, field, term)) for term in count_terms(word)]
     return set.intersection(*files) if files else set()
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -39,14 +40,20 @@ def root(tmp_path_factory):
     return root
 
 
-@pytest.fixture(scope="module")
-def session(root):
-    arguments = [*COMMAND[1:], "-C", str(root), "serve"]
-    server = StdioServerParameters(command=COMMAND[0], args=arguments, env=ENVIRONMENT)
+@contextmanager
+def connected(*options, cwd=None):
+    arguments = [*COMMAND[1:], *options, "serve"]
+    server = StdioServerParameters(command=COMMAND[0], args=arguments, env=ENVIRONMENT, cwd=cwd)
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(Client(server, read_timeout_seconds=PATIENCE)) as client,
     ):
+        yield portal, client
+
+
+@pytest.fixture(scope="module")
+def session(root):
+    with connected("-C", str(root)) as (portal, client):
         tools = {one.name: one for one in portal.call(client.list_tools).tools}
         assert not (root / ".mapgen").exists(), "it indexed before its first use"
         yield portal, client, tools
@@ -192,12 +199,7 @@ def test_empty_options_and_a_list_of_one_are_taken_as_meant(call):
 def test_the_server_outlives_the_folder_that_it_started_in(tmp_path):
     git(write_tree(tmp_path, SHOP), "init", "-q")
     (start := tmp_path / "tools").mkdir()
-    arguments = [*COMMAND[1:], "serve"]
-    server = StdioServerParameters(command=COMMAND[0], args=arguments, env=ENVIRONMENT, cwd=start)
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, read_timeout_seconds=PATIENCE)) as client,
-    ):
+    with connected(cwd=start) as (portal, client):
         start.rmdir()
         (content,) = portal.call(client.call_tool, "callers", {"symbol": "total"}).content
     assert "confirm" in content.text

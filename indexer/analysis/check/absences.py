@@ -19,6 +19,7 @@ from indexer.analysis.check.meanings import (
     is_undefined,
     is_universal,
     lacks_mod_line,
+    meant_by,
     member_holder,
 )
 from indexer.analysis.check.tokens import is_literal_key, may_bind, qualifier_of, starts_assignment
@@ -299,12 +300,9 @@ class FileAbsences:
 
     def _qualified(self, qualifier: str) -> Value | None:
         """The type or the module that dotted names lead to."""
-        resolver, (first, *inner) = self._resolver, qualifier.split(".")
         # Ruby's namespaces are its classes and modules.
         scopes = self._scopes + (self._types[::-1] if self._unit.language.class_objects else [])
-        owners = [resolver.names.lookup(scope, first, Space.ANY) for scope in scopes]
-        for step in inner:
-            owners = [resolver.members.get(self._unit, one, step, Space.ANY) for one in owners]
+        owners = (meant_by(self._resolver, scope, qualifier) for scope in scopes)
         return next((one for one in owners if isinstance(one, (Static, Module))), None)
 
     def _static_member(self, qualifier: str, name: str) -> Absence | None:

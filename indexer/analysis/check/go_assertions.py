@@ -8,7 +8,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.renames import definitions_of
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.findings import Finding, Rule
-from indexer.analysis.check.meanings import member_holder
+from indexer.analysis.check.meanings import meant_by, member_holder
 from indexer.analysis.check.past import Past
 from indexer.analysis.check.supertypes import builtins_lack
 from indexer.facts import Space
@@ -93,9 +93,6 @@ def _unmet(resolver: Resolver, unit: Unit, interface: str, made: str) -> dict[st
 
 
 def _type_named(resolver: Resolver, unit: Unit, written: str) -> Symbol | None:
-    first, _, inner = written.partition(".")
-    value = resolver.names.lookup(unit.file, first, Space.ANY)
-    if inner:
-        value = resolver.members.get(unit, value, inner, Space.ANY)
+    value = meant_by(resolver, unit.file, written)
     named = member_holder(value) if isinstance(value, Static) else None
     return named.symbol if isinstance(named, Instance) and named.symbol.kind != "type" else None

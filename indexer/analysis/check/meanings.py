@@ -38,6 +38,14 @@ def is_embedded(unit: Unit, one: Definition) -> bool:
     return bool(is_unwritten and unit.definitions[one.parent].bases)
 
 
+def meant_by(resolver: Resolver, scope: Symbol, dotted: str) -> Value:
+    first, *inner = dotted.split(".")
+    value = resolver.names.lookup(scope, first, Space.ANY)
+    for name in inner:
+        value = resolver.members.get(scope.unit, value, name, Space.ANY)
+    return value
+
+
 def is_stand_in(owner: Value, member: Value) -> bool:
     """The resolver takes a module with no default export for its own, as CommonJS does."""
     return isinstance(owner, Module) and member == owner

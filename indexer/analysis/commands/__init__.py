@@ -9,30 +9,15 @@ from indexer.analysis.commands.ctest import ctest_run
 from indexer.analysis.commands.go_tags import build_tags
 from indexer.analysis.commands.gradle import gradle_run
 from indexer.analysis.commands.maven import maven_test
-from indexer.analysis.commands.run import Run, joined
+from indexer.analysis.commands.node import node_run
+from indexer.analysis.commands.run import Run, below, joined
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import has_own_runner, uses_pytest
-from indexer.analysis.manifests.records import parsed, table
+from indexer.analysis.manifests.records import parsed
 from indexer.analysis.manifests.tree import Tree, argument
 from indexer.analysis.spelling import file_stem
+from indexer.languages.tables import table
 
-_NODE_RUNNERS = {
-    "vitest": "vitest run",
-    "jest": "jest",
-    "mocha": "mocha",
-    "ava": "ava",
-    "jasmine": "jasmine",
-    "tap": "tap",
-    "@playwright/test": "playwright test",
-}
-# These read a path as a regex or a glob, and would silently pass over `app/[id]/page.test.js`.
-_ESCAPES = {
-    "jest": r"\\\g<0>",
-    "@playwright/test": r"\\\g<0>",
-    "ava": r"[\g<0>]",
-    "jasmine": "?",
-}
-_PATTERN_SIGN = re.compile(r"[][(){}+$*?|]")
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(
     r"(?m)^(?:[@\w]+(?:\([^\n]*\))? )*(?:class|struct|actor|enum|extension) (?:\w+\.)*([A-Z]\w*)"
@@ -66,10 +51,6 @@ def command_for_tests(
     return " && ".join(map(joined, projects.values())) or None
 
 
-def _below(folder: str, path: str) -> str:
-    return argument(path[len(folder) :])
-
-
 def _suites(tree: Tree, path: str) -> list[str]:
     """The classes by which a runner selects a file's tests. Most often that is its own name."""
     stem, declared = file_stem(path), _OUTER_TYPE.findall(tree.text(path))
@@ -94,12 +75,12 @@ def _python(tree: Tree, path: str) -> Run | None:
             return Run(folder, ["python", "manage.py", "test"], [_module(folder, path)])
         for folder in tree.above(path, "bin/test"):
             if has_own_runner(tree, folder):
-                return Run(folder, ["python", "bin/test"], [_below(folder, path)])
+                return Run(folder, ["python", "bin/test"], [below(folder, path)])
     folder = tree.nearest(path, "pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
     if _UNITTEST_CASE.search(tree.text(path)) and not _needs_pytest(tree, folder, path):
-        return Run(folder, ["python", "-m", "unittest"], [_below(folder, path)])
+        return Run(folder, ["python", "-m", "unittest"], [below(folder, path)])
     start = ["python", "-m", "pytest"] if _needs_folder_on_path(tree, folder, path) else ["pytest"]
-    return Run(folder, start, [_below(folder, path)])
+    return Run(folder, start, [below(folder, path)])
 
 
 def _needs_pytest(tree: Tree, folder: str, path: str) -> bool:
@@ -123,58 +104,6 @@ def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
     return not any(folder + one in tree.paths for one in helps) and _imports_from(
         tree, folder, path
     )
-
-
-def _script(tree: Tree, path: str) -> Run | None:
-    code = tree.text(path)
-    if re.search(r"""["']node:test["']""", code):
-        if _PATTERN_SIGN.search(path):  # `--test` takes a glob since Node 21, and a path before
-            return Run("", ["node", argument(path)], [])
-        return Run("", ["node", "--test"], [argument(path)])
-    if re.search(r"""["']bun:test["']""", code):
-        return Run("", ["bun", "test"], [f"./{path}"])
-    folders = tree.above(path, "package.json")
-    packages = {one: table(parsed(tree.text(one + "package.json"))) for one in folders}
-    manager = tree.node_manager(path)
-    launcher = {"npm": ["npx"], "pnpm": ["pnpm", "exec"], "bun": ["bunx"]}.get(manager, [manager])
-    by_script = ["npm", "test", "--"] if manager == "npm" else [manager, "run", "test"]
-    installed = {name for one in packages.values() for name in _dependencies(one)}
-    for folder, package in packages.items():
-        script = others.node_script(package, "test").split()
-        if script[:2] == ["ng", "test"]:  # it would take a bare path for a project's name
-            return Run(folder, [*by_script, "--watch=false"], [f"--include={_below(folder, path)}"])
-        if script[:2] in (["react-scripts", "test"], ["craco", "test"]):  # their own Jest
-            selection = _PATTERN_SIGN.sub(_ESCAPES["jest"], _below(folder, path))
-            return Run(folder, [*by_script, "--watchAll=false"], [selection])
-        # A runner that is only configured may be the workspace's, or lie behind another program.
-        configured = {*package, *table(package, "scripts")}
-        if not any(
-            "../" in word for word in script
-        ):  # which would lead to the workspace's settings
-            configured.update(installed.intersection(script))
-        configured.update(one for one in _NODE_RUNNERS if _has_settings(tree, folder, one))
-        used = _dependencies(package) | (
-            configured & {*installed, *script} if script else configured
-        )
-        if runners := [one for one in _NODE_RUNNERS if one in used]:
-            imported = [one for one in runners if re.search(f"[\"']{one}[\"']", code)]
-            runner = (imported or [one for one in runners if one in script] or runners)[0]
-            selection = _PATTERN_SIGN.sub(_ESCAPES.get(runner, r"\g<0>"), _below(folder, path))
-            return Run(folder, [*launcher, *_NODE_RUNNERS[runner].split()], [selection])
-    for folder, package in packages.items():
-        if others.node_script(package, "test"):
-            return Run(folder, by_script, [_below(folder, path)])
-    return None
-
-
-def _has_settings(tree: Tree, folder: str, runner: str) -> bool:
-    endings = ("js", "ts", "mjs", "cjs", "mts", "json")
-    return any(f"{folder}{runner}.config.{one}" in tree.paths for one in endings)
-
-
-def _dependencies(package: object) -> set[str]:
-    kinds = ("dependencies", "devDependencies", "peerDependencies")
-    return {name for kind in kinds for name in table(package, kind)}
 
 
 def _go(tree: Tree, path: str) -> Run:
@@ -217,7 +146,7 @@ def _ruby(tree: Tree, path: str) -> Run | None:
     gem = max([folder, *filter(path.startswith, gems)], key=len)
     helped = [one for one in (gem, folder) if any(one + o in tree.paths for o in _RUBY_HELPERS)]
     folder = helped[0] if helped else gem
-    file = _below(folder, path)
+    file = below(folder, path)
     if is_rspec:
         return Run(folder, [*bundled, "rspec"], [file])
     if file.startswith("spec/support/") or file in _RUBY_HELPERS:
@@ -239,8 +168,8 @@ def _php(tree: Tree, path: str) -> Run | None:
     # PHPUnit looks for its settings only in the folder where it is run.
     homes = tree.above(path, *_PHPUNIT_SETTINGS)
     inner = [one for one in homes[:1] if folder not in homes and one.startswith(folder)]
-    settings = [word for one in inner for word in ("-c", _below(folder, one[:-1]))]
-    return Run(folder, [f"vendor/bin/{tool}", *settings, _below(folder, path)], [])
+    settings = [word for one in inner for word in ("-c", below(folder, one[:-1]))]
+    return Run(folder, [f"vendor/bin/{tool}", *settings, below(folder, path)], [])
 
 
 def _test_tools(tree: Tree, folder: str) -> list[str]:
@@ -280,7 +209,7 @@ _RUNNERS: dict[str, Callable[[Tree, str], Run | list[Run] | None]] = {
     extension: runner
     for extensions, runner in (
         (".py", _python),
-        (".js .jsx .mjs .cjs .ts .tsx .mts .cts", _script),
+        (".js .jsx .mjs .cjs .ts .tsx .mts .cts", node_run),
         (".go", _go),
         (".rs", cargo_runs),
         (".java .kt", _jvm),

@@ -6,8 +6,9 @@ from functools import partial
 
 from indexer.analysis.commands.choices import fewest
 from indexer.analysis.commands.rust_items import Gate
-from indexer.analysis.manifests.records import table, texts
+from indexer.analysis.manifests.records import texts
 from indexer.languages.rust_conditions import holds, is_usual
+from indexer.languages.tables import table
 
 _FEATURE = re.compile(r'\bfeature\s*=\s*"([^"]*)"')
 _NEEDS_NIGHTLY = re.compile(r"#!\[cfg_attr\(([^\]]*?)\bfeature\s*\(")

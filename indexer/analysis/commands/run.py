@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import dataclass
 
-from indexer.analysis.manifests.tree import in_folder
+from indexer.analysis.manifests.tree import argument, in_folder
 
 
 @dataclass(frozen=True)
@@ -24,3 +24,7 @@ def joined(runs: list[Run]) -> str:
         words = [first.prefix + first.separator.join(words)]
     steps = filter(None, [first.build, shlex.join([*first.start, *words])])
     return in_folder(first.folder, " && ".join(steps))
+
+
+def below(folder: str, path: str) -> str:
+    return argument(path[len(folder) :])

@@ -4,9 +4,10 @@ import shlex
 from itertools import takewhile
 
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.manifests.records import parsed, table, texts
+from indexer.analysis.manifests.records import parsed, texts
 from indexer.analysis.manifests.tree import Tree as Manifests
 from indexer.analysis.manifests.tree import in_folder
+from indexer.languages.tables import table
 from indexer.store.graph import StoredSymbol
 
 _ABOVE_AN_ITEM = ("///", "#[")

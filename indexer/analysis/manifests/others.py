@@ -5,17 +5,9 @@ import re
 import shlex
 from collections.abc import Iterable
 
-from indexer.analysis.manifests.records import (
-    Manifest,
-    at,
-    parsed,
-    parsed_xml,
-    table,
-    tables,
-    text,
-    texts,
-)
+from indexer.analysis.manifests.records import Manifest, parsed, parsed_xml, tables, text, texts
 from indexer.analysis.manifests.tree import Tree, argument
+from indexer.languages.tables import at, table
 
 _LINTS = re.compile(r"(?i)lint|phpcs|stan\b|psalm|minus-x|cs-fixer|validate")
 CMAKE_BUILD = "cmake -B build && cmake --build build"

@@ -6,8 +6,9 @@ import re
 import warnings
 from contextlib import suppress
 
-from indexer.analysis.manifests.records import Manifest, parsed, table, text, texts
+from indexer.analysis.manifests.records import Manifest, parsed, text, texts
 from indexer.analysis.manifests.tree import Tree
+from indexer.languages.tables import table
 
 # A tool: its command, and the files of its own that configure it.
 _LINTERS = {

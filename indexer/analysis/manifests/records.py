@@ -8,6 +8,8 @@ from html import unescape
 from typing import Any
 from xml.etree import ElementTree
 
+from indexer.languages.tables import at, table
+
 # Maven takes these too.
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;")
 
@@ -38,17 +40,6 @@ def parsed_xml(text: str) -> ElementTree.Element:
         return ElementTree.fromstring(_HTML_ENTITY.sub(lambda one: unescape(one[0]), text.lstrip()))
     except ElementTree.ParseError:
         return ElementTree.Element("")
-
-
-def at(value: object, *keys: str) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def table(value: object, *keys: str) -> dict[str, Any]:
-    found = at(value, *keys)
-    return found if isinstance(found, dict) else {}
 
 
 def tables(value: object, *keys: str) -> list[dict[str, Any]]:
