@@ -39,6 +39,7 @@ class Flag:
     OWNER_ONLY: Final = 1 << 27  # only for the code inside its own type, module or project
     CONSTRAINED: Final = 1 << 28  # a type parameter of it asks for more than supertypes
     INSIDER: Final = 1 << 29  # a wildcard of an enclosing module, which takes OWNER_ONLY too
+    PRELUDE: Final = 1 << 30  # an import that, in a project's top module, serves all its modules
 
 
 FUNCTION_KINDS: Final = frozenset(

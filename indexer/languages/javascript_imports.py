@@ -13,6 +13,7 @@ from indexer.languages.javascript_manifests import Manifests, mapped, split_pack
 from indexer.languages.layout import DECLARATIONS, Layout, ModuleFinder, ancestors, join, nearest
 from indexer.languages.tables import table
 from indexer.languages.typescript_configs import Configs
+from indexer.scan.manifests import DENO_CONFIGS
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts")
 _WRITTEN_FOR = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
@@ -81,6 +82,7 @@ class JavaScriptFinder(ModuleFinder):
                 return self._file(join(stem, "index")) or self._entry(stem, ".")
             return self._file_or_folder(stem)
         path = self.aliased(importer, specifier) or self._in_package(importer, specifier)
+        path = path or self._by_import_map(importer, specifier)
         path = path or self._by_convention(importer, specifier)
         return path or self._in_folder_dependency(importer, specifier)
 
@@ -128,6 +130,26 @@ class JavaScriptFinder(ModuleFinder):
             if not one.endswith(specifier)
         ]
         return own and list(dict.fromkeys([*own, *self.configs.places_by_any(importer, specifier)]))
+
+    def _by_import_map(self, importer: str, specifier: str) -> str | None:
+        """Deno's, in which a key that ends in `/` stands for a folder."""
+        for config in (join(one, name) for one in ancestors(importer) for name in DENO_CONFIGS):
+            if config not in self.layout.paths:
+                continue
+            imports = table(self._manifests.content(config).get("imports"))
+            routes = {f"{one}*": f"{to}*" for one, to in imports.items() if one.endswith("/")}
+            if target := next(mapped(imports | routes, specifier), None):
+                if target.startswith("."):
+                    return self._file(join(config, "..", target))
+                break  # a member of the workspace goes before its release
+        return self._in_deno_package(importer, specifier)
+
+    def _in_deno_package(self, importer: str, specifier: str) -> str | None:
+        package, subpath = split_package(specifier)
+        if (config := nearest(self._manifests.deno_packages.get(package, ()), importer)) is None:
+            return None
+        targets = mapped(_exports(self._manifests.content(config)), subpath)
+        return next(filter(None, (self._file(join(config, "..", one)) for one in targets)), None)
 
     def _by_convention(self, importer: str, specifier: str) -> str | None:
         """The aliases that frameworks set up outside any tsconfig, and a browser's `/js/a.js`."""

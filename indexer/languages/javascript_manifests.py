@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from indexer.languages.layout import Layout
 from indexer.languages.tables import table
+from indexer.scan.manifests import DENO_CONFIGS
 
 
 class Manifests:
@@ -28,8 +30,15 @@ class Manifests:
     @cached_property
     def packages(self) -> dict[str, list[str]]:
         """The package.json files by their packages' names."""
+        return self._by_package_name("package.json")
+
+    @cached_property
+    def deno_packages(self) -> dict[str, list[str]]:
+        return self._by_package_name(*DENO_CONFIGS)
+
+    def _by_package_name(self, *file_names: str) -> dict[str, list[str]]:
         packages = defaultdict(list)
-        for path in self._layout.named("package.json"):
+        for path in chain.from_iterable(map(self._layout.named, file_names)):
             name = self.content(path).get("name")
             if isinstance(name, str) and "node_modules" not in path.split("/"):
                 packages[name].append(path)

@@ -68,6 +68,8 @@ class ModuleFinder:
     boundary = ""
     # A specifier whose answer lists the namespaces that a manifest imports into the file.
     preamble = ""
+    # The specifier of the module whose imports may serve the whole project.
+    top = ""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -104,6 +106,14 @@ class ModuleFinder:
     def doubt(self, specifier: str) -> str | None:
         """A specifier that `find` answers if the given one, not found, may yet be of the tree."""
         return None
+
+    def guess(self, specifier: str) -> str | None:
+        """A specifier that finds the file that the given one, not found, likely means."""
+        return None
+
+    def may_hide_library(self, specifier: str, path: str) -> bool:
+        """Whether the file that was found may only be named after the library that is meant."""
+        return False
 
     def is_local(self, specifier: str) -> bool:
         """Whether the specifier can only mean a file of this tree."""

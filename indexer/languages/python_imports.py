@@ -3,23 +3,19 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import chain, takewhile
+from itertools import takewhile
 
-from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join
+from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join, nearest
 from indexer.languages.projects import Projects, are_nested
+from indexer.languages.python_manifests import package_folders, required_names, source_folders
 from indexer.scan.manifests import PYTHON_PROJECT_FILES
 
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
+_ANYWHERE = "*"  # before a module: look in every folder
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
-# The settings of pytest, setuptools, Poetry and the type checkers that name source folders.
-_PATH_SETTING = re.compile(
-    r"""\b(?:pythonpath|where|from|mypy_path|extraPaths)\s*=\s*(\[[^\]]*+|[^\n,)}]*+)"""
-    r"""|\bpackage[-_]dir\s*=\s*(?:\{\s*(?:""|'')\s*[:=]|=)([^\n,}]*+)"""
-)
 
 
 class PythonFinder(ModuleFinder):
@@ -36,6 +32,8 @@ class PythonFinder(ModuleFinder):
         if specifier.startswith(_LINKED):
             places = (join(folder, specifier[1:]) for folder in ancestors(importer))
             return next((path for path in places if path in self.layout.paths), None)
+        if specifier.startswith(_ANYWHERE):
+            return self._anywhere(importer, specifier[1:])
         name = specifier.lstrip(".")
         relative = name.replace(".", "/")
         if level := len(specifier) - len(name):
@@ -49,7 +47,38 @@ class PythonFinder(ModuleFinder):
         found = (self._module(join(root, relative)) for root in roots)
         is_root = top == self.layout.package and top not in sys.stdlib_module_names
         in_root = self._module(inside.replace(".", "/")) if is_root else None
-        return next(filter(None, found), in_root)
+        return next(filter(None, found), None) or self._in_given_folder(importer, name) or in_root
+
+    def _in_given_folder(self, importer: str, name: str) -> str | None:
+        stems = (
+            join(folder, *name.removeprefix(package).split("."))
+            for package, folder in self._package_folders
+            if f"{name}.".startswith(f"{package}.") and self._is_in_reach(folder, importer)
+        )
+        return nearest(filter(None, map(self._module, stems)), importer)
+
+    def _anywhere(self, importer: str, name: str) -> str | None:
+        """The one file that can be meant, if its folder is put on the path at run time."""
+        if self._is_required(name.partition(".")[0], importer):
+            return None
+        ending = "/" + name.replace(".", "/")
+        stems = self._stems_by_name.get(name.rpartition(".")[2], ())
+        roots = [
+            root
+            for root in (stem.removesuffix(ending) for stem in stems if stem.endswith(ending))
+            # Inside a package, one word is too often the name of the library that a module wraps.
+            if ("." in name or not self._inside_package(root))
+            and self._is_in_reach(root, importer)
+            and self._is_used(root, importer)
+        ]
+        return self._module(roots[0] + ending) if len(roots) == 1 else None
+
+    def guess(self, specifier: str) -> str | None:
+        return self.doubt(specifier) and _ANYWHERE + specifier
+
+    def may_hide_library(self, specifier: str, path: str) -> bool:
+        """`app/logging.py` does so only for a script beside it, and `app` may be a package."""
+        return specifier in sys.stdlib_module_names and "/" in path.removesuffix("/__init__.py")
 
     def doubt(self, specifier: str) -> str | None:
         """A link to a folder is listed as a file, and its target under another name."""
@@ -80,6 +109,8 @@ class PythonFinder(ModuleFinder):
             # Only the importer's own root comes before the standard library.
             own = [root for root in around[:1] if not self._is_package(root)]
             return [root for root in own if self._is_regular(root, top)]
+        if self._is_required(top, importer):  # which `app/clients/redis.py` is only named after
+            around = [root for root in around if root in self._sources]
         roots = [*around, *self._holders(importer, top)]
         # A folder with no __init__.py counts only when no regular module has the name.
         regular = [root for root in roots if self._is_regular(root, top)]
@@ -109,6 +140,9 @@ class PythonFinder(ModuleFinder):
         own, other = projects.of(importer), projects.of(f"{root}/")
         return are_nested(own, other) or other in projects.used_by(own)
 
+    def _is_required(self, top: str, importer: str) -> bool:
+        return any((folder, top.lower()) in self._required for folder in ancestors(importer))
+
     def _is_in_reach(self, root: str, importer: str) -> bool:
         """A package among tests or examples is on the path of its neighbours only."""
         private = _PRIVATE_FOLDER.match(f"{root}/")
@@ -129,12 +163,6 @@ class PythonFinder(ModuleFinder):
                 return next(filter(None, map(self._module, places)), None)
         return None
 
-    def _declared_sources(self) -> Iterator[str]:
-        for manifest in chain.from_iterable(map(self.layout.named, PYTHON_PROJECT_FILES)):
-            for setting in _PATH_SETTING.finditer(self.layout.read(manifest)):
-                written = re.findall(r"[\w./-]+", setting[1] or setting[2] or "")
-                yield from (join(manifest, "..", folder) for folder in written)
-
     def _is_regular(self, root: str, top: str) -> bool:
         return not (self._module(join(root, top)) or "/").endswith("/")
 
@@ -153,6 +181,15 @@ class PythonFinder(ModuleFinder):
         return folders.union(*map(ancestors, folders))
 
     @cached_property
+    def _stems_by_name(self) -> dict[str, list[str]]:
+        stems = defaultdict(list)
+        for path in self.layout.paths:
+            if path.endswith(".py"):
+                stem = path.removesuffix(".py").removesuffix("/__init__")
+                stems[stem.rpartition("/")[2]].append(stem)
+        return stems
+
+    @cached_property
     def _projects(self) -> set[str]:
         named = map(self.layout.named, PYTHON_PROJECT_FILES)
         return {join(path, "..") for paths in named for path in paths}
@@ -166,11 +203,22 @@ class PythonFinder(ModuleFinder):
         return {join(project, "src") for project in self._projects}
 
     @cached_property
+    def _sources(self) -> set[str]:
+        usual = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
+        return usual.union(source_folders(self.layout))
+
+    @cached_property
+    def _package_folders(self) -> list[tuple[str, str]]:
+        return list(package_folders(self.layout))
+
+    @cached_property
+    def _required(self) -> set[tuple[str, str]]:
+        return set(required_names(self.layout))
+
+    @cached_property
     def _roots_by_name(self) -> dict[str, set[str]]:
         """For each importable top-level name, the folders that hold it."""
-        sources = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
-        sources.update(self._declared_sources())
-        roots = defaultdict(set)
+        sources, roots = self._sources, defaultdict(set)
         for folder in self._code_folders - {""}:
             parent, _, name = folder.rpartition("/")
             is_top = self._is_package(folder) and not any(

@@ -19,6 +19,8 @@ _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
 class RustFinder(ModuleFinder):
+    top = CRATE
+
     def find(self, importer: str, specifier: str) -> str | None:
         if specifier.startswith(MODULE):
             return self._module(join(self._folder_of(importer), specifier))

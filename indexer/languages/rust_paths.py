@@ -141,7 +141,7 @@ def module(reader: Reader, node: Node, captures: Captures) -> None:
 def crate(reader: Reader, node: Node, captures: Captures) -> None:
     name = reader.text(captures["name"][0]).replace("self", "crate")
     value = partial(path, reader, [name], node, Space.TYPE)
-    reader.bind(reader.text(captures["alias"][0]), node, value)
+    reader.bind(reader.text(captures["alias"][0]), node, value, flags=Flag.PRELUDE)
 
 
 def macro(reader: Reader, node: Node, captures: Captures) -> None:

@@ -76,10 +76,17 @@ class Names:
             others = map(probe, finder.for_platforms(importer.path, specifier))
             if paths := [one for one in (path, *others) if one and one != importer.path]:
                 return union([self._module_at(language, one) for one in paths])
+        if path is not None and finder.may_hide_library(specifier, path):
+            own = [] if path == importer.path else [self._module_at(language, path)]
+            return union([*own, Outside(specifier, is_module=True)])
         if path is not None:
             return self._module_at(language, path)
         if finder.is_local(specifier):
             return _NOT_FOUND
+        guess = finder.guess(specifier)
+        path = guess and self._project.probe(language, importer.path, guess)
+        if path and path != importer.path:
+            return union([self._module_at(language, path), FOREIGN])
         doubt = finder.doubt(specifier)
         is_doubtful = doubt and self._project.probe(language, importer.path, doubt)
         return FOREIGN if is_doubtful else Outside(specifier, is_module=True)
@@ -210,9 +217,8 @@ class Names:
             # Importing a package's module also gives the package that name.
             if language.sequential and (child := self._submodule(language, unit.path, name)):
                 return child
-            specifier = self._project.finder(language).root(name) if space != Space.CALL else None
-            if specifier and isinstance(found := self.module(unit, specifier), Module):
-                return found
+            if space != Space.CALL and (root := self._root_module(unit, name)):
+                return root
         found = (self.outside if unit.is_prelude else self.standard)(language, name, space)
         is_loose = space == Space.ANY and language.explicit_exports and isinstance(found, Outside)
         if is_loose and self._project.declaring(language, keys.CALLABLES, name):
@@ -228,6 +234,18 @@ class Names:
         if isinstance(found, Outside) and not (is_open or is_type or name in language.builtins):
             return found if language.closed_modules and space != Space.CALL else _NOT_FOUND
         return found
+
+    def _root_module(self, unit: Unit, name: str) -> Module | None:
+        """One that needs no import, under its own name or one that the top module gives it."""
+        finder = self._project.finder(unit.language)
+        if not (specifier := finder.root(name)):
+            return None
+        found = self.module(unit, specifier)
+        if type(found) is not Module and type(top := self.module(unit, finder.top)) is Module:
+            named = self._project.children(top.symbol, name, Space.TYPE)
+            if aliases := [one for one in named if one.flags & Flag.PRELUDE]:
+                found = options_of(self._resolver.of_symbols(aliases))[0]
+        return found if type(found) is Module else None
 
     def _imported_by_manifest(self, unit: Unit, name: str, space: int) -> Value | None:
         specifier = self._project.finder(unit.language).preamble

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from indexer.scan.data import is_data
 
 PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+DENO_CONFIGS = ("deno.json", "deno.jsonc")
 PROJECT_FILES = frozenset(
     ("go.mod", "go.work", "Cargo.toml", "Package.swift", "package.json", *PYTHON_PROJECT_FILES)
 )
@@ -57,7 +58,9 @@ def dependency_lists(paths: Collection[str]) -> dict[str, list[str]]:
 
 def is_named(path: str) -> bool:
     """Whether its name alone makes it a manifest."""
-    is_project = posixpath.basename(path) in PROJECT_FILES or bool(_family_of(path))
+    is_project = posixpath.basename(path) in (*PROJECT_FILES, *DENO_CONFIGS) or bool(
+        _family_of(path)
+    )
     return is_project or is_script_config(path) or bool(_DEPENDENCY_LIST.fullmatch(path))
 
 

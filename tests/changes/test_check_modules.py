@@ -29,6 +29,11 @@ INVENTED = {
     "a component with a shim": SCRIPT % "@/Tab.vue" + DECLARED % "*.vue",
 }
 POSSIBLE = {
+    "a file named after a standard module": "=== app/logging.py\n<|import logging>\n"
+    "<|logging.getLogger()>\n=== app/b.py\n<|from logging import Handler>\n",
+    "a file named after a required library": "=== requirements.txt\nredis\n=== app/redis.py\n"
+    "=== app/b.py\n<|from redis import Redis>\n",
+    "a file that may be on the path": "=== tools/yaml.py\n=== b.py\n<|from yaml import dump>\n",
     "a required module": GO % "x.test/m/api/client",
     "an item of a test program": '=== Cargo.toml\n[package]\nname = "a"\nedition = "2021"\n'
     "=== tests/api.rs\nmod cases;\nfn setup() {}\n=== tests/cases/mod.rs\n<|use crate::setup;>\n",
