@@ -14,7 +14,7 @@ from indexer.extract.hosts import template_names
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
-from indexer.store.lookups import calls_between, hosts_naming
+from indexer.store.lookups import calls_between, hosts_naming, possible_calls_into
 
 if TYPE_CHECKING:
     from indexer.analysis.text_uses import TextUseFinder
@@ -140,7 +140,8 @@ def _through_alias(graph: Graph, alias: StoredSymbol) -> list[StoredCall]:
     found = [call for call in calls if call.name == alias.name]
     # After `dump = registry.dump` the name tells nothing, but a file must import the alias.
     if bound := {call.target for call in named if call.name == alias.name}:
-        importers = graph.imports_of(row) if (row := graph.file_row(alias.file)) else []
+        row = None if alias.flags & Flag.PRIVATE else graph.file_row(alias.file)
+        importers = graph.imports_of(row) if row else []
         files = {alias.file, *(path for path, _, _ in importers)}
         found += [
             call._replace(rank=max(call.rank, LIKELY))
@@ -208,6 +209,8 @@ class CallerFinder:
             return ()
         known = {file.file, *(one.file for one in imports)}
         calls = self._graph.calls_to(one.row for one in self._graph.in_file(file.file))
+        if len(known) == 1 and all(call.file in known for call in calls):
+            calls = possible_calls_into(self._graph, file.file)
         sites = (_site(call, None) for call in calls if call.file not in known)
         last_first = sorted(sites, key=attrgetter("rank", "line"), reverse=True)
         return {one.file: one for one in last_first}.values()

@@ -30,6 +30,20 @@ _POINTER_MARKS = re.compile(r"(?<!operator)(?<![*&])[*&]++")
 _COMPILER_MARKS = re.compile(
     r"\[abi:\w+\]| \[with .*|\(anonymous namespace\)::|\{anonymous\}::|<[^<>]*>"
 )
+# What a runtime or a test runner writes around a name, and what is left without it.
+_WRAPPINGS = (
+    (r"^\s*(?:FAILED|FAIL:|ERROR:?|--- FAIL:|\d+[:)]) +| - \w.*| \([\d.]+s\)$", ""),
+    (r"^(\w+) \(([\w.]+?)(?:\.\1)?\)$", r"\2.\1"),  # unittest
+    (r" with data set .*|(?<=[\w)]):\d+$|\(anonymous namespace\)::|\.prototype(?=\.)", ""),
+    (r"(?:::\{\{closure\}\}|::h[0-9a-f]{16})+$", ""),  # Rust
+    (r"^<&?(?:mut )?([\w:]+)(?:<.*>)? as [^ ]+>", r"\1"),
+    (r"\((?:\{?0x|\.\.\.)[^()]*\)$|\[\.\.\.\]|-fm$", ""),  # Go
+    (r"(?:\.(?:func|gowrap|deferwrap)\d+(?:\.\d+)*)+(?:\(\))?$", ""),
+    (r"^((?:Test|Benchmark|Fuzz)\w*)/[^.]*$", r"\1"),
+    (r"\blambda\$(\w+)\$\d+$", r"\1"),  # Java
+    (r"^\S*\((\w+)\+0x\w+\) ?\[0x\w+\]$", r"\1"),  # glibc
+)
+_MAX_WRAPPED = 600  # each wrapping costs a level of recursion
 _TAGS = ("struct", "class", "union", "enum")
 # Elsewhere, as in Rust, `new` is a name like any other.
 _FAMILIES_WITH_NEW = ("ruby", "jvm", "csharp")
@@ -52,7 +66,18 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _in_crate(graph, text, find, read)
         or _as_called(graph, text, read)
     )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found or _unwrapped(graph, written, find, read)))
+
+
+def _unwrapped(graph: Graph, written: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """A closure stands for the function around it, and one run of a test for the test."""
+    text = written
+    for pattern, kept in _WRAPPINGS if len(written) <= _MAX_WRAPPED else ():
+        text = re.sub(pattern, kept, text)
+    if text == written or not text:
+        return []
+    found = find(text) or in_any_dialect(graph, text, find, read)
+    return [one for one in found if one.kind != "file"]  # or a line past its end would mean it
 
 
 def _without_marks(graph: Graph, written: str, find: Find, read: Read) -> list[StoredSymbol]:

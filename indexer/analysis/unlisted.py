@@ -75,6 +75,7 @@ def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> 
         return None
     inheritance = Inheritance(graph)
     for found in by_place_or_name(graph, owner)[:NEAREST]:
+        found = _behind_typedef(graph, found, read) or found
         rows = inheritance.lineage(found.row) if found.kind != "file" else []
         for holder in (one for row in rows for one in graph.symbols([row])):
             lines = read(holder.file).split("\n")
@@ -83,6 +84,17 @@ def find_assigned_field(graph: Graph, text: str, read: Callable[[str], str]) -> 
             if line := line or assigned_fields(lines, holder.line, holder.end_line).get(name):
                 return Unlisted("a field", holder, line)
     return None
+
+
+def _behind_typedef(
+    graph: Graph, alias: StoredSymbol, read: Callable[[str], str]
+) -> StoredSymbol | None:
+    if (alias.family, alias.kind) != ("c", "type"):
+        return None
+    code = "\n".join(read(alias.file).split("\n")[alias.start_line - 1 : alias.end_line])
+    tag = re.search(r"\btypedef\s+(?:struct|union)\s+(\w+)", code)
+    named = [one for one in graph.named(tag[1]) if one.kind == "struct"] if tag else []
+    return min(named, key=lambda one: one.file != alias.file, default=None)
 
 
 def _declared_at(lines: list[str], holder: StoredSymbol, name: str) -> int | None:

@@ -28,7 +28,7 @@ _NOT_PROSE = re.compile(
     r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"
     r"[@!]|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
-_LICENCE = re.compile(r"copyright|licen[cs]e|spdx", re.IGNORECASE)
+_LICENCE = re.compile(r"copyright|licen[cs]e|spdx|(?:\(c\)|©) ?\d{4}|released under", re.IGNORECASE)
 # These run on every definition. A search is fast only if each branch starts with a literal.
 _SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?=\s)|。")
 _PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[-=~]{3})")

@@ -15,7 +15,8 @@ from indexer.analysis.limits import (
     SHOWN_LINES,
 )
 from indexer.errors import MapgenError, NotFoundError
-from indexer.index.base import IndexBase, check_counts
+from indexer.index.base import check_counts
+from indexer.index.naming import SymbolNaming, split_path
 from indexer.scan.data import is_data
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -24,18 +25,9 @@ if TYPE_CHECKING:
     from indexer.analysis.callers import Callers
     from indexer.analysis.diagram import Diagram, Level
     from indexer.analysis.excerpts import Shown
-    from indexer.analysis.unlisted import Unlisted
-
-_TOOL_PLACES = (
-    r"^(.+\.\w+)(?:\(|:line |:\[|#L)(\d+)(?:, ?\d+)?[)\]]?:?$",  # tsc, .NET, Maven, a code host
-    r'^\s*File "(.+)", line (\d+).*',
-    r"^\s*at (?:.*\()?(?:file://)?([^()]+):(\d+):\d+\)?$",  # Node
-    r"^.*\blambda\$.*\((.+):(\d+)\)$",  # any other frame of Java has a name to go by
-    r"^\s*(\S+\.go):(\d+) \+0x\w+$",
-)
 
 
-class CallQueries(IndexBase):
+class CallQueries(SymbolNaming):
     def callers(
         self, symbol: str, *, limit: int = DEFAULT_LIMIT, within: str = "", tests: bool = False
     ) -> "Callers":
@@ -91,11 +83,11 @@ class CallQueries(IndexBase):
         target = os.fspath(target)
 
         def question(graph: Graph) -> Shown:
-            read = self._reader()
+            rooted, read = self._from_root(graph, target), self._reader()
             try:
-                spans = find_spans(graph, self._from_root(target), read)
+                spans = find_spans(graph, rooted, read)
             except NotFoundError as error:
-                unlisted = self._unlisted(graph, target, error)
+                unlisted = self._unlisted(graph, target, rooted, error)
                 spans = [line_span(graph, one.holder.file, one.line) for one in unlisted]
             listed = spans[: _most_definitions(limit, SHOWN_LINES)]
             return Shown(len(spans), excerpts(graph, listed, limit or None, read))
@@ -187,11 +179,12 @@ class CallQueries(IndexBase):
         unparsed = unparsed_code(graph) if name.isidentifier() else []
         if unseen := [path for path in unparsed if name in read(path)]:
             self._warn(f"{name} is also in code that could not be parsed: {', '.join(unseen)}")
+        rooted = self._from_root(graph, text)
         try:
-            symbols = find_symbols(graph, self._from_root(text), read)
+            symbols = find_symbols(graph, rooted, read)
         except NotFoundError as error:
             self._warn_if_sparse("it may be defined there")
-            what, holder, line = self._unlisted(graph, text, error)[0]
+            what, holder, line = self._unlisted(graph, text, rooted, error)[0]
             raise NotFoundError(
                 f"{text} is {what}, set at {holder.file}:{line}, and its uses are not tracked; "
                 "`mapgen search -w NAME` finds them"
@@ -202,17 +195,6 @@ class CallQueries(IndexBase):
             symbols = in_place_of_prototypes(graph, symbols)
         return most_called_first(graph, symbols)
 
-    def _unlisted(self, graph: Graph, text: str, error: NotFoundError) -> "list[Unlisted]":
-        """What the source has under a name that is no symbol's. With nothing, the error stands."""
-        from indexer.analysis.unlisted import behind_syntax_error, find_unlisted
-
-        rooted, read = self._from_root(text), self._reader()
-        if not (found := find_unlisted(graph, rooted, read)):
-            if place := behind_syntax_error(graph, rooted, read):
-                self._warn(f"a syntax error may hide a definition at {place}")
-            raise self._explained(error, text) from None
-        return found
-
     def _place(self, graph: Graph, within: str) -> str:
         from indexer.analysis.lookup import paths_under
 
@@ -221,40 +203,10 @@ class CallQueries(IndexBase):
             paths_under(graph, place)
         return place
 
-    def _from_root(self, text: str) -> str:
-        """Respell the file in a SYMBOL that is absolute, or is given from the starting folder."""
-        # Most symbols have no line in them, and need not wait for these to compile.
-        for pattern in _TOOL_PLACES if any(map(str.isdigit, text)) else ():
-            text = re.sub(pattern, r"\1:\2", text)
-        path, rest = _split_path(text)
-        is_file = any(map(os.path.isfile, self._places(path)))
-        text = self._relative(path) + rest if is_file else text
-        return text.encode(errors="replace").decode()  # a terminal may send bytes of any encoding
-
-    def _explained(self, error: NotFoundError, text: str) -> NotFoundError:
-        """For a path that is on disk and not in the index, say why."""
-        path = _split_path(text)[0]
-        if not any(map(os.path.lexists, self._places(path))):
-            return error
-        from indexer.scan.explain import why_left_out
-
-        path = self._relative(path)
-        if reason := why_left_out(self.root, self._settings(), path or "."):
-            return NotFoundError(f"{path}: not indexed: {reason}", error.nearest)
-        if os.path.isdir(os.path.join(self.root, path)):
-            message = f"{path or '.'} is a folder, not a symbol or a file; try `mapgen map DIR`"
-            return NotFoundError(message, error.nearest)
-        return error
-
-
-def _split_path(text: str) -> tuple[str, str]:
-    rest = re.search(r"::|:\d[\d:-]*$", text)
-    return (text[: rest.start()], text[rest.start() :]) if rest else (text, "")
-
 
 def _names_data(symbol: str) -> bool:
     """Otherwise, what data files hold has no bearing on the symbol's calls."""
-    return is_data(_split_path(os.fspath(symbol))[0])
+    return is_data(split_path(os.fspath(symbol))[0])
 
 
 def _most_definitions(limit: int, default: int) -> int | None:

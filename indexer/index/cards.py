@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
-from indexer.index.base import IndexBase, several
+from indexer.index.base import several
+from indexer.index.naming import SymbolNaming
 from indexer.store.graph import Graph, StoredSymbol
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _REOPENED = "the closed task {0} is open again, with its notes; --name NAME star
 _NOT_AVOIDED = "unlike its earlier card, the task no longer avoids {0}; --avoid PATH keeps one"
 
 
-class CardQueries(IndexBase):
+class CardQueries(SymbolNaming):
     def card(
         self,
         text: str,
@@ -108,7 +109,8 @@ class CardQueries(IndexBase):
         for one in focus:
             path = self._on_disk(one)
             if path is None:
-                symbols += in_place_of_prototypes(graph, find_symbols(graph, one, self._reader()))
+                found = find_symbols(graph, self._from_root(graph, one), self._reader())
+                symbols += in_place_of_prototypes(graph, found)
             elif path[-1:] in ("", "/"):
                 folders.append(path)
             elif file := graph.in_file(path)[:1]:

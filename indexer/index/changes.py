@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from indexer.errors import MapgenError
-from indexer.index.base import IndexBase, check_counts, several
+from indexer.index.base import check_counts, several
+from indexer.index.naming import SymbolNaming
 from indexer.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ CHECK_LIMIT = 40
 _MAX_SEARCHED = 10
 
 
-class ChangeQueries(IndexBase):
+class ChangeQueries(SymbolNaming):
     def impact(
         self,
         targets: Sequence[str] = (),
@@ -44,7 +45,9 @@ class ChangeQueries(IndexBase):
         def question(graph: Graph) -> "Impact":
             tree = self._tree(graph)
             if names:
-                seeds = named_seeds(tree, {name: self._relative(name) for name in names})
+                seeds = named_seeds(
+                    tree, {self._from_root(graph, one): self._relative(one) for one in names}
+                )
             else:
                 seeds = seeds_of(tree, tree.edits(since))
             found = trace(tree, seeds, depth, limit or None)

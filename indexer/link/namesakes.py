@@ -49,6 +49,7 @@ def preferred(user: Unit, symbols: list[Symbol], graph: IncludeGraph) -> tuple[l
         symbols, nearest = firm, includes.closest(user, firm)
     is_beside = closeness(nearest[0].unit.path, user.path) >= user.path.count("/")
     is_beside &= not (user.language.includes and user.language.dynamic)
+    is_beside &= includes.are_variants(nearest)  # at the top, all folders are equally near
     is_only = len(nearest) == 1 and (is_checked or len(symbols) == 1)
     return nearest, bool(seen) or is_beside or is_only
 

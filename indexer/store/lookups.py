@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from indexer.extract.hosts import host_of, host_token
-from indexer.kinds import SLOT_BITS
+from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import EXTRACTION_FAILED, OVERSIZED, PARSER_FAILURE, TOO_NESTED, FileRow
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
@@ -28,6 +28,13 @@ def calls_between(graph: Graph, symbol: StoredSymbol) -> list[StoredCall]:
     # Decorators stand before the name, and belong to the scope around the symbol.
     owner = symbol.qualified, f"{symbol.qualified}.", symbol.line
     return list(graph.select_calls(condition, symbol.row >> SLOT_BITS, *lines, *owner))
+
+
+def possible_calls_into(graph: Graph, path: str) -> list[StoredCall]:
+    """Those in other files that may mean one of its functions, as when each platform has one."""
+    offered = (one for one in graph.in_file(path) if not one.flags & (Flag.PRIVATE | Flag.LOCAL))
+    names = dict.fromkeys((one.name, one.family) for one in offered if one.kind == "function")
+    return [call for name in names for call in graph.possible_calls(*name) if call.file != path]
 
 
 def defined_names(graph: Graph, path: str) -> dict[int, list[str]]:

@@ -102,6 +102,14 @@ def test_the_first_file_and_its_reason(index, text, path, why):
     assert (first.path, first.why[: len(why)]) == (path, why)
 
 
+@pytest.mark.parametrize("frame", ["top(draw+0x4a)[0x55d0]", "#0  0x55d0 in draw ()"])
+def test_a_native_frame_needs_no_path(tmp_path, frame):
+    tree = "=== a.c\nvoid draw() {}\n=== b.c\nvoid paint() { draw(); }"
+    card = Index(write_tree(tmp_path, tree)).card(f"It fails\n{frame}")
+    assert card.files[0].path == "a.c"
+    assert "in the traceback (draw)" in card.files[0].why
+
+
 def test_a_test_that_is_only_an_example_leads_nowhere(index):
     text = "Append is slow\n\nWrite a test like test/issue_test.rb."
     assert not any("its test" in one.why for one in index.card(text, save=False).files)

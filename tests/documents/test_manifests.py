@@ -384,6 +384,11 @@ RUNS = [
         {"composer.json": '{"require": {"pestphp/pest": "1"}}', "A.php": "it('a');"},
         "vendor/bin/pest A.php",
     ),
+    (
+        "ATest.php",
+        {"composer.json": '{"require-dev": {"symfony/phpunit-bridge": "6"}}'},
+        "vendor/bin/simple-phpunit ATest.php",
+    ),
     ("t/a_test.c", {"GNUmakefile": "all tests\t: x"}, "make tests"),
     ("t/a_test.c", {"Makefile": "test := x"}, None),
     ("spec/support/shared.rb", {"Gemfile": ""}, None),

@@ -227,6 +227,16 @@ def test_code_in_a_comment_is_not_a_purpose(tmp_path):
     assert "secret" not in text
 
 
+def test_a_notice_without_the_word_copyright_is_not_a_purpose(tmp_path):
+    write_tree(tmp_path, "=== a.c\n/* top - a.c\n(C) 2004-2011 The top team */\n\nint spin() {}")
+    assert "- a.c: spin\n" in Index(tmp_path).map()
+
+
+def test_a_rust_program_in_a_folder_is_an_entry(tmp_path):
+    tree = "=== Cargo.toml\n=== src/bin/cat/main.rs\nfn main() {}\n=== src/bin/cat/app.rs\n"
+    assert "Entry: src/bin/cat/main.rs\n" in Index(write_tree(tmp_path, tree)).map()
+
+
 def test_a_licence_is_not_a_purpose(tmp_path):
     write_tree(tmp_path, '=== a.py\n"""Taken from x, Copyright (c) Someone."""\nclass Spin: pass')
     text = Index(tmp_path).map()

@@ -293,6 +293,12 @@ def test_a_name_as_a_compiler_or_a_runtime_prints_it(tmp_path, symbol, wanted):
     assert [one.id for one in found] == [wanted]
 
 
+def test_a_field_is_found_through_a_typedef(tmp_path):
+    tree = "=== a.h\ntypedef struct Box_ Box;\n=== a.c\nstruct Box_ {\n  int width;\n};"
+    shown = Index(write_tree(tmp_path, tree)).show("Box.width")
+    assert [one.lines for one in shown.definitions] == [["  int width;"]]
+
+
 def test_a_member_of_a_variable_is_what_its_calls_mean(tmp_path):
     tree = """
         === a.ts

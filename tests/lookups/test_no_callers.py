@@ -133,6 +133,30 @@ def test_a_bound_method_under_its_own_name_lists_the_calls_of_its_importers(tmp_
     assert callers(tmp_path, "codecs.py:4") == [("use.py", 2, "likely")]
 
 
+def test_a_private_alias_has_no_callers_in_other_files(tmp_path):
+    tree = """
+        === log.js
+        var Log = module.exports;
+        Log.warn = function () {};
+        === own.js
+        var Log = require("./log");
+        var warn = Log.warn;
+        module.exports = function () { warn(); };
+        === use.js
+        require("./own")();
+        require("./log").warn();
+        """
+    assert callers(write_tree(tmp_path, tree), "own.js::warn") == [("own.js", 3, "likely")]
+
+
+def test_one_of_many_platforms_files_is_not_called_unused(tmp_path):
+    tree = "".join(f"=== os{n}/scan.c\nint scan_all() {{ return {n}; }}\n" for n in range(6))
+    write_tree(tmp_path, tree + "=== main.c\nint main() { return scan_all(); }")
+    assert callers(tmp_path, "os1/scan.c") == [("main.c", 1, "possible")]
+    members = Index(tmp_path).confusables("os1/scan.c").groups[0].files
+    assert members[0].differs == "other files may call its scan_all"
+
+
 def test_a_mixin_may_read_what_its_other_section_computes(tmp_path):
     sections = "computed: { size() {} },\nmethods: { show() { return this.size } }"
     write_tree(tmp_path, f"=== mixin.js\nexport default {{ {sections} }}\n")

@@ -164,7 +164,9 @@ def _php(tree: Tree, path: str) -> Run | None:
     # A package inside a project may leave it to that project to install the tools.
     folders = tree.above(path, "composer.json") or [""]
     folder = next((one for one in folders if _test_tools(tree, one)), folders[0])
-    tool = "pest" if "pestphp/pest" in _test_tools(tree, folder) else "phpunit"
+    tools = _test_tools(tree, folder)
+    tool = "pest" if "pestphp/pest" in tools else "phpunit"
+    tool = "simple-phpunit" if tools == ["symfony/phpunit-bridge"] else tool
     # PHPUnit looks for its settings only in the folder where it is run.
     homes = tree.above(path, *_PHPUNIT_SETTINGS)
     inner = [one for one in homes[:1] if folder not in homes and one.startswith(folder)]

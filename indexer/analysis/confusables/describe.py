@@ -9,6 +9,7 @@ from indexer.languages.registry import language_of
 from indexer.model import Role
 from indexer.store import likeness
 from indexer.store.likeness import File
+from indexer.store.lookups import possible_calls_into
 
 _OWN_NAMES = 3
 _SHARED_NAMES = 8
@@ -60,6 +61,8 @@ def _users(file: File, evidence: Evidence) -> str:
         return _who(file, importers or callers, "import" if importers else "call")
     if file.family in _IMPORTS_FILES:
         return "nothing imports it"
+    if calls := possible_calls_into(evidence.graph, file.path):
+        return f"other files may call its {calls[0].name}"
     variable = likeness.first_variable(evidence.graph, file)
     return f"other files may read its {variable}" if variable else "no other file calls it"
 

@@ -101,7 +101,7 @@ def read_cargo(tree: Tree, folder: str) -> Manifest:
         f"cargo build{scope}",
         f"cargo test{scope}",
         [f"cargo clippy{scope}"],
-        _entries([*paths, *_matching(tree, folder, r"src/bin/[^/]+\.rs")]),
+        _entries([*paths, *_matching(tree, folder, r"src/bin/[^/]+(?:/main)?\.rs")]),
     )
 
 

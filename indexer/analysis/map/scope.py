@@ -41,6 +41,7 @@ _UNPARSED_CODE = frozenset(
     for extensions in (
         "scala groovy clj ex exs erl hs ml fs dart lua pl pm r jl zig nim d m mm vb",
         "sql tf sol v sv vhd f f90 pas ada adb cob el lisp scm tcl ps1 cu pyx asm s",
+        "zsh fish vim awk",
     )
     for extension in extensions.split()
 )

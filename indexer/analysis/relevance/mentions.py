@@ -138,7 +138,7 @@ def _files_of(graph: Graph, corpus: Corpus, tails: _PathTails, place: Place) -> 
     else:
         type_name = re.sub(r"`.*", "", re.split(r"[.+$]", place.owner)[-1])
         named = relevance.definitions_named(graph, [place.function])
-        own = (one for one in named if one.qualified.split(".")[-2:-1] == [type_name])
+        own = (one for one in named if f".{one.qualified}".split(".")[-2] == type_name)
         files = list({one.row >> SLOT_BITS for one in own} & corpus.documents.keys())
     if "." not in place.owner:
         return files

@@ -21,6 +21,7 @@ _FRAMES = tuple(
             r"\s*#\d+ +\S+\(\d+\): ()",  # PHP, which names the callee
             r".{0,40}Fatal error: +Uncaught ()",
             r"\s*#\d+ +(?:0x\w+ in )?([\w:~]+)",  # debuggers and sanitizers
+            r"\s*[^\s(]*\((\w*)\+0x\w+\) ?\[0x",  # glibc
             r"\s+\S+\.go:\d+(?: \+0x\w+)?$()",
             r"\s*([\w$.<>/]*)@(?=\w+://\S+:\d+:\d+$)",  # Firefox and Safari
         ),
@@ -79,6 +80,7 @@ def _in_frame(row: str, function: str, title: str) -> list[Place]:
     ]
     if any(one.line for one in places):
         return [p._replace(owner=owner) if _JVM_FILE.fullmatch(p.path) else p for p in places]
-    if owner and f"{function}(" in row:
+    is_native = name and re.search(rf"0x\w+ in {re.escape(name)}\b|\+0x\w+\) ?\[", row)
+    if (owner and f"{function}(" in row) or is_native:
         return [Place("", 0, name.partition("[")[0], True, False, owner, has_source=False)]
     return places
