@@ -1,12 +1,14 @@
 """Which task is current in a worktree, also after a change of branch."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from indexer.scan.git import run_git
 
 _AWAY = "away"
-_MAX_STASHES = 3
+_MAX_STASHES, _MAX_MOVES = 3, 500
+_CHECKOUT = re.compile(r"(?m)^checkout: moving from (\S+) to (\S+)$")
 
 
 class Turn(NamedTuple):
@@ -33,7 +35,7 @@ def current_task(
     """An open task that came back with its branch, or else the latest that the checkout has."""
     here = [one for one in turns if one.task in present]
     back = [one for one in here if one.was_away and not is_closed(one.task)]
-    branch = _branch(root) if back else ""
+    branch = _last_visited(root, {one.branch for one in turns}) if back else ""
     return next((one.task for one in [*(o for o in back if o.branch == branch), *here]), None)
 
 
@@ -50,8 +52,7 @@ def with_turn(root: str, turns: list[Turn], task: str, present: Collection[str])
 
 def stash_with(root: str, folder: str) -> str | None:
     """The latest stash that took a folder away, as `git stash -u` does with uncommitted notes."""
-    stashes = (run_git(root, "log", "-g", "--format=%gd", "refs/stash", "--") or "").split()
-    for stash in stashes[:_MAX_STASHES]:
+    for stash in _stashes(root):
         # Its third parent has the untracked files, and its first is the commit that it stands on.
         untracked, own, base = (
             run_git(root, "rev-parse", "--verify", "-q", f"{stash}{part}:./{folder}")
@@ -60,6 +61,40 @@ def stash_with(root: str, folder: str) -> str | None:
         if untracked or (own and not base):
             return stash
     return None
+
+
+def stash_with_notes(root: str, folder: str, known: Collection[str]) -> str | None:
+    """The latest stash that holds an entry of a task whose id is not among the `known`."""
+
+    def ids_in(commit: str) -> set[str]:
+        found = run_git(root, "grep", "-hoE", "^- [a-z]+ [0-9a-f]{4}:", commit, "--", folder)
+        return set(re.findall(r"(\w+):", found or ""))
+
+    for stash in _stashes(root):
+        if (ids_in(stash) | ids_in(f"{stash}^3")).difference(ids_in(f"{stash}^1"), known):
+            return stash
+    return None
+
+
+def is_on_other_branch(root: str, turns: list[Turn], task: str, path: str) -> bool:
+    """Whether a file of the task is committed on a branch where it was current, and not here."""
+    own = {one.branch for one in turns if one.task == task}
+    branches = [one for one in own - {_branch(root)} if one.startswith("refs/heads/")]
+    return any(run_git(root, "rev-parse", "--verify", "-q", f"{one}:./{path}") for one in branches)
+
+
+def _stashes(root: str) -> list[str]:
+    listed = run_git(root, "log", "-g", f"-{_MAX_STASHES}", "--format=%gd", "refs/stash", "--")
+    return (listed or "").split()
+
+
+def _last_visited(root: str, branches: Collection[str]) -> str:
+    """A new branch, a rebase and a detached head go on with the task of the branch before."""
+    if (branch := _branch(root)) and branch in branches:
+        return branch
+    moves = run_git(root, "log", "-g", f"-{_MAX_MOVES}", "--format=%gs", "HEAD", "--") or ""
+    visited = (f"refs/heads/{one}" for move in _CHECKOUT.findall(moves) for one in reversed(move))
+    return next((one for one in visited if one in branches), branch)
 
 
 def _branch(root: str) -> str:

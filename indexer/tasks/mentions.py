@@ -18,6 +18,7 @@ from indexer.errors import NotFoundError
 from indexer.languages import registry
 from indexer.scan.git import outside_sparse_checkout
 from indexer.scan.paths import disk_path
+from indexer.scan.sparse import empty_submodules
 from indexer.store.graph import Graph
 from indexer.tasks.notes import Note
 
@@ -165,11 +166,18 @@ class MentionChecker:
     def exists(self, path: str) -> bool:
         is_inside = not os.path.isabs(path) and ".." not in path.split("/")
         on_disk = is_inside and os.path.lexists(disk_path(self._root, path))
-        return on_disk or path in self._left_out
+        return on_disk or self._is_left_out(path)
+
+    def _is_left_out(self, path: str) -> bool:
+        return path in self._sparse or path.startswith(self._empty_submodules)
 
     @cached_property
-    def _left_out(self) -> set[str]:
+    def _sparse(self) -> set[str]:
         return outside_sparse_checkout(self._root)
+
+    @cached_property
+    def _empty_submodules(self) -> tuple[str, ...]:
+        return tuple(empty_submodules(self._root))
 
     @cached_property
     def _at_start(self) -> list[str]:
@@ -203,7 +211,7 @@ class MentionChecker:
         version = _Version(path, self._read(path))
         language = registry.language_of(*version)
         if not language or _last_part(qualified) not in version.text:
-            return not version.text and (path in self._left_out or self._is_unread(path))
+            return not version.text and (self._is_left_out(path) or self._is_unread(path))
         symbols = self._symbols.get(version)
         if symbols is None or qualified in symbols:
             return True

@@ -13,6 +13,7 @@ from indexer.tasks.store import TaskStore, shown_path
 
 def resume_task(root: str, settings: Settings, store: TaskStore, name: str) -> Resume:
     state, everything = store.state(name), store.notes(name)
+    store.warn_of_stashed(name, everything)
     # A task may be older than the first commit, and git may have lost the one that it began at.
     changes = changes_since(root, state.base, *(one.value("commit") for one in everything))
     before = {path: past_text(data or b"", path, settings) for path, data in changes.items()}

@@ -17,7 +17,16 @@ from indexer.scan.git import run_git
 from indexer.store.cache import BUSY_SECONDS, FOLDER, own_folder
 from indexer.store.files import write_atomically
 from indexer.tasks import notes
-from indexer.tasks.current import Turn, current_task, read_turns, stash_with, with_turn, write_turns
+from indexer.tasks.current import (
+    Turn,
+    current_task,
+    is_on_other_branch,
+    read_turns,
+    stash_with,
+    stash_with_notes,
+    with_turn,
+    write_turns,
+)
 from indexer.tasks.notes import Note
 
 CARD_FILE = "CARD.md"
@@ -125,12 +134,28 @@ class TaskStore:
         return name
 
     def current(self) -> str | None:
-        turns, present = self._turns(), self.names()
+        turns = self._turns()
+        present = self._present(turns)
         name = current_task(self._root, turns, present, self._is_closed)
         is_gone = turns and (latest := turns[0].task) not in present
         if is_gone and (stash := stash_with(self._root, shown_path(latest))):
             self._warn(f"the task {latest} is in {stash}; `git stash pop {stash}` restores it")
         return name if name and not self._is_closed(name) else None
+
+    def _present(self, turns: list[Turn]) -> list[str]:
+        """Not a task of which a checkout has left only the uncommitted files behind."""
+        recent = {one.task for one in turns}
+        return [
+            name
+            for name in self.names()
+            if name not in recent
+            or self.has(name, STATE_FILE)
+            or not is_on_other_branch(self._root, turns, name, shown_path(name, STATE_FILE))
+        ]
+
+    def warn_of_stashed(self, name: str, known: list[Note]) -> None:
+        if stash := stash_with_notes(self._root, shown_path(name), {one.id for one in known}):
+            self._warn(f"notes of {name} are in {stash}; `git stash pop {stash}` restores them")
 
     def _is_closed(self, name: str) -> bool:
         return self.state(name).closed
@@ -236,6 +261,7 @@ class TaskStore:
         name = self.spelled(name)
         with self._locked():
             known = self.notes(name)
+            self.warn_of_stashed(name, known)
             live = notes.in_force(known)
             same = [one for one in live if (one.kind, one.text) == (note.kind, note.text)]
             for one in same:
@@ -295,7 +321,8 @@ class TaskStore:
         write_atomically(self._path(name, STATE_FILE), text + "\n")
 
     def _make_current(self, name: str) -> None:
-        turns = with_turn(self._root, self._turns(), name, {name, *self.names()})
+        turns = self._turns()
+        turns = with_turn(self._root, turns, name, {name, *self._present(turns)})
         write_atomically(own_folder(self._root, _LOCAL, "current-task"), write_turns(turns))
 
     def _path(self, name: str, file: str) -> str:

@@ -13,38 +13,9 @@ from indexer.render.resume import POINTER, render_resume, resume_json
 from indexer.render.text import estimate_tokens
 from indexer.tasks.notes import CUT_SHORT
 from tests.support import COMMAND, ENVIRONMENT, git, mapgen, write_tree
+from tests.tasks.conftest import commit
 
-SHOP = """
-=== shop/cart.py
-class Cart:
-    def total(self):
-        return round_line(1)
-
-def round_line(price):
-    return price
-=== shop/tax.py
-RATE = 1
-"""
 PYTHON = f'"{sys.executable}" -c'
-
-
-@pytest.fixture
-def root(tmp_path):
-    git(write_tree(tmp_path, SHOP), "init", "-q")
-    commit(tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def index(root):
-    index = Index(root)
-    index.note("goal", "Fix rounding")
-    return index
-
-
-def commit(root):
-    git(root, "add", "-A")
-    git(root, "commit", "-qm", "work")
 
 
 def edit(path, old, new):
@@ -109,16 +80,6 @@ def test_a_name_in_a_file_that_cannot_be_read_whole_is_not_stale(root, index, ca
     else:
         edit(root / "shop/cart.py", "round_line(price):", "round_line(price:")
     assert flags(index) == []
-
-
-def test_a_submodule_points_to_the_tasks_around_it(root, index, tmp_path_factory):
-    library = write_tree(tmp_path_factory.mktemp("library"), SHOP)
-    git(library, "init", "-q")
-    commit(library)
-    git(root, "-c", "protocol.file.allow=always", "submodule", "add", str(library), "lib")
-    assert f"run mapgen in {root}" in mapgen(root / "lib", "resume").stderr
-    assert f"run mapgen in {root}" in mapgen(root / "lib", "note", "next", "Patch it").stderr
-    assert mapgen(library, "resume").stderr == ""
 
 
 def test_a_stored_id_without_its_objects_name_is_stale_only_when_the_method_goes(root, index):
@@ -278,57 +239,6 @@ def test_a_checklist_may_be_ticked_out_of_order(index, root):
     write_tree(root, "=== .mapgen/tasks/job/PROGRESS.md\n- [ ] A\n- [x] B\n- [ ] C\n")
     index.switch_task("job")
     assert next_steps(index) == ["A", "C"]
-
-
-def test_a_task_is_current_again_on_its_own_branch(tmp_path):
-    index = Index(write_tree(tmp_path, SHOP))
-    git(tmp_path, "init", "-q", "-b", "main")
-    git(tmp_path, "commit", "-qm", "start", "--allow-empty")
-    git(tmp_path, "checkout", "-qb", "feature")
-    index.note("goal", "feature")
-    git(tmp_path, "add", ".mapgen")
-    git(tmp_path, "commit", "-qm", "notes")
-    git(tmp_path, "checkout", "-q", "main")
-    index.note("goal", "hotfix")
-    git(tmp_path, "add", ".mapgen")
-    git(tmp_path, "commit", "-qm", "notes")
-    for branch, task in [("feature", "feature"), ("main", "hotfix")]:
-        git(tmp_path, "checkout", "-q", branch)
-        assert index.resume().task == task
-
-
-def test_neither_a_closed_task_nor_a_stashed_one_displaces_the_current_one(root, index):
-    git(root, "branch", "old")
-    git(root, "checkout", "-qb", "new")
-    index.close_task()
-    commit(root)
-    git(root, "checkout", "-q", "old")
-    index.card("total", name="second")
-    git(root, "checkout", "-q", "new")
-    assert index.resume().task == "second"
-    git(root, "stash", "-qu")
-    index.card("rate", name="third")
-    git(root, "stash", "pop", "-q")
-    assert index.resume().task == "third"
-
-
-def test_a_branch_that_inherits_a_task_leaves_it_current_on_the_old_one(root, index):
-    def task_on(branch):
-        git(root, "checkout", "-q", branch)
-        return index.resume().task
-
-    git(root, "checkout", "-qb", "old")
-    index.card("total", name="first")
-    commit(root)
-    git(root, "checkout", "-qb", "new")
-    index.card("rate", name="second")
-    assert [task_on("old"), task_on("new")] == ["second", "second"]  # its folder comes along
-    commit(root)
-    assert task_on("old") == "first"
-    index.switch_task("first")
-    assert [task_on("new"), task_on("old")] == ["second", "first"]
-    git(root, "merge", "-q", "new")
-    assert index.resume().task == "first"
 
 
 @pytest.mark.parametrize(
@@ -568,19 +478,6 @@ def test_a_method_named_alone_outlives_the_name_of_its_class(index, root):
         [],
         ["stale: Cart.total no longer exists"],
     ]
-
-
-@pytest.mark.parametrize("is_staged", [False, True])
-def test_a_stashed_task_is_named(root, index, is_staged):
-    task = index.resume().task
-    if is_staged:
-        git(root, "add", ".mapgen/tasks")
-    git(root, "stash", "-qu")
-    (root / "shop/tax.py").write_text("RATE = 2\n")
-    git(root, "stash", "-q")
-    assert f"the task {task} is in stash@{{1}}" in mapgen(root, "resume").stderr
-    git(root, "stash", "clear")
-    assert mapgen(root, "resume").stderr == ""
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
