@@ -1,11 +1,13 @@
 """Which of JavaScript's runners runs a test file, and in which package."""
 
 import re
+from collections.abc import Mapping
 
+from indexer.analysis.commands.node_scripts import setup_for
 from indexer.analysis.commands.run import Run, below
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.records import parsed
-from indexer.analysis.manifests.tree import Tree, argument
+from indexer.analysis.manifests.tree import Tree
 from indexer.languages.tables import table
 
 _NODE_RUNNERS = {
@@ -29,16 +31,14 @@ _PATTERN_SIGN = re.compile(r"[][(){}+$*?|]")
 
 def node_run(tree: Tree, path: str) -> Run | None:
     code = tree.text(path)
-    if re.search(r"""["']node:test["']""", code):
-        if _PATTERN_SIGN.search(path):  # `--test` takes a glob since Node 21, and a path before
-            return Run("", ["node", argument(path)], [])
-        return Run("", ["node", "--test"], [argument(path)])
     if re.search(r"""["']bun:test["']""", code):
         return Run("", ["bun", "test"], [f"./{path}"])
     folders = tree.above(path, "package.json")
     packages = {one: table(parsed(tree.text(one + "package.json"))) for one in folders}
     manager = tree.node_manager(path)
     launcher = {"npm": ["npx"], "pnpm": ["pnpm", "exec"], "bun": ["bunx"]}.get(manager, [manager])
+    if re.search(r"""["']node:test["']""", code):
+        return _by_node(packages, launcher, path)
     by_script = ["npm", "test", "--"] if manager == "npm" else [manager, "run", "test"]
     installed = {name for one in packages.values() for name in _dependencies(one)}
     for folder, package in packages.items():
@@ -59,12 +59,28 @@ def node_run(tree: Tree, path: str) -> Run | None:
         if runners := [one for one in _NODE_RUNNERS if one in used]:
             imported = [one for one in runners if re.search(f"[\"']{one}[\"']", code)]
             runner = (imported or [one for one in runners if one in script] or runners)[0]
-            start = [*launcher, *_NODE_RUNNERS[runner].split()]
+            program = _NODE_RUNNERS[runner].split()
+            setup = setup_for(package, program[0], below(folder, path))
+            start = [*setup.before, *launcher, *program, *setup.options]
             return Run(folder, start, _selection(runner, folder, path))
     for folder, package in packages.items():
         if others.node_script(package, "test"):
             return Run(folder, by_script, [below(folder, path)])
     return None
+
+
+def _by_node(packages: Mapping[str, object], launcher: list[str], path: str) -> Run:
+    """Node's own runner, with the loader that the nearest package's script gives it."""
+    folder, start = "", ["node"]
+    for one, package in packages.items():
+        setup = setup_for(package, "node", below(one, path))
+        program = ["node"] if "node" in setup.words else [*launcher, "tsx"]
+        if setup.words and (needed := [*setup.before, *program, *setup.options]) != start:
+            folder, start = one, needed
+            break
+    if _PATTERN_SIGN.search(path):  # `--test` takes a glob since Node 21, and a path before
+        return Run(folder, [*start, below(folder, path)], [])
+    return Run(folder, [*start, "--test"], [below(folder, path)])
 
 
 def _selection(runner: str, folder: str, path: str) -> list[str]:

@@ -3,17 +3,19 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope
 from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
-from indexer.analysis.inheritance import Inheritance
+from indexer.analysis.impact.setup_files import setup_files
+from indexer.analysis.inheritance import Inheritance, is_interface
 from indexer.analysis.lookup import innermost
 from indexer.analysis.prototypes import bodies_of
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
+from indexer.languages.projects import holds
 from indexer.model import Confidence, Outline
 from indexer.store.changes import users_of_package
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
@@ -33,6 +35,7 @@ _SHARED_EXAMPLES = re.compile(
     r"""\bshared_(?:examples(?:_for)?|context)[ (]["':]([^"',\n]+?)(?:["',)]| do)"""
 )
 _INCLUDES_EXAMPLES = r"""\b(?:\w*behaves?_like|include_examples|include_context)[ (]["':]"""
+_SCRIPT_TEST = re.compile(r"\b(?:it|test|describe)(?:\.\w+)*[(`]")
 _TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
@@ -83,14 +86,16 @@ class Users:
         self._with_decorators = cache(
             lambda path: [one for one in self.in_file(path) if one.start_line < one.line]
         )
-        read = (one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS)
+        read = [one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS]
+        read += filter(is_interface, tree.graph.symbols({one.parent for one in changed}))
         self._reading_changed = self._readers.anywhere(set(map(_name, read)))
 
     def is_test(self, symbol: StoredSymbol) -> bool:
         """Whether a test runner runs it: a test function, or a class or file as a whole."""
         if symbol.kind not in FUNCTION_KINDS:
             is_whole = symbol.kind == "file" and not symbol.file.endswith(SHARED_FIXTURES)
-            return symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
+            is_suite = symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
+            return is_suite and not self._tests_set_up_by(symbol)
         if symbol.role == "test" and self._is_collected_by_name(symbol):
             return "fixture" not in self._head(symbol)
         if symbol.role == "test" and symbol.family == "c":
@@ -176,7 +181,7 @@ class Users:
             yield from (Use(row, "likely") for row in users_of_package(self._graph, symbol.file))
         if symbol.role == "test":
             yield from (Use(one.row, "likely") for one in self._tests_around(symbol, bool(calls)))
-        yield from self._holders(symbol, bool(calls))
+        yield from self._holders(symbol, bool(calls), is_changed)
         if not calls:
             yield from self._component(symbol)
             yield from self._installer(symbol)
@@ -215,10 +220,21 @@ class Users:
         if is_changed:
             importers = (self._graph.file_row(p) for p, _, _ in self._graph.imports_of(file.row))
             yield from (Use(row, "likely") for row in importers if row)
-        if file.file.endswith(SHARED_FIXTURES) and is_changed:
-            yield from (
-                Use(self.in_file(p)[0].row, "likely") for p in fixture_scope(self._tree, file.file)
-            )
+        is_fixtures = file.file.endswith(SHARED_FIXTURES) and is_changed
+        tests = fixture_scope(self._tree, file.file) if is_fixtures else self._tests_set_up_by(file)
+        yield from (Use(self.in_file(path)[0].row, "likely") for path in tests)
+
+    def _tests_set_up_by(self, file: StoredSymbol) -> list[str]:
+        package = self._setup_files.get(file.file) if file.family == "javascript" else None
+        if package is None:
+            return []
+        inside = (one for one in self._tree.of_family("javascript") if holds(package, one))
+        tests = (one for one in inside if self._tree.files[one].role == "test")
+        return [one for one in tests if _SCRIPT_TEST.search(self._tree.read(one))]
+
+    @cached_property
+    def _setup_files(self) -> dict[str, str]:
+        return dict(setup_files(self._tree))
 
     def _is_distinctive(self, symbol: StoredSymbol) -> bool:
         if symbol.kind not in ("method", "property") or symbol.role == "test":
@@ -226,7 +242,7 @@ class Users:
         namesakes = (one for one in self._graph.named(symbol.name) if one.role != "test")
         return sum(one.family == symbol.family for one in namesakes) <= MAX_NAMESAKES
 
-    def _holders(self, symbol: StoredSymbol, is_called: bool) -> Iterator[Use]:
+    def _holders(self, symbol: StoredSymbol, is_called: bool, is_changed: bool) -> Iterator[Use]:
         """What stands in for the calls that no code spells out."""
         holder = next(iter(self._graph.symbols([self._inheritance.owner(symbol)])), None)
         if holder is None:
@@ -235,6 +251,17 @@ class Users:
             yield Use(holder.row, "likely")  # a closure
         elif holder.kind in (*TYPE_KINDS, "object") and _is_run_unseen(symbol, is_called):
             yield Use(holder.row, "possible")
+            if is_changed or symbol.kind == "field":
+                yield from self._shaped_by(holder, is_changed)
+
+    def _shaped_by(self, holder: StoredSymbol, is_changed: bool) -> Iterator[Use]:
+        """A model is made with each one that holds it, and an interface asks more of its users."""
+        if is_changed and is_interface(holder):
+            naming = self._reading_changed.get(_name(holder), [])
+        else:
+            near = self._readers.near(_name(holder))
+            naming = [one for one in near if one.kind == "field" and one.parent != holder.row]
+        return (Use(one.row, "possible") for one in naming)
 
     def _tests_around(self, symbol: StoredSymbol, is_called: bool) -> Iterator[StoredSymbol]:
         """The tests that a fixture, a set-up method or a test class serves."""

@@ -1,0 +1,79 @@
+"""What a package's own script gives a test runner, without which its tests may not load."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from indexer.languages.tables import table
+
+# Options that select, watch or report are left out.
+_WITH_VALUE = re.compile(
+    r"--(?:config|require|import|(?:experimental-)?loader|env(?:ironment|-file)?|root(?:Dir)?"
+    r"|ui|file|timeout|conditions)|-[cr]"
+)
+_SWITCH = re.compile(r"--(?:experimental-(?!test-cov)[\w-]+|globals|runInBand|exit|forceExit)")
+_VARIABLE = re.compile(r"[A-Za-z_]\w*=[^$`]*")
+_SIGNS = {"&&", "||", ";", "|", "&"}
+
+
+class Setup(NamedTuple):
+    before: list[str]  # `env` and its variables
+    options: list[str]
+    words: list[str]  # all of the script's command
+
+
+def setup_for(package: object, runner: str, path: str) -> Setup:
+    """From the script that is named after a part of the path, as `test:e2e` is, or else `test`."""
+    scripts = table(package, "scripts")
+    parts = set(re.findall(r"[a-z\d]+", path.lower().rpartition(".")[0]))
+    kinds = {"e2e", "integration", "unit", "functional", "acceptance"} & parts
+    named = [one for one in scripts if one.removeprefix("test:") in kinds]
+    for name in [*named, "test"]:
+        for words in _commands(scripts, name):
+            if (at := _position(runner, words)) is not None:
+                return _setup(runner, words, at)
+    return Setup([], [], [])
+
+
+def _commands(scripts: dict[str, object], name: str, depth: int = 2) -> Iterator[list[str]]:
+    """A script's commands, with those of the scripts that it runs."""
+    script, words = scripts.get(name), []
+    with suppress(ValueError):
+        words = shlex.split(script) if isinstance(script, str) else []
+    ends = [-1, *(at for at, word in enumerate(words) if word in _SIGNS), len(words)]
+    for command in (words[start + 1 : end] for start, end in pairwise(ends)):
+        is_script = command[:1] in (["npm"], ["yarn"], ["pnpm"]) and command[-1] in scripts
+        if not is_script:
+            yield command
+        elif depth:
+            yield from _commands(scripts, command[-1], depth - 1)
+
+
+def _position(runner: str, words: list[str]) -> int | None:
+    if runner == "node":
+        programs = (at for at, word in enumerate(words) if word in ("node", "tsx"))
+        return next(programs, None) if "--test" in words else None
+    program = re.compile(rf"(?:.*/)?_?{runner}(?:\.m?js)?")
+    return next((at for at, word in enumerate(words) if program.fullmatch(word)), None)
+
+
+def _setup(runner: str, words: list[str], at: int) -> Setup:
+    variables = list(filter(_VARIABLE.fullmatch, words[:at]))
+    if "node" in words[:at] and (own := _options("node", words[words.index("node") : at])):
+        variables.append("NODE_OPTIONS=" + " ".join(own))
+    return Setup(["env", *variables] if variables else [], _options(runner, words[at:]), words)
+
+
+def _options(runner: str, words: list[str]) -> list[str]:
+    found = []
+    for word, after in pairwise([*words, "-"]):
+        name, equals, value = word.partition("=")
+        is_colour = name == "-c" and runner in ("mocha", "tap")
+        if _WITH_VALUE.fullmatch(name) and not is_colour and not {"$", "`"} & {*(value or after)}:
+            found += [word] if equals else [] if after.startswith("-") else [word, after]
+        elif _SWITCH.fullmatch(name):
+            found.append(word)
+    return found

@@ -1,0 +1,40 @@
+"""A test command keeps what the package's script gives its runner."""
+
+import json
+
+import pytest
+
+from indexer.analysis.commands import command_for_tests
+
+E2E = {"test": "jest", "test:e2e": "jest --config ./e2e.json --watch"}
+CASES = [
+    ({"test": "TZ=UTC jest --coverage -u src"}, "a.test.js", "env TZ=UTC npx jest"),
+    ({"test": "cross-env A='b c' D=$E jest"}, "a.test.js", "env 'A=b c' npx jest"),
+    (
+        {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"},
+        "a.test.js",
+        "env NODE_OPTIONS=--experimental-vm-modules npx jest",
+    ),
+    (E2E, "test/a.e2e-spec.js", "npx jest --config ./e2e.json"),
+    (E2E, "src/a.spec.js", "npx jest"),
+    (
+        {"test": "tsc -c x && npm run unit", "unit": "vitest run --config=conf/v.ts"},
+        "a.test.ts",
+        "npx vitest run --config=conf/v.ts",
+    ),
+    ({"test": "nyc mocha -c test -r esm --exit"}, "a.test.js", "npx mocha -r esm --exit"),
+    ({"test": "jest --config $FILE"}, "a.test.js", "npx jest"),
+    ({"test": "jest 'open"}, "a.test.js", "npx jest"),
+    ({"test": "npm run test"}, "own.test.js", "node --test"),
+    ({"test": "node --import tsx --test t/*.ts"}, "own.test.ts", "node --import tsx --test"),
+    ({"test": "tsx --test t/*.ts"}, "own.test.ts", "npx tsx --test"),
+]
+
+
+@pytest.mark.parametrize(("scripts", "path", "start"), CASES)
+def test_the_script_sets_the_runner_up(scripts, path, start):
+    runners = [one for one in ("jest", "vitest", "mocha") if one in str(scripts)]
+    package = {"scripts": scripts, "devDependencies": dict.fromkeys(runners, "*")}
+    code = "import test from 'node:test'" if path.startswith("own") else ""
+    files = {"package.json": json.dumps(package), path: code}
+    assert command_for_tests([path], files, files.__getitem__) == f"{start} {path}"
