@@ -223,6 +223,23 @@ def _object_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | N
             yield target, partial(_property, reader, reader.text(key))
 
 
+def _read_keys(reader: Reader, node: Node, captures: Captures) -> None:
+    """Each key of a pattern reads a property, whatever becomes of its variable."""
+    for target, step in _object_pattern(reader, node):
+        if step and "value" in captures:
+            read = partial(_part_of, reader, step, captures["value"][0])
+        elif step and target.type in _SYNTAX.names:
+            read = partial(reader.name, reader.text(target), captures["body"][0], Space.VALUE)
+        else:
+            continue
+        key = target.parent and target.parent.child_by_field_name("key")
+        reader.add_site("reference", reader.text(key or target), target, read)
+
+
+def _part_of(reader: Reader, step: Step, whole: Node) -> int:
+    return step(reader.value(whole))
+
+
 def _primitive_lacks(type_name: str, member: str) -> bool:
     return type_name in ("string", "number", "boolean") and not _OF_PRIMITIVES.fullmatch(member)
 
@@ -347,7 +364,7 @@ _SYNTAX = Syntax(
         }
     ),
     annotations=frozenset({"decorator"}),
-    hooks={**HOOKS, "imported_type": _imported_type},
+    hooks={**HOOKS, "imported_type": _imported_type, "read_keys": _read_keys},
     refine=refine,
     expectation=expected_of,
 )

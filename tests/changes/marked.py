@@ -4,8 +4,9 @@ import re
 
 
 def versions(tree):
-    """`<a|b>` is `a` before the change and `b` after it."""
-    return [re.sub(r"<([^<>|]*)\|([^<>|]*)>", side, tree) for side in (r"\1", r"\2")]
+    """`<a|b>` is `a` before the change and `b` after it. Code with tags uses `«a|b»`."""
+    mark = r"«([^|»]*)\|([^»]*)»" if "«" in tree else r"<([^<>|]*)\|([^<>|]*)>"
+    return [re.sub(mark, side, tree) for side in (r"\1", r"\2")]
 
 
 def marked_lines(root, tree):

@@ -1,6 +1,5 @@
 """The places where one file uses a name that the resolver does not find."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -15,7 +14,6 @@ from indexer.analysis.check.meanings import (
     is_left_to_libraries,
     is_member_in,
     is_stand_in,
-    is_typescript,
     is_undefined,
     is_universal,
     lacks_mod_line,
@@ -23,7 +21,6 @@ from indexer.analysis.check.meanings import (
     member_holder,
 )
 from indexer.analysis.check.tokens import is_literal_key, may_bind, qualifier_of, starts_assignment
-from indexer.analysis.check.typed_keys import type_of_typed_key
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
@@ -50,7 +47,6 @@ from indexer.link.values import (
 
 Use = Literal["call", "import", "mention"]
 _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
-_TYPED_KEY = re.compile(r"(?<![\w.$])(\w++)\s*[:=,}]")
 
 
 class Absence(NamedTuple):
@@ -114,7 +110,6 @@ class FileAbsences:
             if is_wanted or (use == "import" and (names or every_import)):
                 found += self._at(site.target, line, use)
         found += self._keys(lines, names)
-        found += filter(self._was_there, self._typed_keys(names))
         taken = {(one.line, one.name) for one in found if not one.is_open}
         mentions = (one for name in sorted(names) for one in self._mentions(name, has_new_import))
         return found + [one for one in mentions if (one.line, one.name) not in taken]
@@ -252,21 +247,8 @@ class FileAbsences:
                     if found := self._of_literal(type_of_key(token.node), token.text):
                         yield found._replace(line=token.line)
 
-    def _typed_keys(self, names: set[str]) -> Iterator[Absence]:
-        """The fields that TypeScript's literals and JSX attributes name."""
-        resolver, unit = self._resolver, self._unit
-        is_judged = names and is_typescript(unit)
-        if not is_judged or names.isdisjoint(_TYPED_KEY.findall(self._version.text)):
-            return
-        for token in (one for one in self._version.tokens if one.text in names):
-            with suppress(TooDeepError, RecursionError):
-                owner = type_of_typed_key(resolver, unit, token.node, self._callee)
-                if isinstance(owner, Instance):
-                    found = resolver.members.get(unit, owner, token.text, Space.ANY)
-                    if isinstance(found, Missing) and not found.is_open:
-                        yield Absence(unit, token.line, "mention", token.text, owner=owner)
-
-    def _callee(self, name: str, line: int) -> Value:
+    def callee(self, name: str, line: int) -> Value:
+        """What the one call or tag of this name on this line means."""
         targets = {site.target for site, at in self._sites if at == line and site.name == name}
         return self._resolver.value(self._frame, targets.pop()) if len(targets) == 1 else UNKNOWN
 

@@ -102,7 +102,8 @@ def _is_bound_to(
     others = [one for one in Inheritance(tree.graph).overridden(heir) if one.row != method.row]
     if any(one.parent != method.parent and not _is_below(tree, one, method) for one in others):
         return False
-    if method.flags & Flag.DECLARATION and heir.family in ("csharp", "swift"):
+    is_anonymous = heir.family == "jvm" and not own.parent.name
+    if method.flags & Flag.DECLARATION and (is_anonymous or heir.family in ("csharp", "swift")):
         # An interface is filled without that word.
         (holder,) = tree.graph.symbols([method.parent])
         if holder.kind == "interface":

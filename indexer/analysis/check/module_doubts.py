@@ -30,6 +30,7 @@ _FILLS_MODULE = {
     ),
     "rust": re.compile(r"^(?!macro_rules)[\w:]+!\s*[({]", re.MULTILINE),
 }
+_REPLACES_ITSELF = re.compile(r"(?m)^sys\.modules\[__name__\] *=")
 _EXPORT_STATEMENT = re.compile(r"^export\b(?!\s*=)", re.MULTILINE)
 
 
@@ -79,6 +80,8 @@ class ModuleDoubts:
         is_package &= absence.user.language.family == "python"
         if is_package and (is_spread or self._unindexed.may_have_python(join(folder, name))):
             return True
+        if any(_REPLACES_ITSELF.search(self._tree.read(unit.path)) for unit in units):
+            return True
         # A package often fills itself to keep an old name alive.
         return (is_package or not was_there) and any(map(self.is_filled, units))
 
@@ -93,6 +96,8 @@ class ModuleDoubts:
                 return not was_there and not (package is None and self._is_in_package(absence))
             unit = project.unit(package)
             is_filled = not was_there and (unit is None or self.is_filled(unit))
+            entry = rf"""(?m)^\s*sys\.modules\[.*\.{re.escape(name)}["']\] *="""
+            is_filled |= bool(re.search(entry, self._tree.read(package)))
             return is_filled or self._unindexed.may_have_python(join(package, "..", name))
         if family == "shell" and _may_be_another_script(specifier, self._tree.read(user.path)):
             return True

@@ -20,6 +20,7 @@ from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.go_assertions import broken_assertions
 from indexer.analysis.check.heirs import unfit_heirs
+from indexer.analysis.check.keyed import keyed_absences
 from indexer.analysis.check.meanings import (
     is_left_to_glob,
     is_undefined,
@@ -143,7 +144,12 @@ class _NameCheck:
         imported: set[str] = set()
         absences = file.find(new_lines, removed, every_import=is_moved)
         quoted = quoted_absences(self._resolver, version, removed, self._was_there)
-        for absence in (*absences, *quoted):
+        unit = self._resolver.project.unit(path)
+        assert unit
+        keyed = keyed_absences(
+            self._tree, self._resolver, unit, file.callee, new_lines, removed, self._was_there
+        )
+        for absence in (*absences, *quoted, *keyed):
             is_new = absence.may_be_new(new_lines)
             with suppress(TooDeepError, RecursionError):
                 if self._was_there(absence):

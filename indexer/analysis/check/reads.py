@@ -11,11 +11,15 @@ from indexer.extract.file import Extracted, extract
 from indexer.extract.grammar import QUERIES
 
 _QUERIES = {path.stem: f"reads/{path.stem}" for path in QUERIES.glob("reads/*.scm")}
+_QUERIES["tsx"] = _QUERIES["typescript"]
 _READ = re.compile(r"(?:\.|::\$?|->)\s*(\w++)(?!\s*\()")
+_IN_PATTERN = re.compile(r"(\w++)\s*[,}:=]")
 
 
 def may_read(version: Version, fields: set[str]) -> bool:
-    return bool(fields) and not fields.isdisjoint(_READ.findall(version.text))
+    is_script = version.language and version.language.family == "javascript"
+    reading = _IN_PATTERN if is_script else _READ
+    return bool(fields) and not fields.isdisjoint(reading.findall(version.text))
 
 
 def with_reads(version: Version) -> Extracted | None:

@@ -142,7 +142,20 @@ class Removals:
         if family == "python" and name == module_name(edit.old.path) and not _defines(edit, name):
             fate = f"is now {edit.path}" if edit.new else "is removed"
             return f"`{name}` is still imported, but {edit.old.path} {fate}"
+        if home := self._new_home(edit, name):
+            return f"{no_longer_provided(name, edit.old.path, None)}; moved to {home}?"
         return still_used(edit, name)
+
+    def _new_home(self, loser: Edit, name: str) -> str | None:
+        """The one other file that has gained a definition of the same name and kind."""
+
+        def kinds(version: Version | None) -> set[str]:
+            return {one.kind for _, one in definitions_of(version) if one.name == name}
+
+        lost = kinds(loser.old) - {"import", "field", "method", "property"}
+        others = (one for one in self._change if one is not loser and name in one.new_text)
+        homes = [one.path for one in others if lost & (kinds(one.new) - kinds(one.old))]
+        return homes[0] if len(homes) == 1 else None
 
 
 def still_used(edit: Edit, name: str, how: str = "used") -> str:

@@ -37,6 +37,17 @@ _CSHARP_INTERFACE = re.compile(r"I[A-Z][a-z]")
 _PYTHON_MARKERS = frozenset({"ABC", "Generic", "Protocol", "object"})
 
 
+def is_anonymous(symbol: Symbol) -> bool:
+    """Java's `new Listener() { … }`."""
+    is_java_class = symbol.unit.language.name == "java" and symbol.kind == "class"
+    return (
+        is_java_class
+        and not symbol.name
+        and symbol.parent is not None
+        and symbol.parent.kind != "enum"
+    )
+
+
 class Requirements:
     """For one state of the tree."""
 
@@ -138,7 +149,7 @@ class Requirements:
 
     def _is_concrete(self, symbol: Symbol, lineage: list[Symbol]) -> bool:
         if symbol.kind not in ("class", "struct", "object") or not symbol.id:
-            return False
+            return is_anonymous(symbol)
         heading = self._headings.of_type(symbol)
         if symbol.unit.language.name == "python":  # only this metaclass enforces the rule
             is_meant = not self.asked_by(symbol) and not re.search(r"\b(?:ABC|Protocol)", heading)

@@ -95,6 +95,8 @@ class TypeDoubts:
             return True
         if not absence.is_renamed and any(_may_set(self._text(part), name) for part in parts):
             return True
+        if not absence.is_renamed and any(self._is_lent(part, name) for part in parts):
+            return True
         is_of_metaclass = name == "register" and absence.is_static and not was_there
         if is_of_metaclass and any("ABC" in self._text(part) for part in parts):
             return True
@@ -107,6 +109,15 @@ class TypeDoubts:
             return is_open or any(members.has(one, name) for one in others)
         is_mixed_in = absence.is_on_self and not was_there
         return any(members.has(one, name) or (is_mixed_in and self._is_open(one)) for one in below)
+
+    def _is_lent(self, part: Symbol, name: str) -> bool:
+        """`Object.assign(Store.prototype, more)` may bring what some object of the tree has."""
+        if part.unit.language.family != "javascript":
+            return False
+        mixes = rf"\(\s*{re.escape(part.name)}\.prototype\s*,"
+        return bool(
+            re.search(mixes, self._tree.read(part.unit.path)) and self._tree.graph.named(name)
+        )
 
     def _is_plain(self, absence: Absence, symbol: Symbol) -> bool:
         """Whether a type of its kind has only the members that it and its supertypes declare."""

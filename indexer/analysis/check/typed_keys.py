@@ -1,14 +1,16 @@
 """The type that a key of a TypeScript literal, or a JSX attribute, has to belong to."""
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
 
+from indexer.analysis.change.tree import Tree
 from indexer.facts import Space
 from indexer.languages.call_forms.base import text_of
 from indexer.languages.forms import ancestors, parts
 from indexer.link.resolver import Resolver
-from indexer.link.units import Unit
+from indexer.link.units import Symbol, Unit
 from indexer.link.values import UNKNOWN, Function, Instance, Static, Value, upper_bound
 
 # What the call or the tag of this name on this line names.
@@ -16,27 +18,67 @@ Callee = Callable[[str, int], Value]
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _OF_ANY_TAG = ("key", "ref")
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")
+# Libraries add these to every tag.
+_OF_LIBRARIES = ("css", "sx", "tw", "slot", "class", "className", "style")
+# A variable whose type may allow more than its function takes.
+_RETYPED = re.compile(
+    r"\A[^=(]*\b(?:const|let|var) [\w$]+: *+(?!(?:React\.)?(?:FC|FunctionComponent)<\w+> *=)"
+    r"|\) as .*\Z"
+)
 
 
-def type_of_typed_key(resolver: Resolver, user: Unit, key: Node, callee: Callee) -> Value:
-    holder = key.parent
-    if holder and holder.type in ("pair", "jsx_attribute") and holder.children[0] == key:
-        holder = holder.parent
-    elif key.type != "shorthand_property_identifier":
-        return UNKNOWN
-    if holder and holder.type in _TAGS:
-        tag = None if text_of(key) in _OF_ANY_TAG else holder.child_by_field_name("name")
-        return _parameter(resolver, user, tag, 0, callee)
-    place = holder.parent if holder and holder.type == "object" else None
-    if not (holder and place):
-        return UNKNOWN
-    if place.type == "arguments" and (call := place.parent):
-        named = call.child_by_field_name("function") or call.child_by_field_name("constructor")
-        return _parameter(resolver, user, named, parts(place).index(holder), callee)
-    name = _type_name(_written_type(place))
-    return (
-        resolver.instance(resolver.names.lookup(user.file, name, Space.TYPE)) if name else UNKNOWN
-    )
+class TypedKeys:
+    def __init__(self, tree: Tree, resolver: Resolver, user: Unit, callee: Callee) -> None:
+        self._tree, self._resolver, self._user, self._callee = tree, resolver, user, callee
+
+    def owner(self, key: Node, *, is_new: bool) -> Value:
+        """It takes more to say that a new key is made up than that an old one is gone."""
+        holder = key.parent
+        if holder and holder.type in ("pair", "jsx_attribute") and holder.children[0] == key:
+            holder = holder.parent
+        elif key.type != "shorthand_property_identifier":
+            return UNKNOWN
+        if holder and holder.type in _TAGS:
+            is_free = text_of(key) in _OF_ANY_TAG or (is_new and text_of(key) in _OF_LIBRARIES)
+            tag = None if is_free else holder.child_by_field_name("name")
+            return self._parameter(tag, 0, is_new)
+        place = holder.parent if holder and holder.type == "object" else None
+        if not (holder and place):
+            return UNKNOWN
+        if place.type == "arguments" and (call := place.parent):
+            named = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+            return self._parameter(named, parts(place).index(holder), is_new)
+        if not (name := _type_name(_written_type(place))):
+            return UNKNOWN
+        return self._resolver.instance(
+            self._resolver.names.lookup(self._user.file, name, Space.TYPE)
+        )
+
+    def _parameter(self, named: Node | None, number: int, is_new: bool) -> Value:
+        """A parameter whose type is a variable takes any further key, so it gives no type."""
+        resolver = self._resolver
+        if not (named := named and (named.child_by_field_name("property") or named)):
+            return UNKNOWN
+        called: Value | None = self._callee(text_of(named), named.start_point[0] + 1)
+        if isinstance(called, Static) and isinstance(made := upper_bound(called.of), Instance):
+            called = resolver.calls.constructor(self._user, made)
+        if not (isinstance(called, Function) and len(called.options) == 1):
+            return UNKNOWN
+        function = called.options[0].symbol
+        types = resolver.calls.parameter_types(function)
+        if expected := function.definition.expected:  # as in `const Tab: FC<Props> = (props) => …`
+            wanted = resolver.value(resolver.frame(function.unit), expected)
+            signature = resolver.calls.expected_signature(function.unit, wanted)
+            types = signature.parameters if signature else ()
+        if number >= len(types) or (is_new and self._is_retyped(function)):
+            return UNKNOWN
+        return types[number]
+
+    def _is_retyped(self, function: Symbol) -> bool:
+        for stored in self._tree.graph.symbols([function.id]):
+            lines = self._tree.read(stored.file).split("\n")[stored.line - 1 : stored.end_line]
+            return bool(_RETYPED.search("\n".join([*lines[:1], *lines[-1:]])))
+        return True
 
 
 def _written_type(place: Node) -> Node | None:
@@ -52,18 +94,3 @@ def _type_name(written: Node | None) -> str:
     while written and written.type in ("type_annotation", "generic_type"):
         written = parts(written)[0]
     return text_of(written) if written and written.type == "type_identifier" else ""
-
-
-def _parameter(
-    resolver: Resolver, user: Unit, named: Node | None, number: int, callee: Callee
-) -> Value:
-    """A parameter whose type is a variable takes any further key, so it gives no type."""
-    if not (named := named and (named.child_by_field_name("property") or named)):
-        return UNKNOWN
-    called: Value | None = callee(text_of(named), named.start_point[0] + 1)
-    if isinstance(called, Static) and isinstance(made := upper_bound(called.of), Instance):
-        called = resolver.calls.constructor(user, made)
-    if not (isinstance(called, Function) and len(called.options) == 1):
-        return UNKNOWN
-    types = resolver.calls.parameter_types(called.options[0].symbol)
-    return types[number] if number < len(types) else UNKNOWN

@@ -9,7 +9,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.past import Past
-from indexer.analysis.check.requirements import JUDGED, Requirements
+from indexer.analysis.check.requirements import JUDGED, Requirements, is_anonymous
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS
 from indexer.link.memo import TooDeepError
@@ -65,6 +65,9 @@ class Unimplemented:
             elif symbol.id and not unit.language.impl_blocks:
                 below = self._tree.graph.symbols(self._inheritance.subtypes(symbol.id))
                 yield from (one.file for one in below)
+                if unit.language.name == "java":  # an anonymous class is no subtype in the index
+                    made = self._tree.graph.calls_to([symbol.id, *(one.row for one in below)])
+                    yield from (one.file for one in made if one.kind == "construct")
 
     def _newly_unmet(self, unit: Unit) -> Iterator[tuple[Symbol, list[Symbol]]]:
         unmet = dict(_unmet(self._now, unit)) if unit.entry.role in ("source", "test") else {}
@@ -100,6 +103,10 @@ class Unimplemented:
     def _lines(self, symbol: Symbol, member: Symbol) -> range:
         for stored in self._tree.graph.symbols([symbol.id]):
             return range(stored.line, stored.end_line + 1)
+        if is_anonymous(symbol):
+            own = self._tree.graph.symbols(one.id for one in symbol.unit.members(symbol))
+            starts = [one.start_line for one in own]
+            return range(min(starts), max(one.end_line for one in own) + 1) if own else range(0)
         # A Rust `impl` is no symbol. One that a macro writes is not found here either.
         assert member.parent
         trait, name = re.escape(member.parent.name), re.escape(symbol.name)
@@ -126,4 +133,5 @@ def _message(symbol: Symbol, members: list[Symbol]) -> str:
     listed = ", ".join(f"`{name}`" for name in names[:_MAX_NAMED])
     if len(names) > _MAX_NAMED:
         listed += f" and {len(names) - _MAX_NAMED} more"
-    return f"{symbol.name} lacks {listed}, which {holder.name} ({holder.unit.path}) requires"
+    owing = symbol.name or "the anonymous class"
+    return f"{owing} lacks {listed}, which {holder.name} ({holder.unit.path}) requires"

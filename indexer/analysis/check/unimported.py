@@ -1,0 +1,44 @@
+"""Whether a bare name in a script's module lacks its import, and is no global."""
+
+import re
+
+from indexer.analysis.change.tree import Tree
+from indexer.analysis.check.absences import Absence
+from indexer.kinds import Flag
+from indexer.languages.layout import ancestors, join
+
+_LANGUAGES = ("javascript", "typescript", "tsx")
+_MODULE = re.compile(r"(?m)^(?:import|export) ")
+_SEVERAL_WORDS = re.compile(r"[a-z]+[A-Z]\w+")
+# Of the globals of browsers, Node and test runners, those that are spelled so.
+_GLOBAL = re.compile(
+    r"(?:request|cancel)(?:AnimationFrame|IdleCallback)|(?:add|remove)EventListener|dispatchEvent"
+    r"|get(?:ComputedStyle|Selection)|(?:scroll|move|resize)(?:To|By)|matchMedia|postMessage"
+    r"|(?:set|clear)(?:Timeout|Interval|Immediate)|createImageBitmap|reportError|importScripts"
+    r"|(?:before|after)(?:Each|All)|(?:en|de)codeURI\w*|is(?:NaN|Finite)|spyOn\w*|show\w+Picker"
+)
+_IMPORTS_BY_ITSELF = re.compile(r'"[^"]*(?:nuxt|nitro|auto-?import|unimport|wxt|meteor)[^"]*"\s*:')
+_DECLARED = r"\b(?:(?:declare|global)\b[^\n]*|ProvidePlugin[^)]*)\bNAME\b"
+
+
+def lacks_import(tree: Tree, absence: Absence) -> bool:
+    """It is a call or a tag of what another module exports. A class may well be the platform's."""
+    user, name = absence.user, absence.name
+    text = tree.read(user.path)
+    if absence.use != "call" or user.language.name not in _LANGUAGES or not _MODULE.search(text):
+        return False
+    is_tag = name[0].isupper() and re.search(rf"(?<![\w$])<{re.escape(name)}\b", text)
+    if not (is_tag or _SEVERAL_WORDS.fullmatch(name)) or _GLOBAL.fullmatch(name):
+        return False
+    named = [one for one in tree.graph.named(name) if one.family == "javascript"]
+    tops = [one for one in named if one.qualified == name and one.file != user.path]
+    if any(one.flags & Flag.GLOBAL or ".d." in one.file for one in tops):
+        return False
+    if not any(one.role == "source" and not one.flags & Flag.PRIVATE for one in tops):
+        return False
+    manifests = (join(folder, "package.json") for folder in ancestors(user.path))
+    if any(one in tree.files and _IMPORTS_BY_ITSELF.search(tree.read(one)) for one in manifests):
+        return False
+    declared = re.compile(_DECLARED.replace("NAME", re.escape(name)))
+    holding = tree.holding({name}, tree.of_family("javascript"))
+    return not any(declared.search(tree.read(path)) for path, _ in holding)
