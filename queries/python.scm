@@ -60,6 +60,8 @@
 (with_item (as_pattern . (_) @entered alias: (as_pattern_target (_) @name))) @assign
 (with_item (parenthesized_expression
   (as_pattern . (_) @entered alias: (as_pattern_target (_) @name)))) @assign
+; The grammar reads `with a if b else c as d` as if only `c` were named.
+(conditional_expression (as_pattern alias: (as_pattern_target (_) @name))) @entered @assign
 (with_statement "async" @awaited (with_clause (with_item [
   (as_pattern alias: (as_pattern_target (_) @name))
   (parenthesized_expression (as_pattern alias: (as_pattern_target (_) @name)))]) @assign))

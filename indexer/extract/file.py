@@ -1,6 +1,7 @@
 """Extraction from start to end: text in, facts out."""
 
 import re
+import sys
 from functools import cache
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from indexer.model import Outline
 
 # Queries take time in the square of a tree's depth. A flat list like `a | b | c` nests too.
 MAX_NESTING = 8000
+_RECURSION_LIMIT = 20_000
 
 
 class TooNestedError(Exception):
@@ -34,7 +36,13 @@ class Extracted(NamedTuple):
     error_line: int  # of the first syntax error, or 0
 
 
+def allow_recursion() -> None:
+    """Nested syntax and chains of inference both recurse, within limits of their own."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+
 def extract(path: str, text: str, language: Language) -> Extracted:
+    allow_recursion()
     language = language.for_text(text)
     grammar = grammar_of(language)
     source, root = parsed(text, language)

@@ -219,8 +219,10 @@ def _object_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | N
         key, target = get("key") or get("left") or part, get("value") or get("left") or part
         if part.type == "rest_pattern":
             yield from ((name, None) for name in parts(part))
+        elif key.type == "computed_property_name":
+            yield target, lambda whole: Op.UNKNOWN
         else:
-            yield target, partial(_property, reader, reader.text(key))
+            yield target, partial(_property, reader, reader.text(key).strip("'\""))
 
 
 def _read_keys(reader: Reader, node: Node, captures: Captures) -> None:

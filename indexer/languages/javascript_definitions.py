@@ -375,7 +375,8 @@ def _add_properties(reader: Reader, draft: Draft) -> None:
         key, value = part.child_by_field_name("key"), part.child_by_field_name("value")
         if part.type == "shorthand_property_identifier":
             key = value = part
-        if key and value and (value.type not in _VALUE_NODES):
+        is_data = value and value.type == "object" and not _has_code(reader, value)
+        if key and value and (is_data or value.type not in _VALUE_NODES):
             reader.add_member(
                 draft, reader.text(key).strip("\"'"), key, partial(any_value, reader, value)
             )

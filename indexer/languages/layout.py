@@ -111,9 +111,9 @@ class ModuleFinder:
         """A specifier that finds the file that the given one, not found, likely means."""
         return None
 
-    def may_hide_library(self, specifier: str, path: str) -> bool:
-        """Whether the file that was found may only be named after the library that is meant."""
-        return False
+    def rival(self, specifier: str, path: str) -> str | None:
+        """A specifier that `find` answers if the found file may be a library's namesake."""
+        return None
 
     def is_local(self, specifier: str) -> bool:
         """Whether the specifier can only mean a file of this tree."""

@@ -16,14 +16,13 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from msgspec import msgpack
 
 from indexer.errors import MapgenError
+from indexer.extract.file import allow_recursion
 
 # A worker that spends more CPU time on one file is ended, and the file is skipped.
 MAX_SECONDS = 30
 # Each worker needs this many files to pay for its start.
 FILES_PER_WORKER = 32
 MAX_BATCH = 48
-# Nested syntax and chains of inference both recurse, within limits of their own.
-RECURSION_LIMIT = 20_000
 _IDLE = -1
 _OUT_OF_TIME = 0 if sys.platform == "win32" else -signal.SIGPROF
 
@@ -62,7 +61,7 @@ def start_method() -> str:
 
 
 def run_here(job: Job[_Item, _Result], items: Sequence[_Item]) -> Generator[_Result, None, None]:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    allow_recursion()
     return (_without_collections(job, item) for item in items)
 
 
@@ -184,7 +183,7 @@ def _serve(
     for other in inherited:
         other.close()  # or this worker would not notice that its parent is gone
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.setrecursionlimit(RECURSION_LIMIT)
+    allow_recursion()
     gc.disable()
     with suppress(EOFError, ConnectionError):
         while True:

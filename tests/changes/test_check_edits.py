@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support import mapgen
+
 JAVA = """=== a/Conf.java
 package a;
 public class Conf extends Base {
@@ -79,3 +81,12 @@ def test_what_the_edit_breaks(change, tmp_path, edit):
     lines = [(tmp_path / one.file).read_text().split("\n")[one.line - 1] for one in found]
     assert lines == [line for line in tree.split("\n") if line.endswith(" !")]
     assert all(one.rule == "removed" for one in found)
+
+
+def test_a_long_chain_of_assignments_is_checked_in_a_process_that_has_built_nothing(change):
+    steps = "".join(f"    if a: v{n + 1} = a(v{n}) or v{n}\n" for n in range(120))
+    index = change("=== a.py\n", f"=== a.py\ndef f(a, v0):\n{steps}    return v120.go()\n")
+    index.build()
+    for command in ("check", "impact"):
+        done = mapgen(index.root, command)
+        assert (done.returncode, done.stderr) == (0, "")

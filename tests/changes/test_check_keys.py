@@ -33,6 +33,7 @@ import { State, useThing } from "./t";
 function A() { const { isLoading } = useThing(); if (isLoading) return 1; } // HERE
 function B({ isLoading }: State) { if (isLoading) return 1; } // HERE
 function C() { const { isLoading: busy, ...rest } = useThing(); } // HERE
+«|function F({ "n": n, ["n"]: m, [key]: o }: State) {}»
 function D({ isLoading }: { isLoading: boolean }) { return !isLoading; }
 «|function E() { const { nope, n } = useThing(); } // HERE»
 """,
@@ -58,6 +59,9 @@ import { A, B, C, D, E, F, G } from "./b";
 """,
     "a new key of a literal": """
 === a.ts
+const theme = { size: () => 1, colours: { ink: 1 } };
+«|theme.colours.ink;»
+«|theme.shades; // HERE»
 interface Options { depth: number }
 interface Open { [key: string]: number }
 function walk(options: Options, more?: Open) {}
@@ -114,6 +118,14 @@ class Use {
     public void find() {} // HERE
   };
 }
+""",
+    "a choice of context managers": """
+=== a.py
+def f(a, b):
+    pass
+«|    with a if b else b as one, a if a else b if b else a as two:»
+«|        return one, two»
+«|    return three  # HERE»
 """,
     "a module that stands in for another": """
 === app/__init__.py
