@@ -17,7 +17,9 @@ _PLACES = (
 )
 _RANGE = re.compile(r"#L(\d+)(?:C\d+)?-L(\d+)(?:C\d+)?$")
 _ELSEWHERE = re.compile(r"[/\\]|[A-Za-z]:[/\\]|[\w-]+://")
-_INSTALLED = re.compile(r".*/(?:site-packages|dist-packages|node_modules)/")
+_INSTALLED = re.compile(
+    r".*/(?:(?:site|dist)-packages|node_modules|registry/src|checkouts|pkg/mod|gems|vendor)/"
+)
 _STANDARD = re.compile(r"/(?:python[\d.]+|Lib|ruby/[\d.]+|go[\d.-]*/src|rustc/\w+|usr/include)/")
 
 

@@ -111,10 +111,6 @@ class ModuleFinder:
         """A specifier that finds the file that the given one, not found, likely means."""
         return None
 
-    def rival(self, specifier: str, path: str) -> str | None:
-        """A specifier that `find` answers if the found file may be a library's namesake."""
-        return None
-
     def is_local(self, specifier: str) -> bool:
         """Whether the specifier can only mean a file of this tree."""
         return specifier.startswith(".")

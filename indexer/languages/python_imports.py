@@ -15,7 +15,6 @@ _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
 _ANYWHERE = "*"  # before a module: look in every folder
-_RIVAL = "~"  # before a name: find its root, if that may be off the path
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 
 
@@ -35,8 +34,6 @@ class PythonFinder(ModuleFinder):
             return next((path for path in places if path in self.layout.paths), None)
         if specifier.startswith(_ANYWHERE):
             return self._anywhere(importer, specifier[1:])
-        if specifier.startswith(_RIVAL):
-            return self._doubtful_root(importer, specifier[1:])
         name = specifier.lstrip(".")
         relative = name.replace(".", "/")
         if level := len(specifier) - len(name):
@@ -78,20 +75,6 @@ class PythonFinder(ModuleFinder):
 
     def guess(self, specifier: str) -> str | None:
         return self.doubt(specifier) and _ANYWHERE + specifier
-
-    def rival(self, specifier: str, path: str) -> str | None:
-        is_at_top = path.startswith(specifier.partition(".")[0])
-        return None if is_at_top or "." in specifier else _RIVAL + specifier
-
-    def _doubtful_root(self, importer: str, top: str) -> str | None:
-        """`app/logging.py` is `logging` only to a script beside it, and `app` may be a package."""
-        root = next(iter(self._roots(importer, top, False)), "")
-        if root in self._sources or root in self._django_projects:
-            return None
-        is_doubtful = top in sys.stdlib_module_names or any(
-            map(self._inside_package, ancestors(root))
-        )
-        return root if is_doubtful else None
 
     def doubt(self, specifier: str) -> str | None:
         """A link to a folder is listed as a file, and its target under another name."""

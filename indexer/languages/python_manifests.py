@@ -24,6 +24,7 @@ _REQUIREMENTS = re.compile(
     r"|_requires[ \t]*=((?:\n[ \t]++.*+)++)"
 )
 _REQUIREMENT = re.compile(r"""(?m)(?:^|[\[,])[ \t]*+["']?([A-Za-z][\w.-]*+)""")
+_AFFIX = re.compile(r"^py(?:thon_)?|_python$")
 _NO_REQUIREMENT = re.compile(r"#.*|(?<=\w)\[[^\]\n]*+\]|\{[^}\n]*+\}|(?m:^[\w-]+ *= *(?=\[))")
 
 
@@ -53,7 +54,8 @@ def required_names(layout: Layout) -> Iterator[tuple[str, str]]:
         texts += ((folder, layout.read(path)) for path in paths)
     for folder, text in texts:
         for name in _REQUIREMENT.findall(_NO_REQUIREMENT.sub("", text)):
-            yield folder, name.lower().replace("-", "_")
+            plain = name.lower().replace("-", "_")
+            yield from ((folder, one) for one in (plain, _AFFIX.sub("", plain)))
 
 
 def _manifests(layout: Layout) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import compress
 from indexer.facts import Body, Op, Use
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
-from indexer.link.values import FOREIGN, UNKNOWN, Missing, Namespace, Outside, options_of, symbol_of
+from indexer.link.values import FOREIGN, UNKNOWN, Missing, Namespace, options_of, symbol_of
 from indexer.model import ImportRow
 
 
@@ -26,9 +26,8 @@ def _rows(resolver: Resolver, frame: Frame, use: Use, line: int) -> list[ImportR
     while frame.expressions[position][0] == Op.MEMBER:
         position = frame.expressions[position][3][0]
     sources = options_of(resolver.reference(frame, position))
-    # A module that may be a library's namesake counts only if it has the name.
-    is_library = FOREIGN in sources or any(type(one) is Outside for one in sources)
-    modules = map(symbol_of, () if is_library and not symbol_of(value) else sources)
+    # A module that is only guessed counts if it has the name.
+    modules = map(symbol_of, () if FOREIGN in sources and not symbol_of(value) else sources)
     symbol = symbol_of(value)
     while symbol and not symbol.id:
         symbol = symbol.parent

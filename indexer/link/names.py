@@ -76,10 +76,6 @@ class Names:
             others = map(probe, finder.for_platforms(importer.path, specifier))
             if paths := [one for one in (path, *others) if one and one != importer.path]:
                 return union([self._module_at(language, one) for one in paths])
-        rival = path and finder.rival(specifier, path)
-        if path and rival and self._project.probe(language, importer.path, rival):
-            own = [] if path == importer.path else [self._module_at(language, path)]
-            return union([*own, Outside(specifier, is_module=True)])
         if path is not None:
             return self._module_at(language, path)
         if finder.is_local(specifier):

@@ -42,6 +42,14 @@ def taking_from(graph: Graph, path: str, name: str) -> list[tuple[str, bool]]:
     return graph.database.execute(query, (path, name)).fetchall()
 
 
+def specifiers_of(graph: Graph, path: str) -> list[tuple[str, str]]:
+    """Each file that imports a file, and under which name."""
+    query = f"""SELECT DISTINCT f.path, i.specifier FROM imports i JOIN files f ON f.id = i.file
+                JOIN files own ON own.path = ?
+                WHERE i.module = own.id OR i.target = own.id << {SLOT_BITS}"""
+    return graph.database.execute(query, (path,)).fetchall()
+
+
 def users_of_package(graph: Graph, path: str) -> list[int]:
     """The functions of the files that import a file's folder, or lie in it."""
     query = f"""SELECT s.id FROM files f JOIN symbols s

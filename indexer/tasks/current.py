@@ -7,6 +7,7 @@ from typing import NamedTuple
 from indexer.scan.git import run_git
 
 _AWAY = "away"
+_HEADS = "refs/heads/"
 _MAX_STASHES, _MAX_MOVES = 3, 500
 _CHECKOUT = re.compile(r"(?m)^checkout: moving from (\S+) to (\S+)$")
 
@@ -35,7 +36,7 @@ def current_task(
     """An open task that came back with its branch, or else the latest that the checkout has."""
     here = [one for one in turns if one.task in present]
     back = [one for one in here if one.was_away and not is_closed(one.task)]
-    branch = _last_visited(root, {one.branch for one in turns}) if back else ""
+    branch = _continued(root, {one.branch for one in turns}) if back else ""
     return next((one.task for one in [*(o for o in back if o.branch == branch), *here]), None)
 
 
@@ -79,7 +80,7 @@ def stash_with_notes(root: str, folder: str, known: Collection[str]) -> str | No
 def is_on_other_branch(root: str, turns: list[Turn], task: str, path: str) -> bool:
     """Whether a file of the task is committed on a branch where it was current, and not here."""
     own = {one.branch for one in turns if one.task == task}
-    branches = [one for one in own - {_branch(root)} if one.startswith("refs/heads/")]
+    branches = [one for one in own - {_branch(root)} if one.startswith(_HEADS)]
     return any(run_git(root, "rev-parse", "--verify", "-q", f"{one}:./{path}") for one in branches)
 
 
@@ -88,13 +89,24 @@ def _stashes(root: str) -> list[str]:
     return (listed or "").split()
 
 
-def _last_visited(root: str, branches: Collection[str]) -> str:
-    """A new branch, a rebase and a detached head go on with the task of the branch before."""
-    if (branch := _branch(root)) and branch in branches:
+def _continued(root: str, known: Collection[str]) -> str:
+    """The branch whose work goes on: in a rebase, on a detached head, or under a new name."""
+    if (branch := _branch(root)) and branch in known:
         return branch
-    moves = run_git(root, "log", "-g", f"-{_MAX_MOVES}", "--format=%gs", "HEAD", "--") or ""
-    visited = (f"refs/heads/{one}" for move in _CHECKOUT.findall(moves) for one in reversed(move))
-    return next((one for one in visited if one in branches), branch)
+    moves = [[_HEADS + one for one in move] for move in _CHECKOUT.findall(_reflog(root, "HEAD"))]
+    if not branch:
+        visited = (one for move in moves for one in reversed(move))
+        return next((one for one in visited if one in known), "")
+    history = _reflog(root, branch)
+    origins = re.findall(r"(?m)^Branch: renamed (\S+) to", history)
+    origins += (_HEADS + one for one in re.findall(r"(?m)^branch: Created from (\S+)", history))
+    if _HEADS + "HEAD" in origins:
+        origins += [start for start, end in moves if end == branch][-1:]
+    return next((one for one in origins if one in known), branch)
+
+
+def _reflog(root: str, reference: str) -> str:
+    return run_git(root, "log", "-g", f"-{_MAX_MOVES}", "--format=%gs", reference, "--") or ""
 
 
 def _branch(root: str) -> str:

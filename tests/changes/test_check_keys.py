@@ -88,6 +88,64 @@ from m import User
         "»: str", '»: str« | = Field(alias="full_name")»'
     )
     + '=== use.py\nfrom m import User\nUser(full_name="a")\n«|User(fullName="a")»\n',
+    "what a model's library or settings give": """
+=== m.py
+from django.db import models
+from pydantic import BaseModel
+from sqlalchemy.orm import DeclarativeBase
+from conf import CAMEL
+class Order(models.Model):
+    «id = models.AutoField()|»
+    «owner_id = models.IntegerField()|owner = models.ForeignKey(1)»
+class Post(DeclarativeBase):
+    «author = relationship()|pass»
+class Page(BaseModel):
+    model_config = CAMEL
+    «pageSize|page_size»: int
+def relationship(*a, **b): ...
+=== conf.py
+CAMEL = {}
+«|posts = dict(backref="author")»
+=== use.py
+from m import Order, Page, Post
+Order(id=1, owner_id=1), Post(author=1), Page(pageSize=1)
+«|Page(pageCount=1)»
+""",
+    "a type that takes any key": """
+=== react.d.ts
+declare module "react" { interface Attributes { testID?: string } }
+=== a.tsx
+enum Field { Age = "age" }
+interface Form { [Field.Age]: number; name: string }
+interface Empty {}
+function send(form: Form, more?: Empty) {}
+function Tab(props: Named) {}
+interface Named { name: string }
+«|send({ age: 1, name: "" }, { user: 1 });»
+«|<Tab name="" testID="" />;»
+«|function kind({ constructor }: Named) {}»
+""",
+    "a sibling in a package's bare folder": """
+=== src/__init__.py
+=== src/etl/helpers.py
+def «load|read»(): ...
+=== src/etl/run.py
+from helpers import load  # HERE
+«|from helpers import save  # HERE»
+""",
+    "another name for a generated class": """
+=== api/__init__.py
+=== a.py
+«|from api.logo_pb2 import Logo as LogoProto»
+«|LogoProto()»
+""",
+    "globals that are set in bulk": """
+=== toast.js
+export function showToast() {}
+Object.assign(globalThis, { showToast });
+=== a.js
+«|export const a = showToast();»
+""",
     "an import that a script lacks": """
 === lib.tsx
 export function formatPrice() {}

@@ -34,7 +34,7 @@ POSSIBLE = {
     "a file named after a required library": "=== requirements.txt\nredis\n=== app/redis.py\n"
     "=== app/b.py\n<|from redis import Redis>\n",
     "a file in a package's bare folder": "=== app/__init__.py\n=== app/auth/jwt.py\n"
-    "=== app/auth/b.py\n<|from jwt import decode>\n",
+    "=== app/auth/b.py\n<|from jwt import decode>\n=== app/c.py\nimport app.auth.jwt\n",
     "a file that may be on the path": "=== tools/yaml.py\n=== b.py\n<|from yaml import dump>\n",
     "a required module": GO % "x.test/m/api/client",
     "an item of a test program": '=== Cargo.toml\n[package]\nname = "a"\nedition = "2021"\n'

@@ -17,6 +17,11 @@ CASES = [
     ),
     (E2E, "test/a.e2e-spec.js", "npx jest --config ./e2e.json"),
     (E2E, "src/a.spec.js", "npx jest"),
+    (E2E, "src/e2e-encryption.test.js", "npx jest"),
+    ({"test": "jest -c unit.json && jest -c slow.json"}, "a.test.js", "npx jest"),
+    ({"test": "cd src && jest --config ../jest.json"}, "a.test.js", "npx jest"),
+    ({"test": "jest --config jest.json; echo done"}, "a.test.js", "npx jest --config jest.json"),
+    ({"test": "node --env-file=.env node_modules/.bin/jest"}, "a.test.js", "npx jest"),
     (
         {"test": "tsc -c x && npm run unit", "unit": "vitest run --config=conf/v.ts"},
         "a.test.ts",

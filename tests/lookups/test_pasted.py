@@ -95,6 +95,7 @@ def test_a_pasted_name_is_found(index, text):
         "/venv/lib/python3.11/site-packages/requests/utils.py:1",
         "/usr/lib/python3.11/json/__init__.py:1",
         "/app/other/cart.py:1",
+        "/home/a/.cargo/registry/src/index/serde-1.0.1/src/lib.rs:1",
         "/app/lib/twin.py:1",
         "Door.java:60",
     ],

@@ -97,7 +97,9 @@ def test_a_task_stays_current_where_its_branch_goes_on(root, move):
     assert index.resume().task == "feature"
     git(root, "checkout", "-q", "other")
     git(root, "merge", "-q", "-")
-    git(root, "checkout", "-qb", "after")
+    git(root, "branch", "after")
+    git(root, "checkout", "-q", "-")
+    git(root, "checkout", "-q", "after")
     assert index.resume().task == "hotfix"
 
 

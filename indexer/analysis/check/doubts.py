@@ -108,14 +108,16 @@ class Doubts:
         owner, user = absence.owner, absence.user
         holders = [user.file] if absence.scope else []
         if isinstance(owner, Module):
-            if owner.symbol is user.file and user.language.name == "python":
-                return True  # an import of the file's own name means a library
+            is_python = user.language.name == "python"
+            if is_python and self._modules.may_mean_library(user, owner.symbol.unit):
+                return True
             holders = [owner.symbol]
         elif isinstance(owner, Instance):
             holders = self.types.parts(owner.symbol)
-        # A variable that is another name for something absent is there itself.
+        # A variable that is another name for something absent is there itself. So is the file's
+        # own import, which is judged where it stands.
         named = (one for h in holders for one in h.unit.children(h, absence.name, Space.ANY))
-        if any(one.flags & Flag.ALIAS and one.kind != "import" for one in named):
+        if any(absence.scope if one.kind == "import" else one.flags & Flag.ALIAS for one in named):
             return True
         if isinstance(owner, Instance) and may_be_of_other_type(absence, version):
             return True

@@ -50,6 +50,8 @@ def is_guarded(absence: Absence, user: Version, *, was_there: bool) -> bool:
     above, here = user.lines[max(line - 2, 0)], user.lines[line - 1]
     if "@ts-" in above or _WAIVER.search(here):
         return True
+    if absence.use == "mention" and not was_there and "@ts-nocheck" in user.text:
+        return True
     if absence.user.language.family not in OPEN_AT_RUN_TIME:
         return False
     if is_asked_for(absence.name, absence.user.language.family, user.text):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
-from indexer.analysis.check.keywords import model_of_keyword
+from indexer.analysis.check.keywords import Keywords
 from indexer.analysis.check.meanings import is_typescript
 from indexer.analysis.check.typed_keys import Callee, TypedKeys
 from indexer.facts import Space
@@ -31,7 +31,8 @@ def keyed_absences(
     is_python = user.language.name == "python"
     if not (is_python or is_typescript(user)):
         return
-    version, typed = tree.version(user.path), TypedKeys(tree, resolver, user, callee)
+    version = tree.version(user.path)
+    keys = (Keywords if is_python else TypedKeys)(tree, resolver, user, callee)
     if is_python and user.entry.role == "test":  # it may expect the error
         lines = set()
     if not lines and (not names or names.isdisjoint(_KEY.findall(version.text))):
@@ -41,16 +42,17 @@ def keyed_absences(
         if (is_new and token.line not in lines) or not token.text.isidentifier():
             continue
         with suppress(TooDeepError, RecursionError):
-            owner = (
-                model_of_keyword(resolver, user, token.node, callee, tree.read, is_new=is_new)
-                if is_python
-                else typed.owner(token.node, is_new=is_new)
-            )
-            if not isinstance(owner, Instance):
+            owner = keys.owner(token.node, is_new=is_new)
+            if not isinstance(owner, Instance) or (is_new and _takes_any_key(resolver, owner)):
                 continue
             found = resolver.members.get(user, owner, token.text, Space.ANY)
             absence = Absence(user, token.line, "mention", token.text, owner=owner)
-            # A model's library adds no field.
+            # What a model's library adds is known.
             is_absent = isinstance(found, Missing) and (is_python or not found.is_open)
             if is_absent and (is_new or was_there(absence)):
                 yield absence
+
+
+def _takes_any_key(resolver: Resolver, owner: Instance) -> bool:
+    """TypeScript checks no key against an empty type."""
+    return not any(one.inside for one in resolver.hierarchy.inherited_parts(owner.symbol))

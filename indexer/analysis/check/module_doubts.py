@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 from functools import cache, cached_property
 
 from indexer.analysis.change.tree import Tree
@@ -12,11 +13,13 @@ from indexer.analysis.check.meanings import wildcard_sources
 from indexer.analysis.check.removals import is_default_export
 from indexer.analysis.check.script_modules import ScriptModules, is_asset
 from indexer.analysis.check.unindexed import Unindexed
+from indexer.analysis.spelling import module_segments
 from indexer.languages.layout import join
 from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
 from indexer.link.values import Module, Namespace
 from indexer.scan.git import outside_sparse_checkout
+from indexer.store.changes import specifiers_of
 
 _FILLS_MODULE = {
     "python": re.compile(
@@ -110,6 +113,23 @@ class ModuleDoubts:
         if family == "javascript":
             return self._script_may_exist(absence, places, was_there)
         return any(self._unindexed.may_have_go_package(one, was_there=was_there) for one in places)
+
+    def may_mean_library(self, user: Unit, module: Unit) -> bool:
+        """`app/jwt.py` is `jwt` only to a script beside it, and `app` may be a package instead."""
+        if module is user:
+            return True
+        imports = specifiers_of(self._tree.graph, module.path)
+        whole = ".".join(module_segments(module.path))
+        for short in (one for path, one in imports if path == user.path and one[:1] != "."):
+            if not whole.endswith(f".{short}"):
+                continue
+            is_in_package = any(
+                one.endswith(f".{short}") and (one[0] != "." or "." not in short)
+                for _, one in imports
+            )
+            if is_in_package or short in sys.stdlib_module_names:
+                return True
+        return False
 
     def may_be_left_out(self, absence: Absence) -> bool:
         name = re.sub(r"\.[cm]?[jt]sx?$", "", absence.name)

@@ -19,7 +19,7 @@ _FILLS_TYPE = re.compile(
     r"\bsetattr\((?:self|cls)\b|\b__setattr__\(self|\b(?:self|cls)\.__dict__\s*(?:\[|=|\.update)"
     r"|\bvars\(self\)|\b(?:locals|vars)\(\)\[|\bdef __new__\b|\bclass \w+\(cls,"
     r"|\b(?:assign|extend|defineProperty|defineProperties)\(\s*this\b|\bthis\[.*\]\s*=[^=]"
-    r"|\bnew Proxy\b|^\s*\[\w+: string\]",
+    r"|\bnew Proxy\b|^\s*\[\w+: string\]|(?:^|[{;])\s*\[(?!Symbol\.)[\w.]+\]\??: ",
     re.MULTILINE,
 )
 # What a class, or an interface with a call signature, has without saying so.
@@ -43,7 +43,7 @@ _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 _OPENS_OBJECT = re.compile(
     r"[{,]\s*+(?://.*\s*+)*+(?:async |get )?\[|\}\)? as (?!const\b)|<any> *\{"
 )
-_OF_OBJECTS = ("toLocaleString", "isPrototypeOf", "propertyIsEnumerable")
+_OF_OBJECTS = ("constructor", "toLocaleString", "isPrototypeOf", "propertyIsEnumerable")
 _ASSERTION = re.compile(r"assert[A-Z]")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.spelling import owner_name
 from indexer.facts import Space
 from indexer.languages.call_forms.base import text_of
 from indexer.languages.forms import ancestors, parts
@@ -18,7 +19,6 @@ Callee = Callable[[str, int], Value]
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _OF_ANY_TAG = ("key", "ref")
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")
-# Libraries add these to every tag.
 _OF_LIBRARIES = ("css", "sx", "tw", "slot", "class", "className", "style")
 # A variable whose type may allow more than its function takes.
 _RETYPED = re.compile(
@@ -39,9 +39,11 @@ class TypedKeys:
         elif key.type != "shorthand_property_identifier":
             return UNKNOWN
         if holder and holder.type in _TAGS:
-            is_free = text_of(key) in _OF_ANY_TAG or (is_new and text_of(key) in _OF_LIBRARIES)
+            is_free = text_of(key) in _OF_ANY_TAG or (is_new and self._is_added(text_of(key)))
             tag = None if is_free else holder.child_by_field_name("name")
-            return self._parameter(tag, 0, is_new)
+            # A class's props are its base's type argument, whatever its constructor takes.
+            is_class = tag and isinstance(self._called(tag), Static)
+            return UNKNOWN if is_new and is_class else self._parameter(tag, 0, is_new)
         place = holder.parent if holder and holder.type == "object" else None
         if not (holder and place):
             return UNKNOWN
@@ -54,12 +56,19 @@ class TypedKeys:
             self._resolver.names.lookup(self._user.file, name, Space.TYPE)
         )
 
+    def _is_added(self, prop: str) -> bool:
+        """To every tag: by a library, or by the tree's own part of React's `Attributes`."""
+        owners = (owner_name(one) for one in self._tree.graph.named(prop))
+        return prop in _OF_LIBRARIES or any(one.endswith("Attributes") for one in owners)
+
+    def _called(self, named: Node) -> Value:
+        named = named.child_by_field_name("property") or named
+        return self._callee(text_of(named), named.start_point[0] + 1)
+
     def _parameter(self, named: Node | None, number: int, is_new: bool) -> Value:
         """A parameter whose type is a variable takes any further key, so it gives no type."""
         resolver = self._resolver
-        if not (named := named and (named.child_by_field_name("property") or named)):
-            return UNKNOWN
-        called: Value | None = self._callee(text_of(named), named.start_point[0] + 1)
+        called = named and self._called(named)
         if isinstance(called, Static) and isinstance(made := upper_bound(called.of), Instance):
             called = resolver.calls.constructor(self._user, made)
         if not (isinstance(called, Function) and len(called.options) == 1):

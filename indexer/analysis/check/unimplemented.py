@@ -18,6 +18,9 @@ from indexer.link.units import Symbol, Unit
 
 _MAX_NAMED = 3
 _IMPL_BLOCK = r"(?m)^([ \t]*)(?:unsafe )?HEADING\b[^{;]*\{(?:\}|(?s:.*?)^\1\})"
+_PREFIXED_NEW = re.compile(
+    r"[\w)]\.new "
+)  # the base of `outer.new Inner() {}` is not looked up there
 _ABSTRACT_NAME = re.compile(r"Abstract|Base|Mixin|Interface")
 
 
@@ -104,6 +107,8 @@ class Unimplemented:
         for stored in self._tree.graph.symbols([symbol.id]):
             return range(stored.line, stored.end_line + 1)
         if is_anonymous(symbol):
+            if _PREFIXED_NEW.search(self._tree.read(symbol.unit.path)):
+                return range(0)
             own = self._tree.graph.symbols(one.id for one in symbol.unit.members(symbol))
             starts = [one.start_line for one in own]
             return range(min(starts), max(one.end_line for one in own) + 1) if own else range(0)

@@ -18,6 +18,10 @@ _GLOBAL = re.compile(
     r"|(?:before|after)(?:Each|All)|(?:en|de)codeURI\w*|is(?:NaN|Finite)|spyOn\w*|show\w+Picker"
 )
 _IMPORTS_BY_ITSELF = re.compile(r'"[^"]*(?:nuxt|nitro|auto-?import|unimport|wxt|meteor)[^"]*"\s*:')
+_MAKES_GLOBALS = re.compile(
+    r"assign\(\s*(?:globalThis|window|global)\b"
+    r"|(?:globalThis|window|global)(?: as any\))?\[\w+\] *=[^=]"
+)
 _DECLARED = r"\b(?:(?:declare|global)\b[^\n]*|ProvidePlugin[^)]*)\bNAME\b"
 
 
@@ -40,5 +44,7 @@ def lacks_import(tree: Tree, absence: Absence) -> bool:
     if any(one in tree.files and _IMPORTS_BY_ITSELF.search(tree.read(one)) for one in manifests):
         return False
     declared = re.compile(_DECLARED.replace("NAME", re.escape(name)))
-    holding = tree.holding({name}, tree.of_family("javascript"))
-    return not any(declared.search(tree.read(path)) for path, _ in holding)
+    texts = map(tree.read, tree.of_family("javascript"))
+    return not any(
+        _MAKES_GLOBALS.search(one) or (name in one and declared.search(one)) for one in texts
+    )

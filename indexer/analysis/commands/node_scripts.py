@@ -16,6 +16,7 @@ _WITH_VALUE = re.compile(
 )
 _SWITCH = re.compile(r"--(?:experimental-(?!test-cov)[\w-]+|globals|runInBand|exit|forceExit)")
 _VARIABLE = re.compile(r"[A-Za-z_]\w*=[^$`]*")
+_KIND = re.compile(r"[/.](e2e|integration|unit|functional|acceptance)(?=/|[-.](?:spec|test)\.)")
 _SIGNS = {"&&", "||", ";", "|", "&"}
 
 
@@ -28,21 +29,29 @@ class Setup(NamedTuple):
 def setup_for(package: object, runner: str, path: str) -> Setup:
     """From the script that is named after a part of the path, as `test:e2e` is, or else `test`."""
     scripts = table(package, "scripts")
-    parts = set(re.findall(r"[a-z\d]+", path.lower().rpartition(".")[0]))
-    kinds = {"e2e", "integration", "unit", "functional", "acceptance"} & parts
+    kinds = _KIND.findall(f"/{path.lower()}")
     named = [one for one in scripts if one.removeprefix("test:") in kinds]
     for name in [*named, "test"]:
-        for words in _commands(scripts, name):
-            if (at := _position(runner, words)) is not None:
-                return _setup(runner, words, at)
+        commands = list(_commands(scripts, name))
+        places = ((words, _position(runner, words)) for words in commands)
+        if found := [_setup(runner, words, at) for words, at in places if at is not None]:
+            # Which of several runs is this file's, or in which folder, the script does not show.
+            is_clear = all(one[:2] == found[0][:2] for one in found)
+            if is_clear and not any(words[:1] == ["cd"] for words in commands):
+                return found[0]
+            break
     return Setup([], [], [])
 
 
 def _commands(scripts: dict[str, object], name: str, depth: int = 2) -> Iterator[list[str]]:
     """A script's commands, with those of the scripts that it runs."""
     script, words = scripts.get(name), []
+    lexer = shlex.shlex(
+        script if isinstance(script, str) else "", posix=True, punctuation_chars=True
+    )
+    lexer.whitespace_split = True
     with suppress(ValueError):
-        words = shlex.split(script) if isinstance(script, str) else []
+        words = list(lexer)
     ends = [-1, *(at for at, word in enumerate(words) if word in _SIGNS), len(words)]
     for command in (words[start + 1 : end] for start, end in pairwise(ends)):
         is_script = command[:1] in (["npm"], ["yarn"], ["pnpm"]) and command[-1] in scripts
@@ -62,7 +71,7 @@ def _position(runner: str, words: list[str]) -> int | None:
 
 def _setup(runner: str, words: list[str], at: int) -> Setup:
     variables = list(filter(_VARIABLE.fullmatch, words[:at]))
-    if "node" in words[:at] and (own := _options("node", words[words.index("node") : at])):
+    if own := [one for one in filter(_SWITCH.fullmatch, words[:at]) if "experimental" in one]:
         variables.append("NODE_OPTIONS=" + " ".join(own))
     return Setup(["env", *variables] if variables else [], _options(runner, words[at:]), words)
 
