@@ -139,6 +139,23 @@ from helpers import load  # HERE
 «|from api.logo_pb2 import Logo as LogoProto»
 «|LogoProto()»
 """,
+    "a Go package that only a type names": """
+=== go.mod
+module x.test/m
+=== a.go
+package m
+import "io"
+«|func f(c context.Context) {} // HERE»
+func g(io io.Reader«|, w io.Writer») {}
+""",
+    "a literal whose type makes a parameter optional": """
+=== a.ts
+type Cursor = { peek(at?: number): number; read(): number };
+const cursor: Cursor = {
+  peek(at) { return 1; },
+  read() { return «1|this.peek()»; },
+};
+""",
     "globals that are set in bulk": """
 === toast.js
 export function showToast() {}

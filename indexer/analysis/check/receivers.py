@@ -34,7 +34,8 @@ def may_be_of_other_type(absence: Absence, user: Version) -> bool:
     above = "\n".join(user.lines[: absence.line])
     is_literal = isinstance(absence.owner, Instance) and not absence.owner.symbol.name
     return any(
-        _is_any(one, above) or (is_literal and _is_narrowed(one, above)) for one in receivers
+        _is_any(one, above) or _is_guarded(one, above) or (is_literal and _is_narrowed(one, above))
+        for one in receivers
     )
 
 
@@ -42,6 +43,12 @@ def _is_narrowed(receiver: str, above: str) -> bool:
     """A string, an array or a library's object may fit a literal type, and a test tells which."""
     word = re.escape(receiver)
     return bool(re.search(rf"\b{word} instanceof |typeof {word} [=!]=|isArray\({word}\)", above))
+
+
+def _is_guarded(receiver: str, above: str) -> bool:
+    """By what may be a type guard, just above."""
+    near = "\n".join(above.rsplit("\n", 3)[-3:])
+    return bool(re.search(rf"\bis[A-Z]\w*\({re.escape(receiver)}\)", near))
 
 
 def _is_tested(receiver: str, text: str) -> bool:

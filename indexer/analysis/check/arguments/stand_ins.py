@@ -39,6 +39,7 @@ class StandIns:
                 return (
                     self._may_be_bound(call.callee)
                     or self._may_have_wider_type(call)
+                    or _is_typed_by_its_place(call.callee.named)
                     or any(_may_fit(self._voids.allowed_for(o), call) for o in call.callee.takes)
                 )
             case "ruby":
@@ -170,3 +171,9 @@ def _is_list(macro_body: str) -> bool:
     while count:
         macro_body, count = _BRACKETS.subn("", macro_body)
     return "," in macro_body
+
+
+def _is_typed_by_its_place(method: Symbol) -> bool:
+    """In a literal of a declared type, that type says which parameters are optional."""
+    is_in_literal = method.parent is not None and method.parent.kind == "object"
+    return is_in_literal and bool(method.definition.expected)
