@@ -16,6 +16,8 @@ from indexer.languages.reader import Captures, Draft, Reader
 
 # A namespace inside a package's folder, which holds nothing but the package's own name.
 _OWN_NAME = "package/"
+# No member and no part of a path, but it may follow the dots of a variadic parameter.
+_QUALIFIER = rb"NAME\.(?<![\w/]NAME\.)(?<![^.]\.NAME\.)\s*[A-Z]"
 # The hidden method by which a value of a named function type is called.
 _CALL = "()"
 _CALLS = ("call_expression", "type_conversion_expression")
@@ -213,7 +215,7 @@ def _import(reader: Reader, node: Node, captures: Captures) -> None:
     module, name = partial(reader.emit, Op.MODULE, specifier), usual_name(specifier)
     reader.add_site("import", specifier, node, module)
     rest = reader.source[node.end_byte :]
-    is_used = re.search(rb"%s\.(?<![\w./]%s\.)\s*[A-Z]" % ((re.escape(name.encode()),) * 2), rest)
+    is_used = re.search(_QUALIFIER.replace(b"NAME", re.escape(name.encode())), rest)
     if is_used or "/" not in specifier:
         reader.bind(name, node, module)
     else:

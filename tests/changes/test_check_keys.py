@@ -147,6 +147,22 @@ package m
 import "io"
 «|func f(c context.Context) {} // HERE»
 func g(io io.Reader«|, w io.Writer») {}
+=== lease/lease.go
+package lease
+type ID struct{}
+=== b.go
+package m
+import "x.test/m/lease"
+import "y.test/tls-go1"
+// See y.test/tls-go1.Alert.
+«|type Store interface {»
+«|    Put(lease lease.ID) lease.ID»
+«|}»
+«|var alert tls.Alert»
+=== c.go
+package m
+«|import "x.test/m/lease"»
+«|func all(ids ...lease.ID) {}»
 """,
     "a literal whose type makes a parameter optional": """
 === a.ts

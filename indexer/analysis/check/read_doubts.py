@@ -15,6 +15,7 @@ _CONFIGURATION = re.compile(r"conf(?:ig)?\.py$")
 _SENTINEL = re.compile(r"(?i)missing|unset|sentinel|undefined|not_?(?:set|given)")
 # A special or a mangled name, or one that only Windows has.
 _UNSEEN_ATTRIBUTE = re.compile(r"__|_[A-Z]\w*__|winerror$")
+_NAMED_AS_PACKAGE = re.compile(r"\b(\w++) [*\[\].]*+\1\.")
 _GO_IMPORT = re.compile(r'^(?:import)?[ \t]*(?:\. )?"([^"\n]+)"[ \t]*(?:$|/)', re.MULTILINE)
 
 
@@ -33,7 +34,12 @@ def may_be_readable(absence: Absence, tree: Tree) -> bool:
             is_sentinel = made and _SENTINEL.search(made.name)
             return bool(_UNSEEN_ATTRIBUTE.match(name) or is_faked or is_sentinel)
         case "go":
-            return scope is not None and _has_unnamed_import(tree.read(user.path))
+            text = tree.read(user.path)
+            if scope:
+                return _has_unnamed_import(text)
+            # In a signature with no body, `lease lease.ID` seems to read the parameter.
+            line = text.split("\n")[absence.line - 1]
+            return "{" not in line and bool(_NAMED_AS_PACKAGE.search(line))
         case "java":  # Kotlin's compiler writes fields such as `INSTANCE`
             if not (made and made.unit.language is user.language) or name in ("this", "super"):
                 return True
@@ -62,4 +68,4 @@ def _has_namesake(tree: Tree, made: Symbol, member: str) -> bool:
 def _has_unnamed_import(text: str) -> bool:
     """Go allows no unused import, so one that seems so has another name than its path tells."""
     names = map(usual_name, _GO_IMPORT.findall(text))
-    return any(not re.search(rf"{name_pattern(one)}\.\w", text) for one in names)
+    return any(not re.search(rf"(?<!/){name_pattern(one)}\.\w", text) for one in names)
