@@ -172,6 +172,25 @@ const cursor: Cursor = {
   read() { return «1|this.peek()»; },
 };
 """,
+    "what React's types give": """
+=== a.tsx
+«import React from "react";|»
+interface Props { «children: string;|» size: number }
+export const A = ({ children }: «Props|React.PropsWithChildren<Props>») => null;
+export const B: React.FC = () => null;
+export const C = () => React.useId(); // HERE
+""",
+    "a literal that passes a lost field on": """
+=== a.ts
+interface Source { «border: string;|» size: number }
+export function read(source: Source) {
+  const border = source.border; // HERE
+  return { border, reset() {} }; // HERE
+}
+=== b.ts
+import { read } from "./a";
+export const { border } = read({ size: 1 });
+""",
     "globals that are set in bulk": """
 === toast.js
 export function showToast() {}

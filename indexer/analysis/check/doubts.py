@@ -30,6 +30,10 @@ from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
 from indexer.link.values import Instance, Module, Namespace
 
+# Its types need no import.
+_REACT_VALUE = re.compile(
+    r"\bReact\b(?!\.[A-Z])|React\.(?:Fragment|Children|(?:Pure)?Component|StrictMode|Suspense)\b"
+)
 _PYTHON_2_NAMES = frozenset(
     [
         "StandardError",
@@ -68,6 +72,8 @@ class Doubts:
         """Whether there is reason to stay silent. It takes more if the change removed the name."""
         owner, family = absence.owner, absence.user.language.family
         if not was_there and self._is_misread(absence, user):
+            return True
+        if was_there and family == "javascript" and _is_still_given(absence, user):
             return True
         if absence.is_module:
             doubted = self._modules.may_exist(absence, was_there)
@@ -185,6 +191,16 @@ class Doubts:
                 return True
             around = around.parent
         return False
+
+
+def _is_still_given(absence: Absence, user: Version) -> bool:
+    """By a literal that only passes the value on, or by React's types."""
+    owner, name = absence.owner, absence.name
+    if isinstance(owner, Instance):
+        is_passed_on = owner.symbol.kind == "object" and name in owner.symbol.inside
+        return is_passed_on or (name == "children" and "PropsWithChildren" in user.text)
+    is_react = name == "React" and absence.scope and is_typescript(absence.user)
+    return bool(is_react) and not _REACT_VALUE.search(user.lines[absence.line - 1])
 
 
 def _are_typed(*units: Unit) -> bool:
