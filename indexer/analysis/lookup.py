@@ -131,6 +131,18 @@ def innermost(symbols: list[StoredSymbol], line: int) -> StoredSymbol | None:
     return min(around, key=lambda o: (o.end_line - o.start_line, o.kind == "file"), default=None)
 
 
+def innermost_by_line(symbols: list[StoredSymbol]) -> dict[int, StoredSymbol]:
+    """`innermost` of every line, for a file that is asked often."""
+    owners: dict[int, StoredSymbol] = {}
+    by_size = sorted(symbols, key=lambda o: (o.end_line - o.start_line, o.kind == "file"))
+    for one in reversed(by_size):
+        owners.update(dict.fromkeys(range(one.start_line, one.end_line + 1), one))
+    named = (
+        o for o in reversed(symbols) if o.kind != "file" and o.start_line <= o.line <= o.end_line
+    )
+    return owners | {one.line: one for one in named}
+
+
 def by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
     path, is_id, _ = text.partition("::")
     names_file = is_id and ("/" in path or "." in path)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, whole_name
-from indexer.analysis.lookup import innermost
+from indexer.analysis.lookup import innermost_by_line
 from indexer.kinds import Flag
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol
@@ -38,15 +38,17 @@ class Readers:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.in_file = cache(tree.graph.in_file)
+        self.mentioning = cache(self._mentioning)
+        self._owners = cache(lambda path: innermost_by_line(self.in_file(path)))
 
-    def mentioning(self, path: str, word: str) -> list[StoredSymbol]:
+    def _mentioning(self, path: str, word: str) -> list[StoredSymbol]:
         """Of one file's symbols, those whose own text has the word."""
         text = self._tree.without_sigils(path)
         if word not in text:
             return []
         starts = [0, *(match.start() for match in whole_name(word).finditer(text))]
         lines_above = accumulate(text.count("\n", *span) for span in pairwise(starts))
-        found = (innermost(self.in_file(path), above + 1) for above in dict.fromkeys(lines_above))
+        found = (self._owners(path).get(above + 1) for above in dict.fromkeys(lines_above))
         return list(dict.fromkeys(filter(None, found)))
 
     def among(self, paths: Iterable[str], word: str) -> Iterator[StoredSymbol]:
