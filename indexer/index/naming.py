@@ -21,8 +21,7 @@ class SymbolNaming(IndexBase):
 
         path, rest = split_path(as_place(text))
         local = self._on_this_disk(path + rest)
-        is_there = any(map(os.path.lexists, self._places(path)))
-        is_inside = is_there and not self._relative(path).startswith("../")
+        is_inside = os.path.isabs(path) and not self._relative(path).startswith("../")
         if is_inside or not (copy := copy_in_tree(graph, path.encode(errors="replace").decode())):
             return local
         self._warn(f"took {copy} for {path}, which is outside the root; its lines may differ")

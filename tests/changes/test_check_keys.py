@@ -156,7 +156,8 @@ import "x.test/m/lease"
 import "y.test/tls-go1"
 // See y.test/tls-go1.Alert.
 «|type Store interface {»
-«|    Put(lease lease.ID) lease.ID»
+«|    Put(lease lease.ID,»
+«|        next lease.ID) lease.ID»
 «|}»
 «|var alert tls.Alert»
 === c.go
@@ -190,6 +191,30 @@ export function read(source: Source) {
 === b.ts
 import { read } from "./a";
 export const { border } = read({ size: 1 });
+""",
+    "what only looks like a doubt": """
+=== src/shop/__init__.py
+=== src/shop/cart.py
+=== test_cart.py
+import src.shop.cart
+«|from shop.cart import made_up  # HERE»
+=== a.ts
+class Cart { items = {}; put(id: string) { this.items = { [id]: 1 }; } }
+function isFull(cart: Cart): boolean { return true; }
+function isBag(cart: Cart): cart is Bag { return true; }
+«|new Cart().addItem(); // HERE»
+«|function f(one: Cart) { if (isFull(one)) one.madeUp(); } // HERE»
+«|function g(two: Cart) { if (isBag(two)) two.zip(); }»
+""",
+    "a type that is not the one it seems": """
+=== a.ts
+interface Item { size: number }
+interface Full { size: number; label: string }
+class Job { run: (full: Full) => void = (item: Item) => {}; }
+«|new Job().run({ size: 1, label: "" });»
+«|function named<Item extends { label: string }>(o: Item): Item { return { ...o, label: "" }; }»
+«|function f(item: Item) { const loose: any = item;»
+«|  const { secret } = loose; }»
 """,
     "globals that are set in bulk": """
 === toast.js

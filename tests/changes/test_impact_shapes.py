@@ -53,6 +53,14 @@ beforeEach(() => boot());
 export const two = 2;
 === web/test/a.test.js
 it("works", () => {});
+=== web/e2e/c.spec.js
+import { test } from "@playwright/test";
+test("works", () => {});
+=== web/inner/package.json
+=== web/inner/jest.config.js
+// setupFiles: ["../test/setup"],
+=== web/inner/d.test.js
+it("works", () => {});
 === other/b.test.js
 it("works", () => {});
 """

@@ -105,6 +105,11 @@ def test_a_namesake_is_not_taken_for_it(index, text):
         index.show(text)
 
 
+def test_a_path_inside_the_root_means_no_other_file(index):
+    with pytest.raises(NotFoundError):
+        index.impact([f"{index.root}/src/shop/utils.py"])
+
+
 def test_a_path_from_elsewhere_is_taken_with_a_notice(index):
     notices = []
     shown = Index(index.root, on_warning=notices.append).show("/app/src/shop/cart.py#L2-L2")

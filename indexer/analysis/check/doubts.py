@@ -125,7 +125,7 @@ class Doubts:
         named = (one for h in holders for one in h.unit.children(h, absence.name, Space.ANY))
         if any(absence.scope if one.kind == "import" else one.flags & Flag.ALIAS for one in named):
             return True
-        if isinstance(owner, Instance) and may_be_of_other_type(absence, version):
+        if isinstance(owner, Instance) and may_be_of_other_type(absence, version, self._tree.graph):
             return True
         if user.language.family == "javascript" and isinstance(owner, Instance):
             by_string = rf"""\[["']{re.escape(absence.name)}["']\]"""  # a way round the types
@@ -198,7 +198,9 @@ def _is_still_given(absence: Absence, user: Version) -> bool:
     owner, name = absence.owner, absence.name
     if isinstance(owner, Instance):
         is_passed_on = owner.symbol.kind == "object" and name in owner.symbol.inside
-        return is_passed_on or (name == "children" and "PropsWithChildren" in user.text)
+        alias = owner.symbol.parent.name if owner.symbol.parent else ""
+        wrapped = f"PropsWithChildren<{owner.symbol.name or alias}"
+        return is_passed_on or (name == "children" and wrapped in user.text)
     is_react = name == "React" and absence.scope and is_typescript(absence.user)
     return bool(is_react) and not _REACT_VALUE.search(user.lines[absence.line - 1])
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 import sys
 from functools import cache, cached_property
+from itertools import accumulate
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
@@ -127,6 +128,10 @@ class ModuleDoubts:
                 one.endswith(f".{short}") and (one[0] != "." or "." not in short)
                 for _, one in imports
             )
+            # A source folder is on the path, though some imports may start above it.
+            above = module_segments(module.path)[: -short.count(".") - 2]
+            marks = (join(one, "__init__.py") for one in accumulate(above, join))
+            is_in_package = is_in_package and any(one in self._tree.files for one in marks)
             if is_in_package or short in sys.stdlib_module_names:
                 return True
         return False

@@ -38,8 +38,8 @@ def may_be_readable(absence: Absence, tree: Tree) -> bool:
             if scope:
                 return _has_unnamed_import(text)
             # In a signature with no body, `lease lease.ID` seems to read the parameter.
-            line = text.split("\n")[absence.line - 1]
-            return "{" not in line and bool(_NAMED_AS_PACKAGE.search(line))
+            above = "\n".join(text.split("\n")[: absence.line])
+            return bool(_NAMED_AS_PACKAGE.search(above, above.rfind("{") + 1))
         case "java":  # Kotlin's compiler writes fields such as `INSTANCE`
             if not (made and made.unit.language is user.language) or name in ("this", "super"):
                 return True

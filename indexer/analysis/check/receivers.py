@@ -6,14 +6,16 @@ from indexer.analysis.change.version import Version, name_pattern
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.meanings import is_typescript
 from indexer.link.values import Instance
+from indexer.store.graph import Graph
 
 # Names, with any flat brackets after them: `rows[0].cells()`.
 _CHAIN = r"(?<![\w$])[\w$]++(?:\??\.[\w$]++|\[[^\[\]]*+\]|\([^()]*+\))*?"
 _LOOP = re.compile(r"\s*(?:async for|for|while)\b")
 _MAX_LINE = 400
+_MAX_PATTERN_LINES = 40
 
 
-def may_be_of_other_type(absence: Absence, user: Version) -> bool:
+def may_be_of_other_type(absence: Absence, user: Version, graph: Graph) -> bool:
     line, language = user.lines[absence.line - 1][:_MAX_LINE], absence.user.language.name
     receivers = re.findall(rf"({_CHAIN})[?!]?\.{name_pattern(absence.name)}", line)
     if language == "python":
@@ -32,9 +34,14 @@ def may_be_of_other_type(absence: Absence, user: Version) -> bool:
     if not is_typescript(absence.user):
         return False
     above = "\n".join(user.lines[: absence.line])
+    if not receivers:  # a key of a pattern
+        below = "\n".join(user.lines[absence.line - 1 :][:_MAX_PATTERN_LINES])
+        receivers = re.findall(r"\A[^;]*?\} = ([\w$.]+)", below)
     is_literal = isinstance(absence.owner, Instance) and not absence.owner.symbol.name
     return any(
-        _is_any(one, above) or _is_guarded(one, above) or (is_literal and _is_narrowed(one, above))
+        _is_any(one, above)
+        or _is_guarded(one, above, graph)
+        or (is_literal and _is_narrowed(one, above))
         for one in receivers
     )
 
@@ -45,10 +52,11 @@ def _is_narrowed(receiver: str, above: str) -> bool:
     return bool(re.search(rf"\b{word} instanceof |typeof {word} [=!]=|isArray\({word}\)", above))
 
 
-def _is_guarded(receiver: str, above: str) -> bool:
+def _is_guarded(receiver: str, above: str, graph: Graph) -> bool:
     """By what may be a type guard, just above."""
     near = "\n".join(above.rsplit("\n", 3)[-3:])
-    return bool(re.search(rf"\bis[A-Z]\w*\({re.escape(receiver)}\)", near))
+    tests = map(graph.named, re.findall(rf"\b(is[A-Z]\w*)\({re.escape(receiver)}\)", near))
+    return any(not (one and all(o.signature.endswith("boolean") for o in one)) for one in tests)
 
 
 def _is_tested(receiver: str, text: str) -> bool:

@@ -19,9 +19,10 @@ _FILLS_TYPE = re.compile(
     r"\bsetattr\((?:self|cls)\b|\b__setattr__\(self|\b(?:self|cls)\.__dict__\s*(?:\[|=|\.update)"
     r"|\bvars\(self\)|\b(?:locals|vars)\(\)\[|\bdef __new__\b|\bclass \w+\(cls,"
     r"|\b(?:assign|extend|defineProperty|defineProperties)\(\s*this\b|\bthis\[.*\]\s*=[^=]"
-    r"|\bnew Proxy\b|^\s*\[\w+: string\]|(?:^|[{;])\s*\[(?!Symbol\.)[\w.]+\]\??: ",
+    r"|\bnew Proxy\b|^\s*\[\w+: string\]",
     re.MULTILINE,
 )
+_COMPUTED_MEMBER = re.compile(r"[{;,\n]\s*\[(?!Symbol\.)[\w.]+\]\??:")
 # What a class, or an interface with a call signature, has without saying so.
 _OF_FUNCTIONS = ("call", "apply", "bind")
 # Of a record's components, only a variadic one is no symbol.
@@ -114,7 +115,7 @@ class TypeDoubts:
         """`Object.assign(Store.prototype, more)` may bring what some object of the tree has."""
         if part.unit.language.family != "javascript":
             return False
-        mixes = rf"\(\s*{re.escape(part.name)}\.prototype\s*,"
+        mixes = rf"(?:assign|extend|mixin)\(\s*{re.escape(part.name)}\.prototype\s*,"
         return bool(
             re.search(mixes, self._tree.read(part.unit.path)) and self._tree.graph.named(name)
         )
@@ -167,6 +168,8 @@ class TypeDoubts:
         if "setattr(" in text:  # a function that is given the class may be the one to call it
             outside += rf"|\n\w+\({name}[,)]"
         own = self._text(part)
+        if part.kind == "interface" and _COMPUTED_MEMBER.search(own):
+            return True
         return bool(_FILLS_TYPE.search(own) or _POLYFILL.match(own) or re.search(outside, text))
 
     def _text(self, symbol: Symbol) -> str:

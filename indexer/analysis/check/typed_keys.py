@@ -16,13 +16,20 @@ from indexer.link.values import UNKNOWN, Function, Instance, Static, Value, uppe
 
 # What the call or the tag of this name on this line names.
 Callee = Callable[[str, int], Value]
-_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
+_FUNCTIONS = (
+    "function_declaration",
+    "function_expression",
+    "arrow_function",
+    "method_definition",
+    "generator_function",
+    "generator_function_declaration",
+)
 _OF_ANY_TAG = ("key", "ref")
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 _OF_LIBRARIES = ("css", "sx", "tw", "slot", "class", "className", "style")
 # A variable whose type may allow more than its function takes.
 _RETYPED = re.compile(
-    r"\A[^=(]*\b(?:const|let|var) [\w$]+: *+(?!(?:React\.)?(?:FC|FunctionComponent)<\w+> *=)"
+    r"\A[^=(]*[\w$]: *+(?!(?:React\.)?(?:FC|FunctionComponent)<\w+> *=)"
     r"|\) as .*\Z"
 )
 
@@ -50,7 +57,13 @@ class TypedKeys:
         if place.type == "arguments" and (call := place.parent):
             named = call.child_by_field_name("function") or call.child_by_field_name("constructor")
             return self._parameter(named, parts(place).index(holder), is_new)
-        if not (name := _type_name(_written_type(place))):
+        name = _type_name(_written_type(place))
+        variables = (
+            o for one in ancestors(place) for o in parts(one.child_by_field_name("type_parameters"))
+        )
+        if not name or any(
+            name == text_of(one.child_by_field_name("name") or one) for one in variables
+        ):
             return UNKNOWN
         return self._resolver.instance(
             self._resolver.names.lookup(self._user.file, name, Space.TYPE)

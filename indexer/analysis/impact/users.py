@@ -10,12 +10,11 @@ from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope
 from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
-from indexer.analysis.impact.setup_files import setup_files
+from indexer.analysis.impact.setup_files import setup_files, tests_of
 from indexer.analysis.inheritance import Inheritance, is_interface
 from indexer.analysis.lookup import innermost
 from indexer.analysis.prototypes import bodies_of
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
-from indexer.languages.projects import holds
 from indexer.model import Confidence, Outline
 from indexer.store.changes import users_of_package
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
@@ -35,7 +34,6 @@ _SHARED_EXAMPLES = re.compile(
     r"""\bshared_(?:examples(?:_for)?|context)[ (]["':]([^"',\n]+?)(?:["',)]| do)"""
 )
 _INCLUDES_EXAMPLES = r"""\b(?:\w*behaves?_like|include_examples|include_context)[ (]["':]"""
-_SCRIPT_TEST = re.compile(r"\b(?:it|test|describe)(?:\.\w+)*[(`]")
 _TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
@@ -95,7 +93,9 @@ class Users:
         if symbol.kind not in FUNCTION_KINDS:
             is_whole = symbol.kind == "file" and not symbol.file.endswith(SHARED_FIXTURES)
             is_suite = symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
-            return is_suite and not self._tests_set_up_by(symbol)
+            return is_suite and not (
+                symbol.family == "javascript" and symbol.file in self._setup_files
+            )
         if symbol.role == "test" and self._is_collected_by_name(symbol):
             return "fixture" not in self._head(symbol)
         if symbol.role == "test" and symbol.family == "c":
@@ -226,11 +226,7 @@ class Users:
 
     def _tests_set_up_by(self, file: StoredSymbol) -> list[str]:
         package = self._setup_files.get(file.file) if file.family == "javascript" else None
-        if package is None:
-            return []
-        inside = (one for one in self._tree.of_family("javascript") if holds(package, one))
-        tests = (one for one in inside if self._tree.files[one].role == "test")
-        return [one for one in tests if _SCRIPT_TEST.search(self._tree.read(one))]
+        return [] if package is None else tests_of(self._tree, package)
 
     @cached_property
     def _setup_files(self) -> dict[str, str]:
