@@ -59,7 +59,7 @@ class PythonFinder(ModuleFinder):
 
     def _anywhere(self, importer: str, name: str) -> str | None:
         """The one file that can be meant, if its folder is put on the path at run time."""
-        if self._is_required(name.partition(".")[0], importer):
+        if self.is_dependency(name):
             return None
         ending = "/" + name.replace(".", "/")
         stems = self._stems_by_name.get(name.rpartition(".")[2], ())
@@ -75,6 +75,10 @@ class PythonFinder(ModuleFinder):
 
     def guess(self, specifier: str) -> str | None:
         return self.doubt(specifier) and _ANYWHERE + specifier
+
+    def is_dependency(self, specifier: str) -> bool:
+        top = specifier.partition(".")[0]
+        return top in sys.stdlib_module_names or top.lower() in self._required
 
     def doubt(self, specifier: str) -> str | None:
         """A link to a folder is listed as a file, and its target under another name."""
@@ -105,8 +109,6 @@ class PythonFinder(ModuleFinder):
             # Only the importer's own root comes before the standard library.
             own = [root for root in around[:1] if not self._is_package(root)]
             return [root for root in own if self._is_regular(root, top)]
-        if self._is_required(top, importer):  # which `app/clients/redis.py` is only named after
-            around = [root for root in around if root in self._sources]
         roots = [*around, *self._holders(importer, top)]
         # A folder with no __init__.py counts only when no regular module has the name.
         regular = [root for root in roots if self._is_regular(root, top)]
@@ -135,9 +137,6 @@ class PythonFinder(ModuleFinder):
         projects = self._dependencies
         own, other = projects.of(importer), projects.of(f"{root}/")
         return are_nested(own, other) or other in projects.used_by(own)
-
-    def _is_required(self, top: str, importer: str) -> bool:
-        return any((folder, top.lower()) in self._required for folder in ancestors(importer))
 
     def _is_in_reach(self, root: str, importer: str) -> bool:
         """A package among tests or examples is on the path of its neighbours only."""
@@ -199,22 +198,19 @@ class PythonFinder(ModuleFinder):
         return {join(project, "src") for project in self._projects}
 
     @cached_property
-    def _sources(self) -> set[str]:
-        usual = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
-        return usual.union(source_folders(self.layout))
-
-    @cached_property
     def _package_folders(self) -> list[tuple[str, str]]:
         return list(package_folders(self.layout))
 
     @cached_property
-    def _required(self) -> set[tuple[str, str]]:
+    def _required(self) -> set[str]:
         return set(required_names(self.layout))
 
     @cached_property
     def _roots_by_name(self) -> dict[str, set[str]]:
         """For each importable top-level name, the folders that hold it."""
-        sources, roots = self._sources, defaultdict(set)
+        sources = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
+        sources.update(source_folders(self.layout))
+        roots = defaultdict(set)
         for folder in self._code_folders - {""}:
             parent, _, name = folder.rpartition("/")
             is_top = self._is_package(folder) and not any(

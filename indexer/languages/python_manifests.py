@@ -43,19 +43,14 @@ def package_folders(layout: Layout) -> Iterator[tuple[str, str]]:
                 yield package, join(manifest, "..", folder)
 
 
-def required_names(layout: Layout) -> Iterator[tuple[str, str]]:
-    """Each folder with a library that it requires, spelled as its module mostly is."""
-    texts = [
-        (join(manifest, ".."), "".join(part))
-        for manifest in _manifests(layout)
-        for part in _REQUIREMENTS.findall(layout.read(manifest))
-    ]
-    for folder, paths in dependency_lists(layout.paths).items():
-        texts += ((folder, layout.read(path)) for path in paths)
-    for folder, text in texts:
+def required_names(layout: Layout) -> Iterator[str]:
+    """The libraries that any project requires, spelled as their modules mostly are."""
+    parts = (part for one in _manifests(layout) for part in _REQUIREMENTS.findall(layout.read(one)))
+    lists = chain.from_iterable(dependency_lists(layout.paths).values())
+    for text in chain(map("".join, parts), map(layout.read, lists)):
         for name in _REQUIREMENT.findall(_NO_REQUIREMENT.sub("", text)):
             plain = name.lower().replace("-", "_")
-            yield from ((folder, one) for one in (plain, _AFFIX.sub("", plain)))
+            yield from (plain, _AFFIX.sub("", plain))
 
 
 def _manifests(layout: Layout) -> Iterator[str]:

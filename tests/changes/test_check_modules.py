@@ -14,6 +14,8 @@ DECLARED = "=== types.d.ts\ndeclare module '%s';\n"
 PROTO = '=== api.proto\noption go_package = "x.test/m/pb";\n'
 
 INVENTED = {
+    "a name that a manifest only mentions": '=== pyproject.toml\n[tool.isort]\nown = ["local"]\n'
+    "=== app/local.py\n=== app/b.py\n<|from local import dump>\n",
     "a Go package": GO % "x.test/m/util",
     "a Go package with a namesake file": GO % "x.test/m/util" + "=== util.go\npackage m\n",
     "a folder of Go packages": GO % "x.test/m/util" + "=== util/io/a.go\npackage io\n",
@@ -35,6 +37,15 @@ POSSIBLE = {
     "=== app/b.py\n<|from redis import Redis>\n",
     "a file in a package's bare folder": "=== app/__init__.py\n=== app/auth/jwt.py\n"
     "=== app/auth/b.py\n<|from jwt import decode>\n=== app/c.py\nimport app.auth.jwt\n",
+    **{
+        f"a library that {manifest} requires": f"=== {manifest}\n{text}\n=== app/yaml.py\n"
+        "=== app/b.py\n<|from yaml import dump>\n"
+        for manifest, text in [
+            ("pyproject.toml", '[project]\ndependencies = ["httpx[http2]", "PyYAML"]'),
+            ("setup.cfg", "[options]\ninstall_requires =\n    rich\n    pyyaml>=6"),
+            ("tool/pyproject.toml", '[tool.poetry.dependencies]\npyyaml = { version = "6" }'),
+        ]
+    },
     "a file that may be on the path": "=== tools/yaml.py\n=== b.py\n<|from yaml import dump>\n",
     "a required module": GO % "x.test/m/api/client",
     "an item of a test program": '=== Cargo.toml\n[package]\nname = "a"\nedition = "2021"\n'

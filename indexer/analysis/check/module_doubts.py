@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import sys
 from functools import cache, cached_property
 from itertools import accumulate
 
@@ -120,19 +119,20 @@ class ModuleDoubts:
         if module is user:
             return True
         imports = specifiers_of(self._tree.graph, module.path)
-        whole = ".".join(module_segments(module.path))
+        finder, whole = self._resolver.project.finder(user.language), module_segments(module.path)
         for short in (one for path, one in imports if path == user.path and one[:1] != "."):
-            if not whole.endswith(f".{short}"):
-                continue
-            is_in_package = any(
+            root = whole[: -short.count(".") - 1]
+            is_written_longer = any(
                 one.endswith(f".{short}") and (one[0] != "." or "." not in short)
                 for _, one in imports
             )
             # A source folder is on the path, though some imports may start above it.
-            above = module_segments(module.path)[: -short.count(".") - 2]
-            marks = (join(one, "__init__.py") for one in accumulate(above, join))
-            is_in_package = is_in_package and any(one in self._tree.files for one in marks)
-            if is_in_package or short in sys.stdlib_module_names:
+            marks = (join(one, "__init__.py") for one in accumulate(root[:-1], join))
+            if is_written_longer and any(one in self._tree.files for one in marks):
+                return True
+            # One project of the tree may require another's package.
+            is_loose = root and "." not in short and not module.path.endswith("__init__.py")
+            if is_loose and finder.is_dependency(short):
                 return True
         return False
 
