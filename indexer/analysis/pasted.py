@@ -2,6 +2,7 @@
 
 import re
 
+from indexer.analysis.spelling import common_tail
 from indexer.store.graph import Graph
 
 _PLACES = (
@@ -44,8 +45,7 @@ def copy_in_tree(graph: Graph, path: str) -> str | None:
     depths = {}
     for file in graph.paths(written[-1]):
         parts = file.split("/")
-        pairs = enumerate(zip(reversed(parts), reversed(written), strict=False))
-        depth = next((at for at, (a, b) in pairs if a != b), min(len(parts), len(written)))
+        depth = common_tail(parts, written)
         if depth >= needed or (depth == len(parts) and not installed):
             depths[file] = depth, depth == len(parts)
     best = [file for file, depth in depths.items() if depth == max(depths.values())]

@@ -50,3 +50,9 @@ def module_segments(path: str) -> list[str]:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
     return folders if stem in _FOLDER_FILES else [*folders, stem]
+
+
+def common_tail(one: list[str], other: list[str]) -> int:
+    """How many last segments two paths share."""
+    pairs = enumerate(zip(reversed(one), reversed(other), strict=False))
+    return next((depth for depth, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -133,6 +133,8 @@ class JavaScriptFinder(ModuleFinder):
 
     def _by_import_map(self, importer: str, specifier: str) -> str | None:
         """Deno's, in which a key that ends in `/` stands for a folder."""
+        if not any(map(self.layout.named, DENO_CONFIGS)):
+            return None
         for config in (join(one, name) for one in ancestors(importer) for name in DENO_CONFIGS):
             if config not in self.layout.paths:
                 continue

@@ -12,6 +12,7 @@ DENO_CONFIGS = ("deno.json", "deno.jsonc")
 PROJECT_FILES = frozenset(
     ("go.mod", "go.work", "Cargo.toml", "Package.swift", "package.json", *PYTHON_PROJECT_FILES)
 )
+_KNOWN_NAMES = PROJECT_FILES.union(DENO_CONFIGS)
 # The names and extensions of the files that make a folder a project, and the family of its code.
 # The JVM has none, since Gradle scripts get their dependencies from code that lies elsewhere.
 _FAMILIES = {
@@ -58,9 +59,7 @@ def dependency_lists(paths: Collection[str]) -> dict[str, list[str]]:
 
 def is_named(path: str) -> bool:
     """Whether its name alone makes it a manifest."""
-    is_project = posixpath.basename(path) in (*PROJECT_FILES, *DENO_CONFIGS) or bool(
-        _family_of(path)
-    )
+    is_project = posixpath.basename(path) in _KNOWN_NAMES or bool(_family_of(path))
     return is_project or is_script_config(path) or bool(_DEPENDENCY_LIST.fullmatch(path))
 
 

@@ -23,7 +23,7 @@ from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.read_doubts import may_be_readable
 from indexer.analysis.check.receivers import may_be_of_other_type
 from indexer.analysis.check.type_doubts import TypeDoubts, is_quoted
-from indexer.analysis.check.unimported import lacks_import
+from indexer.analysis.check.unimported import Unimported
 from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.resolver import Resolver
@@ -67,6 +67,7 @@ class Doubts:
         self.types = TypeDoubts(tree, resolver, self._hidden)
         self._modules = ModuleDoubts(tree, resolver, self._hidden)
         self._patches = Patches(tree)
+        self._unimported = Unimported(tree)
 
     def about(self, absence: Absence, user: Version, *, was_there: bool) -> bool:
         """Whether there is reason to stay silent. It takes more if the change removed the name."""
@@ -146,7 +147,7 @@ class Doubts:
             return self._hidden.is_in_type(parts, name) or self._hidden.is_anywhere(absence)
         if user.language.name == "java":
             return self._java_scope_may_have(absence)
-        if user.language.family == "javascript" and lacks_import(self._tree, absence):
+        if user.language.family == "javascript" and self._unimported.lacks_import(absence):
             return self._hidden.is_anywhere(absence) or self.is_patched("javascript", name)
         if user.language.family not in CLOSED_SCOPES or self._hidden.is_anywhere(absence):
             return True

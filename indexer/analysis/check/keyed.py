@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import Version
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.keywords import Keywords
 from indexer.analysis.check.meanings import is_typescript
@@ -12,7 +13,6 @@ from indexer.analysis.check.typed_keys import Callee, TypedKeys
 from indexer.facts import Space
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
-from indexer.link.units import Unit
 from indexer.link.values import Instance, Missing
 
 _KEY = re.compile(r"(?<![\w.$])(\w++)\s*[:=,}]")
@@ -21,17 +21,18 @@ _KEY = re.compile(r"(?<![\w.$])(\w++)\s*[:=,}]")
 def keyed_absences(
     tree: Tree,
     resolver: Resolver,
-    user: Unit,
+    version: Version,
     callee: Callee,
     lines: set[int],
     names: set[str],
     was_there: Callable[[Absence], bool],
 ) -> Iterator[Absence]:
     """Among the keys on `lines`, and those with one of the removed `names`."""
+    user = resolver.project.unit(version.path)
+    assert user
     is_python = user.language.name == "python"
     if not (is_python or is_typescript(user)):
         return
-    version = tree.version(user.path)
     keys = (Keywords if is_python else TypedKeys)(tree, resolver, user, callee)
     if is_python and user.entry.role == "test":  # it may expect the error
         lines = set()

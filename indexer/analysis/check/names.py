@@ -144,10 +144,8 @@ class _NameCheck:
         imported: set[str] = set()
         absences = file.find(new_lines, removed, every_import=is_moved)
         quoted = quoted_absences(self._resolver, version, removed, self._was_there)
-        unit = self._resolver.project.unit(path)
-        assert unit
         keyed = keyed_absences(
-            self._tree, self._resolver, unit, file.callee, new_lines, removed, self._was_there
+            self._tree, self._resolver, version, file.callee, new_lines, removed, self._was_there
         )
         for absence in (*absences, *quoted, *keyed):
             is_new = absence.may_be_new(new_lines)

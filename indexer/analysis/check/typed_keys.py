@@ -46,42 +46,41 @@ class TypedKeys:
         elif key.type != "shorthand_property_identifier":
             return UNKNOWN
         if holder and holder.type in _TAGS:
-            is_free = text_of(key) in _OF_ANY_TAG or (is_new and self._is_added(text_of(key)))
-            tag = None if is_free else holder.child_by_field_name("name")
-            # A class's props are its base's type argument, whatever its constructor takes.
-            is_class = tag and isinstance(self._called(tag), Static)
-            return UNKNOWN if is_new and is_class else self._parameter(tag, 0, is_new)
+            return self._props(holder, text_of(key), is_new)
         place = holder.parent if holder and holder.type == "object" else None
         if not (holder and place):
             return UNKNOWN
         if place.type == "arguments" and (call := place.parent):
             named = call.child_by_field_name("function") or call.child_by_field_name("constructor")
-            return self._parameter(named, parts(place).index(holder), is_new)
-        name = _type_name(_written_type(place))
-        variables = (
-            o for one in ancestors(place) for o in parts(one.child_by_field_name("type_parameters"))
-        )
-        if not name or any(
-            name == text_of(one.child_by_field_name("name") or one) for one in variables
-        ):
+            return self._parameter(self._called(named), parts(place).index(holder), is_new)
+        name, resolver = _type_name(_written_type(place)), self._resolver
+        if not name or name in _type_variables(place):
             return UNKNOWN
-        return self._resolver.instance(
-            self._resolver.names.lookup(self._user.file, name, Space.TYPE)
-        )
+        return resolver.instance(resolver.names.lookup(self._user.file, name, Space.TYPE))
+
+    def _props(self, tag: Node, prop: str, is_new: bool) -> Value:
+        if prop in _OF_ANY_TAG or (is_new and self._is_added(prop)):
+            return UNKNOWN
+        component = self._called(tag.child_by_field_name("name"))
+        # A class's props are its base's type argument, whatever its constructor takes.
+        if is_new and isinstance(component, Static):
+            return UNKNOWN
+        return self._parameter(component, 0, is_new)
 
     def _is_added(self, prop: str) -> bool:
         """To every tag: by a library, or by the tree's own part of React's `Attributes`."""
         owners = (owner_name(one) for one in self._tree.graph.named(prop))
         return prop in _OF_LIBRARIES or any(one.endswith("Attributes") for one in owners)
 
-    def _called(self, named: Node) -> Value:
+    def _called(self, named: Node | None) -> Value:
+        if named is None:
+            return UNKNOWN
         named = named.child_by_field_name("property") or named
         return self._callee(text_of(named), named.start_point[0] + 1)
 
-    def _parameter(self, named: Node | None, number: int, is_new: bool) -> Value:
+    def _parameter(self, called: Value | None, number: int, is_new: bool) -> Value:
         """A parameter whose type is a variable takes any further key, so it gives no type."""
         resolver = self._resolver
-        called = named and self._called(named)
         if isinstance(called, Static) and isinstance(made := upper_bound(called.of), Instance):
             called = resolver.calls.constructor(self._user, made)
         if not (isinstance(called, Function) and len(called.options) == 1):
@@ -110,6 +109,13 @@ def _written_type(place: Node) -> Node | None:
         function = next((one for one in ancestors(place) if one.type in _FUNCTIONS), None)
         return function.child_by_field_name("return_type") if function else None
     return place.child_by_field_name("type")
+
+
+def _type_variables(place: Node) -> list[str]:
+    lists = (one.child_by_field_name("type_parameters") for one in ancestors(place))
+    return [
+        text_of(one.child_by_field_name("name") or one) for each in lists for one in parts(each)
+    ]
 
 
 def _type_name(written: Node | None) -> str:

@@ -18,9 +18,8 @@ from indexer.link.units import Symbol, Unit
 
 _MAX_NAMED = 3
 _IMPL_BLOCK = r"(?m)^([ \t]*)(?:unsafe )?HEADING\b[^{;]*\{(?:\}|(?s:.*?)^\1\})"
-_PREFIXED_NEW = re.compile(
-    r"[\w)]\.new "
-)  # the base of `outer.new Inner() {}` is not looked up there
+# The base of `outer.new Inner() {}` may be taken for a namesake.
+_PREFIXED_NEW = re.compile(r"[\w)]\.new ")
 _ABSTRACT_NAME = re.compile(r"Abstract|Base|Mixin|Interface")
 
 

@@ -1,6 +1,7 @@
 """Whether a bare name in a script's module lacks its import, and is no global."""
 
 import re
+from functools import cached_property
 
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.absences import Absence
@@ -25,26 +26,41 @@ _MAKES_GLOBALS = re.compile(
 _DECLARED = r"\b(?:(?:declare|global)\b[^\n]*|ProvidePlugin[^)]*)\bNAME\b"
 
 
-def lacks_import(tree: Tree, absence: Absence) -> bool:
-    """It is a call or a tag of what another module exports. A class may well be the platform's."""
-    user, name = absence.user, absence.name
-    text = tree.read(user.path)
-    if absence.use != "call" or user.language.name not in _LANGUAGES or not _MODULE.search(text):
-        return False
-    is_tag = name[0].isupper() and re.search(rf"(?<![\w$])<{re.escape(name)}\b", text)
-    if not (is_tag or _SEVERAL_WORDS.fullmatch(name)) or _GLOBAL.fullmatch(name):
-        return False
-    named = [one for one in tree.graph.named(name) if one.family == "javascript"]
-    tops = [one for one in named if one.qualified == name and one.file != user.path]
-    if any(one.flags & Flag.GLOBAL or ".d." in one.file for one in tops):
-        return False
-    if not any(one.role == "source" and not one.flags & Flag.PRIVATE for one in tops):
-        return False
-    manifests = (join(folder, "package.json") for folder in ancestors(user.path))
-    if any(one in tree.files and _IMPORTS_BY_ITSELF.search(tree.read(one)) for one in manifests):
-        return False
-    declared = re.compile(_DECLARED.replace("NAME", re.escape(name)))
-    texts = map(tree.read, tree.of_family("javascript"))
-    return not any(
-        _MAKES_GLOBALS.search(one) or (name in one and declared.search(one)) for one in texts
-    )
+class Unimported:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def lacks_import(self, absence: Absence) -> bool:
+        """A call or a tag of what another module exports. A class may well be the platform's."""
+        tree, user, name = self._tree, absence.user, absence.name
+        text = tree.read(user.path)
+        if (
+            absence.use != "call"
+            or user.language.name not in _LANGUAGES
+            or not _MODULE.search(text)
+        ):
+            return False
+        is_tag = name[0].isupper() and re.search(rf"(?<![\w$])<{re.escape(name)}\b", text)
+        if not (is_tag or _SEVERAL_WORDS.fullmatch(name)) or _GLOBAL.fullmatch(name):
+            return False
+        named = [one for one in tree.graph.named(name) if one.family == "javascript"]
+        tops = [one for one in named if one.qualified == name and one.file != user.path]
+        if any(one.flags & Flag.GLOBAL or ".d." in one.file for one in tops):
+            return False
+        if not any(one.role == "source" and not one.flags & Flag.PRIVATE for one in tops):
+            return False
+        manifests = (join(folder, "package.json") for folder in ancestors(user.path))
+        if any(
+            one in tree.files and _IMPORTS_BY_ITSELF.search(tree.read(one)) for one in manifests
+        ):
+            return False
+        declared = re.compile(_DECLARED.replace("NAME", re.escape(name)))
+        texts = map(tree.read, tree.of_family("javascript"))
+        return not (
+            self._makes_globals or any(name in one and declared.search(one) for one in texts)
+        )
+
+    @cached_property
+    def _makes_globals(self) -> bool:
+        texts = map(self._tree.read, self._tree.of_family("javascript"))
+        return any(map(_MAKES_GLOBALS.search, texts))

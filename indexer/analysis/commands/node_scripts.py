@@ -81,8 +81,12 @@ def _options(runner: str, words: list[str]) -> list[str]:
     for word, after in pairwise([*words, "-"]):
         name, equals, value = word.partition("=")
         is_colour = name == "-c" and runner in ("mocha", "tap")
-        if _WITH_VALUE.fullmatch(name) and not is_colour and not {"$", "`"} & {*(value or after)}:
-            found += [word] if equals else [] if after.startswith("-") else [word, after]
+        is_computed = any(sign in (value or after) for sign in "$`")
+        if _WITH_VALUE.fullmatch(name) and not (is_colour or is_computed):
+            if equals:
+                found.append(word)
+            elif not after.startswith("-"):
+                found += [word, after]
         elif _SWITCH.fullmatch(name):
             found.append(word)
     return found

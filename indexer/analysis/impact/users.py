@@ -93,9 +93,7 @@ class Users:
         if symbol.kind not in FUNCTION_KINDS:
             is_whole = symbol.kind == "file" and not symbol.file.endswith(SHARED_FIXTURES)
             is_suite = symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
-            return is_suite and not (
-                symbol.family == "javascript" and symbol.file in self._setup_files
-            )
+            return is_suite and not self._is_setup_file(symbol)
         if symbol.role == "test" and self._is_collected_by_name(symbol):
             return "fixture" not in self._head(symbol)
         if symbol.role == "test" and symbol.family == "c":
@@ -220,13 +218,15 @@ class Users:
         if is_changed:
             importers = (self._graph.file_row(p) for p, _, _ in self._graph.imports_of(file.row))
             yield from (Use(row, "likely") for row in importers if row)
-        is_fixtures = file.file.endswith(SHARED_FIXTURES) and is_changed
-        tests = fixture_scope(self._tree, file.file) if is_fixtures else self._tests_set_up_by(file)
+        tests: list[str] = []
+        if file.file.endswith(SHARED_FIXTURES) and is_changed:
+            tests = fixture_scope(self._tree, file.file)
+        elif self._is_setup_file(file):
+            tests = tests_of(self._tree, self._setup_files[file.file])
         yield from (Use(self.in_file(path)[0].row, "likely") for path in tests)
 
-    def _tests_set_up_by(self, file: StoredSymbol) -> list[str]:
-        package = self._setup_files.get(file.file) if file.family == "javascript" else None
-        return [] if package is None else tests_of(self._tree, package)
+    def _is_setup_file(self, file: StoredSymbol) -> bool:
+        return file.family == "javascript" and file.file in self._setup_files
 
     @cached_property
     def _setup_files(self) -> dict[str, str]:

@@ -12,6 +12,7 @@ from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.places import Place
 from indexer.analysis.relevance.scores import Scores, raise_to
 from indexer.analysis.relevance.task import Name, Task
+from indexer.analysis.spelling import common_tail
 from indexer.extract.terms import path_words, words
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
 from indexer.store import relevance
@@ -90,7 +91,7 @@ class _PathTails:
             number: depth
             for number, parts in self._files.get(written[-1], ())
             # A bare name in common is chance when the folders of both differ.
-            if (depth := _common_tail(parts, written)) >= min(2, len(parts), len(written))
+            if (depth := common_tail(parts, written)) >= min(2, len(parts), len(written))
         }
         if not depths and len(written) == 2 and path.endswith(".swift"):  # `Module/File.swift`
             return [n for n, parts in self._files.get(written[1], ()) if written[0] in parts]
@@ -102,11 +103,6 @@ class _PathTails:
         written = [segment.lower() for segment in segments]
         known = self._modules.get(written[-1], ()) if written[1:] else ()
         return [number for number, parts in known if parts[-len(written) :] == written]
-
-
-def _common_tail(one: list[str], other: list[str]) -> int:
-    pairs = enumerate(zip(reversed(one), reversed(other), strict=False))
-    return next((depth for depth, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _add_places(
