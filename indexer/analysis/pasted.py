@@ -7,13 +7,15 @@ from indexer.store.graph import Graph
 
 _PLACES = (
     r"^(.+\.\w+)(?:\(|:line |:\[|#L)(\d+)(?:, ?\d+)?[)\]]?:?$",  # tsc, .NET, Maven, a code host
+    r"^(.+\.\w+)\((\d+), ?\d+\): (?:error|warning) .*",
     r'^\s*File "(.+)", line (\d+).*',
-    r"^\s*at (?:.*\()?([^()]+):(\d+):\d+\)?$",  # Node
+    r"^\s*at (?:.*? \(|async )?(.+):(\d+):\d+\)?(?: \{)?$",  # Node
     r"^.*\blambda\$.*\((.+):(\d+)\)$",  # any other frame of Java has a name to go by
     r"^\s*(\S+\.go):(\d+) \+0x\w+$",
     r"^(?:.* in )?(\S+\.\w+) on line (\d+)$",  # PHP
     r"^\s*#\d+ (\S+\.php)\((\d+)\): .*",
     r"^\s*(?:from )?(\S+):(\d+):in [`'].*",  # Ruby
+    r"^\s*(?:--> )?([^:\[]+\.\w+):(\d+):\d+: .*",  # with a column, the path may hold spaces
     r"^\s*(?:--> )?(\S+\.\w+):(\d+)(?::\d+)?(?:: .*)?$",  # a compiler's or a linter's message
 )
 _RANGE = re.compile(r"#L(\d+)(?:C\d+)?-L(\d+)(?:C\d+)?$")
@@ -26,9 +28,15 @@ _STANDARD = re.compile(r"/(?:python[\d.]+|Lib|ruby/[\d.]+|go[\d.-]*/src|rustc/\w
 
 def as_place(text: str) -> str:
     """`PATH:LINE` or `PATH:FROM-TO`, if the text is either in some other form."""
+    text = text.rstrip("\r\n")
     for pattern in _PLACES:
         text = re.sub(pattern, r"\1:\2", text)
-    return _RANGE.sub(r":\1-\2", text).removeprefix("file://")
+    text = _RANGE.sub(r":\1-\2", text)
+    if not text.startswith("file://"):
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text.removeprefix("file://"))
 
 
 def copy_in_tree(graph: Graph, path: str) -> str | None:

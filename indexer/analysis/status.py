@@ -2,10 +2,12 @@
 
 import shutil
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from indexer.analysis.lookup import is_under
 from indexer.model import ROLES, FileRow
+from indexer.scan.formats import is_strict_manifest, manifest_error_line
 from indexer.store.graph import Graph
 from indexer.store.lookups import all_files, link_faults, unresolved_imports
 
@@ -42,7 +44,13 @@ class Status:
 
 
 def status(
-    graph: Graph, path: str, *, is_indexed: bool, reason: str | None, left_out: dict[str, str]
+    graph: Graph,
+    path: str,
+    text_of: Callable[[str], str],
+    *,
+    is_indexed: bool,
+    reason: str | None,
+    left_out: dict[str, str],
 ) -> Status:
     files = [file for file in all_files(graph) if is_under(file.path, path)]
     files.sort(key=lambda file: ROLES.index(file.role))
@@ -63,7 +71,7 @@ def status(
         files=len(read),
         lines=sum(file.lines for file in read),
         languages=_languages(read),
-        parse_errors=[Remark(f.path, f.error_line, "syntax error") for f in read if f.error_line],
+        parse_errors=list(_syntax_errors(read, text_of)),
         unresolved_imports=[
             Remark(
                 file, line, f"{name} from {specifier}" if name not in ("", specifier) else specifier
@@ -85,6 +93,16 @@ def status(
         ripgrep=bool(shutil.which("rg")),
         unlinked=[Remark(file.path, 0, faults[file.path]) for file in read if file.path in faults],
     )
+
+
+def _syntax_errors(files: list[FileRow], text_of: Callable[[str], str]) -> Iterator[Remark]:
+    for file in files:
+        if file.error_line:
+            yield Remark(file.path, file.error_line, "syntax error")
+        elif is_strict_manifest(file.path) and (
+            line := manifest_error_line(file.path, text_of(file.path))
+        ):
+            yield Remark(file.path, line, "syntax error, so none of this manifest is used")
 
 
 def _languages(files: list[FileRow]) -> dict[str, dict[str, int]]:

@@ -60,22 +60,22 @@ class LookupQueries(IndexBase):
         place = self._relative(path) if path else ""
 
         def question(graph: Graph) -> "Status":
-            settings, file = self._settings(), file_at(graph, place)
+            settings, read, file = self._settings(), self._reader(), file_at(graph, place)
             reason = file.skipped if file else None
             if place and not file:
                 reason = why_left_out(self.root, settings, place)
             if reason:
-                return status(graph, place, is_indexed=False, reason=reason, left_out={})
+                return status(graph, place, read, is_indexed=False, reason=reason, left_out={})
             listing = list_tree(self.root, settings)
             if file:
                 rules = read_role_rules(
                     self.root, settings, graph.paths(), sorted(listing.controls)
                 )
-                reason = rules.explain(place, self._reader()(place))
+                reason = rules.explain(place, read(place))
             left_out = {index_path(one): why for one, why in listing.left_out.items()}
             left_out |= dict.fromkeys(sparse_places(self.root), SPARSE)
             left_out |= dict.fromkeys(empty_submodules(self.root), EMPTY_SUBMODULE)
-            return status(graph, place, is_indexed=True, reason=reason, left_out=left_out)
+            return status(graph, place, read, is_indexed=True, reason=reason, left_out=left_out)
 
         return self._ask(question)
 

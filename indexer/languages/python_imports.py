@@ -199,7 +199,7 @@ class PythonFinder(ModuleFinder):
 
     @cached_property
     def _package_folders(self) -> list[tuple[str, str]]:
-        return list(package_folders(self.layout))
+        return [one for one in package_folders(self.layout) if one[0]]
 
     @cached_property
     def _required(self) -> set[str]:

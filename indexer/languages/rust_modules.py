@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from indexer.languages.layout import ModuleFinder, ancestors, join, nearest
@@ -96,12 +97,12 @@ class RustFinder(ModuleFinder):
 
     def _extern(self, importer: str, name: str) -> str | None:
         manifest = self._manifests.get(self._package(importer), {})
-        tables = [manifest, *(table(one, "workspace") for one in self._manifests_above(importer))]
-        tables += (table(manifest, "target", one) for one in table(manifest, "target"))
         wanted = name
-        for dependencies in (table(one, kind) for one in tables for kind in _DEPENDENCIES):
-            for alias in filter(lambda one: _crate_name(one) == name, dependencies):
-                wanted = _crate_name(table(dependencies, alias).get("package", wanted))
+        for folder, dependency in self._dependencies(importer, name):
+            place = dependency.get("path")
+            if isinstance(place, str) and (library := self._library(join(folder, place))):
+                return library
+            wanted = _crate_name(dependency.get("package", wanted))
         if found := nearest(self._libraries.get(wanted, ()), importer):
             return found
         # Before the 2018 edition, a path in `use` starts at the crate's root.
@@ -112,8 +113,19 @@ class RustFinder(ModuleFinder):
     def _package(self, path: str) -> str:
         return next((folder for folder in ancestors(path) if folder in self._manifests), "")
 
-    def _manifests_above(self, path: str) -> Iterator[dict[str, Any]]:
-        return (self._manifests[one] for one in ancestors(path) if one in self._manifests)
+    def _dependencies(self, path: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        """What a file's package and its workspace say of a crate, each with its folder."""
+        package = self._package(path)
+        manifest = self._manifests.get(package, {})
+        tables = [(package, one) for one in (manifest, *table(manifest, "target").values())]
+        tables += ((one, table(self._manifests.get(one), "workspace")) for one in ancestors(path))
+        for (folder, holder), kind in product(tables, _DEPENDENCIES):
+            listed = table(holder, kind)
+            yield from ((folder, table(listed, one)) for one in listed if _crate_name(one) == name)
+
+    def _library(self, package: str) -> str | None:
+        root = table(self._manifests.get(package), "lib").get("path", "src/lib.rs")
+        return self._first(join(package, str(root)))
 
     @cached_property
     def _manifests(self) -> dict[str, dict[str, Any]]:
@@ -147,9 +159,8 @@ class RustFinder(ModuleFinder):
     def _libraries(self) -> dict[str, list[str]]:
         libraries: dict[str, list[str]] = {}
         for folder, manifest in self._manifests.items():
-            library = table(manifest, "lib")
-            if root := self._first(join(folder, str(library.get("path", "src/lib.rs")))):
-                for named in (library, table(manifest, "package")):
+            if root := self._library(folder):
+                for named in (table(manifest, "lib"), table(manifest, "package")):
                     libraries.setdefault(_crate_name(named.get("name")), []).append(root)
         return libraries
 

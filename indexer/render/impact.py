@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from indexer.render.text import count, one_line
+from indexer.render.text import command_line, count, one_line
 
 if TYPE_CHECKING:
     from indexer.analysis.impact.reach import Impact, Reached
@@ -33,7 +33,7 @@ def render_impact(answer: "Impact", *, capped: bool = True) -> str:
     if answer.command:
         is_all = len(answer.test_files) == totals["test_files"]
         which = "" if is_all else f" the nearest {len(answer.test_files):,} of {files}"
-        footer.append(f"Run{which}: {one_line(answer.command, len(answer.command))}")
+        footer.append(f"Run{which}: {command_line(answer.command)}")
     if not answer.is_complete:
         footer.append(
             "Long chains and those through widely used code were cut: --depth 0 follows all."

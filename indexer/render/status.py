@@ -33,7 +33,7 @@ def render_status(status: Status, limit: int = STATUS_ITEMS) -> str:
     def render(most: int) -> str:
         lines = _file(status, path, reason) if status.role else _folder(status, path)
         lines += _remarks(
-            "Syntax errors (the rest of each file is indexed)", status.parse_errors, most
+            "Syntax errors (the rest of the code is indexed)", status.parse_errors, most
         )
         lines += _remarks("Unresolved imports", status.unresolved_imports, most)
         lines += _remarks("Not linked (their calls are only possible ones)", status.unlinked, most)

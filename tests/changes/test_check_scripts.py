@@ -253,3 +253,20 @@ def test_shell_uses_a_function_that_it_passes_and_a_script_that_it_runs(change, 
     callers = mapgen(tmp_path, "callers", "build").stdout
     assert "1 possible" in callers
     assert "retry build" in callers
+
+
+def test_a_manifest_that_no_longer_parses_is_named_and_has_lost_nothing(change):
+    tree = '=== package.json\n{"imports": {"#a": "./a.js"}<|,>}\n=== a.js\n=== b.js\nimport "#a";\n'
+    answer = change(*versions(tree)).check()
+    assert (answer.findings, answer.unparsed) == ([], ["package.json:1"])
+
+
+def test_a_declared_class_may_serve_only_as_a_type(change):
+    before = "=== a.js\nexport {};\n=== a.d.ts\nexport declare class A {}\n"
+    assert not change(before, '=== b.ts\nimport type { A } from "./a";\n').check().findings
+
+
+def test_a_changed_file_that_is_skipped_is_named(change, tmp_path):
+    change("=== a.js\nexport function f() {}\n")
+    (tmp_path / "a.js").write_text("export function g() {}\n", "utf-16-le")
+    assert "the change to a.js is not followed" in mapgen(tmp_path, "check").stderr

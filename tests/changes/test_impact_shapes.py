@@ -72,8 +72,13 @@ it("works", () => {});
         (MODELS, "Place.city", "test_order.py"),
         (STORE, "Store.Drop", "svc/svc_test.go"),
         (SET_UP, "boot.js::boot", "web/test/a.test.js"),
+        (
+            SET_UP.replace('"<rootDir>/test/setup"', "`${__dirname}/test/setup`"),
+            "boot.js::boot",
+            "web/test/a.test.js",
+        ),
     ],
-    ids=["a nested model", "an interface", "a set-up file"],
+    ids=["a nested model", "an interface", "a set-up file", "one in a template literal"],
 )
 def test_just_the_tests_that_depend_on_it_are_found(tmp_path, tree, symbol, file):
     assert Index(write_tree(tmp_path, tree)).impact([symbol]).test_files == [file]

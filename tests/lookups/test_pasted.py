@@ -24,6 +24,8 @@ class CartTest:
 === web/cart.js
 function Basket() {}
 Basket.prototype.sum = function () {};
+=== my app/(shop)/page.js
+function page() {}
 === till/till.go
 package till
 type Till struct{}
@@ -57,6 +59,10 @@ SPELLINGS = {
     "/app/utils.py:1": "utils.py::pad",
     "/app/two/lib/twin.py:1": "two/lib/twin.py::second",
     "    at Basket.sum (file:///app/web/cart.js:2:3)": "web/cart.js::Basket.sum",
+    "    at async file:///app/w%65b/cart.js:2:3 {\r": "web/cart.js::Basket.sum",
+    "at page (/app/my app/(shop)/page.js:1:3)": "my app/(shop)/page.js::page",
+    "my app/(shop)/page.js:1:3: error: no": "my app/(shop)/page.js::page",
+    "web/cart.js(2,3): error TS2304: no": "web/cart.js::Basket.sum",
     "Basket.prototype.sum": "web/cart.js::Basket.sum",
     "FAIL: test_total (tests.test_cart.CartTest)": "tests/test_cart.py::CartTest.test_total",
     "test_total (test_cart.CartTest.test_total)": "tests/test_cart.py::CartTest.test_total",

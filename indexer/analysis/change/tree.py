@@ -6,9 +6,12 @@ from functools import cache, cached_property
 from indexer.analysis.change.edits import Edit, read_edits
 from indexer.analysis.change.version import WORD, Version, whole_name
 from indexer.analysis.diff import old_contents
+from indexer.languages.registry import language_of
+from indexer.scan.formats import is_strict_manifest, manifest_error_line
 from indexer.settings import Settings
 from indexer.store.changes import broken_importers, indexed_files
 from indexer.store.graph import Graph
+from indexer.store.lookups import file_at
 
 # With more words than this, splitting a text once is faster than searching it for each.
 _MAX_SEARCHES = 40
@@ -34,10 +37,18 @@ class Tree:
 
     def edits(self, since: str | None) -> list[Edit]:
         changed = old_contents(self.root, since, self._warn)
-        return read_edits(self.root, changed, self.settings, self.files, self.read)
+        edits = read_edits(self.root, changed, self.settings, self.files, self.read)
+        for path in (edit.path for edit in edits if edit.new and language_of(edit.path, "")):
+            file = None if self.files[path].language else file_at(self.graph, path)
+            if file and file.skipped and file.role in ("source", "test"):
+                self._warn(f"the change to {path} is not followed: it is skipped ({file.skipped})")
+        return edits
 
     def new_error_line(self, edit: Edit) -> int:
         """The first syntax error, unless the file had one before: that is a gap in the grammar."""
+        if edit.new and is_strict_manifest(edit.path):
+            was_broken = edit.old and manifest_error_line(edit.path, edit.old.text)
+            return 0 if was_broken else manifest_error_line(edit.path, edit.new.text)
         had_one = edit.old and edit.old.language and edit.old.facts.error_line
         return self.files[edit.path].error_line if edit.new and not had_one else 0
 

@@ -64,7 +64,7 @@ class ModuleDoubts:
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self.may_be_its_own_default(owner.symbol.unit):
                 return True
-            if self._is_declared_beside(owner.symbol.unit, name):
+            if self._is_declared_beside(owner.symbol.unit, name, was_there):
                 return True
             units, folder = [owner.symbol.unit], posixpath.dirname(owner.symbol.unit.path)
             is_package = bool(
@@ -151,12 +151,13 @@ class ModuleDoubts:
         paths = outside_sparse_checkout(self._tree.root)
         return {name for path in paths for name in re.split(r"[./]", path)}
 
-    def _is_declared_beside(self, script: Unit, name: str) -> bool:
-        """A script's types may be in its declaration file."""
+    def _is_declared_beside(self, script: Unit, name: str, was_there: bool) -> bool:
+        """A script's types may be in its declaration file, and a class may serve only as one."""
         path = re.sub(r"\.([cm]?)js$", r".d.\1ts", script.path)
         declarations = self._resolver.project.unit(path) if path != script.path else None
         named = declarations.named(name) if declarations else []
-        return any(one.kind in ("interface", "type") for one in named)
+        kinds = ("interface", "type") if was_there else ("interface", "type", "class")
+        return any(one.kind in kinds for one in named)
 
     def _find_filled(self, unit: Unit) -> bool:
         """Whether a module may get names at run time, from macros, or from its wildcards."""

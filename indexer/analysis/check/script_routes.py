@@ -14,6 +14,7 @@ from indexer.facts import Op
 from indexer.languages.javascript_imports import JavaScriptFinder
 from indexer.languages.javascript_manifests import split_package
 from indexer.languages.layout import Layout
+from indexer.scan.formats import is_strict_manifest, manifest_error_line
 from indexer.scan.manifests import is_script_config
 
 _BARE_IMPORT = re.compile(r"""\b(?:from|import|require)\s*+\(?\s*+["']([^"'.\n][^"'\n]*+)["']""")
@@ -35,6 +36,8 @@ def unrouted_imports(tree: Tree, edits: list[Edit], then: Layout, now: Layout) -
 
 
 def is_routing(edit: Edit) -> bool:
+    if edit.new and is_strict_manifest(edit.path) and manifest_error_line(edit.path, edit.new.text):
+        return False  # it is named as unparsed, and may have lost nothing
     is_manifest = posixpath.basename(edit.path) == "package.json" or is_script_config(edit.path)
     return is_manifest and bool(edit.old and edit.new)
 

@@ -13,10 +13,10 @@ from indexer.analysis.commands.node import node_run
 from indexer.analysis.commands.run import Run, below, joined
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import has_own_runner, uses_pytest
-from indexer.analysis.manifests.records import parsed
 from indexer.analysis.manifests.tree import Tree, argument
 from indexer.analysis.spelling import file_stem
 from indexer.languages.tables import table
+from indexer.scan.formats import parsed
 
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from indexer.analysis.commands.cargo_features import feature_sets, is_open
 from indexer.analysis.commands.run import Run
 from indexer.analysis.commands.rust_items import Gate, read_items
-from indexer.analysis.manifests.records import parsed, tables, text, texts
+from indexer.analysis.manifests.records import tables, text, texts
 from indexer.analysis.manifests.tree import Tree
 from indexer.languages.layout import join
 from indexer.languages.tables import table
+from indexer.scan.formats import parsed
 
 # Each kind of target, the folder in which Cargo finds it, and the key that turns the search off.
 _KINDS = (

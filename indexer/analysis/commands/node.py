@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from indexer.analysis.commands.node_scripts import setup_for
 from indexer.analysis.commands.run import Run, below
 from indexer.analysis.manifests import others
-from indexer.analysis.manifests.records import parsed
 from indexer.analysis.manifests.tree import Tree
 from indexer.languages.tables import table
+from indexer.scan.formats import parsed
 
 _NODE_RUNNERS = {
     "vitest": "vitest run",
@@ -61,7 +61,7 @@ def node_run(tree: Tree, path: str) -> Run | None:
             runner = (imported or [one for one in runners if one in script] or runners)[0]
             program = _NODE_RUNNERS[runner].split()
             setup = setup_for(package, program[0], below(folder, path))
-            start = [*setup.before, *launcher, *program, *setup.options]
+            start = [*setup.before, *launcher, *setup.loader, *program, *setup.options]
             return Run(folder, start, _selection(runner, folder, path))
     for folder, package in packages.items():
         if others.node_script(package, "test"):
@@ -74,7 +74,8 @@ def _by_node(packages: Mapping[str, object], launcher: list[str], path: str) -> 
     folder, start = "", ["node"]
     for one, package in packages.items():
         setup = setup_for(package, "node", below(one, path))
-        program = ["node"] if "node" in setup.words else [*launcher, "tsx"]
+        program = [*setup.loader, "node" if "node" in setup.words else "tsx"]
+        program = program if program == ["node"] else [*launcher, *program]
         if setup.words and (needed := [*setup.before, *program, *setup.options]) != start:
             folder, start = one, needed
             break

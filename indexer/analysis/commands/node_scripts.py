@@ -4,9 +4,10 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from indexer.analysis.manifests.records import text
 from indexer.languages.tables import table
 
 # Options that select, watch or report are left out.
@@ -14,14 +15,20 @@ _WITH_VALUE = re.compile(
     r"--(?:config|require|import|(?:experimental-)?loader|env(?:ironment|-file)?|root(?:Dir)?"
     r"|ui|file|timeout|conditions)|-[cr]"
 )
+_SHORT = {"mocha": {"-u": "--ui", "-t": "--timeout", "-c": "--color"}, "tap": {"-c": "--color"}}
+_IS_COMPUTED = re.compile(r"[$`]|^~")
+_LOADERS = ("dotenv", "dotenvx", "env-cmd")
+_LAUNCHERS = ("npx", "node", "cross-env", "nyc", "c8", "npm", "pnpm", "yarn")
 _SWITCH = re.compile(r"--(?:experimental-(?!test-cov)[\w-]+|globals|runInBand|exit|forceExit)")
 _VARIABLE = re.compile(r"[A-Za-z_]\w*=[^$`]*")
 _KIND = re.compile(r"[/.](e2e|integration|unit|functional|acceptance)(?=/|[-.](?:spec|test)\.)")
-_SIGNS = {"&&", "||", ";", "|", "&"}
+_SIGNS = re.compile(r"[&|;()]+")
+_FOLDER_SEPARATOR = re.compile(r"\\(?=[\w.])")  # in a script for Windows
 
 
 class Setup(NamedTuple):
     before: list[str]  # `env` and its variables
+    loader: list[str]
     options: list[str]
     words: list[str]  # all of the script's command
 
@@ -32,33 +39,47 @@ def setup_for(package: object, runner: str, path: str) -> Setup:
     kinds = _KIND.findall(f"/{path.lower()}")
     named = [one for one in scripts if one.removeprefix("test:") in kinds]
     for name in [*named, "test"]:
-        commands = list(_commands(scripts, name))
+        commands = list(_commands(package, name))
         places = ((words, _position(runner, words)) for words in commands)
         if found := [_setup(runner, words, at) for words, at in places if at is not None]:
             # Which of several runs is this file's, or in which folder, the script does not show.
-            is_clear = all(one[:2] == found[0][:2] for one in found)
-            if is_clear and not any(words[:1] == ["cd"] for words in commands):
+            is_clear = all(one[:3] == found[0][:3] for one in found)
+            if is_clear and not any("cd" in words for words in commands):
                 return found[0]
             break
-    return Setup([], [], [])
+    return Setup([], [], [], [])
 
 
-def _commands(scripts: dict[str, object], name: str, depth: int = 2) -> Iterator[list[str]]:
-    """A script's commands, with those of the scripts that it runs."""
-    script, words = scripts.get(name), []
-    lexer = shlex.shlex(
-        script if isinstance(script, str) else "", posix=True, punctuation_chars=True
-    )
-    lexer.whitespace_split = True
+def _commands(package: object, name: str, depth: int = 2) -> Iterator[list[str]]:
+    """A script's commands, with those of the scripts that it runs, each after its variables."""
+    script, words = _FOLDER_SEPARATOR.sub("/", text(package, "scripts", name)), []
+    lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
     with suppress(ValueError):
-        words = list(lexer)
-    ends = [-1, *(at for at, word in enumerate(words) if word in _SIGNS), len(words)]
+        words = list(takewhile(lambda word: not word.startswith("#"), lexer))
+    ends = [-1, *(at for at, word in enumerate(words) if _SIGNS.fullmatch(word)), len(words)]
+    exported: list[str] = []
     for command in (words[start + 1 : end] for start, end in pairwise(ends)):
-        is_script = command[:1] in (["npm"], ["yarn"], ["pnpm"]) and command[-1] in scripts
-        if not is_script:
-            yield command
+        if command[:1] in (["export"], ["set"]):
+            exported += command[1:]
+        elif not (called := _called_script(package, command)):
+            yield exported + command
         elif depth:
-            yield from _commands(scripts, command[-1], depth - 1)
+            before, inner, after = called
+            *first, last = [*_commands(package, inner, depth - 1)] or [[]]
+            yield from (exported + before + one for one in [*first, last + after])
+
+
+def _called_script(package: object, words: list[str]) -> tuple[list[str], str, list[str]] | None:
+    """For `A=b npm run unit -- -c x`: the words before `npm`, the script, and its arguments."""
+    start = next((at for at, one in enumerate(words) if one in ("npm", "yarn", "pnpm")), len(words))
+    scripts = table(package, "scripts")
+    for at, word in enumerate(words[start + 1 :], start + 1):
+        if word in scripts:
+            return words[:start], word, words[at + 1 :]
+        if not word.startswith(("run", "-")):
+            break
+    return None
 
 
 def _position(runner: str, words: list[str]) -> int | None:
@@ -70,19 +91,27 @@ def _position(runner: str, words: list[str]) -> int | None:
 
 
 def _setup(runner: str, words: list[str], at: int) -> Setup:
-    variables = list(filter(_VARIABLE.fullmatch, words[:at]))
-    if own := [one for one in filter(_SWITCH.fullmatch, words[:at]) if "experimental" in one]:
-        variables.append("NODE_OPTIONS=" + " ".join(own))
-    return Setup(["env", *variables] if variables else [], _options(runner, words[at:]), words)
+    before = words[:at]
+    variables = dict(one.split("=", 1) for one in before if _VARIABLE.fullmatch(one))
+    if own := [one for one in filter(_SWITCH.fullmatch, before) if "experimental" in one]:
+        variables["NODE_OPTIONS"] = " ".join([variables.get("NODE_OPTIONS", ""), *own]).strip()
+    assigned = ["env", *map("=".join, variables.items())] if variables else []
+    return Setup(assigned, _loader(before), _options(runner, words[at:]), words)
+
+
+def _loader(words: list[str]) -> list[str]:
+    """The program that takes the runner's variables from a file, as `dotenv -e .env --` does."""
+    start = next((at for at, word in enumerate(words) if word in _LOADERS), len(words))
+    found = list(takewhile(lambda word: word not in _LAUNCHERS, words[start:]))
+    return [] if any(map(_IS_COMPUTED.search, found)) else found
 
 
 def _options(runner: str, words: list[str]) -> list[str]:
     found = []
     for word, after in pairwise([*words, "-"]):
         name, equals, value = word.partition("=")
-        is_colour = name == "-c" and runner in ("mocha", "tap")
-        is_computed = any(sign in (value or after) for sign in "$`")
-        if _WITH_VALUE.fullmatch(name) and not (is_colour or is_computed):
+        name = _SHORT.get(runner, {}).get(name, name)
+        if _WITH_VALUE.fullmatch(name) and not _IS_COMPUTED.search(value or after):
             if equals:
                 found.append(word)
             elif not after.startswith("-"):

@@ -4,10 +4,11 @@ import shlex
 from itertools import takewhile
 
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.manifests.records import parsed, texts
+from indexer.analysis.manifests.records import texts
 from indexer.analysis.manifests.tree import Tree as Manifests
 from indexer.analysis.manifests.tree import in_folder
 from indexer.languages.tables import table
+from indexer.scan.formats import parsed
 from indexer.store.graph import StoredSymbol
 
 _ABOVE_AN_ITEM = ("///", "#[")

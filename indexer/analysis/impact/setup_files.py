@@ -14,7 +14,7 @@ _TEST = re.compile(r"\b(?:it|test|describe)(?:\.\w+)*[(`]")
 _OTHER_RUNNER = re.compile(
     r"""["'](?:@playwright/test|node:test|bun:test)["']|\bcy\.|\bpage\.goto"""
 )
-_PATH = re.compile(r"""["'](?:<rootDir>/)?([^"'\n]+)["']""")
+_PATH = re.compile(r"""["'`](?:(?:<rootDir>|\$\{__dirname\})/)?([^"'`\n]+)["'`]""")
 
 
 def setup_files(tree: Tree) -> Iterator[tuple[str, str]]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from indexer.analysis.areas import is_aside
 from indexer.analysis.manifests import others
 from indexer.analysis.manifests.python import read_python
-from indexer.analysis.manifests.records import Manifest, parsed
+from indexer.analysis.manifests.records import Manifest
 from indexer.analysis.manifests.tree import Tree, in_folder
+from indexer.scan.formats import parsed
 
 _MAX_PROJECTS = 3
 _MAX_LINTERS = 3

@@ -5,9 +5,10 @@ import re
 import shlex
 from collections.abc import Iterable
 
-from indexer.analysis.manifests.records import Manifest, parsed, parsed_xml, tables, text, texts
+from indexer.analysis.manifests.records import Manifest, parsed_xml, tables, text, texts
 from indexer.analysis.manifests.tree import Tree, argument
 from indexer.languages.tables import at, table
+from indexer.scan.formats import parsed
 
 _LINTS = re.compile(r"(?i)lint|phpcs|stan\b|psalm|minus-x|cs-fixer|validate")
 CMAKE_BUILD = "cmake -B build && cmake --build build"

@@ -1,14 +1,13 @@
 """Python's manifests: pyproject.toml, setup.cfg, setup.py, tox.ini and runner scripts."""
 
 import ast
-import configparser
 import re
-import warnings
 from contextlib import suppress
 
-from indexer.analysis.manifests.records import Manifest, parsed, text, texts
+from indexer.analysis.manifests.records import Manifest, text, texts
 from indexer.analysis.manifests.tree import Tree
 from indexer.languages.tables import table
+from indexer.scan.formats import parsed, parsed_ini, parsed_script
 
 # A tool: its command, and the files of its own that configure it.
 _LINTERS = {
@@ -25,7 +24,7 @@ _SCRIPT = re.compile(r"([\w.]+)\s*:\s*([\w.]+)")
 
 def read_python(tree: Tree, folder: str) -> Manifest:
     project = parsed(tree.text(folder + "pyproject.toml"), toml=True)
-    ini = _ini(tree.text(folder + "setup.cfg"), tree.text(folder + "tox.ini"))
+    ini = parsed_ini(tree.text(folder + "setup.cfg"), tree.text(folder + "tox.ini"))
     setup = _setup_arguments(tree.text(folder + "setup.py"))
     sources = (
         table(project, "project"),
@@ -54,27 +53,14 @@ def read_python(tree: Tree, folder: str) -> Manifest:
     )
 
 
-def _ini(*contents: str) -> dict[str, dict[str, str]]:
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
-    sections = {}
-    for content in contents:
-        with suppress(configparser.Error):
-            parser.read_string(content)
-            sections = {name: dict(parser[name]) for name in parser.sections()}
-    return sections
-
-
 def _setup_arguments(source: str) -> dict[str, object]:
-    """The literal arguments of the call to `setup`. The script is parsed, never run."""
+    """The literal arguments of the call to `setup`."""
     arguments: dict[str, object] = {}
-    with (
-        suppress(SyntaxError, ValueError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "setup":
-                for keyword in node.keywords:
-                    with suppress(ValueError, TypeError):
+    for node in ast.walk(parsed_script(source)):
+        match node:
+            case ast.Call(ast.Name("setup") | ast.Attribute(attr="setup"), keywords=keywords):
+                for keyword in keywords:
+                    with suppress(ValueError, TypeError, RecursionError):
                         arguments[keyword.arg or ""] = ast.literal_eval(keyword.value)
     return arguments
 

@@ -1,8 +1,6 @@
 """What a manifest says of its project, and safe ways into the formats that manifests use."""
 
-import json
 import re
-import tomllib
 from dataclasses import dataclass, field
 from html import unescape
 from typing import Any
@@ -24,14 +22,6 @@ class Manifest:
     test: str = ""
     lint: list[str] = field(default_factory=list)
     entries: list[tuple[str, str]] = field(default_factory=list)  # a path and perhaps a symbol
-
-
-def parsed(text: str, *, toml: bool = False) -> object:
-    """None for a broken manifest."""
-    try:
-        return tomllib.loads(text) if toml else json.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def parsed_xml(text: str) -> ElementTree.Element:
