@@ -67,6 +67,8 @@ MAY_BE_STALE: Final = 1
 # Before the name of a member that other code attaches to a class, or to its instances.
 ON_CLASS: Final = "class."
 ON_INSTANCES: Final = "instance."
+# The member that holds a class as the instance of its own class.
+METACLASS: Final = "class()"
 # The member under which a module offers its default export.
 DEFAULT_EXPORT: Final = "default"
 

@@ -40,6 +40,7 @@ class Flag:
     CONSTRAINED: Final = 1 << 28  # a type parameter of it asks for more than supertypes
     INSIDER: Final = 1 << 29  # a wildcard of an enclosing module, which takes OWNER_ONLY too
     PRELUDE: Final = 1 << 30  # an import that, in a project's top module, serves all its modules
+    BRANCHED: Final = 1 << 31  # a wildcard that may not run, so that an earlier one counts too
 
 
 FUNCTION_KINDS: Final = frozenset(

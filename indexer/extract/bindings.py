@@ -309,6 +309,8 @@ class BindingReader(DefinitionReader):
             flags |= Flag.EXPORT
         if self.language.private_imports and not flags & (Flag.EXPORT_ONLY | Flag.EXPORT):
             flags |= Flag.PRIVATE
+        if self.language.sequential and at.parent != self.file.node:
+            flags |= Flag.BRANCHED
         scope = self.scopes.around(at)
         while not scope.is_container and scope.parent:
             scope = scope.parent

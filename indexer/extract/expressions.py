@@ -136,10 +136,13 @@ class ExpressionReader(Reader):
 
     def _as_tested(self, member: int, text: str, position: int) -> int:
         tests = self._member_tests.get(self.pool[member][1], {}).get(text, [])
-        found = reaching(tests, position, Space.VALUE, self.syntax)
-        if not found or self.scopes.is_renamed(text.partition(".")[0], found[0].node, position):
-            return member
-        return self.emit(Op.NARROW, "", AT_RUN_TIME, (member, found[0].value()))
+        around = [one for one in tests if one.start <= position < one.until][-MAX_REACHING:]
+        for test in around:
+            holds = reaching([test], position, Space.VALUE, self.syntax)
+            if holds and not self.scopes.is_renamed(text.partition(".")[0], test.node, position):
+                op = Op.EXCLUDE if test.has_failed else Op.NARROW
+                member = self.emit(op, "", AT_RUN_TIME, (member, test.value()))
+        return member
 
     def _chain_of(self, node: Node) -> Chain | None:
         chains = self.chains
@@ -307,7 +310,7 @@ class ExpressionReader(Reader):
                     only = bindings[0]
                     is_plain = len(bindings) == 1 and not only.hole and not only.narrows
                     since = max(since, only.start) if is_plain else EVERYWHERE
-            elif name in scope.type_variables:
+            if found is None and name in scope.type_variables:
                 found = scope.type_variables[name].value()
             scope = scope.parent
         return since, self._free(name, innermost, position, space) if found is None else found

@@ -53,15 +53,18 @@ def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list
             yield Binding(test, read, start, Space.VALUE, hole=hole, until=until, narrows=True)
 
     outcome, tested = "not" not in captures, partial(_tested, reader, captures)
+    may_exclude = variant != "new" and "type" in captures and "exact" not in captures
     if variant == "member":
         for binding in bindings(outcome, tested):
+            reader.add_member_test(name, binding)
+        for binding in bindings(not outcome, tested) if may_exclude else ():
+            binding.has_failed = True
             reader.add_member_test(name, binding)
         return
     # Read at the test's last byte, where a `:=` inside it has taken effect.
     before = partial(reader.name_at, name, test.end_byte - 1, Space.VALUE)
     passed = tested if variant == "new" else partial(_narrowed, reader, before, tested)
     found = list(bindings(outcome, passed))
-    may_exclude = variant != "new" and "type" in captures and "exact" not in captures
     has_room = len(scope.names.get(name, ())) < _MAX_EXCLUDED
     if may_exclude and has_room and subject.type in reader.syntax.names:
         found += bindings(not outcome, partial(_excluded, reader, before, tested))

@@ -27,6 +27,7 @@ class Binding(Struct, eq=False):
     hole: Node | None = None  # where a hoisted binding does not hold: in its own value
     until: int = EVERYWHERE
     narrows: bool = False  # a type test, which holds only from `start` to `until`
+    has_failed: bool = False  # such a test of a member, which is then of another type
     is_parameter: bool = False
     is_variable: bool = False  # a plain variable or parameter: no import, definition or pattern
     stands_for: Later | None = None  # what a use of the name reads, if not the value

@@ -17,7 +17,11 @@ from indexer.languages import (
 )
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
-from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, GLOBAL_TYPE, refine
+from indexer.languages.javascript_definitions import (
+    GLOBAL_OBJECTS,
+    GLOBAL_TYPE,
+    refine,
+)
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import DECLARED_IN, JavaScriptFinder
 from indexer.languages.javascript_places import expected_of
@@ -51,6 +55,7 @@ _STANDARD_FUNCTIONS = """
 _OF_PRIMITIVES = re.compile(
     r"(?:to|pad|trim|char|codePoint|locale|last|match|replace|isWell)[A-Z]\w*|substr|normalize"
 )
+_WORD = re.compile(r"[\w$]+")
 # As a key, such a string means an element, or an entry that hides what every object has.
 _NO_MEMBER = re.compile(rb"\d+|toString|toJSON|valueOf|hasOwnProperty|constructor|prototype")
 
@@ -185,6 +190,16 @@ def _generic_type(reader: Reader, node: Node) -> int:
     )
 
 
+def _object_type(reader: Reader, node: Node) -> int:
+    """It is generic in those type variables of the code around it that it names."""
+    draft, *around = reader.enclosing(node.children[0]).outwards()
+    outer = dict.fromkeys(name for one in around for name in one.definition.type_parameters)
+    words = set(_WORD.findall(reader.text(node))) if outer else ()
+    names = draft.definition.type_parameters = tuple(one for one in outer if one in words)
+    variables = (reader.name(name, node, Space.TYPE) for name in names)
+    return forms.instance(reader, reader.value(node, Space.TYPE), *variables)
+
+
 def _lookup_type(reader: Reader, node: Node) -> int:
     """`Props["user"]`, or `Users[number]`."""
     whole, *_, key = parts(node)
@@ -317,6 +332,7 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("union_type", "intersection_type"), forms.union_of_types),
         **dict.fromkeys(("function_type", "constructor_type"), _function_type),
         "generic_type": _generic_type,
+        "object_type": _object_type,
         "lookup_type": _lookup_type,
         "default_type": forms.type_in(0),
         "new_expression": _new,

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from tree_sitter import Node
 
-from indexer.facts import Op
+from indexer.facts import METACLASS, Op
 from indexer.kinds import Flag
 from indexer.languages import forms, python_type_comments
 from indexer.languages.base import Language, Syntax
@@ -29,6 +29,8 @@ _ADDS_TO_ALL = re.compile(rb"__all__(?:\.(?:append|extend|insert)\(|(?<=[ \t]__a
 _OTHER_PROTOCOL = re.compile(
     rb"(?:asyncio|protocols?)(?:\.Protocol\b| import (?:\([^)]*|.*)\bProtocol\b)"
 )
+# Only a stub shows the names of such a module: protobuf writes one, and lazy loaders read one.
+_FILLS_MODULE = (b"globals()", b"\n__getattr__", b"\ndef __getattr__")
 _PROPERTY = re.compile(r"(?:property|[._]attribute|_attr|\.[gs]etter|\.deleter)$", re.IGNORECASE)
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,
@@ -61,6 +63,8 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         definition.kind = "constructor"
     if draft.parent is None:
         draft.on_ready = partial(request_by_name, reader, node)
+        if any(sign in reader.source for sign in _FILLS_MODULE):
+            definition.flags |= Flag.DYNAMIC
     elif definition.kind == "class":
         draft.on_ready = partial(_complete_class, reader, draft)
     elif definition.name.startswith("test_") and is_pytest_scope(draft.parent):
@@ -85,6 +89,10 @@ def _complete_class(reader: Reader, draft: Draft) -> None:
         draft.definition.kind = "enum"
     if "Protocol" in names and _has_other_protocol(reader.source):
         draft.bases.append(partial(forms.builtin, reader, "a library's Protocol"))
+    for base in bases:
+        key = base.child_by_field_name("name") if base.type == "keyword_argument" else None
+        if key and reader.text(key) == "metaclass":
+            reader.add_member(draft, METACLASS, base, partial(reader.type, parts(base)[-1]))
     if "NamedTuple" in names:
         types = (one.child_by_field_name("type") for one in parts(draft.captures["body"][0]))
         for position, node in enumerate(filter(None, types)):
@@ -220,6 +228,7 @@ PYTHON = Language(
         "async enter": ("__aenter__",),
         "async element": ("__aiter__", "__anext__"),
         "call": ("__call__",),
+        "make": ("__new__",),
         "read": ("__get__",),
         "guard": ("guarded",),
     },

@@ -6,7 +6,15 @@ from collections import defaultdict
 from functools import cache, cached_property
 from itertools import takewhile
 
-from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join, nearest
+from indexer.languages.layout import (
+    DECLARATIONS,
+    Layout,
+    ModuleFinder,
+    ancestors,
+    closeness,
+    join,
+    nearest,
+)
 from indexer.languages.projects import Projects, are_nested
 from indexer.languages.python_manifests import package_folders, required_names, source_folders
 from indexer.scan.manifests import PYTHON_PROJECT_FILES
@@ -26,6 +34,8 @@ class PythonFinder(ModuleFinder):
         self._roots = cache(self._find_roots)
 
     def find(self, importer: str, specifier: str) -> str | None:
+        if specifier == DECLARATIONS:
+            return f"{importer}i" if f"{importer}i" in self.layout.paths else None
         return self._find_from(importer[: importer.rfind("/") + 1] + "_", specifier)
 
     def _find(self, importer: str, specifier: str) -> str | None:

@@ -1,10 +1,11 @@
 """Calls: which overload they choose, what they return, and what they expect of a lambda."""
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from indexer.facts import Space
+from indexer.facts import SELF, Space
 from indexer.kinds import Flag
 from indexer.link.arguments import Arguments
 from indexer.link.overloads import Overloads
@@ -72,10 +73,20 @@ class Calls:
                 user, self._resolver.force(self._resolver.default_of(callee)), arguments
             )
         if signature := self.as_signature(user, callee):
-            return signature.result
+            return self._result_for(user, signature, arguments)
         if callee is FOREIGN or (type(callee) is Missing and callee.is_open):
             return FOREIGN
         return NOTHING if callee is NOTHING else UNKNOWN
+
+    def _result_for(self, user: Unit, signature: Signature, arguments: Arguments | None) -> Value:
+        """A function type may have type variables of its own."""
+        if arguments is None or not variables_of(signature.result).keys() - {SELF}:
+            return signature.result
+        found: dict[str, Value] = {}
+        plain = takewhile(lambda one: not one.keyword, arguments.listed())
+        for wanted, argument in zip(signature.parameters, plain, strict=False):
+            self.unify(user, wanted, arguments.value(argument), found)
+        return substitute(signature.result, found)
 
     def is_callable(self, user: Unit, value: Value) -> bool:
         return type(value) in (Function, Static) or self.as_signature(user, value) is not None
@@ -191,8 +202,8 @@ class Calls:
     ) -> list[tuple[Value, Value]]:
         resolver, instance = self._resolver, upper_bound(given)
         if wanted.symbol.kind == "interface" and user.language.associated_types:
-            held = resolver.associated.arguments(given, wanted)
-            return list(zip(wanted.arguments, held, strict=False))
+            associated = resolver.associated.arguments(given, wanted)
+            return list(zip(wanted.arguments, associated, strict=False))
         seen = type(instance) is Instance and resolver.hierarchy.as_ancestor(
             instance, wanted.symbol
         )
@@ -204,6 +215,12 @@ class Calls:
             element = resolver.operators.apply(user, "element", wanted)
             if element == wanted.arguments[0]:
                 return [(element, resolver.operators.apply(user, "element", given))]
+        entry = user.language.operators.get("entry")
+        if entry and wanted.symbol.unit.is_prelude:  # and any index signature for a `Record`
+            held, offered = (
+                resolver.operators.through(user, entry, one) for one in (wanted, given)
+            )
+            return [(held, offered)] if held and offered else []
         return []
 
     def constructor(self, user: Unit, instance: Instance) -> Function | None:
@@ -222,6 +239,8 @@ class Calls:
 
     def _constructed(self, user: Unit, callee: Static, arguments: Arguments | None) -> Value:
         made = self._resolver.instance(callee, arguments.type_arguments() if arguments else ())
+        if type(made) is Instance and (other := self._made_instead(user, made, arguments)):
+            return other
         if type(made) is not Instance or made.arguments or arguments is None:
             return made
         names = made.symbol.definition.type_parameters
@@ -233,6 +252,19 @@ class Calls:
         bindings = self._bindings(user, chosen[0], arguments, wanted) if chosen else {}
         filled = tuple(bindings.get(name, UNKNOWN) for name in names)
         return substitute(Instance(made.symbol, filled), {})
+
+    def _made_instead(self, user: Unit, made: Instance, passed: Arguments | None) -> Value | None:
+        """What a class's own `__new__` declares, unless the class is of that type."""
+        resolver, names = self._resolver, user.language.operators.get("make")
+        makers = resolver.project.children(made.symbol, names[0], Space.CALL) if names else []
+        if len(makers) != 1 or not makers[0].flags & Flag.TYPED:
+            return None
+        bindings = tuple(resolver.hierarchy.bindings(made).items()) if made.arguments else ()
+        result = self._returned(user, Option(makers[0], bindings), passed)
+        is_other = type(result) is Tuple or (
+            type(result) is Instance and not resolver.hierarchy.is_subtype(made, result)
+        )
+        return result if is_other else None
 
     def expected(self, user: Unit, callee: Value, arguments: Arguments, number: int) -> Value:
         """The type that a call wants for one of its arguments."""

@@ -346,6 +346,11 @@ class Hierarchy:
                 return _filled(one, self.bindings(instance))
         return None
 
+    def is_enum(self, symbol: Symbol) -> bool:
+        if not symbol.unit.language.assigned_enums:
+            return symbol.kind == "enum"
+        return any(one.symbol.kind == "enum" for one in self.lineage(symbol).types)
+
     def is_subtype(self, value: Value, of: Value) -> bool:
         value, of = upper_bound(value), upper_bound(of)
         if type(value) is Static and type(of) is Static:

@@ -4,7 +4,7 @@ from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from indexer.facts import SELF, Op, Space
+from indexer.facts import METACLASS, SELF, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.holders import DATA_KINDS, Holders
@@ -168,6 +168,7 @@ class Members:
                 found = self.of_instance(instance, receiver, name, space, True, is_static) or found
                 if is_static and _may_be_static_below(found, receiver):
                     return FOREIGN
+        found = found or (self._of_metaclass(instance, name, space) if is_static else None)
         found = self._outside.with_bases(found, instance, name, space)
         found = found or self._beyond(user, instance, receiver, name, space)
         if is_super and found is UNKNOWN:
@@ -176,6 +177,12 @@ class Members:
             is_outside = found.is_open and not is_mixin(instance.symbol)
             return Missing(None, True) if is_outside else FOREIGN  # never one of its subtypes
         return found
+
+    def _of_metaclass(self, of: Instance, name: str, space: int) -> Value | None:
+        if not of.symbol.unit.language.ordered_bases:
+            return None
+        meta = self.of_instance(of, of, METACLASS, Space.VALUE, is_static=True)
+        return self.of_instance(meta, meta, name, space) if type(meta) is Instance else None
 
     def _of_bounds(
         self, user: Unit, bounds: Union, receiver: Value, name: str, space: int, is_static: bool
@@ -369,7 +376,7 @@ class Members:
                 values.append(resolver.of_symbols([symbol]))
             elif symbol.unit.is_prelude and symbol.definition.value in (Op.UNKNOWN, Op.NOTHING):
                 values.append(OUTSIDE)
-            elif owner.kind == "enum" and _is_enum_member(symbol):
+            elif _is_enum_member(symbol) and self._hierarchy.is_enum(owner):
                 values.append(Instance(owner))
             else:
                 fill = resolver.associated.substitute if language.associated_types else substitute

@@ -24,7 +24,9 @@ from indexer.link.values import (
     Static,
     Union,
     Value,
+    Variable,
     options_of,
+    symbol_of,
     union,
 )
 
@@ -286,24 +288,30 @@ class Names:
         if name == DEFAULT_EXPORT:
             return _NOT_FOUND
         found = self._from_wildcards(module, name, space, skipped)
-        if type(found) is Missing and space & Space.TYPE:
+        if type(found) is Missing and module.flags & Flag.DYNAMIC:
+            return self._declared(module, name, space) or found
+        if type(found) is Missing and space & Space.TYPE and module.unit.language.declaration_files:
             return self._declared_type(module, name) or found
         return found
 
     def declaration_file(self, module: Symbol) -> str | None:
         language = module.unit.language
-        if not language.declaration_files or module.kind != "file":
+        if module.kind != "file" or not (language.declaration_files or module.flags & Flag.DYNAMIC):
             return None
         return self._project.probe(language, module.unit.path, DECLARATIONS)
 
-    def _declared_type(self, module: Symbol, name: str) -> Value | None:
-        """One that only the declaration file beside the module has. What exists at run time does
-        not count: its declaration may have outlived it."""
+    def _declared(self, module: Symbol, name: str, space: int) -> Value | None:
         beside = self.declaration_file(module)
         declarations = self._module_at(module.unit.language, beside) if beside else None
         if type(declarations) is not Module:
             return None
-        found = self.exported(declarations.symbol, name, Space.TYPE)
+        found = self.exported(declarations.symbol, name, space)
+        return None if type(found) is Missing or found is NOTHING else found
+
+    def _declared_type(self, module: Symbol, name: str) -> Value | None:
+        """One that only the declaration file beside the module has. What exists at run time does
+        not count: its declaration may have outlived it."""
+        found = self._declared(module, name, Space.TYPE) or NOTHING
         named = (one.of if type(one) is Static else None for one in options_of(found))
         is_type = all(type(one) is Instance and one.symbol.kind in _ERASED for one in named)
         return found if is_type and found is not NOTHING else None
@@ -333,6 +341,7 @@ class Names:
         unit = container.unit
         self._memo.keys.add(unit.file.key)
         result: Value = _NOT_FOUND
+        in_branches: list[Value] = []
         for number in self._wildcards.for_name(unit, name):
             wildcard = unit.interface.wildcards[number]
             if wildcard.container != container.position or wildcard.flags & skipped:
@@ -346,8 +355,10 @@ class Names:
                     if found.is_open and result != _PERHAPS_ANYTHING:
                         result = found if found == _PERHAPS_ANYTHING else _PERHAPS_OUTSIDE
                 elif found is not NOTHING:
-                    return found
-        return result
+                    in_branches.append(found)
+                    if not wildcard.flags & Flag.BRANCHED:
+                        return union(in_branches)
+        return union(in_branches) if in_branches else result
 
     def _from_source(self, unit: Unit, source: Value, name: str, space: int) -> Value:
         if isinstance(source, Namespace):
@@ -416,7 +427,8 @@ def _of_arity(symbols: list[Symbol], space: int) -> list[Symbol]:
 def _in_space(value: Value, space: int) -> Value:
     """An import counts in every space, but what it brings may not: a module is no function."""
     if type(value) is Union:
-        return union([_in_space(option, space) for option in value.options])
+        options = [one for one in value.options if not _is_other_half(one, value, space)]
+        return union([_in_space(option, space) for option in options or value.options])
     if type(value) is Function:
         kept = tuple(one for one in value.options if one.symbol.definition.spaces & space)
         return Function(kept) if kept else NOTHING
@@ -425,6 +437,16 @@ def _in_space(value: Value, space: int) -> Value:
         return value if named.symbol.definition.spaces & space else NOTHING
     is_other = type(value) is Module and not value.symbol.definition.spaces & space
     return NOTHING if is_other else value
+
+
+def _is_other_half(option: Value, both: Union, space: int) -> bool:
+    """A type and a constant may share a name, and one import brings the two."""
+    symbol = symbol_of(option)
+    if symbol is None or not symbol.unit.language.explicit_exports:
+        return False
+    if space == Space.TYPE and type(option) in (Instance, Variable):
+        return any(type(one) is Static for one in both.options)
+    return symbol.kind in _ERASED and type(option) is Static and not space & Space.TYPE
 
 
 def _may_be_elsewhere(symbol: Symbol) -> bool:

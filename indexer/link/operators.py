@@ -39,7 +39,7 @@ class Operators:
             return union(value.items)
         if type(value) is Static and operator == "element" and user.language.assigned_enums:
             members = upper_bound(value.of)
-            if type(members) is Instance and members.symbol.kind == "enum":
+            if type(members) is Instance and self._resolver.hierarchy.is_enum(members.symbol):
                 return value.of
         if value is NOTHING:
             return value

@@ -428,7 +428,9 @@ class Resolver:
             return before
         fitting = [option for option in options_of(before) if self._passes(option, tested)]
         if fitting:
-            return union(fitting)
+            # An intersection is read as a union, and `Base & { more(): void }` adds to a value.
+            added = (one for one in options_of(tested) if _is_nameless(one) and one not in fitting)
+            return union([*fitting, *added])
         if number != AT_RUN_TIME or frame.unit.language.overloads:
             return tested
         return union([self._both(before, one) for one in options_of(tested)])
@@ -462,6 +464,10 @@ class Resolver:
 
 def _names_type(space: int) -> bool:
     return space == Space.TYPE or Space.is_generic(space)
+
+
+def _is_nameless(value: Value) -> bool:
+    return type(value) is Instance and not value.symbol.name
 
 
 def _is_inner_module(value: Value) -> bool:
