@@ -75,6 +75,8 @@
 (macro_rule right: (_) @hook.macro_body)
 
 (attribute arguments: (_) @hook.attribute)
+(tuple_struct_pattern type: (_) @reference (#not-any-of? @reference "Some" "Ok" "Err"))
+(struct_pattern type: (_) @reference)
 (arguments [(identifier) (scoped_identifier) (generic_function)] @reference)
 (array_expression [(identifier) (scoped_identifier)] @reference)
 (tuple_expression [(identifier) (scoped_identifier)] @reference)

@@ -277,6 +277,7 @@ def _refine_alias(reader: Reader, draft: Draft, parent: Draft) -> bool:
         return forms.member(reader, receiver(reader, draft.node), old, definition.spaces)
 
     draft.value = original
+    draft.on_ready = partial(reader.add_site, "reference", old, draft.captures["old"][0], original)
     return parent.definition.kind in TYPE_KINDS
 
 

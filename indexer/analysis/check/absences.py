@@ -285,7 +285,8 @@ class FileAbsences:
         # Ruby's namespaces are its classes and modules.
         scopes = self._scopes + (self._types[::-1] if self._unit.language.class_objects else [])
         owners = (meant_by(self._resolver, scope, qualifier) for scope in scopes)
-        return next((one for one in owners if isinstance(one, (Static, Module))), None)
+        kinds = (Static, Module, Namespace) if self._unit.language.includes else (Static, Module)
+        return next((one for one in owners if isinstance(one, kinds)), None)
 
     def _static_member(self, qualifier: str, name: str) -> Absence | None:
         """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
@@ -294,6 +295,8 @@ class FileAbsences:
             return None
         if resolver.project.declaring(self._unit.language, keys.EXTENSIONS, name):
             return None  # this may be where that extension function is defined
+        if is_left_to_libraries(resolver, self._unit, owner, name):
+            return Absence(self._unit, 0, "mention", name, owner=owner)
         found = resolver.members.get(self._unit, owner, name, Space.ANY)
         # An enum's supertype is the language's own, and brings no members of this kind.
         is_enum = isinstance(plain, Instance) and plain.symbol.kind == "enum"

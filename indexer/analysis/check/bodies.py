@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from operator import eq
 
 from indexer.analysis.change.edits import Edit
+from indexer.analysis.change.renames import is_plain_rename, successor_of
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.c_text import code_of
@@ -36,7 +37,9 @@ def lost_bodies(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
                 left = [one for one in left if _is_same_method(one, was)]
             if before[was.name] != after[was.name]:
                 yield from _out_of_step(tree, edit.old.path, was, left)
-            if not was.flags & Flag.DECLARATION:
+            if halves := _left_unrenamed(tree, edits, edit, was, left):
+                yield from halves
+            elif not was.flags & Flag.DECLARATION:
                 yield from _without_body(tree, edit.old.path, was, left)
             elif was.kind == "method" and left and not may_declare:
                 yield from _undeclared(tree, edit.old.path, was, left)
@@ -58,6 +61,31 @@ def _scopes(method: StoredSymbol | Outline) -> list[str]:
 def _is_same_method(one: StoredSymbol, other: Outline) -> bool:
     """A body's file may leave out the namespace."""
     return one.kind == other.kind and all(map(eq, _scopes(one), _scopes(other)))
+
+
+def _left_unrenamed(
+    tree: Tree, edits: list[Edit], edit: Edit, was: Outline, left: list[StoredSymbol]
+) -> list[Finding]:
+    """The body of a prototype that was renamed with its callers, or the other way round."""
+    graph, is_prototype = tree.graph, bool(was.flags & Flag.DECLARATION)
+    is_half = left and all(one.is_prototype != is_prototype for one in left)
+    if not (is_half and (successor := successor_of(edit, was.name))):
+        return []
+    renamed = [one for one in graph.named(successor) if one.family == "c"]
+    is_alone = all(one.is_prototype == is_prototype for one in renamed)
+    is_called = any(one.file != edit.path for one in graph.calls_to(o.row for o in renamed))
+    is_needed = is_called or (was.kind != "function" and not is_prototype)
+    if not (is_alone and is_needed and is_plain_rename(edit, was.name, edits)):
+        return []
+    if any(tree.holding({successor}, {one.file for one in left})) and not is_prototype:
+        return []
+    if graph.calls_to(one.row for one in left) or _may_be_unseen(
+        tree, was._replace(name=successor), edit.path
+    ):
+        return []
+    how = "defined" if is_prototype else "declared"
+    message = f"`{was.name}` is still {how}, but {edit.path} has renamed it to `{successor}`"
+    return [Finding(one.file, one.line, "removed", message) for one in left]
 
 
 def _without_body(tree: Tree, path: str, was: Outline, left: list[StoredSymbol]) -> list[Finding]:

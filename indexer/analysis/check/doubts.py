@@ -149,6 +149,8 @@ class Doubts:
             return self._java_scope_may_have(absence)
         if user.language.family == "javascript" and self._unimported.lacks_import(absence):
             return self._hidden.is_anywhere(absence) or self.is_patched("javascript", name)
+        if user.language.name == "rust" and self._unimported.lacks_use(absence):
+            return self._modules.is_filled(user) or self._hidden.is_in_file(user, name)
         if user.language.family not in CLOSED_SCOPES or self._hidden.is_anywhere(absence):
             return True
         if user.language.family != "python":

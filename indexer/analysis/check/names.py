@@ -137,7 +137,7 @@ class _NameCheck:
         version = self._tree.version(path)
         is_moved = bool(edit and edit.old and edit.old.path != path)
         new_lines = set(edit.new_lines if edit and not self._tree.new_error_line(edit) else ())
-        is_read = new_lines or may_read(version, removed & self._removals.fields)
+        is_read = edit or may_read(version, removed & self._removals.fields)
         wider = with_reads(version) if is_read else None
         body = wider.body if wider else self._facts.body(path)
         file = FileAbsences(self._resolver, version, body, self._was_there)

@@ -185,9 +185,22 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
         # Unless it is renamed, a namespace that a file no longer opens may be a library's.
         or (kind == "namespace" and not successor_of(edit, name))
         or (family == "c" and _is_left_to_library(edit, name, kind))
+        or (family == "php" and kind == "method" and _is_kept_by_php(edit, name))
         # A Ruby script's variables are symbols, but no other file sees them.
         or (family == "ruby" and kind == "variable" and name[0].islower())
     }
+
+
+def _is_kept_by_php(edit: Edit, method: str) -> bool:
+    """It calls a method in any letter case, and gives an enum some."""
+    now = [one for _, one in definitions_of(edit.new)]
+    if method in ("cases", "from", "tryFrom") and any(one.kind == "enum" for one in now):
+        return True
+    return any(
+        one.name != method and one.name.lower() == method.lower()
+        for one in now
+        if one.kind == "method"
+    )
 
 
 def _is_left_to_library(edit: Edit, name: str, kind: str) -> bool:

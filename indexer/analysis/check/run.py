@@ -6,12 +6,14 @@ from collections.abc import Collection
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.check.arguments.macros import unfit_macros
 from indexer.analysis.check.bodies import lost_bodies
+from indexer.analysis.check.build_files import stale_paths
 from indexer.analysis.check.c_constants import stale_constants
 from indexer.analysis.check.cases import stale_cases
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.fixtures import lost_fixtures
 from indexer.analysis.check.names import broken_names
+from indexer.analysis.check.php_autoload import misplaced_classes
 from indexer.analysis.check.php_properties import undeclared_properties
 from indexer.analysis.check.places import wrong_places
 from indexer.analysis.check.texts import stale_texts
@@ -29,6 +31,8 @@ def check_change(
         *stale_cases(tree, edits),
         *hidden_methods(tree, edits),
         *lost_fixtures(tree, edits),
+        *stale_paths(tree, edits),
+        *misplaced_classes(tree, edits),
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }

@@ -1,9 +1,10 @@
-"""Whether a bare name in a script's module lacks its import, and is no global."""
+"""Whether a bare name lacks its import, where a global or a macro could also give it."""
 
 import re
 from functools import cached_property
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.change.version import name_pattern
 from indexer.analysis.check.absences import Absence
 from indexer.kinds import Flag
 from indexer.languages.layout import ancestors, join
@@ -59,6 +60,14 @@ class Unimported:
         return not (
             self._makes_globals or any(name in one and declared.search(one) for one in texts)
         )
+
+    def lacks_use(self, absence: Absence) -> bool:
+        """A call of a Rust function of the tree, which the file spells in no other way."""
+        text, word = self._tree.read(absence.user.path), name_pattern(absence.name)
+        if absence.use != "call" or re.search(rf"{word}(?!\(|::<)|\bfn +{word}|macro_rules!", text):
+            return False
+        named = self._tree.graph.named(absence.name)
+        return any((one.family, one.kind) == ("rust", "function") for one in named)
 
     @cached_property
     def _makes_globals(self) -> bool:

@@ -49,6 +49,9 @@ class Unindexed:
         endings = (".go", ".pb.go") if any(self._tree.holding({name}, schemas)) else (".go",)
         return self._is_out_of_sight(folder, [join(folder, name + ending) for ending in endings])
 
+    def is_ignored(self, path: str) -> bool:
+        return self._is_out_of_sight(path, [])
+
     def _has_file(self, stem: str) -> bool:
         folder, name = posixpath.split(stem)
         named = (one for one in self._entries(folder) if one == name or one.startswith(f"{name}."))

@@ -34,6 +34,7 @@ _SHARED_EXAMPLES = re.compile(
     r"""\bshared_(?:examples(?:_for)?|context)[ (]["':]([^"',\n]+?)(?:["',)]| do)"""
 )
 _INCLUDES_EXAMPLES = r"""\b(?:\w*behaves?_like|include_examples|include_context)[ (]["':]"""
+_STARTS_PROGRAM = re.compile(r"CARGO_BIN_EXE_|\b(?:cargo_bin\w*|get_cargo_bin)!?\(")
 _TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
@@ -177,6 +178,8 @@ class Users:
             yield from (Use(row, "exact") for row in below)
         if (symbol.family, symbol.name) == ("go", "init"):  # it runs for all that use its package
             yield from (Use(row, "likely") for row in users_of_package(self._graph, symbol.file))
+        if (symbol.family, symbol.qualified) == ("rust", "main") and symbol.role == "source":
+            yield from self._starting_program(symbol.file)
         if symbol.role == "test":
             yield from (Use(one.row, "likely") for one in self._tests_around(symbol, bool(calls)))
         yield from self._holders(symbol, bool(calls), is_changed)
@@ -198,6 +201,16 @@ class Users:
             for one in self._with_decorators(call.file):
                 if one.start_line <= call.line < one.line:
                     yield Use(one.row, call.confidence)
+
+    def _starting_program(self, path: str) -> Iterator[Use]:
+        """The tests of a Cargo package that run one of its programs."""
+        package, is_program, _ = f"/{path}".rpartition("/src/")
+        for one in self._tree.of_family("rust") if is_program else ():
+            if f"/{one}".startswith(f"{package}/tests/"):
+                lines = enumerate(self._tree.read(one).split("\n"), 1)
+                starts = (number for number, line in lines if _STARTS_PROGRAM.search(line))
+                users = (innermost(self.in_file(one), line) for line in starts)
+                yield from (Use(user.row, "possible") for user in users if user)
 
     def _installer(self, symbol: StoredSymbol) -> Iterator[Use]:
         """`thing.check = () => {}` belongs to `thing`, but comes to be by the code around it."""

@@ -26,6 +26,8 @@ CALL_FORMS = {
     "go": CallForms(
         ("call_expression", "type_conversion_expression"), others.go_takes, others.go_passes
     ),
-    "rust": CallForms(("call_expression",), others.rust_takes, others.rust_passes),
+    "rust": CallForms(
+        ("call_expression", "tuple_struct_pattern"), others.rust_takes, others.rust_passes
+    ),
     "c": CallForms(("call_expression",), others.c_takes, others.c_passes),
 }

@@ -133,6 +133,10 @@ def _tuple_takes(fields: Node | None) -> Takes | None:
 
 
 def rust_passes(call: Node) -> Passes | None:
+    if call.type == "tuple_struct_pattern":
+        fields = [one for one in call.children[1:] if one.type not in "()," and not one.is_extra]
+        named = [one for one in fields if one.type != "remaining_field_pattern"]
+        return Passes(len(named), (), len(named) < len(fields))
     arguments, callee = arguments_of(call), call.child_by_field_name("function")
     if not callee or any(one.type == "attribute_item" for one in arguments):
         return None

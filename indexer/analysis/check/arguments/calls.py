@@ -66,7 +66,8 @@ class UnfitCalls:
             if call.caller_name not in untouched or call.name in self._edits[path].new_text
         )
         for call in chain(graph.calls_to(self._changed), written):
-            if call.rank == EXACT and call.kind != "reference":
+            is_pattern = self._tree.files[call.file].language == "rust" and call.name[:1].isupper()
+            if call.rank == EXACT and (call.kind != "reference" or is_pattern):
                 lines[call.file].add(call.line)
         for path in sorted(lines):
             if self._tree.files[path].role in ("source", "test"):
@@ -105,7 +106,8 @@ class UnfitCalls:
         body, uses = self._facts.body(path), defaultdict[tuple[int, str], list[Use]](list)
         frame = Frame(unit, unit.interface.expressions + body.expressions)
         for use, line in body.sites():
-            if line in lines and use.kind in ("call", "construct"):
+            is_pattern = unit.language.name == "rust" and use.kind == "reference"
+            if line in lines and (use.kind in ("call", "construct") or is_pattern):
                 uses[line, use.name].append(use)
         for (line, name), named in uses.items():
             calls = calls_at(version, line, name, forms)

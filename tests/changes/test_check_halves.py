@@ -1,0 +1,133 @@
+"""`check` on refactorings that are done in one place and not in the other."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+
+CRATE = '=== Cargo.toml\n[package]\nname = "p"\nedition = "2021"\n'
+COMPOSER = (
+    '=== composer.json\n{"autoload": {"psr-4": {"App\\\\": "src/"}, "classmap": ["src/Old"]}}\n'
+)
+TREES = {
+    "the patterns of a variant": CRATE
+    + """
+=== src/lib.rs
+pub enum State { Paid(«u8|u8, u8») }
+fn f(s: State) {
+    let State::Paid(_) = s; // HERE
+    let State::Paid(first, ..) = s;
+    let State::Paid(«a|a, _») = s;
+}
+""",
+    "a moved call with no use": CRATE
+    + """
+=== src/lib.rs
+mod a;
+mod b;
+=== src/a.rs
+pub fn helper() {}
+pub fn given() {}
+=== src/b.rs
+«|fn job() { helper() } // HERE»
+«|fn other() { select! { given = next() => given() } }»
+«|fn last() { of_a_library() }»
+""",
+    "a prototype and a body": """
+=== a.h
+struct Db { int count_rows(); }; // HERE
+int «buf_init|buf_setup»(void);
+=== a.cc
+#include "a.h"
+int Db::«count_rows|num_rows»() { return 1; }
+int buf_init(void) { return 0; } // HERE
+=== b.h
+int «whole|renamed»(void);
+=== b.cc
+int «whole|renamed»(void) { return 0; }
+=== main.cc
+#include "a.h"
+#include "b.h"
+void count(Db d) { d.«count_rows|num_rows»(); }
+void start() { «buf_init|buf_setup»(); }
+void both() { «whole|renamed»(); }
+""",
+    "the type of a local": """
+=== a.h
+namespace geo { using «Len|Length» = double; }
+=== main.cc
+#include "a.h"
+int main() {
+  geo::Len one = 1; // HERE
+  other::Len two = 2;
+}
+""",
+    "symbols that name a method": """
+=== cart.rb
+class Cart
+  def «total_price|full_price»; 1; end
+  alias_method :sum_price, :total_price # HERE
+  «def helper_one; end|»
+  private :helper_one # HERE
+end
+""",
+    "a class and its file": COMPOSER
+    + """
+=== src/Item.php
+<?php namespace App;
+class «Item|Line» {} // HERE
+=== src/Old/Thing.php
+<?php namespace App\\Old;
+class «Thing|Other» {}
+=== src/helpers.php
+<?php namespace App;
+class «One|Two» {}
+""",
+    "what PHP keeps": """
+=== Color.php
+<?php «class Color { static function cases() {} }|enum Color { case Red; }»
+class Pen { function «describe|Describe»() {} }
+=== use.php
+<?php Color::cases(); (new Pen)->describe();
+""",
+}
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_just_the_marked_lines_are_reported(change, tmp_path, name):
+    findings = change(*versions(TREES[name])).check().findings
+    assert sorted((one.file, one.line) for one in findings) == marked_lines(tmp_path, TREES[name])
+
+
+BUILDS = """
+=== lib/CMakeLists.txt
+add_library(a ${CMAKE_CURRENT_SOURCE_DIR}/buf.c) # HERE
+add_library(b ${OTHER}/buf.c parse.c version.h) # buf.c
+=== CMakeLists.txt
+add_library(c buf.c)
+=== Makefile
+SOURCES = lib/buf.c # HERE
+lib/table.c: make_table
+\trm -f lib/buf.c
+=== .github/workflows/ci.yml
+run: cc ./lib/buf.c # HERE
+=== lib/parse.y
+=== lib/version.h.in
+"""
+
+
+def test_a_build_file_still_lists_what_is_gone(change, tmp_path):
+    gone = ["lib/buf.c", "lib/parse.c", "lib/version.h", "lib/table.c"]
+    index = change(BUILDS + "".join(f"=== {one}\n" for one in gone), delete=gone)
+    assert [(f.file, f.line) for f in index.check().findings] == marked_lines(tmp_path, BUILDS)
+
+
+def test_a_change_reaches_the_tests_that_start_a_program(change):
+    tree = f"""{CRATE}=== src/main.rs
+fn main() {{ <1|2>; }}
+=== tests/cli.rs
+#[test]
+fn starts() {{ Command::new(env!("CARGO_BIN_EXE_p")); }}
+#[test]
+fn other() {{}}
+"""
+    assert [one.id for one in change(*versions(tree)).impact().tests] == ["tests/cli.rs::starts"]
