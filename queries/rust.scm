@@ -37,7 +37,7 @@
 (if_expression condition: [(let_condition) (let_chain)] consequence: (_) @body) @scope
 (while_expression condition: [(let_condition) (let_chain)]) @scope
 
-(let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @bind
+(let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value alternative: (_)? @after) @bind
 (let_condition pattern: (_) @name value: (_) @value) @bind
 (for_expression pattern: (_) @name value: (_) @element) @bind
 (match_expression

@@ -147,7 +147,8 @@ class BindingReader(DefinitionReader):
             operator = _VALUE_CAPTURES.get(source, "")
             operator = f"async {operator}" if "awaited" in captures else operator
             read = partial(self._variable_value, type_node, value_node, operator)
-        start = max((value_node or node).end_byte, targets[-1].end_byte)
+        last = node if "after" in captures else value_node or node  # an `else` does not see them
+        start = max(last.end_byte, targets[-1].end_byte)
         for position, whole in enumerate(targets):
             if whole.id in self.named_nodes:
                 continue
@@ -199,6 +200,8 @@ class BindingReader(DefinitionReader):
             if not self.language.dynamic and any(b.typed for b in holder.names.get(name, ())):
                 self._typed_targets.append((target, binding))
                 return
+            if holder.is_container and self.language.closed_modules:
+                return  # a macro's named argument, which only looks like an assignment
             scope = holder
         while variant == "function" and scope.parent and scope.parent.draft is scope.draft:
             scope = scope.parent

@@ -75,6 +75,11 @@ def wrap(reader: Reader, op: int, operand: int, name: str = "") -> int:
     return reader.emit(op, name, 0, (operand,))
 
 
+def expected_argument(reader: Reader, call: int, position: int) -> int:
+    is_call = reader.expression(call)[0] == Op.CALL
+    return reader.emit(Op.EXPECTED, "", position, (call,)) if is_call else Op.UNKNOWN
+
+
 def class_of(reader: Reader, value: int) -> int:
     return wrap(reader, Op.STATIC, value)
 

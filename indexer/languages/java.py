@@ -11,6 +11,7 @@ from indexer.kinds import Flag
 from indexer.languages import forms
 from indexer.languages.base import SEPARATE_CALL_SPACE, Language, Step, Syntax
 from indexer.languages.forms import parts
+from indexer.languages.java_places import expected_of
 from indexer.languages.namespaces import import_path, widening
 from indexer.languages.reader import Captures, Draft, Reader
 
@@ -264,6 +265,7 @@ _SYNTAX = Syntax(
     exits=frozenset(f"{word}_statement" for word in ("return", "throw", "continue", "break")),
     hooks={"import": _import, "constant": _constant, "creation": _prefixed_creation},
     refine=_refine,
+    expectation=expected_of,
 )
 
 JAVA = Language(

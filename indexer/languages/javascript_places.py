@@ -48,7 +48,9 @@ def _asked_of(reader: Reader, node: Node, steps: int) -> int:
     if kind == "array":
         return forms.operate(reader, "element", _asked_of(reader, holder, steps))
     if kind == "arguments" and holder.named_child_count <= _MAX_ARGUMENTS:
-        return _of_argument(reader, reader.value(holder.parent), parts(holder).index(node))
+        return forms.expected_argument(
+            reader, reader.value(holder.parent), parts(holder).index(node)
+        )
     if kind == "jsx_expression":
         return _of_prop(reader, holder.parent)
     if kind == "return_statement" or holder.child_by_field_name("body") == node:
@@ -62,11 +64,6 @@ def _member(reader: Reader, whole: int, key: Node | None) -> int:
     return forms.member(reader, whole, reader.text(key).strip("\"'"), _MEMBER)
 
 
-def _of_argument(reader: Reader, call: int, position: int) -> int:
-    is_call = reader.expression(call)[0] == Op.CALL
-    return reader.emit(Op.EXPECTED, "", position, (call,)) if is_call else Op.UNKNOWN
-
-
 def _of_prop(reader: Reader, place: Node | None) -> int:
     """`<Tag name={…}>`, or `<Tag>{…}</Tag>` for its children."""
     if place is None:
@@ -78,7 +75,7 @@ def _of_prop(reader: Reader, place: Node | None) -> int:
         return Op.UNKNOWN
     call = reader.emit(Op.CALL, "", 0, (reader.callee(tag), Op.UNKNOWN))
     name = reader.text(parts(place)[0]) if is_attribute else "children"
-    return forms.member(reader, _of_argument(reader, call, 0), name, _MEMBER)
+    return forms.member(reader, forms.expected_argument(reader, call, 0), name, _MEMBER)
 
 
 def _result_of(reader: Reader, function: Draft, steps: int) -> int:

@@ -37,13 +37,18 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
         return forms.wrap(reader, Op.STATIC, reader.this(token)) if name == "Self" else None
     if name == "default" and reader.expression(owner)[1] == "Default":
         return forms.member(reader, _defaulted(reader, token) or owner, name, space)
-    if space == Space.VALUE and reader.source[token.start_byte - 1] == ord(":"):
-        return forms.member(reader, owner, name, _VALUES)
+    if space in (Space.VALUE, Space.ANY) and reader.source[token.start_byte - 1] == ord(":"):
+        return forms.member(reader, owner, name, _in_path(name, space | _VALUES))
     if space == Space.CALL and (trait := _chosen_trait(reader, token)):
         return reader.emit(Op.MEMBER, name, space, (owner, forms.instance(reader, owner), trait))
     if space == Space.CALL and (receiver := _passed_receiver(reader, token)):
         return reader.emit(Op.MEMBER, name, space, (owner, receiver))
     return None
+
+
+def _in_path(name: str, space: int) -> int:
+    """A path cannot name a field, so `Cart::total` is the getter."""
+    return Space.CALL if name.islower() else space
 
 
 def _chosen_trait(reader: Reader, token: Node) -> int:
@@ -109,6 +114,7 @@ def _path(reader: Reader, node: Node) -> int:
     space = Space.TYPE if reader.source.startswith(b"::", node.end_byte) else _VALUES
     if owner is None:
         return reader.name(reader.text(name), name, space)
+    space = _in_path(reader.text(name), space) if space == _VALUES else space
     if node.parent and node.parent.type.startswith("generic_type"):
         space = Space.TYPE
     return forms.member(reader, reader.value(owner, Space.TYPE), reader.text(name), space)
@@ -426,6 +432,7 @@ RUST = Language(
         "unwrap": ("unwrap",),
         "error": ("unwrap_err",),
         "deref": ("deref",),
+        "extract": ("extracted",),
     },
     future="Future",
     top_type="Any",

@@ -11,6 +11,8 @@ from typing import TypeAlias
 
 from tree_sitter import Node
 
+from indexer.languages.rust_arms import with_patterns
+
 Parse: TypeAlias = Callable[[bytes], Node]
 
 MAX_NESTING = 6
@@ -24,6 +26,8 @@ _ITEM = re.compile(rb"\b(?:fn|struct|enum|impl|trait|mod|use|static|const|type|m
 # By their names: macros that keep their items in some builds, and those for the lesser ones.
 _CONDITIONAL = re.compile(rb"cfg|feature|\bif_")
 _FALLBACK = re.compile(rb"(?:\b|_)not?_")
+# How a field of a log record is shown: `id = %user.id()`.
+_SIGIL = re.compile(rb"((?:^|[=,])\s*+)[%?](?=[\w(&*])")
 _SEPARATORS = frozenset({",", ";", "=>", ":", "if"})
 _EXPRESSION = b"fn f(){f(%b\n);}"
 _STATEMENTS = b"fn f(){%b\n}"
@@ -68,7 +72,9 @@ class _Rewriter:
         macro = self._source[call.start_byte : tokens.start_byte]
         if is_item and (items := self._items(macro, tokens, inside)):
             return items
-        arguments = self._valid(_EXPRESSION, inside)
+        binding = with_patterns(macro.rstrip(), tokens, self._source)
+        arguments = binding and self._valid(_EXPRESSION, binding)
+        arguments = arguments or self._valid(_EXPRESSION, inside)
         if arguments is None and (block := self._valid(_STATEMENTS, inside)) is not None:
             arguments = b"{%b}" % block
         if arguments is None:
@@ -86,7 +92,7 @@ class _Rewriter:
 
     def _valid(self, template: bytes, code: bytes) -> bytes | None:
         """The code with its own macros rewritten, if it parses in the template."""
-        whole = template % code
+        whole = template % (_SIGIL.sub(rb"\1 ", code) if template is _EXPRESSION else code)
         root = self._parse(whole)
         if root.has_error:
             return None

@@ -12,6 +12,7 @@ from indexer.languages.forms import parts
 from indexer.languages.reader import Reader
 from indexer.languages.rust_macros import PERHAPS
 
+_NO_POSITION = 1000
 # Bounds that bring no method worth following.
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Eq", "Hash"})
 
@@ -108,7 +109,7 @@ def _qualified(reader: Reader, node: Node) -> int:
 
 def _fields_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
     head, *fields = _places(node)
-    for position, field in enumerate(fields):
+    for position, field in _numbered(fields):
         name = field.child_by_field_name("name") if field.type == "field_pattern" else None
         label = reader.text(name) if name else str(position)
         target = (field.child_by_field_name("pattern") or name) if name else field
@@ -123,6 +124,8 @@ def _field_of(reader: Reader, head: Node, label: str, whole: int) -> int:
     if name == "Err":
         return forms.operate(reader, "error", whole)
     found = forms.member(reader, whole, f"{name}.{label}")
+    if name in ("State", "Json", "Extension"):
+        found = first_known(reader, (forms.operate(reader, "extract", whole), found))
     if owner := head.child_by_field_name("path"):
         enum = forms.instance(reader, reader.value(owner, Space.TYPE))
         found = first_known(reader, (found, forms.member(reader, enum, f"{name}.{label}")))
@@ -142,7 +145,14 @@ def _elements(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
 
 
 def _by_position(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
-    return ((part, partial(forms.item, reader, at)) for at, part in enumerate(_places(node)))
+    return ((part, partial(forms.item, reader, at)) for at, part in _numbered(_places(node)))
+
+
+def _numbered(places: list[Node]) -> Iterator[tuple[int, Node]]:
+    """What follows `..` gets a position that nothing has."""
+    rest = (at for at, one in enumerate(places) if one.type == "remaining_field_pattern")
+    known = next(rest, len(places))
+    return ((at if at < known else _NO_POSITION, one) for at, one in enumerate(places))
 
 
 def _places(node: Node) -> list[Node]:

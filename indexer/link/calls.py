@@ -162,14 +162,34 @@ class Calls:
             return unfilled | known
         known.update(zip(names, arguments.type_arguments(), strict=False))
         types, inferred = self.parameter_types(option.symbol), dict[str, Value]()
-        for at, argument in arguments.passed_to(option) or ():
+        passed = arguments.passed_to(option)
+        if passed is None and before is None and len(listed := arguments.without_types()) == 1:
+            # In Go, the results of one call may be all the arguments of another.
+            self.unify(user, Tuple(types), arguments.value(listed[0]), inferred)
+        for at, argument in passed or ():
             if argument.number == before:
                 continue  # what is expected of an argument does not follow from itself
             if at < len(types) and (wanted.keys() - known.keys()) & variables_of(types[at]).keys():
                 value = arguments.value(argument)
+                if type(value) is Function and (owner := value.options[0].owner):
+                    value = self._on_first(user, value, owner, types[at], known) or value
                 if before is None or argument.number < before or type(value) is not Function:
                     self.unify(user, types[at], value, inferred)
         return unfilled | inferred | known
+
+    def _on_first(
+        self, user: Unit, method: Function, owner: Symbol, wanted: Value, known: dict[str, Value]
+    ) -> Value | None:
+        """`List::stream` gets its type's arguments from the receiver that it is called with."""
+        names, option = owner.definition.type_parameters, method.options[0]
+        filled = (value for name, value in option.bindings if name != SELF)
+        if not names or any(value is not UNKNOWN for value in filled):
+            return None
+        signature = self.as_signature(user, substitute(wanted, known))
+        first = upper_bound(signature.parameters[0]) if signature and signature.parameters else None
+        if type(first) is not Instance or not self._resolver.hierarchy.as_ancestor(first, owner):
+            return None
+        return self._resolver.members.of_instance(first, first, option.symbol.name, Space.CALL)
 
     def unify(self, user: Unit, wanted: Value, given: Value, found: dict[str, Value]) -> None:
         """Match a parameter's type against an argument, and note each type variable's value."""

@@ -69,6 +69,12 @@ class Distances:
         if type(given) is Tuple and type(wanted) is Tuple and language.exact_generics:
             is_alike = len(given.items) == len(wanted.items)
             return self._of_each(language, wanted.items, given.items) if is_alike else MISMATCH
+        if type(given) is Tuple and language.impl_blocks:
+            return (
+                SAME
+                if type(wanted) is Tuple and len(wanted.items) == len(given.items)
+                else MISMATCH
+            )
         if self._is_convertible(language, wanted, given):
             return _CONVERTED
         if given_name in conversions or wanted_name in conversions or is_in_tree(wanted):

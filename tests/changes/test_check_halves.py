@@ -32,6 +32,16 @@ pub fn given() {}
 «|fn other() { select! { given = next() => given() } }»
 «|fn last() { of_a_library() }»
 """,
+    "a type that a derive makes": CRATE
+    + """
+=== src/a.rs
+#[derive(Builder)]
+pub struct Cart;
+=== src/lib.rs
+mod a;
+«|use crate::a::CartBuilder;»
+«|use crate::a::CartIter; // HERE»
+""",
     "a prototype and a body": """
 === a.h
 struct Db { int count_rows(); }; // HERE

@@ -10,7 +10,9 @@ from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
 _ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "int", "str"})
-_GO_WITHOUT_METHODS = re.compile(r"bool|byte|rune|string|(?:u?int|float)\d*|slice_|map_|chan_")
+_GO_WITHOUT_METHODS = re.compile(
+    r"bool|byte|rune|string|(?:u?int|float)\d*|(?:slice|map|chan|valued)_"
+)
 
 
 class _NamedTuple(NamedTuple):
