@@ -43,7 +43,8 @@
 (match_expression
   value: (_) @value
   body: (match_block (match_arm pattern: (match_pattern . (_) @name) @bind)))
-(assignment_expression left: (identifier) @name) @value @assign
+; Anywhere else it is most often a macro's named argument.
+(expression_statement (assignment_expression left: (identifier) @name) @value @assign)
 (call_expression
   function: (field_expression value: (identifier) @name field: (_) @_method)
   arguments: (_) @value (#eq? @_method "push")) @assign

@@ -200,8 +200,6 @@ class BindingReader(DefinitionReader):
             if not self.language.dynamic and any(b.typed for b in holder.names.get(name, ())):
                 self._typed_targets.append((target, binding))
                 return
-            if holder.is_container and self.language.closed_modules:
-                return  # a macro's named argument, which only looks like an assignment
             scope = holder
         while variant == "function" and scope.parent and scope.parent.draft is scope.draft:
             scope = scope.parent

@@ -173,6 +173,8 @@ class Calls:
                 value = arguments.value(argument)
                 if type(value) is Function and (owner := value.options[0].owner):
                     value = self._on_first(user, value, owner, types[at], known) or value
+                if _is_all_the_rest(user, option.symbol, at, value):
+                    value = self._resolver.operators.apply(user, "element", value)
                 if before is None or argument.number < before or type(value) is not Function:
                     self.unify(user, types[at], value, inferred)
         return unfilled | inferred | known
@@ -357,6 +359,13 @@ class Calls:
             if names := self._resolver.project.abstract_methods(holder.symbol):
                 return names
         return ()
+
+
+def _is_all_the_rest(user: Unit, function: Symbol, at: int, argument: Value) -> bool:
+    """In `Stream.of(array)`, an array stands for its elements."""
+    is_array = type(argument) is Instance and argument.symbol.name == user.language.variadic
+    is_spread = is_array and user.language.name in ("java", "csharp")
+    return is_spread and function.definition.parameters[at].variadic
 
 
 def _unfilled(constructor: Option) -> Option:

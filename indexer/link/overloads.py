@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from indexer.facts import Op
+from indexer.facts import SELF, Op
 from indexer.kinds import Flag
 from indexer.languages.base import Language
 from indexer.link.distance import (
@@ -302,6 +302,8 @@ class Overloads:
             return cost, not (language.outer_overloads and type(wanted[0]) is Outside)
         if DOUBTFUL <= cost < MISMATCH and all(map(is_exception, (*wanted, *known))):
             return cost, False  # one may well be the other's supertype
+        if language.impl_blocks and type(written) is TypeVariable and written.name != SELF:
+            return min(cost, DOUBTFUL), True  # a blanket impl may meet its bound
         if not language.exact_generics:
             return cost, True
         own = option.symbol.definition.type_parameters

@@ -42,6 +42,31 @@ mod a;
 «|use crate::a::CartBuilder;»
 «|use crate::a::CartIter; // HERE»
 """,
+    "a module that is a macro too": CRATE
+    + """
+=== src/lib.rs
+«use std::env;|»
+fn version() { env!("VERSION"); }
+""",
+    "the last export of a script": """
+=== a.js
+Object.defineProperty(exports, "__esModule", { value: true });
+const main = () => 1;
+«exports.default = main;|»
+""",
+    "a namespace that a macro opens": """
+=== a.h
+«namespace geo {|BEGIN(geo)»
+struct Len {};
+«}|END(geo)»
+=== b.h
+«namespace geo { struct Len; }|»
+namespace geo { struct Other {}; }
+=== main.cc
+#include "a.h"
+#include "b.h"
+int main() { geo::Len *one; }
+""",
     "a prototype and a body": """
 === a.h
 struct Db { int count_rows(); }; // HERE

@@ -47,6 +47,7 @@ from indexer.link.values import (
 
 Use = Literal["call", "import", "mention"]
 _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
+_MODULES_AND_MACROS = ("env", "panic", "vec")  # Rust needs no `use` for the macro
 
 
 class Absence(NamedTuple):
@@ -344,7 +345,8 @@ class FileAbsences:
             if not token.is_name:
                 is_bound |= token.node.type.endswith("identifier_pattern")  # `{ name }: Props`
                 continue
-            if is_literal_key(token, tokens[number + 1]):
+            is_macro = name in _MODULES_AND_MACROS and tokens[number + 1].text == "!"
+            if is_macro or is_literal_key(token, tokens[number + 1]):
                 continue
             if tokens[number - 1].text not in MEMBER_MARKS:
                 if not (needs_declaration and starts_assignment(token)):

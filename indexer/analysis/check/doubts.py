@@ -94,6 +94,7 @@ class Doubts:
             or (was_there and self._hidden.is_in_broken_block(absence.name))
             or (family == "c" and self._hidden.is_constant(absence.name))
             or (family == "c" and self._hidden.is_macro_field(absence.name))
+            or (family == "c" and self._may_be_in_unseen_namespace(absence))
             or (
                 absence.use == "import" and not was_there and self._modules.may_be_left_out(absence)
             )
@@ -109,6 +110,11 @@ class Doubts:
 
     def is_patched(self, family: str, name: str) -> bool:
         return bool(self._patches.setting(family, name))
+
+    def _may_be_in_unseen_namespace(self, absence: Absence) -> bool:
+        """A macro may open the one that the tokens name."""
+        is_of_tokens = isinstance(absence.owner, Namespace) and not absence.spelling
+        return is_of_tokens and any(o.family == "c" for o in self._tree.graph.named(absence.name))
 
     def _is_misread(self, absence: Absence, version: Version) -> bool:
         """Whether a name that the change writes only seems to be absent."""

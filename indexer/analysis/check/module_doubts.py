@@ -67,7 +67,8 @@ class ModuleDoubts:
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self.may_be_its_own_default(owner.symbol.unit):
                 return True
-            if self._is_declared_beside(owner.symbol.unit, name, was_there):
+            may_be_type = not was_there or ".d." in absence.user.path
+            if self._is_declared_beside(owner.symbol.unit, name, may_be_type):
                 return True
             units, folder = [owner.symbol.unit], posixpath.dirname(owner.symbol.unit.path)
             is_package = bool(
@@ -163,12 +164,12 @@ class ModuleDoubts:
             deriving.search(self._tree.read(o.file)) for o in self._tree.graph.named(parts[1])
         )
 
-    def _is_declared_beside(self, script: Unit, name: str, was_there: bool) -> bool:
+    def _is_declared_beside(self, script: Unit, name: str, may_be_type: bool) -> bool:
         """A script's types may be in its declaration file, and a class may serve only as one."""
         path = re.sub(r"\.([cm]?)js$", r".d.\1ts", script.path)
         declarations = self._resolver.project.unit(path) if path != script.path else None
         named = declarations.named(name) if declarations else []
-        kinds = ("interface", "type") if was_there else ("interface", "type", "class")
+        kinds = ("interface", "type", "class") if may_be_type else ("interface", "type")
         return any(one.kind in kinds for one in named)
 
     def _find_filled(self, unit: Unit) -> bool:

@@ -172,6 +172,8 @@ def _is_built_in(family: str, name: str) -> bool:
     """Whether the language has it even where the tree does not write it."""
     if family == "c":
         return name.startswith(("~", "operator="))
+    if family == "javascript":
+        return name == "exports"
     return family == "ruby" and name in CORE_TYPES
 
 
