@@ -40,13 +40,12 @@ def _error(message: str) -> MapgenError:
 
 
 def _read_toml(path: str) -> dict[str, Any]:
-    import tomllib
-
+    import tomli
     import webencodings
 
     try:
         with open(path, "rb") as file:
-            return tomllib.loads(webencodings.decode(file.read(), "utf-8", "strict")[0])
+            return tomli.loads(webencodings.decode(file.read(), "utf-8", "strict")[0])
     except OSError as error:
         raise _error(f"cannot be read ({error.strerror}); check its permissions") from error
     except UnicodeDecodeError as error:

@@ -45,6 +45,8 @@
   body: (match_block (match_arm pattern: (match_pattern . (_) @name) @bind)))
 ; Anywhere else it is most often a macro's named argument.
 (expression_statement (assignment_expression left: (identifier) @name) @value @assign)
+(block (assignment_expression left: (identifier) @name) @value @assign)
+(match_arm (assignment_expression left: (identifier) @name) @value @assign)
 (call_expression
   function: (field_expression value: (identifier) @name field: (_) @_method)
   arguments: (_) @value (#eq? @_method "push")) @assign

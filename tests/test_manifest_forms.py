@@ -24,6 +24,8 @@ FORMS = [
     ("pyproject.toml", '[tool.pytest]\n# pythonpath = ["arch"]\npythonpath = ["my impl"]', INNER),
     ("setup.cfg", "[options]\npackage_dir = \n\n# pkg = arch\n    pkg = my impl ", OWN),
     ("setup.cfg", "[options]\npackage_dir: pkg = my impl", OWN),
+    ("setup.cfg", "[other]\nflag\n[options]\npackage_dir = pkg = my impl  # code", OWN),
+    ("pyproject.toml", '[tool.setuptools]\npackage-dir = {\n  pkg = "my impl",\n}', OWN),
     ("setup.py", "# package_dir={'pkg': 'arch'}\nsetup(package_dir=dict(pkg='my impl'))", OWN),
     ("setup.py", "options = {'package_dir': {'': 'my impl'}}\nsetup(**options)", INNER),
 ]

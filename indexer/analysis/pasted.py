@@ -9,7 +9,7 @@ _PLACES = (
     r"^(.+\.\w+)(?:\(|:line |:\[|#L)(\d+)(?:, ?\d+)?[)\]]?:?$",  # tsc, .NET, Maven, a code host
     r"^(.+\.\w+)\((\d+), ?\d+\): (?:error|warning) .*",
     r'^\s*File "(.+)", line (\d+).*',
-    r"^\s*at (?:.*? \(|async )?(.+):(\d+):\d+\)?(?: \{)?$",  # Node
+    r"^\s*at (?:.*[^/\\]\(|async )?(.+):(\d+):\d+\)?(?: \{)?$",  # Node
     r"^.*\blambda\$.*\((.+):(\d+)\)$",  # any other frame of Java has a name to go by
     r"^\s*(\S+\.go):(\d+) \+0x\w+$",
     r"^(?:.* in )?(\S+\.\w+) on line (\d+)$",  # PHP

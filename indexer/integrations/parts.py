@@ -2,11 +2,12 @@
 
 import json
 import re
-import tomllib
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+import tomli
 
 from indexer.integrations.json_text import rewrite
 
@@ -162,8 +163,8 @@ class TomlServer(Server):
 
     def _parse(self, text: str) -> dict[str, Any]:
         try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
+            return tomli.loads(text)
+        except tomli.TOMLDecodeError as error:
             raise UneditableError(f"it is not valid TOML ({error})") from error
 
     def _write(self, text: str, settings: dict[str, Any]) -> str:
@@ -176,8 +177,8 @@ class TomlServer(Server):
             # Comments after its last value belong to what follows.
             table = rf'(?:\A|{_GAP}|\r?\n)\[{self.table}\."?{NAME}"?(?:\..+)?\].*'
             new = re.sub(rf"{table}(?:(?:\n[ \t]*(?:#.*)?)*\n[ \t]*[^\[#\s].*)*", "", text)
-        with suppress(tomllib.TOMLDecodeError):
-            if {self.table: {}} | tomllib.loads(new) == {self.table: {}} | settings:
+        with suppress(tomli.TOMLDecodeError):
+            if {self.table: {}} | tomli.loads(new) == {self.table: {}} | settings:
                 return new
         raise UneditableError(f"its {self.table} are not written as a table for each server")
 

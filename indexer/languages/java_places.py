@@ -15,6 +15,7 @@ _OF_ELEMENTS = re.compile(
     r"|(?:grouping|partitioning)By|to(?:Unmodifiable|Concurrent)?Map|mapping|filtering"
 )
 _TAKES_THEM = ("collect", "sorted", "sort", "min", "max")
+_STANDARD = (b"Comparator", b"Collectors", b"java.util.")
 _MAX_STEPS = 8
 
 
@@ -57,7 +58,9 @@ def _has_one_parameter(node: Node) -> bool:
 
 def _on_elements(reader: Reader, call: Node) -> int:
     """In `rows.sort(comparing(row -> …).reversed())`, only the outer call knows the type."""
-    if not _OF_ELEMENTS.fullmatch(_name(reader, call)):
+    is_standard = reader.source.startswith(_STANDARD, call.start_byte)
+    is_standard = is_standard or b"import static java.util." in reader.source
+    if not (is_standard and _OF_ELEMENTS.fullmatch(_name(reader, call))):
         return Op.UNKNOWN
     while call.parent and call.parent.child_by_field_name("object") == call:
         call = call.parent

@@ -277,7 +277,9 @@ def _refine_alias(reader: Reader, draft: Draft, parent: Draft) -> bool:
         return forms.member(reader, receiver(reader, draft.node), old, definition.spaces)
 
     draft.value = original
-    draft.on_ready = partial(reader.add_site, "reference", old, draft.captures["old"][0], original)
+    if definition.spaces == Space.CALL:  # on a class, `original` misses what the class extends
+        named = draft.captures["old"][0]
+        draft.on_ready = partial(reader.add_site, "reference", old, named, original)
     return parent.definition.kind in TYPE_KINDS
 
 

@@ -38,7 +38,7 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
     if name == "default" and reader.expression(owner)[1] == "Default":
         return forms.member(reader, _defaulted(reader, token) or owner, name, space)
     if space in (Space.VALUE, Space.ANY) and reader.source[token.start_byte - 1] == ord(":"):
-        return forms.member(reader, owner, name, _in_path(name, space | _VALUES))
+        return forms.member(reader, owner, name, _in_path(name, token.parent, space | _VALUES))
     if space == Space.CALL and (trait := _chosen_trait(reader, token)):
         return reader.emit(Op.MEMBER, name, space, (owner, forms.instance(reader, owner), trait))
     if space == Space.CALL and (receiver := _passed_receiver(reader, token)):
@@ -46,9 +46,10 @@ def _access(reader: Reader, owner: int | None, name: str, token: Node, space: in
     return None
 
 
-def _in_path(name: str, space: int) -> int:
-    """A path cannot name a field, so `Cart::total` is the getter."""
-    return Space.CALL if name.islower() else space
+def _in_path(name: str, path: Node | None, space: int) -> int:
+    """A path cannot name a field, so `map(Cart::total)` passes the getter."""
+    is_passed = path and path.parent and path.parent.type == "arguments"
+    return Space.CALL if is_passed and name.islower() else space
 
 
 def _chosen_trait(reader: Reader, token: Node) -> int:
@@ -114,7 +115,7 @@ def _path(reader: Reader, node: Node) -> int:
     space = Space.TYPE if reader.source.startswith(b"::", node.end_byte) else _VALUES
     if owner is None:
         return reader.name(reader.text(name), name, space)
-    space = _in_path(reader.text(name), space) if space == _VALUES else space
+    space = _in_path(reader.text(name), node, space) if space == _VALUES else space
     if node.parent and node.parent.type.startswith("generic_type"):
         space = Space.TYPE
     return forms.member(reader, reader.value(owner, Space.TYPE), reader.text(name), space)

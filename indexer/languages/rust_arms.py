@@ -52,7 +52,9 @@ def _of_select(tokens: list[Node]) -> Iterator[_Change]:
 
 def _of_head(head: list[Node], arrow: Node) -> Iterator[_Change]:
     equals, comma = _first(head, "="), _first(head, ",")
-    if not equals:  # `else` or `default`
+    if not equals and head[0].text not in (b"else", b"default", b"complete"):
+        return  # another library's macro, whose arms then do not parse
+    if not equals:
         yield from ((*one.byte_range, b"") for one in head if one.type != "token_tree")
         yield *arrow.byte_range, b";{"
         return

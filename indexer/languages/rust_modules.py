@@ -1,11 +1,12 @@
 """Rust's module tree and Cargo's workspaces, as far as paths and manifests show them."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from typing import Any
+
+import tomli
 
 from indexer.languages.layout import ModuleFinder, ancestors, join, nearest
 from indexer.languages.tables import table
@@ -132,8 +133,8 @@ class RustFinder(ModuleFinder):
         manifests = {}
         for path in self.layout.named("Cargo.toml"):
             try:
-                manifests[join(path, "..")] = tomllib.loads(self.layout.read(path))
-            except tomllib.TOMLDecodeError:
+                manifests[join(path, "..")] = tomli.loads(self.layout.read(path))
+            except tomli.TOMLDecodeError:
                 manifests[join(path, "..")] = {}
         return manifests
 

@@ -12,7 +12,6 @@ from indexer.languages.forms import parts
 from indexer.languages.reader import Reader
 from indexer.languages.rust_macros import PERHAPS
 
-_NO_POSITION = 1000
 # Bounds that bring no method worth following.
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy", "Clone", "Debug", "Eq", "Hash"})
 
@@ -149,10 +148,10 @@ def _by_position(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None
 
 
 def _numbered(places: list[Node]) -> Iterator[tuple[int, Node]]:
-    """What follows `..` gets a position that nothing has."""
+    """What follows `..` counts from the end."""
     rest = (at for at, one in enumerate(places) if one.type == "remaining_field_pattern")
     known = next(rest, len(places))
-    return ((at if at < known else _NO_POSITION, one) for at, one in enumerate(places))
+    return ((at if at < known else at - len(places), one) for at, one in enumerate(places))
 
 
 def _places(node: Node) -> list[Node]:

@@ -28,6 +28,7 @@ from indexer.link.values import (
     Union,
     Value,
     is_vague,
+    mentions_tree,
     options_of,
     own_instance,
     static,
@@ -173,7 +174,7 @@ class Calls:
                 value = arguments.value(argument)
                 if type(value) is Function and (owner := value.options[0].owner):
                     value = self._on_first(user, value, owner, types[at], known) or value
-                if _is_all_the_rest(user, option.symbol, at, value):
+                if len(passed or ()) == at + 1 and _is_all_the_rest(user, option.symbol, at, value):
                     value = self._resolver.operators.apply(user, "element", value)
                 if before is None or argument.number < before or type(value) is not Function:
                     self.unify(user, types[at], value, inferred)
@@ -283,7 +284,7 @@ class Calls:
             return None
         bindings = tuple(resolver.hierarchy.bindings(made).items()) if made.arguments else ()
         result = self._returned(user, Option(makers[0], bindings), passed)
-        is_other = type(result) is Tuple or (
+        is_other = (type(result) is Tuple and mentions_tree(result.items)) or (
             type(result) is Instance and not resolver.hierarchy.is_subtype(made, result)
         )
         return result if is_other else None

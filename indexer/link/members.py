@@ -182,7 +182,7 @@ class Members:
         if not of.symbol.unit.language.ordered_bases:
             return None
         meta = self.of_instance(of, of, METACLASS, Space.VALUE, is_static=True)
-        return self.of_instance(meta, meta, name, space) if type(meta) is Instance else None
+        return self.of_instance(meta, of, name, space) if type(meta) is Instance else None
 
     def _of_bounds(
         self, user: Unit, bounds: Union, receiver: Value, name: str, space: int, is_static: bool

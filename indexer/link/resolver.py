@@ -53,6 +53,7 @@ from indexer.link.values import (
     substitute,
     union,
     upper_bound,
+    variables_of,
 )
 from indexer.link.wildcards import Wildcards
 
@@ -224,9 +225,7 @@ class Resolver:
                 return inner
             symbol = inner.symbol
             if symbol.kind == "type":
-                names = symbol.definition.type_parameters
-                filled = dict.fromkeys(names, UNKNOWN) | dict(zip(names, arguments, strict=False))
-                return substitute(self.force(self.value_of(symbol)), filled)
+                return self._aliased(symbol, arguments)
             return substitute(Instance(symbol, arguments), {}) if arguments else inner
         if type(of) is Outside:
             return outside_instance(of, arguments)
@@ -244,6 +243,14 @@ class Resolver:
             new = of.symbol.unit.language.operators.get("construct")
             return (new and self.operators.through(of.symbol.unit, new, of)) or of
         return UNKNOWN if isinstance(of, (Missing, Namespace)) else of
+
+    def _aliased(self, alias: Symbol, arguments: tuple[Value, ...]) -> Value:
+        names, aliased = alias.definition.type_parameters, self.force(self.value_of(alias))
+        filled = dict.fromkeys(names, UNKNOWN) | dict(zip(names, arguments, strict=False))
+        if names and alias.unit.language.explicit_exports:  # what is not given keeps its bound
+            bounds = variables_of(aliased).items()
+            filled |= {name: one.bound for name, one in bounds if filled.get(name) is UNKNOWN}
+        return substitute(aliased, filled)
 
     def builtin(self, language: Language, name: str, *arguments: Value) -> Value:
         return self.instance(self.names.standard(language, name), arguments)
@@ -345,7 +352,8 @@ class Resolver:
         items = []
         for whole in options_of(self.value(frame, operands[0])):
             if type(whole) is Tuple:
-                items.append(whole.items[position] if position < len(whole.items) else UNKNOWN)
+                is_there = -len(whole.items) <= position < len(whole.items)
+                items.append(whole.items[position] if is_there else UNKNOWN)
             elif type(whole) is Signature:  # a key path starts at its parameter
                 items += whole.parameters[position : position + 1]
             elif type(whole) is Instance and (field := self._field_at(whole.symbol, position)):

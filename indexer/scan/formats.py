@@ -4,9 +4,10 @@ import ast
 import configparser
 import json
 import re
-import tomllib
 import warnings
 from contextlib import suppress
+
+import tomli
 
 from indexer.scan.manifests import is_named
 
@@ -14,13 +15,15 @@ from indexer.scan.manifests import is_named
 def parsed(text: str, *, toml: bool = False) -> object:
     """JSON or TOML, and None if it is broken."""
     try:
-        return tomllib.loads(text) if toml else json.loads(text)
+        return tomli.loads(text) if toml else json.loads(text)
     except (ValueError, RecursionError):
         return None
 
 
 def parsed_ini(*contents: str) -> dict[str, dict[str, str]]:
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    parser = configparser.ConfigParser(
+        interpolation=None, strict=False, allow_no_value=True, inline_comment_prefixes="#"
+    )
     sections = {}
     for content in contents:
         with suppress(configparser.Error):
@@ -47,7 +50,7 @@ def is_strict_manifest(path: str) -> bool:
 def manifest_error_line(path: str, text: str) -> int:
     """Where a strict manifest stops parsing; 0 if it is sound or empty."""
     try:
-        tomllib.loads(text) if path.endswith(".toml") else json.loads(text.rstrip() or "{}")
+        tomli.loads(text) if path.endswith(".toml") else json.loads(text.rstrip() or "{}")
     except (ValueError, RecursionError) as error:
         line = re.search(r"\bline (\d+)", str(error))
         return int(line[1]) if line else len(text.splitlines())

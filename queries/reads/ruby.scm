@@ -1,3 +1,3 @@
-(call
+(class body: (body_statement (call
   !receiver method: (identifier) @_section arguments: (argument_list (simple_symbol) @hook.callback)
-  (#match? @_section "^(private|protected|public|module_function)$"))
+  (#any-of? @_section "private" "protected" "public"))))

@@ -17,6 +17,7 @@ fn f(s: State) {
     let State::Paid(_) = s; // HERE
     let State::Paid(first, ..) = s;
     let State::Paid(«a|a, _») = s;
+    match old { Old::Paid { sum } => State::Paid(sum) }; // HERE
 }
 """,
     "a moved call with no use": CRATE
@@ -32,15 +33,26 @@ pub fn given() {}
 «|fn other() { select! { given = next() => given() } }»
 «|fn last() { of_a_library() }»
 """,
-    "a type that a derive makes": CRATE
+    "what a Rust module does not show": CRATE
     + """
 === src/a.rs
 #[derive(Builder)]
 pub struct Cart;
+#[derive(Debug)]
+pub struct Till;
+extern crate proc_macro;
+pub use crate::made::Suite;
+#[path = "loaded.rs"]
+mod inner;
+=== src/made.rs
+enum_builder! { Name: Suite; }
+=== src/loaded.rs
+«|use super::Till;»
 === src/lib.rs
 mod a;
-«|use crate::a::CartBuilder;»
-«|use crate::a::CartIter; // HERE»
+mod made;
+«|use crate::a::{CartBuilder, Suite, proc_macro};»
+«|use crate::a::TillBuilder; // HERE»
 """,
     "a module that is a macro too": CRATE
     + """
@@ -103,6 +115,12 @@ class Cart
   alias_method :sum_price, :total_price # HERE
   «def helper_one; end|»
   private :helper_one # HERE
+  «def ==(other); end|»
+  alias eql? ==
+  «|class << self»
+  def helper_two; end
+  private :helper_two
+  «|end»
 end
 """,
     "a class and its file": COMPOSER
@@ -138,13 +156,24 @@ BUILDS = """
 add_library(a ${CMAKE_CURRENT_SOURCE_DIR}/buf.c) # HERE
 add_library(b ${OTHER}/buf.c parse.c version.h) # buf.c
 === CMakeLists.txt
+project(p)
 add_library(c buf.c)
+add_library(d ${PROJECT_SOURCE_DIR}/lib/buf.c cleanup.c) # HERE
 === Makefile
 SOURCES = lib/buf.c # HERE
 lib/table.c: make_table
 \trm -f lib/buf.c
 === .github/workflows/ci.yml
 run: cc ./lib/buf.c # HERE
+run: if [ -f lib/buf.c ]; then cc lib/buf.c; fi
+paths-ignore:
+  - lib/buf.c
+=== Dockerfile
+COPY lib/buf.c . # HERE
+CMD ["cc", "lib/buf.c"]
+=== lib/Makefile
+VPATH = ../other
+SOURCES = buf.c
 === lib/parse.y
 === lib/version.h.in
 """

@@ -43,6 +43,8 @@ CASES = [
     ({"test": "dotenv -e .env.t -- npx jest"}, "a.test.js", "npx dotenv -e .env.t -- jest"),
     ({"test": "mocha -u tdd -t 50"}, "a.test.js", "npx mocha -u tdd -t 50"),
     ({"test": "(cd x && jest -c j.js)"}, "a.test.js", "npx jest"),
+    ({"test": "(cd x && npm i) && jest -c j.js"}, "a.test.js", "npx jest -c j.js"),
+    ({"test": "mocha -r s -t 5 a && A=b mocha -r s -t 9"}, "a.test.js", "npx mocha -r s"),
     ({"test": "jest -c ~/j.js"}, "a.test.js", "npx jest"),
     ({"test": "A=\ud800 jest"}, "a.test.js", "env 'A=?' npx jest"),
     (

@@ -62,6 +62,7 @@ SPELLINGS = {
     "    at async file:///app/w%65b/cart.js:2:3 {\r": "web/cart.js::Basket.sum",
     "at page (/app/my app/(shop)/page.js:1:3)": "my app/(shop)/page.js::page",
     "my app/(shop)/page.js:1:3: error: no": "my app/(shop)/page.js::page",
+    "at adds (with carry) (/ci/web/cart.js:2:3)": "web/cart.js::Basket.sum",
     "web/cart.js(2,3): error TS2304: no": "web/cart.js::Basket.sum",
     "Basket.prototype.sum": "web/cart.js::Basket.sum",
     "FAIL: test_total (tests.test_cart.CartTest)": "tests/test_cart.py::CartTest.test_total",

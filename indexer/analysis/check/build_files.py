@@ -1,4 +1,4 @@
-"""Build files that still list a file which the change moved or removed."""
+"""Build files that still list a file of code which the change moved or removed."""
 
 import posixpath
 import re
@@ -10,51 +10,65 @@ from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.unindexed import Unindexed
 from indexer.languages.layout import join
 
-_BUILD_FILE = re.compile(
-    r"(?:^|/)(?:CMakeLists\.txt|meson\.build|(?:GNUm|M)akefile(?:\.am)?|BUILD(?:\.bazel|\.gn)?"
-    r"|Dockerfile|package\.json|Cargo\.toml|[^/]+\.gyp)$"
-)
-_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
+_WORKFLOW = r"\.github/workflows/[^/]+\.ya?ml"
+# By a build file's path: the lines on which a path starts at its folder, and has to exist.
+_STRICT_LINES = {
+    r"(?:.*/)?(?:CMakeLists\.txt|meson\.build|BUILD(?:\.bazel|\.gn)?|[^/]+\.gyp)": "",
+    r"(?:.*/)?(?:(?:GNUm|M)akefile(?:\.am)?|package\.json)": "",
+    r"(?:.*/)?Cargo\.toml": r"\s*(?:path|build) *=",
+    "Dockerfile": r"(?:COPY|ADD) (?!--from)",
+    _WORKFLOW: r"(?!\s*- *\S+\s*$)",
+}
+_BUILD_FILE = re.compile("|".join(_STRICT_LINES))
 _OWN_FOLDER = re.compile(r"\$\{CMAKE_CURRENT_(?:SOURCE|LIST)_DIR\}/|\$\(srcdir\)/")
-_PATH = re.compile(r"[^\s\"'(),;:=\[\]]*[})][^\s\"'(),;:=\[\]]+|[^\s\"'(),;:=\[\]]+")
-# After these, a path may start in another folder, or need not exist.
-_LOOSE = re.compile(r"(?i)\b(?:cd|rm|exclude|exists|wildcard|remove_item|clean\w*)\b|--from=| -C ")
+_PATH = re.compile(r"(?:\)(?=\S))?[^\s\"'(),;:=\[\]]+")
+_LOOSE = re.compile(
+    r"(?i)(?<![\w./-])(?:cd|rm|exclude|exists|wildcard|remove_item|\w*cleanfiles|hashFiles)(?![\w.])"
+    r"| -[Cfe] "
+)
+# With these, any path of the file may start in another folder.
+_OTHER_FOLDER = re.compile(r"(?i)\b(?:vpath|addprefix|working-directory)\b|\(TRANSFORM\b")
+_NEW_RULE = re.compile(r"(?m)^\S[^=\n]*:(?!=)|custom_|configure_file|genrule")
+_SOURCES = (".ts", ".tsx", ".y", ".l", ".pyx", ".rl")
 
 
 def stale_paths(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
-    gone = {edit.old.path: edit for edit in edits if edit.old and edit.old.path not in tree.files}
+    of_code = ((edit.old.path, edit) for edit in edits if edit.old and edit.old.language)
+    gone = {path: edit for path, edit in of_code if path not in tree.files}
     unindexed = Unindexed(tree)
-    for path in tree.files if gone else ():
-        is_build = _BUILD_FILE.search(path) or _WORKFLOW.fullmatch(path)
-        if not is_build or tree.files[path].role in ("generated", "vendored"):
+    for path in filter(_BUILD_FILE.fullmatch, tree.files if gone else ()):
+        if tree.files[path].role in ("generated", "vendored"):
             continue
+        written = "".join(edit.new_text for edit in edits if edit.path == path)
         for line, place in _listed(path, tree.read(path)):
             edit = gone.get(place)
-            if edit and not (_may_be_made(tree, edits, path, place) or unindexed.is_ignored(place)):
+            if edit and not (
+                _may_be_made(tree, path, written, place) or unindexed.is_ignored(place)
+            ):
                 fate = f"is now {edit.path}" if edit.new else "is removed"
                 yield Finding(path, line, "removed", f"{place} is still named, but {fate}")
 
 
 def _listed(path: str, text: str) -> Iterator[tuple[int, str]]:
-    is_workflow = bool(_WORKFLOW.fullmatch(path))
-    if is_workflow and re.search(r"working-directory|\bcd ", text):
+    is_workflow = re.fullmatch(_WORKFLOW, path)
+    if _OTHER_FOLDER.search(text) or (is_workflow and re.search(r"\bcd ", text)):
         return
+    if re.search(r"(?mi)^project *\(", text):
+        text = text.replace("${PROJECT_SOURCE_DIR}/", "")
+    strict = next(lines for name, lines in _STRICT_LINES.items() if re.fullmatch(name, path))
     folder = "" if is_workflow else posixpath.dirname(path)
     for number, line in enumerate(text.split("\n"), 1):
         code = _OWN_FOLDER.sub("", line.partition("#")[0])
-        for word in () if _LOOSE.search(code) else _PATH.findall(code):
-            if "." in word or "/" in word:
-                yield number, join(folder, word)
+        if re.match(strict, code) and not _LOOSE.search(code):
+            paths = (word for word in _PATH.findall(code) if "." in word or "/" in word)
+            yield from ((number, join(folder, word)) for word in paths)
 
 
-def _may_be_made(tree: Tree, edits: list[Edit], build_file: str, place: str) -> bool:
+def _may_be_made(tree: Tree, build_file: str, written: str, place: str) -> bool:
     """By a rule, or from a file of the same stem, such as `version.h.in` or `index.ts`."""
-    name = re.escape(posixpath.basename(place))
-    if re.search(
-        rf"(?m)^\S*{name}[^:=\n]*:|\b(?:OUTPUT|outs?|output)\b.*{name}", tree.read(build_file)
-    ):
+    name, stem = posixpath.basename(place), posixpath.splitext(place)[0]
+    if any(one in tree.files for one in (f"{place}.in", *(stem + end for end in _SOURCES))):
         return True
-    stem = posixpath.splitext(place)[0]
-    sources = (f"{place}.in", *(stem + end for end in (".ts", ".tsx", ".y", ".l", ".pyx", ".rl")))
-    written = (one.new_text for one in edits if one.path == build_file)
-    return any(one in tree.files for one in sources) or any(re.search(name, one) for one in written)
+    word = re.escape(name)
+    rule = re.compile(rf"(?m)^\S*{word}[^:=\n]*:|\b(?:OUTPUT|outs?|output)\b.*{word}")
+    return bool(name in written or _NEW_RULE.search(written) or rule.search(tree.read(build_file)))

@@ -15,6 +15,7 @@ from indexer.analysis.check.guards import (
 from indexer.analysis.check.hidden import Hidden
 from indexer.analysis.check.meanings import (
     is_typescript,
+    is_universal,
     starred_types,
     types_around,
 )
@@ -22,6 +23,7 @@ from indexer.analysis.check.module_doubts import ModuleDoubts
 from indexer.analysis.check.patches import Patches
 from indexer.analysis.check.read_doubts import may_be_readable
 from indexer.analysis.check.receivers import may_be_of_other_type
+from indexer.analysis.check.rust_doubts import may_be_unseen
 from indexer.analysis.check.type_doubts import TypeDoubts, is_quoted
 from indexer.analysis.check.unimported import Unimported
 from indexer.facts import Space
@@ -76,6 +78,9 @@ class Doubts:
             return True
         if was_there and family == "javascript" and _is_still_given(absence, user):
             return True
+        is_own_of_ruby = family == "ruby" and absence.is_on_self
+        if is_own_of_ruby and is_universal(self._resolver, absence.user, absence.name):
+            return True
         if absence.is_module:
             doubted = self._modules.may_exist(absence, was_there)
         elif isinstance(owner, Instance):
@@ -119,6 +124,8 @@ class Doubts:
     def _is_misread(self, absence: Absence, version: Version) -> bool:
         """Whether a name that the change writes only seems to be absent."""
         owner, user = absence.owner, absence.user
+        if user.language.name == "rust" and may_be_unseen(self._tree, absence):
+            return True
         holders = [user.file] if absence.scope else []
         if isinstance(owner, Module):
             is_python = user.language.name == "python"

@@ -33,7 +33,6 @@ _FILLS_MODULE = {
     ),
     "rust": re.compile(r"^(?!macro_rules)[\w:]+!\s*[({]", re.MULTILINE),
 }
-_DERIVED_TYPE = re.compile(r"(\w+?)(Builder|Discriminants|Iter)(?:Error)?")
 _REPLACES_ITSELF = re.compile(r"(?m)^sys\.modules\[__name__\] *=")
 _EXPORT_STATEMENT = re.compile(r"^export\b(?!\s*=)", re.MULTILINE)
 
@@ -61,8 +60,6 @@ class ModuleDoubts:
             return True  # the tree opens it only to specialise the library's templates
         if absence.user.language.family == "rust" and isinstance(owner, Namespace):
             return True  # it stands for any of the programs in a folder such as tests/
-        if absence.user.language.family == "rust" and not was_there and self._may_be_derived(name):
-            return True
         if isinstance(owner, Module):
             is_default = is_default_export(absence.user.language.family, name)
             if is_default and self.may_be_its_own_default(owner.symbol.unit):
@@ -154,15 +151,6 @@ class ModuleDoubts:
         """Of the files and folders that a sparse checkout does not have."""
         paths = outside_sparse_checkout(self._tree.root)
         return {name for path in paths for name in re.split(r"[./]", path)}
-
-    def _may_be_derived(self, name: str) -> bool:
-        """`#[derive(Builder)]` on `Cart` makes a `CartBuilder`."""
-        if not (parts := _DERIVED_TYPE.fullmatch(name)):
-            return False
-        deriving = re.compile(rf"derive\([^)]*{parts[2]}")
-        return any(
-            deriving.search(self._tree.read(o.file)) for o in self._tree.graph.named(parts[1])
-        )
 
     def _is_declared_beside(self, script: Unit, name: str, may_be_type: bool) -> bool:
         """A script's types may be in its declaration file, and a class may serve only as one."""

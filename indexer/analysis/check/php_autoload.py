@@ -15,7 +15,8 @@ from indexer.scan.formats import parsed
 
 def misplaced_classes(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
     for edit, old, new in tree.rewritten(edits):
-        if tree.files[edit.path].language != "php":
+        file = tree.files[edit.path]
+        if (file.language, file.role) != ("php", "source"):  # PHPUnit loads a test by its path
             continue
         then, now = _types(old), _types(new)
         if (then.keys(), old.path) == (now.keys(), new.path) or len(now) != 1:

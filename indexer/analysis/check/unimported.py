@@ -64,9 +64,12 @@ class Unimported:
     def lacks_use(self, absence: Absence) -> bool:
         """A call of a Rust function of the tree, which the file spells in no other way."""
         text, word = self._tree.read(absence.user.path), name_pattern(absence.name)
-        if absence.use != "call" or re.search(rf"{word}(?!\(|::<)|\bfn +{word}|macro_rules!", text):
+        if absence.use != "call" or re.search(
+            rf"{word}(?!\(|::<)|\bfn +{word}|macro_rules!|include!", text
+        ):
             return False
-        named = self._tree.graph.named(absence.name)
+        is_standard = absence.name.startswith(("size_of", "align_of"))
+        named = [] if is_standard else self._tree.graph.named(absence.name)
         return any((one.family, one.kind) == ("rust", "function") for one in named)
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from indexer.analysis.manifests.records import text
@@ -23,6 +23,7 @@ _SWITCH = re.compile(r"--(?:experimental-(?!test-cov)[\w-]+|globals|runInBand|ex
 _VARIABLE = re.compile(r"[A-Za-z_]\w*=[^$`]*")
 _KIND = re.compile(r"[/.](e2e|integration|unit|functional|acceptance)(?=/|[-.](?:spec|test)\.)")
 _SIGNS = re.compile(r"[&|;()]+")
+_SUBSHELL = re.compile(r"\(cd [^()]*\)")
 _FOLDER_SEPARATOR = re.compile(r"\\(?=[\w.])")  # in a script for Windows
 
 
@@ -33,26 +34,45 @@ class Setup(NamedTuple):
     words: list[str]  # all of the script's command
 
 
+class _Run(NamedTuple):
+    variables: list[str]
+    loader: list[str]
+    options: list[list[str]]  # each with its value
+    words: list[str]
+
+
 def setup_for(package: object, runner: str, path: str) -> Setup:
     """From the script that is named after a part of the path, as `test:e2e` is, or else `test`."""
     scripts = table(package, "scripts")
     kinds = _KIND.findall(f"/{path.lower()}")
     named = [one for one in scripts if one.removeprefix("test:") in kinds]
     for name in [*named, "test"]:
-        commands = list(_commands(package, name))
+        commands = list(_commands(package, name, runner))
         places = ((words, _position(runner, words)) for words in commands)
-        if found := [_setup(runner, words, at) for words, at in places if at is not None]:
-            # Which of several runs is this file's, or in which folder, the script does not show.
-            is_clear = all(one[:3] == found[0][:3] for one in found)
-            if is_clear and not any("cd" in words for words in commands):
-                return found[0]
-            break
+        if found := [_run(runner, words, at) for words, at in places if at is not None]:
+            if any("cd" in words for words in commands):
+                break  # in which folder the runner starts, the script does not show
+            return _shared(found)
     return Setup([], [], [], [])
 
 
-def _commands(package: object, name: str, depth: int = 2) -> Iterator[list[str]]:
+def _shared(runs: list[_Run]) -> Setup:
+    """Which of several runs is a file's, the script does not show."""
+    first = runs[0]
+    variables = [one for one in first.variables if all(one in run.variables for run in runs)]
+    options = (one for one in first.options if all(one in run.options for run in runs))
+    return Setup(
+        ["env", *variables] if variables else [],
+        first.loader if all(run.loader == first.loader for run in runs) else [],
+        list(chain.from_iterable(options)),
+        first.words,
+    )
+
+
+def _commands(package: object, name: str, runner: str, depth: int = 2) -> Iterator[list[str]]:
     """A script's commands, with those of the scripts that it runs, each after its variables."""
     script, words = _FOLDER_SEPARATOR.sub("/", text(package, "scripts", name)), []
+    script = _SUBSHELL.sub(lambda one: one[0] if runner in one[0] else "", script)
     lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     with suppress(ValueError):
@@ -66,7 +86,7 @@ def _commands(package: object, name: str, depth: int = 2) -> Iterator[list[str]]
             yield exported + command
         elif depth:
             before, inner, after = called
-            *first, last = [*_commands(package, inner, depth - 1)] or [[]]
+            *first, last = [*_commands(package, inner, runner, depth - 1)] or [[]]
             yield from (exported + before + one for one in [*first, last + after])
 
 
@@ -77,7 +97,7 @@ def _called_script(package: object, words: list[str]) -> tuple[list[str], str, l
     for at, word in enumerate(words[start + 1 :], start + 1):
         if word in scripts:
             return words[:start], word, words[at + 1 :]
-        if not word.startswith(("run", "-")):
+        if not (word.startswith(("run", "-")) or words[at - 1] == "--loglevel"):
             break
     return None
 
@@ -90,13 +110,13 @@ def _position(runner: str, words: list[str]) -> int | None:
     return next((at for at, word in enumerate(words) if program.fullmatch(word)), None)
 
 
-def _setup(runner: str, words: list[str], at: int) -> Setup:
+def _run(runner: str, words: list[str], at: int) -> _Run:
     before = words[:at]
     variables = dict(one.split("=", 1) for one in before if _VARIABLE.fullmatch(one))
     if own := [one for one in filter(_SWITCH.fullmatch, before) if "experimental" in one]:
         variables["NODE_OPTIONS"] = " ".join([variables.get("NODE_OPTIONS", ""), *own]).strip()
-    assigned = ["env", *map("=".join, variables.items())] if variables else []
-    return Setup(assigned, _loader(before), _options(runner, words[at:]), words)
+    assigned = list(map("=".join, variables.items()))
+    return _Run(assigned, _loader(before), _options(runner, words[at:]), words)
 
 
 def _loader(words: list[str]) -> list[str]:
@@ -106,16 +126,16 @@ def _loader(words: list[str]) -> list[str]:
     return [] if any(map(_IS_COMPUTED.search, found)) else found
 
 
-def _options(runner: str, words: list[str]) -> list[str]:
+def _options(runner: str, words: list[str]) -> list[list[str]]:
     found = []
     for word, after in pairwise([*words, "-"]):
         name, equals, value = word.partition("=")
         name = _SHORT.get(runner, {}).get(name, name)
         if _WITH_VALUE.fullmatch(name) and not _IS_COMPUTED.search(value or after):
             if equals:
-                found.append(word)
+                found.append([word])
             elif not after.startswith("-"):
-                found += [word, after]
+                found.append([word, after])
         elif _SWITCH.fullmatch(name):
-            found.append(word)
+            found.append([word])
     return found

@@ -132,8 +132,15 @@ def _tuple_takes(fields: Node | None) -> Takes | None:
     return Takes(tuple(Slot("") for _ in fields.children_by_field_name("type")))
 
 
+def _is_among_globs(node: Node) -> bool:
+    """The linker gives a function's `use Enum::*` to all of its file."""
+    return any(one.type == "function_item" and "::*;" in text_of(one) for one in ancestors(node))
+
+
 def rust_passes(call: Node) -> Passes | None:
     if call.type == "tuple_struct_pattern":
+        if call.children[0].type == "identifier" and _is_among_globs(call):
+            return None
         fields = [one for one in call.children[1:] if one.type not in "()," and not one.is_extra]
         named = [one for one in fields if one.type != "remaining_field_pattern"]
         return Passes(len(named), (), len(named) < len(fields))

@@ -103,14 +103,15 @@ class UnfitCalls:
         forms = forms_of(version)
         if not (unit and forms) or (edit and self._tree.new_error_line(edit)):
             return
-        body, uses = self._facts.body(path), defaultdict[tuple[int, str], list[Use]](list)
+        body, uses = self._facts.body(path), defaultdict[tuple[int, str, bool], list[Use]](list)
         frame = Frame(unit, unit.interface.expressions + body.expressions)
         for use, line in body.sites():
             is_pattern = unit.language.name == "rust" and use.kind == "reference"
             if line in lines and (use.kind in ("call", "construct") or is_pattern):
-                uses[line, use.name].append(use)
-        for (line, name), named in uses.items():
+                uses[line, use.name, is_pattern].append(use)
+        for (line, name, is_pattern), named in uses.items():
             calls = calls_at(version, line, name, forms)
+            calls = [one for one in calls if one.type.endswith("_pattern") == is_pattern]
             for use, node in zip(named, calls, strict=True) if len(named) == len(calls) else ():
                 with suppress(TooDeepError, RecursionError):
                     if home := self._home_of_new_property(frame, use):
