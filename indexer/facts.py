@@ -62,6 +62,8 @@ WANTED: Final = "->"  # nor is this: the type that the call's place declares for
 SELF: Final = "Self"
 # The number of a NARROW that the code itself tests for, so that its value has both types.
 AT_RUN_TIME: Final = 1
+# The number of a BUILTIN that is the type of one literal. Which one is not kept.
+ONE_VALUE: Final = 1
 # The number of a DOCUMENTED that only describes its value, unlike a cast, and so may be stale.
 MAY_BE_STALE: Final = 1
 # Before the name of a member that other code attaches to a class, or to its instances.

@@ -57,6 +57,9 @@
 (declaration_pattern type: (_) @type name: (_) @name) @value @bind
 (recursive_pattern type: (_)? @type name: (_) @name) @value @bind
 (from_clause type: (_)? @type name: (_) @name "in" (_) @element) @bind
+(join_clause name: (_) @name "in" . (_) @element) @bind
+(join_into_clause name: (_) @name) @bind
+(query_expression name: (_) @name @bind)
 (let_clause (identifier) @name "=" (_) @value) @bind
 
 ; Imports
@@ -109,4 +112,5 @@
 (variable_declarator "=" (identifier) @reference.method)
 (property_declaration value: (identifier) @reference.method)
 (return_statement (identifier) @reference.method)
+(yield_statement (identifier) @reference.method)
 (arrow_expression_clause (identifier) @reference.method)

@@ -112,6 +112,7 @@
 (assignment_pattern right: (identifier) @reference)
 (object_assignment_pattern right: (identifier) @reference)
 (arrow_function body: (identifier) @reference)
+(switch_case value: (identifier) @reference)
 (yield_expression (identifier) @reference)
 (template_substitution (identifier) @reference)
 ; Routers and `lazy` take such a function, and use the module's default export.

@@ -122,6 +122,7 @@
 (default_parameter value: (identifier) @reference)
 (typed_default_parameter value: (identifier) @reference)
 (assignment right: (identifier) @reference)
+(assignment left: (subscript subscript: (identifier) @reference))
 (return_statement (identifier) @reference)
 (raise_statement (identifier) @reference)
 (yield (identifier) @reference)

@@ -53,6 +53,8 @@
 
 ; Uses
 
+; The grammar reads `1 + size<T>()` as `(1 + size)<T>()`.
+(call_expression function: (binary_expression right: (_) @call))
 ; The grammar reads `value as a.b.Type` as `(value as a.b).Type`.
 (member_expression object: [(as_expression) (satisfies_expression)]) @reference.ignore
 ; `import("x").T` names a type, so a hook writes its site.

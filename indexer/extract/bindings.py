@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 from operator import lt
 
 from tree_sitter import Node
@@ -22,6 +23,7 @@ MAX_PATTERN_DEPTH = 8
 _VALUE_CAPTURES = {"value": "", "element": "element", "entered": "enter"}
 _PLAIN_CAPTURES = 3  # the leading one, a name and a value
 # Members of one name are one definition, unless they differ in these.
+_MAX_OPERATORS = 6
 _APART = Flag.EXPORT_ONLY | Flag.DECLARATION | Flag.UNSELECTED
 _RECEIVER_KINDS = ("method", "constructor", "property")
 
@@ -159,12 +161,19 @@ class BindingReader(DefinitionReader):
                 binding.typed, binding.is_variable = type_node is not None, is_name
                 if variant == "hoisted":
                     binding.start, binding.hole = 0, value_node
+                elif variant == "function" and (around := self._out_of_order(node)):
+                    binding.start, binding.hole = around.start_byte, value_node
                 if "imported" in captures and self._is_private_top(node):
                     self.bind(self.text(target), node, binding.read)
                 elif is_name or target.type in self.syntax.names:
                     self._bind_variable(variant, target, binding)
                 else:
                     self._member_targets.append((target, binding))
+
+    def _out_of_order(self, binding: Node) -> Node | None:
+        kinds = self.syntax.out_of_order
+        around = islice(forms.ancestors(binding), _MAX_OPERATORS) if kinds else ()
+        return next((one for one in around if one.type in kinds), None)
 
     def _variable_value(
         self, type_node: Node | None, value_node: Node | None, operator: str

@@ -103,7 +103,7 @@ class DefinitionReader(ExpressionReader):
 
     def _bind_definition(self, draft: Draft, scope: Scope) -> None:
         definition = draft.definition
-        if definition.flags & Flag.EXPORT_ONLY:
+        if definition.flags & Flag.EXPORT_ONLY or not draft.is_bound:
             return
         start = draft.node.end_byte if self.language.sequential else 0
         binding = Binding(

@@ -173,7 +173,7 @@ def _result(reader: BindingReader, draft: Draft) -> int:
     ):
         return Op.UNKNOWN
     elif draft.yields:
-        element = reader.union(map(reader.value, draft.yields[:MAX_REACHING]))
+        element = reader.union(_yielded(reader, one) for one in draft.yields[:MAX_REACHING])
         return forms.builtin(reader, draft.yields_into or language.generator, element)
     elif draft.results:
         result = forms.returned_by(reader, draft)
@@ -182,6 +182,12 @@ def _result(reader: BindingReader, draft: Draft) -> int:
     if definition.flags & Flag.ASYNC and language.future:
         return forms.builtin(reader, language.future, forms.operate(reader, "await", result))
     return result
+
+
+def _yielded(reader: BindingReader, node: Node) -> int:
+    is_delegated = node.prev_sibling is not None and node.prev_sibling.type == "*"
+    value = reader.value(node)
+    return forms.operate(reader, "element", value) if is_delegated else value
 
 
 def _with_documented(reader: BindingReader, draft: Draft, documented: int) -> int:
@@ -229,6 +235,8 @@ def add_expectations(reader: BindingReader) -> None:
             draft.definition.expected = draft.parent.definition.value
         elif call := _call_around(reader, node):
             draft.definition.expected = _expected_argument(reader, draft, reader.value(call))
+        if not draft.definition.expected and (wanted_by := reader.syntax.wanted_by):
+            draft.definition.expected = wanted_by(reader, node)
 
 
 def _callbacks(reader: BindingReader) -> list[Draft]:

@@ -48,7 +48,7 @@ def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list
     changed_at = changes[later] if later < len(changes) else EVERYWHERE
 
     def bindings(outcome: bool, read: Later) -> Iterator[Binding]:
-        for start, end, hole in _where(test, outcome, reader.syntax):
+        for start, end, hole in _where(test, outcome, reader.syntax, name):
             until = min(end, changed_at)
             yield Binding(test, read, start, Space.VALUE, hole=hole, until=until, narrows=True)
 
@@ -91,7 +91,7 @@ def _excluded(reader: ExpressionReader, before: Later, tested: Later) -> int:
     return value if is_symbol else reader.emit(Op.EXCLUDE, "", 0, (value, tested()))
 
 
-def _where(test: Node, outcome: bool, syntax: Syntax) -> Iterator[_Stretch]:
+def _where(test: Node, outcome: bool, syntax: Syntax, subject: str) -> Iterator[_Stretch]:
     """What control reaches only when the test had this outcome."""
     node = test  # the test had it whenever `node` has `outcome`
     while parent := node.parent:
@@ -102,6 +102,7 @@ def _where(test: Node, outcome: bool, syntax: Syntax) -> Iterator[_Stretch]:
             yield _Stretch(node.end_byte, parent.end_byte)
         elif parent.type not in syntax.wrappers:
             yield from _branches(parent, node, outcome, syntax)
+            yield from _arms(parent) if outcome else _after_repair(parent, node, subject)
             return
         node = parent
 
@@ -137,6 +138,30 @@ def _branches(
     elif (before := condition.prev_sibling) and before.type == "if":  # `one if test else other`
         first = _Stretch(statement.start_byte, before.start_byte)
         yield first if outcome else _Stretch(condition.end_byte, end)
+
+
+def _arms(holder: Node) -> Iterator[_Stretch]:
+    """Kotlin's `when { test -> … }` and `require(test)`, and PHP's `match (true)`."""
+    arm = holder.parent
+    if arm is None or holder.named_child_count != 1:
+        return
+    if holder.type in ("when_condition", "match_condition_list") and len(forms.parts(arm)) == 2:
+        yield _Stretch(holder.end_byte, arm.end_byte)
+    call = arm.parent and arm.parent.parent if holder.type == "value_argument" else None
+    if call and call.parent and call.children[0].text in (b"require", b"check"):
+        yield _Stretch(call.end_byte, call.parent.end_byte)
+
+
+def _after_repair(statement: Node, condition: Node, subject: str) -> Iterator[_Stretch]:
+    """After `if isinstance(path, str): path = Path(path)`, the old value has failed the test."""
+    get = statement.child_by_field_name
+    body = get("consequence") if get("condition") == condition and not get("alternative") else None
+    if body and statement.type == "if_statement" and statement.parent:
+        steps = (body, *body.named_children) if body.type.endswith("block") else (body,)
+        start = f"{subject} = ".encode()
+        if any((one.text or b"").startswith(start) for one in steps):
+            # It starts early, so that the assignment counts too.
+            yield _Stretch(condition.end_byte, statement.parent.end_byte, body)
 
 
 def _asserting(holder: Node, condition: Node) -> Node | None:

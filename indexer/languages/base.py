@@ -76,6 +76,10 @@ class Syntax:
     read_at: Callable[[Reader, Node], Node | None] | None = None
     # The type that a definition's place asks of it, in place of the rule for plain callbacks.
     expectation: Callable[[Reader, Draft], int] | None = None
+    # What a place asks of a callback, where that rule finds nothing.
+    wanted_by: Callable[[Reader, Node], int] | None = None
+    # The expressions in which a binding runs before the code that is written ahead of it.
+    out_of_order: frozenset[str] = frozenset()
     # Rewrites source that the grammar cannot parse. Lines must stay where they are.
     prepare: Callable[[str], str] | None = None
     # The same for a rewrite that has to parse first.

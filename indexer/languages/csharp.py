@@ -23,6 +23,7 @@ from indexer.languages.csharp_expressions import (
     space_of,
     tested_member,
     type_arguments,
+    wanted_of_lambda,
 )
 from indexer.languages.csharp_projects import CSharpFinder
 from indexer.languages.csharp_source import calls_left_out, predefined, prepare
@@ -253,6 +254,7 @@ _SYNTAX = Syntax(
         "new_result": _new_result,
         "new_value": _new_value,
     },
+    wanted_by=wanted_of_lambda,
     refine=_refine,
     prepare=prepare,
     regions=partial(regions, predefined),

@@ -185,6 +185,10 @@ def initialised(reader: Reader, name: Node) -> int:
     return forms.member(reader, owner, reader.text(name))
 
 
+def wanted_of_lambda(reader: Reader, node: Node) -> int:
+    return _wanted_by(reader, node.parent, node) if node.parent else Op.UNKNOWN
+
+
 def _wanted_by(reader: Reader, place: Node, made: Node) -> int:
     """What `new()` makes."""
     if place.type == "argument":

@@ -7,7 +7,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from indexer.facts import Op, Space
+from indexer.facts import ONE_VALUE, Op, Space
 from indexer.languages import (
     flow_source,
     forms,
@@ -20,6 +20,7 @@ from indexer.languages.forms import parts
 from indexer.languages.javascript_definitions import (
     GLOBAL_OBJECTS,
     GLOBAL_TYPE,
+    is_returned,
     refine,
 )
 from indexer.languages.javascript_exports import HOOKS, required_module
@@ -55,6 +56,7 @@ _STANDARD_FUNCTIONS = """
 _OF_PRIMITIVES = re.compile(
     r"(?:to|pad|trim|char|codePoint|locale|last|match|replace|isWell)[A-Z]\w*|substr|normalize"
 )
+_COLLECTION = forms.collection("Array", "spread_element")
 _WORD = re.compile(r"[\w$]+")
 # As a key, such a string means an element, or an entry that hides what every object has.
 _NO_MEMBER = re.compile(rb"\d+|toString|toJSON|valueOf|hasOwnProperty|constructor|prototype")
@@ -112,6 +114,18 @@ def _misplaced_callee(prefixed: Node) -> Node | None:
 def _all_awaited(reader: Reader, array: Node) -> int:
     items = (forms.operate(reader, "await", reader.value(item)) for item in parts(array))
     return forms.builtin(reader, "Promise", reader.emit(Op.TUPLE, "", 0, tuple(items)))
+
+
+def _array(reader: Reader, node: Node) -> int:
+    """Positions count in `[a, b] as const`, and in one that is returned or taken apart at once."""
+    count, holder = node.named_child_count, node.parent
+    if holder and 1 < count <= forms.SAMPLED_ELEMENTS:
+        target = holder.child_by_field_name("name")
+        is_tuple = (target and target.type == "array_pattern") or is_returned(node)
+        is_tuple = is_tuple or reader.source.startswith(b" as const", node.end_byte)
+        if is_tuple and not forms.child_of_type(node, "spread_element"):
+            return forms.tuple_of_values(reader, node)
+    return _COLLECTION(reader, node)
 
 
 def _subscript(reader: Reader, node: Node) -> int:
@@ -209,7 +223,9 @@ def _lookup_type(reader: Reader, node: Node) -> int:
 
 
 def _literal_type(reader: Reader, node: Node) -> int:
-    return reader.value(forms.child(0)(node))
+    value = reader.value(forms.child(0)(node))
+    op, name, _, _ = reader.expression(value)
+    return reader.emit(op, name, ONE_VALUE) if op == Op.BUILTIN else value
 
 
 def _extends(reader: Reader, node: Node) -> int:
@@ -315,7 +331,7 @@ _SYNTAX = Syntax(
         "spread_element": forms.spread,
         "this": forms.this,
         "super": forms.super_,
-        "array": forms.collection("Array", "spread_element"),
+        "array": _array,
         "regex": forms.Literal("RegExp"),
         "number": forms.Literal("number"),
         # `false` often keeps the place of an object, as null does.

@@ -12,7 +12,15 @@ from indexer.languages import forms
 from indexer.languages.base import Syntax
 from indexer.languages.forms import child_of_type, parts
 from indexer.languages.java import JAVA
-from indexer.languages.kotlin_expressions import MEMBERS, TYPE_NODES, TYPES, VALUES, components
+from indexer.languages.kotlin_expressions import (
+    MEMBERS,
+    TYPE_NODES,
+    TYPES,
+    VALUES,
+    call_before,
+    components,
+    wanted_of_lambda,
+)
 from indexer.languages.kotlin_source import prepare
 from indexer.languages.namespaces import import_path
 from indexer.languages.reader import Captures, Draft, Reader
@@ -29,7 +37,11 @@ _VALUE_PLACES = frozenset(
     while_statement""".split()  # noqa: SIM905
 )
 _GIVES_RECEIVER = re.compile(rb"(?:\.apply|\.run|\bwith\([^{}]*\)) *$")
-_CALL_LENGTH = 200
+# In the lambda of one of these, `it` is that of a lambda further out.
+_GIVES_NO_IT = re.compile(
+    rb"\b(?:apply|run|runCatching|runBlocking|with|withContext|launch|async|coroutineScope|lazy"
+    rb"|getOrPut|synchronized|build(?:String|List|Map))(?:\((?:[^(){}]|\([^(){}]*\))*\))? *$"
+)
 _IT = re.compile(rb"\bit\b")
 
 
@@ -125,6 +137,7 @@ def _complete_lambda(reader: Reader, draft: Draft) -> None:
     count = len(draft.parameters)
     if not count:
         has_it = _IT.search(reader.source, node.start_byte, node.end_byte)
+        has_it = None if has_it and _GIVES_NO_IT.search(call_before(reader, node)) else has_it
         draft.parameters.append({} if has_it else {"optional": [node]})
         if has_it:
             reader.bind("it", node.children[0], partial(reader.emit, Op.PARAMETER, "", 0, (own,)))
@@ -204,8 +217,7 @@ def _read_at(reader: Reader, name: Node) -> Node | None:
 def _is_set_on_receiver(reader: Reader, name: Node) -> bool:
     """In `view.apply { name = 1 }` a library's type may have it, and not the class around."""
     around = (one.node for one in reader.enclosing(name).outwards())
-    starts = (one.start_byte for one in around if one.type == "lambda_literal")
-    calls = (reader.source[max(0, start - _CALL_LENGTH) : start] for start in starts)
+    calls = (call_before(reader, one) for one in around if one.type == "lambda_literal")
     return not name.next_sibling and any(map(_GIVES_RECEIVER.search, calls))
 
 
@@ -256,6 +268,7 @@ _SYNTAX = Syntax(
         "assigned_bare": _assigned_bare,
     },
     read_at=_read_at,
+    wanted_by=wanted_of_lambda,
     refine=_refine,
     prepare=prepare,
 )

@@ -1,5 +1,6 @@
 """Kotlin's types and values. Its grammar has few field names, so children go by position."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,6 +14,7 @@ from indexer.languages.forms import child_of_type, parts
 from indexer.languages.reader import Draft, Reader
 
 TYPE_NODES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
+_CALL_LENGTH = 200
 _TESTS = ("comparison", "equality", "conjunction", "disjunction", "check")
 # What these return is known even where their receiver is not.
 _CONVERSIONS = {"toString": "String"} | {
@@ -104,9 +106,32 @@ def _this(reader: Reader, node: Node) -> int:
     label = child_of_type(node, "type_identifier")
     draft: Draft | None = reader.enclosing(node)
     named = draft
-    while label and named and named.definition.name != reader.text(label):
+    while label and named and not _has_label(reader, named, reader.text(label)):
         named = named.parent
     return _receiver(reader, named or draft)
+
+
+def _has_label(reader: Reader, draft: Draft, label: str) -> bool:
+    """A lambda has the one written before it, or that of the function that it is passed to."""
+    if draft.node.type != "lambda_literal":
+        return draft.definition.name == label
+    ending = rf"\b{re.escape(label)}(?:@|\([^{{}}]*\))? *$".encode()
+    return bool(re.search(ending, call_before(reader, draft.node)))
+
+
+def call_before(reader: Reader, closure: Node) -> bytes:
+    return reader.source[max(0, closure.start_byte - _CALL_LENGTH) : closure.start_byte]
+
+
+def wanted_of_lambda(reader: Reader, node: Node) -> int:
+    place = node.parent
+    if place and place.type == "property_declaration":
+        return reader.type(child_of_type(child_of_type(place, "variable_declaration"), *TYPE_NODES))
+    if place and place.type == "assignment" and len(target := parts(parts(place)[0])) == 1:
+        return reader.value(target[0])
+    results = reader.enclosing(node).captures.get("result")
+    is_result = place and place.type in ("jump_expression", "function_body")
+    return reader.type(results[0]) if results and is_result else Op.UNKNOWN
 
 
 def _receiver(reader: Reader, draft: Draft | None) -> int:

@@ -278,7 +278,9 @@ _SYNTAX = Syntax(
         "by_ref": forms.inner(0),
     },
     calls=frozenset({*_METHOD_CALLS, "scoped_call_expression", "function_call_expression"}),
-    blocks=frozenset({"compound_statement", "case_statement", "default_statement", "colon_block"}),
+    blocks=frozenset(
+        {"compound_statement", "case_statement", "default_statement", "colon_block", "catch_clause"}
+    ),
     branches=frozenset(
         {
             *(f"{word}_statement" for word in ("if", "for", "foreach", "while")),

@@ -195,6 +195,13 @@ _SYNTAX = Syntax(
         "matched_class": _matched_class,
         "first_type": _first_type,
     },
+    out_of_order=frozenset(
+        {
+            "conditional_expression",
+            "generator_expression",
+            *(f"{kind}_comprehension" for kind in ("list", "set", "dictionary")),
+        }
+    ),
     refine=_refine,
     expand=python_type_comments.expand,
 )

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from indexer.facts import Op, Space
+from indexer.facts import ONE_VALUE, Op, Space
 from indexer.languages import forms
 from indexer.languages.base import Read
 from indexer.languages.forms import parts
@@ -54,7 +54,7 @@ def _apply(reader: Reader, name: str, base: int, arguments: list[int], at: Node)
         op, _, _, parameters = reader.expression(arguments[0])
         return forms.signature(reader, arguments[-1], parameters if op == Op.TUPLE else ())
     if name == "Literal":
-        return forms.builtin(reader, "str")
+        return reader.emit(Op.BUILTIN, "str", ONE_VALUE)
     return forms.instance(reader, base, *arguments)
 
 

@@ -15,6 +15,7 @@ from indexer.languages.python_cases import captured
 from indexer.languages.python_types import SPECIAL_FORMS, last_name, subscripted_type
 from indexer.languages.reader import Reader
 
+_POSITIONS = ("-1", *"012345")
 _CONTAINERS = frozenset({"list", "dict", "set", "frozenset"})
 _LITERALS = frozenset({"string", "integer", "float", "true", "false", "none", "dictionary"})
 # The methods of an exit stack or a test case that do what `with` does.
@@ -122,7 +123,7 @@ def _subscript(reader: Reader, node: Node) -> int:
         return subscripted_type(reader, node)
     if key and key.type == "slice":
         return reader.value(whole)
-    if key and key.type == "integer" and (digit := reader.text(key)) in "012345":
+    if key and key.end_byte - key.start_byte < 3 and (digit := reader.text(key)) in _POSITIONS:
         return forms.item(reader, int(digit), reader.value(whole))
     value = reader.value(whole)
     return _by_key(reader, value, key, forms.operate(reader, "index", value))

@@ -25,6 +25,7 @@ class Draft(Struct, eq=False):
     notes: dict[str, list[Node]] = field(default_factory=dict)  # a language module's own
     index: int = 0
     is_ambient: bool = False  # what it declares is there for every file, with no import
+    is_bound: bool = True  # the scope around it has its name
     doc: str | None = None  # None: take the comment above
     signature: str | None = None  # None: take the text from the name to the body
     held_by: Node | None = None  # of an object with no name: the typed variable's name token

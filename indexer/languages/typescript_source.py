@@ -26,6 +26,7 @@ _REWRITES = [
         (r"static accessor (?=[\w#])", "static "),
         (r"([<,\n][ \t]*+)(?:in out|in|out) (?=[A-Z_]\w*+(?: extends\s| =|\s*[,>]))", r"\1"),
         (r"\}>`", "}>()`"),  # a tag with type arguments
+        (r"(await [\w$.]++<[^`\n]{1,200}?>)`", r"\1()`"),
         (rf"<(?<=[\w$]<)(?={_IMPORTED_ARGUMENT}>\()", "<|"),  # or it is read as a comparison
         (rf"keyof ({_IMPORTED_TYPE})(?![<\[])", r"keyof _<\1>"),
         # The grammar takes neither type arguments nor brackets after `import("x").T`.

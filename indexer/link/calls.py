@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
 
 _CONSTRUCTOR_NAMES = ("__init__", "constructor")
+# Their instances pass for the object that they are given.
+_STAND_INS = frozenset({"Proxy", "LocalProxy", "ObjectProxy", "SimpleLazyObject"})
 _CALLABLES = (Function, Signature, Static)
 
 
@@ -52,15 +54,17 @@ class Calls:
 
     def result(self, user: Unit, callee: Value, arguments: Arguments | None) -> Value:
         if type(callee) is Function:
-            chosen, _ = self.overloads.choose(callee, arguments)
-            return union(
-                [self._returned(user, option, arguments) for option in chosen] or [FOREIGN]
-            )
+            chosen, is_sure = self.overloads.choose(callee, arguments)
+            results = [self._returned(user, option, arguments) for option in chosen]
+            is_open = not (is_sure or user.language.overloads) and len({*results}) > 1
+            return union([*results, UNKNOWN] if is_open else results or [FOREIGN])
         if type(callee) is Static:
             return self._constructed(user, callee, arguments)
         if type(callee) is Union:
             return union([self.result(user, option, arguments) for option in callee.options])
         if type(callee) is Outside:
+            if callee.name in _STAND_INS and user.language.gets_own_back:
+                return FOREIGN
             if callee.name[:1].isupper() and not user.language.static_outside:
                 return Outside(callee.name, is_instance=True)
             if not user.language.static_outside:
@@ -208,7 +212,7 @@ class Calls:
             ordered = sorted(wanted.options, key=lambda one: type(one) is TypeVariable)
             pairs = [(option, given) for option in ordered]
         elif type(given) is Union:
-            pairs = [(wanted, option) for option in given.options]
+            self._unify_each(user, wanted, given, found)
         elif type(wanted) is Static and type(given) is Static:
             pairs = [(wanted.of, given.of)]
         elif type(wanted) is Tuple and type(given) is Tuple:
@@ -219,6 +223,17 @@ class Calls:
             pairs = self._argument_pairs(user, wanted, given)
         for inner_wanted, inner_given in pairs:
             self.unify(user, inner_wanted, inner_given, found)
+
+    def _unify_each(self, user: Unit, wanted: Value, given: Union, found: dict[str, Value]) -> None:
+        """In a script the options need have no type in common, so each counts."""
+        each: dict[str, list[Value]] = {}
+        for option in given.options:
+            own: dict[str, Value] = {}
+            self.unify(user, wanted, option, own)
+            for name, value in own.items():
+                each.setdefault(name, []).append(value)
+        for name, values in each.items():
+            found.setdefault(name, union(values) if user.language.gets_own_back else values[0])
 
     def _argument_pairs(
         self, user: Unit, wanted: Instance, given: Value
@@ -304,9 +319,10 @@ class Calls:
             signature = self.as_signature(user, callee)
             parameters = signature.parameters if signature else ()
             return parameters[number] if number < len(parameters) else UNKNOWN
-        chosen = self.overloads.choose(callee, arguments)[0]
-        chosen = chosen if user.language.labelled else chosen[:1]
-        return union([self._asked_by(user, one, arguments, number) for one in chosen] or [UNKNOWN])
+        chosen, is_sure = self.overloads.choose(callee, arguments)
+        chosen = chosen if user.language.labelled or not is_sure else chosen[:1]
+        asked = [self._asked_by(user, one, arguments, number) for one in chosen]
+        return union(asked or [UNKNOWN]) if user.language.labelled or len({*asked}) < 2 else UNKNOWN
 
     def _asked_by(self, user: Unit, option: Option, arguments: Arguments, number: int) -> Value:
         types = self.parameter_types(option.symbol)

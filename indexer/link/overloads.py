@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from indexer.facts import SELF, Op
+from indexer.facts import ONE_VALUE, SELF, Op
 from indexer.kinds import Flag
 from indexer.languages.base import Language
 from indexer.link.distance import (
@@ -92,6 +92,9 @@ class Overloads:
         costs = [self._cost(language, option, arguments) for option in options]
         best = min(cost for cost, _ in costs)
         winner, (_, doubts) = next(p for p in zip(options, costs, strict=True) if p[1][0] == best)
+        tied = [one for one, (cost, _) in zip(options, costs, strict=True) if cost == best]
+        if not language.overloads and len(tied) > 1 and _takes_literal(winner.symbol):
+            return tied, False
         if best >= MISMATCH and language.reified:
             # The argument may be converted, so only the count rules a function out.
             fitting = {self._shape(one) for one in options if arguments.passed_to(one) is not None}
@@ -107,7 +110,6 @@ class Overloads:
         if language.outer_overloads:
             winner = self._nearest_override(winner, options)
             # Neighbours that tie differ in what is not read, such as a `?`.
-            tied = (one for one, (cost, _) in zip(options, costs, strict=True) if cost == best)
             if sum(one.symbol.parent is winner.symbol.parent for one in tied) > 1:
                 return [winner], False
         return [winner], best < MISMATCH and len(rivals) == 1
@@ -312,6 +314,12 @@ class Overloads:
                 return cost, False
             cost = GENERIC if cost < DOUBTFUL else cost
         return cost, not may_vary
+
+
+def _takes_literal(function: Symbol) -> bool:
+    expressions = function.unit.interface.expressions
+    types = (expressions[one.type] for one in function.definition.parameters)
+    return any((op, number) == (Op.BUILTIN, ONE_VALUE) for op, _, number, _ in types)
 
 
 def _variants(options: list[Option]) -> list[Option]:
