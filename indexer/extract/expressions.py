@@ -246,7 +246,9 @@ class ExpressionReader(Reader):
     def receiver(self, draft: Draft) -> int:
         """What `this` is inside a definition."""
         function = draft
-        while function.parent and function.definition.flags & Flag.OUTER_THIS:
+        while function.parent and (
+            function.definition.flags & Flag.OUTER_THIS or function.definition.kind == "object"
+        ):
             function = function.parent
         if "this" in function.captures:
             return self.type(function.captures["this"][0])

@@ -7,7 +7,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from indexer.facts import ONE_VALUE, Op, Space
+from indexer.facts import Op, Space
 from indexer.languages import (
     flow_source,
     forms,
@@ -26,6 +26,7 @@ from indexer.languages.javascript_definitions import (
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import DECLARED_IN, JavaScriptFinder
 from indexer.languages.javascript_places import expected_of
+from indexer.languages.javascript_types import TYPES, flow_type, property_of
 from indexer.languages.reader import Captures, Reader
 
 _GLOBALS = """
@@ -57,7 +58,6 @@ _OF_PRIMITIVES = re.compile(
     r"(?:to|pad|trim|char|codePoint|locale|last|match|replace|isWell)[A-Z]\w*|substr|normalize"
 )
 _COLLECTION = forms.collection("Array", "spread_element")
-_WORD = re.compile(r"[\w$]+")
 # As a key, such a string means an element, or an entry that hides what every object has.
 _NO_MEMBER = re.compile(rb"\d+|toString|toJSON|valueOf|hasOwnProperty|constructor|prototype")
 
@@ -134,7 +134,7 @@ def _subscript(reader: Reader, node: Node) -> int:
     if index and index.type == "number" and (digit := reader.text(index)) in tuple("012345"):
         return forms.item(reader, int(digit), whole)
     if name := _by_string(node)[1]:
-        return _property(reader, reader.text(name), whole)
+        return property_of(reader, reader.text(name), whole)
     return forms.operate(reader, "index", whole)
 
 
@@ -179,71 +179,6 @@ def _cast(reader: Reader, node: Node) -> int:
     return reader.type(sides[1]) if len(sides) > 1 else reader.value(next(iter(sides), None))
 
 
-def _predefined(reader: Reader, node: Node) -> int:
-    name = reader.text(node)
-    if name in ("any", "unknown", "object"):
-        return Op.UNKNOWN
-    return Op.NOTHING if name in ("void", "never") else forms.builtin(reader, name)
-
-
-def _flow_type(reader: Reader, node: Node) -> int:
-    is_any = reader.text(node) in ("Object", "mixed", "$FlowFixMe")
-    return Op.UNKNOWN if is_any else forms.instance(reader, reader.value(node, Space.TYPE))
-
-
-def _generic_type(reader: Reader, node: Node) -> int:
-    name, *_, arguments = parts(node)
-    utility = reader.text(name)
-    if utility not in ("ReturnType", "InstanceType", "Awaited"):
-        return forms.generic("name", "type_arguments")(reader, node)
-    of = reader.type(forms.child(0)(arguments))
-    return (
-        forms.operate(reader, "await", of)
-        if utility == "Awaited"
-        else forms.call_of(reader, of, ())
-    )
-
-
-def _object_type(reader: Reader, node: Node) -> int:
-    """It is generic in those type variables of the code around it that it names."""
-    draft, *around = reader.enclosing(node.children[0]).outwards()
-    outer = dict.fromkeys(name for one in around for name in one.definition.type_parameters)
-    words = set(_WORD.findall(reader.text(node))) if outer else ()
-    names = draft.definition.type_parameters = tuple(one for one in outer if one in words)
-    variables = (reader.name(name, node, Space.TYPE) for name in names)
-    return forms.instance(reader, reader.value(node, Space.TYPE), *variables)
-
-
-def _lookup_type(reader: Reader, node: Node) -> int:
-    """`Props["user"]`, or `Users[number]`."""
-    whole, *_, key = parts(node)
-    if forms.child_of_type(key, "string"):
-        return _property(reader, reader.text(key)[1:-1], reader.type(whole))
-    return forms.operate(reader, "index", reader.type(whole))
-
-
-def _literal_type(reader: Reader, node: Node) -> int:
-    value = reader.value(forms.child(0)(node))
-    op, name, _, _ = reader.expression(value)
-    return reader.emit(op, name, ONE_VALUE) if op == Op.BUILTIN else value
-
-
-def _extends(reader: Reader, node: Node) -> int:
-    get = node.child_by_field_name
-    arguments = map(reader.type, parts(get("type_arguments")))
-    return forms.instance(reader, reader.value(get("value")), *arguments)
-
-
-def _function_type(reader: Reader, node: Node) -> int:
-    get = node.child_by_field_name
-    parameters = [
-        reader.type(parameter.child_by_field_name("type"))
-        for parameter in parts(get("parameters"))
-        if not forms.child_of_type(parameter, "this")
-    ]
-    return forms.signature(reader, reader.type(get("return_type") or get("type")), parameters)
-
-
 def _object_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
     for part in parts(node):
         get = part.child_by_field_name
@@ -253,7 +188,7 @@ def _object_pattern(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | N
         elif key.type == "computed_property_name":
             yield target, lambda whole: Op.UNKNOWN
         else:
-            yield target, partial(_property, reader, reader.text(key).strip("'\""))
+            yield target, partial(property_of, reader, reader.text(key).strip("'\""))
 
 
 def _read_keys(reader: Reader, node: Node, captures: Captures) -> None:
@@ -275,10 +210,6 @@ def _part_of(reader: Reader, step: Step, whole: Node) -> int:
 
 def _primitive_lacks(type_name: str, member: str) -> bool:
     return type_name in ("string", "number", "boolean") and not _OF_PRIMITIVES.fullmatch(member)
-
-
-def _property(reader: Reader, name: str, whole: int) -> int:
-    return forms.member(reader, whole, name, Space.VALUE | Space.CALL)
 
 
 _SYNTAX = Syntax(
@@ -339,29 +270,7 @@ _SYNTAX = Syntax(
         "true": forms.Literal("boolean"),
         **dict.fromkeys(("string", "template_string"), forms.Literal("string")),
     },
-    types={
-        **dict.fromkeys(
-            ("type_annotation", "parenthesized_type", "readonly_type", "type_predicate_annotation"),
-            forms.type_in(0),
-        ),
-        **dict.fromkeys(("asserts_annotation", "asserts", "flow_maybe_type"), forms.type_in(0)),
-        **dict.fromkeys(("union_type", "intersection_type"), forms.union_of_types),
-        **dict.fromkeys(("function_type", "constructor_type"), _function_type),
-        "generic_type": _generic_type,
-        "object_type": _object_type,
-        "lookup_type": _lookup_type,
-        "default_type": forms.type_in(0),
-        "new_expression": _new,
-        **dict.fromkeys(("required_parameter", "optional_parameter"), forms.type_in("type")),
-        "array_type": forms.container_type("Array", 0),
-        "type_predicate": forms.container_type("TypeGuard", "type"),
-        "tuple_type": forms.tuple_of_types,
-        "type_query": forms.either(0),
-        "predefined_type": _predefined,
-        "literal_type": _literal_type,
-        "this_type": forms.this,
-        "extends_clause": _extends,
-    },
+    types={**TYPES, "new_expression": _new},
     patterns={
         "object_pattern": _object_pattern,
         "array_pattern": partial(forms.with_rest, "rest_pattern", "Array"),
@@ -457,7 +366,7 @@ _FLOW = replace(
     syntax=replace(
         _SYNTAX,
         values={**_SYNTAX.values, "parenthesized_expression": _cast},
-        types={**_SYNTAX.types, "type_identifier": _flow_type},
+        types={**_SYNTAX.types, "type_identifier": flow_type},
         prepare=flow_source.prepare,
     ),
 )

@@ -140,7 +140,7 @@ class Extensions:
     def _option(self, user: Unit, symbol: Symbol, owner: Value, cost: float) -> Option:
         bindings: dict[str, Value] = {}
         if symbol.definition.type_parameters:
-            self._resolver.calls.unify(user, self._receiver(symbol), owner, bindings)
+            self._resolver.calls.inference.unify(user, self._receiver(symbol), owner, bindings)
         skipped = -1 if symbol.flags & Flag.RECEIVER else 0
         return Option(symbol, tuple(bindings.items()), None, skipped, cost)
 
