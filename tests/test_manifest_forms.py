@@ -24,7 +24,7 @@ FORMS = [
     ("pyproject.toml", '[tool.pytest]\n# pythonpath = ["arch"]\npythonpath = ["my impl"]', INNER),
     ("setup.cfg", "[options]\npackage_dir = \n\n# pkg = arch\n    pkg = my impl ", OWN),
     ("setup.cfg", "[options]\npackage_dir: pkg = my impl", OWN),
-    ("setup.cfg", "[other]\nflag\n[options]\npackage_dir = pkg = my impl  # code", OWN),
+    ("setup.cfg", "[options]\npackage_dir = pkg = my impl  # code", OWN),
     ("pyproject.toml", '[tool.setuptools]\npackage-dir = {\n  pkg = "my impl",\n}', OWN),
     ("setup.py", "# package_dir={'pkg': 'arch'}\nsetup(package_dir=dict(pkg='my impl'))", OWN),
     ("setup.py", "options = {'package_dir': {'': 'my impl'}}\nsetup(**options)", INNER),
@@ -47,3 +47,8 @@ def test_status_names_a_manifest_that_does_not_parse(tmp_path):
         ("Cargo.toml", 3),
         ("a/package.json", 2),
     ]
+
+
+def test_a_template_of_a_manifest_says_nothing(tmp_path):
+    tree = f"{CODE}=== setup.cfg\n[options]\npackage_dir =\n{{% if x %}}\n    pkg = arch\n"
+    assert not Index(write_tree(tmp_path, tree)).status().unlinked

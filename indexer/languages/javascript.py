@@ -20,7 +20,6 @@ from indexer.languages.forms import parts
 from indexer.languages.javascript_definitions import (
     GLOBAL_OBJECTS,
     GLOBAL_TYPE,
-    is_returned,
     refine,
 )
 from indexer.languages.javascript_exports import HOOKS, required_module
@@ -117,11 +116,11 @@ def _all_awaited(reader: Reader, array: Node) -> int:
 
 
 def _array(reader: Reader, node: Node) -> int:
-    """Positions count in `[a, b] as const`, and in one that is returned or taken apart at once."""
+    """Positions count in `[a, b] as const`, and in one that is taken apart at once."""
     count, holder = node.named_child_count, node.parent
     if holder and 1 < count <= forms.SAMPLED_ELEMENTS:
         target = holder.child_by_field_name("name")
-        is_tuple = (target and target.type == "array_pattern") or is_returned(node)
+        is_tuple = target is not None and target.type == "array_pattern"
         is_tuple = is_tuple or reader.source.startswith(b" as const", node.end_byte)
         if is_tuple and not forms.child_of_type(node, "spread_element"):
             return forms.tuple_of_values(reader, node)

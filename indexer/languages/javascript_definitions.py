@@ -17,7 +17,7 @@ from indexer.languages.typescript_merges import merge_in_module, merge_standard
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _DEFINED_CODE = _FUNCTIONS | {"class", "method_definition"}
 _CODE = _DEFINED_CODE | {"identifier", "shorthand_property_identifier", "new_expression"}
-_RESULTS = ("call_expression", "await_expression", "member_expression", "spread_element")
+_RESULTS = frozenset({"call_expression", "await_expression", "spread_element"})
 _VALUE_NODES = _FUNCTIONS | {"class", "object"}
 _OBJECT_NODES = ("object", "call_expression")  # a literal, or `Object.create(base)`
 _TRANSPARENT = ("parenthesized_expression", "as_expression", "satisfies_expression")
@@ -96,22 +96,18 @@ def _refine_object(reader: Reader, draft: Draft) -> None:
 
 def _has_code(reader: Reader, node: Node) -> bool:
     is_literal = node.type == "object"
-    if is_literal and (_holds_code(node, _MAX_OBJECT_DEPTH) or _returns_results(node)):
+    if is_literal and (_holds_code(node, _MAX_OBJECT_DEPTH) or _returns_results(reader, node)):
         return True
     return _gains_code(reader, node)
 
 
-def is_returned(literal: Node) -> bool:
-    holder = literal.parent
-    while holder and holder.type in _TRANSPARENT:
-        holder = holder.parent
-    return holder is not None and holder.type in ("return_statement", "arrow_function")
-
-
-def _returns_results(literal: Node) -> bool:
-    """As in `return { ...state, user: load() }`."""
-    values = (one.child_by_field_name("value") or one for one in literal.named_children)
-    return is_returned(literal) and any(one.type in _RESULTS for one in values)
+def _returns_results(reader: Reader, literal: Node) -> bool:
+    """As in `return { ...state, user: load() }`. Only TypeScript holds a key to its first type."""
+    holder = _holder(reader, literal) if reader.path.endswith(("ts", "tsx")) else None
+    if holder is None or holder.type not in ("return_statement", "arrow_function"):
+        return False
+    values = [(one.child_by_field_name("value") or one).type for one in parts(literal)]
+    return "spread_element" not in values[1:] and not _RESULTS.isdisjoint(values)
 
 
 def _when_ready(draft: Draft, step: Callable[[], None]) -> None:
@@ -316,10 +312,17 @@ def _name_value(reader: Reader, draft: Draft) -> None:
         draft.name_node, definition.name = name, reader.text(name).strip("\"'")
     elif holder.type != "export_statement" and draft.name_node:
         definition.flags |= Flag.LOCAL  # a function expression's own name is seen only inside it
-        draft.is_bound = definition.kind != "lambda"
+        draft.is_bound = definition.kind != "lambda" or _is_wrapped_as_itself(reader, draft, holder)
     if definition.kind == "lambda" and definition.name:
         in_type = draft.parent is not None and draft.parent.definition.kind in TYPE_KINDS
         definition.kind = "method" if in_type or "owner" in draft.captures else "function"
+
+
+def _is_wrapped_as_itself(reader: Reader, function: Draft, arguments: Node) -> bool:
+    """`const save = logged(function save() {})`."""
+    declarator = arguments.parent and arguments.parent.parent
+    name = declarator and declarator.child_by_field_name("name")
+    return name is not None and reader.text(name) == function.definition.name
 
 
 def _assigned_name(reader: Reader, draft: Draft, assignment: Node) -> Node | None:

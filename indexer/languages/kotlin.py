@@ -137,7 +137,8 @@ def _complete_lambda(reader: Reader, draft: Draft) -> None:
     count = len(draft.parameters)
     if not count:
         has_it = _IT.search(reader.source, node.start_byte, node.end_byte)
-        has_it = None if has_it and _GIVES_NO_IT.search(call_before(reader, node)) else has_it
+        is_inner = has_it and draft.parent and draft.parent.nearest(("lambda",))
+        has_it = None if is_inner and _GIVES_NO_IT.search(call_before(reader, node)) else has_it
         draft.parameters.append({} if has_it else {"optional": [node]})
         if has_it:
             reader.bind("it", node.children[0], partial(reader.emit, Op.PARAMETER, "", 0, (own,)))

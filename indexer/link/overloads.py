@@ -93,8 +93,10 @@ class Overloads:
         best = min(cost for cost, _ in costs)
         winner, (_, doubts) = next(p for p in zip(options, costs, strict=True) if p[1][0] == best)
         tied = [one for one, (cost, _) in zip(options, costs, strict=True) if cost == best]
-        if not language.overloads and len(tied) > 1 and _takes_literal(winner.symbol):
-            return tied, False
+        if not language.overloads and len(tied) > 1:
+            by_literal = [one for one in tied if _takes_literal(one, arguments)]
+            if len(by_literal) > 1 and winner in by_literal:
+                return by_literal, False
         if best >= MISMATCH and language.reified:
             # The argument may be converted, so only the count rules a function out.
             fitting = {self._shape(one) for one in options if arguments.passed_to(one) is not None}
@@ -316,9 +318,9 @@ class Overloads:
         return cost, not may_vary
 
 
-def _takes_literal(function: Symbol) -> bool:
-    expressions = function.unit.interface.expressions
-    types = (expressions[one.type] for one in function.definition.parameters)
+def _takes_literal(option: Option, arguments: "Arguments") -> bool:
+    pool, parameters = option.symbol.unit.interface.expressions, option.symbol.definition.parameters
+    types = (pool[parameters[at].type] for at, _ in arguments.passed_to(option) or ())
     return any((op, number) == (Op.BUILTIN, ONE_VALUE) for op, _, number, _ in types)
 
 

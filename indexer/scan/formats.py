@@ -22,7 +22,7 @@ def parsed(text: str, *, toml: bool = False) -> object:
 
 def parsed_ini(*contents: str) -> dict[str, dict[str, str]]:
     parser = configparser.ConfigParser(
-        interpolation=None, strict=False, allow_no_value=True, inline_comment_prefixes="#"
+        interpolation=None, strict=False, inline_comment_prefixes="#"
     )
     sections = {}
     for content in contents:
