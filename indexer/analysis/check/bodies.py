@@ -79,9 +79,8 @@ def _left_unrenamed(
         return []
     if any(tree.holding({successor}, {one.file for one in left})) and not is_prototype:
         return []
-    if graph.calls_to(one.row for one in left) or _may_be_unseen(
-        tree, was._replace(name=successor), edit.path
-    ):
+    is_still_called = graph.calls_to(one.row for one in left)
+    if is_still_called or _may_be_unseen(tree, was._replace(name=successor), edit.path):
         return []
     how = "defined" if is_prototype else "declared"
     message = f"`{was.name}` is still {how}, but {edit.path} has renamed it to `{successor}`"

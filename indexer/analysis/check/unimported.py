@@ -64,9 +64,8 @@ class Unimported:
     def lacks_use(self, absence: Absence) -> bool:
         """A call of a Rust function of the tree, which the file spells in no other way."""
         text, word = self._tree.read(absence.user.path), name_pattern(absence.name)
-        if absence.use != "call" or re.search(
-            rf"{word}(?!\(|::<)|\bfn +{word}|macro_rules!|include!", text
-        ):
+        may_give_it = rf"{word}(?!\(|::<)|\bfn +{word}|macro_rules!|include!"
+        if absence.use != "call" or re.search(may_give_it, text):
             return False
         is_standard = absence.name.startswith(("size_of", "align_of"))
         named = [] if is_standard else self._tree.graph.named(absence.name)
