@@ -22,8 +22,8 @@ MAX_PATTERN_DEPTH = 8
 # Captures that give a binding its value, and the operator that each applies first.
 _VALUE_CAPTURES = {"value": "", "element": "element", "entered": "enter"}
 _PLAIN_CAPTURES = 3  # the leading one, a name and a value
+_MAX_OPERATORS = 6  # between a binding and the expression in which it runs first
 # Members of one name are one definition, unless they differ in these.
-_MAX_OPERATORS = 6
 _APART = Flag.EXPORT_ONLY | Flag.DECLARATION | Flag.UNSELECTED
 _RECEIVER_KINDS = ("method", "constructor", "property")
 

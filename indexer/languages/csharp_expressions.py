@@ -164,9 +164,9 @@ def _wanted_as_argument(reader: Reader, node: Node) -> int:
     argument = node.parent
     listed = argument and argument.parent
     call = reader.value(listed and listed.parent)
-    if argument is None or reader.expression(call)[0] != Op.CALL:
+    if argument is None or listed is None:
         return Op.UNKNOWN
-    return reader.emit(Op.EXPECTED, "", parts(listed).index(argument), (call,))
+    return forms.expected_argument(reader, call, parts(listed).index(argument))
 
 
 def initialised(reader: Reader, name: Node) -> int:

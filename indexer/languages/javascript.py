@@ -17,11 +17,7 @@ from indexer.languages import (
 )
 from indexer.languages.base import Language, Step, Syntax
 from indexer.languages.forms import parts
-from indexer.languages.javascript_definitions import (
-    GLOBAL_OBJECTS,
-    GLOBAL_TYPE,
-    refine,
-)
+from indexer.languages.javascript_definitions import GLOBAL_OBJECTS, GLOBAL_TYPE, refine
 from indexer.languages.javascript_exports import HOOKS, required_module
 from indexer.languages.javascript_imports import DECLARED_IN, JavaScriptFinder
 from indexer.languages.javascript_places import expected_of

@@ -63,7 +63,8 @@ class PythonFinder(ModuleFinder):
         stems = (
             join(folder, *name.removeprefix(package).split("."))
             for package, folder in self._package_folders
-            if f"{name}.".startswith(f"{package}.") and self._is_in_reach(folder, importer)
+            if package and f"{name}.".startswith(f"{package}.")
+            if self._is_in_reach(folder, importer)
         )
         return nearest(filter(None, map(self._module, stems)), importer)
 
@@ -209,7 +210,7 @@ class PythonFinder(ModuleFinder):
 
     @cached_property
     def _package_folders(self) -> list[tuple[str, str]]:
-        return [one for one in package_folders(self.layout) if one[0]]
+        return list(package_folders(self.layout))
 
     @cached_property
     def _required(self) -> set[str]:
@@ -220,6 +221,7 @@ class PythonFinder(ModuleFinder):
         """For each importable top-level name, the folders that hold it."""
         sources = {join(one, name) for one in {"", *self._projects} for name in _SOURCE_FOLDERS}
         sources.update(source_folders(self.layout))
+        sources.update(folder for package, folder in self._package_folders if not package)
         roots = defaultdict(set)
         for folder in self._code_folders - {""}:
             parent, _, name = folder.rpartition("/")

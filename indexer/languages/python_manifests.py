@@ -21,7 +21,6 @@ def source_folders(layout: Layout) -> Iterator[str]:
         # One string may list several.
         written = re.findall(r"[\w./-]+", value) if isinstance(value, str) else _strings(value)
         yield from (join(manifest, "..", folder) for folder in written)
-    yield from (folder for package, folder in package_folders(layout) if not package)
 
 
 def package_folders(layout: Layout) -> Iterator[tuple[str, str]]:

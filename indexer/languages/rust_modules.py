@@ -6,10 +6,9 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-import tomli
-
 from indexer.languages.layout import ModuleFinder, ancestors, join, nearest
 from indexer.languages.tables import table
+from indexer.scan.formats import parsed
 
 # Specifiers. A folder may hold a library and a program, and a module may belong to either.
 CRATE, SUPER, IN_PROGRAM = "crate", "super", "@main"
@@ -130,13 +129,10 @@ class RustFinder(ModuleFinder):
 
     @cached_property
     def _manifests(self) -> dict[str, dict[str, Any]]:
-        manifests = {}
-        for path in self.layout.named("Cargo.toml"):
-            try:
-                manifests[join(path, "..")] = tomli.loads(self.layout.read(path))
-            except tomli.TOMLDecodeError:
-                manifests[join(path, "..")] = {}
-        return manifests
+        return {
+            join(path, ".."): table(parsed(self.layout.read(path), toml=True))
+            for path in self.layout.named("Cargo.toml")
+        }
 
     @cached_property
     def _declared_roots(self) -> dict[str, None]:

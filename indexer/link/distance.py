@@ -70,11 +70,8 @@ class Distances:
             is_alike = len(given.items) == len(wanted.items)
             return self._of_each(language, wanted.items, given.items) if is_alike else MISMATCH
         if type(given) is Tuple and language.impl_blocks:
-            return (
-                SAME
-                if type(wanted) is Tuple and len(wanted.items) == len(given.items)
-                else MISMATCH
-            )
+            is_alike = type(wanted) is Tuple and len(given.items) == len(wanted.items)
+            return SAME if is_alike else MISMATCH
         if self._is_convertible(language, wanted, given):
             return _CONVERTED
         if given_name in conversions or wanted_name in conversions or is_in_tree(wanted):

@@ -153,14 +153,13 @@ class Inference:
         )
         if seen:
             return list(zip(wanted.arguments, seen.arguments, strict=False))
-        if (
-            wanted.symbol.unit.is_prelude and len(wanted.arguments) == 1
-        ):  # anything iterable will do
+        if not wanted.symbol.unit.is_prelude:
+            return []
+        if len(wanted.arguments) == 1:  # anything iterable will do
             element = resolver.operators.apply(user, "element", wanted)
             if element == wanted.arguments[0]:
                 return [(element, resolver.operators.apply(user, "element", given))]
-        entry = user.language.operators.get("entry")
-        if entry and wanted.symbol.unit.is_prelude:  # and any index signature for a `Record`
+        if entry := user.language.operators.get("entry"):  # and any index signature for a `Record`
             held, offered = (
                 resolver.operators.through(user, entry, one) for one in (wanted, given)
             )

@@ -290,7 +290,7 @@ class Names:
         found = self._from_wildcards(module, name, space, skipped)
         if type(found) is Missing and module.flags & Flag.DYNAMIC:
             return self._declared(module, name, space) or found
-        if type(found) is Missing and space & Space.TYPE and module.unit.language.declaration_files:
+        if type(found) is Missing and space & Space.TYPE:
             return self._declared_type(module, name) or found
         return found
 
