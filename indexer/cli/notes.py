@@ -4,7 +4,14 @@ import re
 
 import click
 
-from indexer.cli.common import TextCommand, given_text, json_option, limit_option, open_index
+from indexer.cli.common import (
+    TextCommand,
+    given_text,
+    json_option,
+    limit_option,
+    open_index,
+    print_json,
+)
 from indexer.render.budget import fitted_json, is_capped
 from indexer.render.resume import (
     DEFAULT_BUDGET,
@@ -118,14 +125,26 @@ def tasks(limit: int, as_json: bool) -> None:
 
 @tasks.command()
 @click.argument("name")
-def switch(name: str) -> None:
+@json_option
+def switch(name: str, as_json: bool) -> None:
     """Make a task the current one, even a closed one."""
     open_index().switch_task(name)
-    click.echo(f"{name} is the current task")
+    _confirm({"current": name}, f"{name} is the current task", as_json)
 
 
 @tasks.command()
 @click.argument("name", required=False)
-def close(name: str | None) -> None:
+@json_option
+def close(name: str | None, as_json: bool) -> None:
     """Close a task (default: the current one). Its files stay."""
-    click.echo(f"closed {open_index().close_task(name)}")
+    closed = open_index().close_task(name)
+    _confirm({"closed": closed}, f"closed {closed}", as_json)
+
+
+def _confirm(record: dict[str, str], text: str, as_json: bool) -> None:
+    """`--json` may stand before the subcommand too."""
+    group = click.get_current_context().parent
+    if as_json or (group and group.params["as_json"]):
+        print_json(record)
+    else:
+        click.echo(text)

@@ -18,6 +18,9 @@ _JUMPS = {
 }
 _FIRST_WORD = re.compile(rb"\w*")
 _FUNCTION = re.compile("function|method|lambda")
+_REPEATS = re.compile(f"{_LOOP.format('')}|{_FUNCTION.pattern}|block_body")
+# Branches that stand side by side in their parent, which runs only one of them.
+_ARMS = frozenset({"case_clause", "elif_clause", "else_if_clause", "when", "in_clause"})
 
 
 class Reach(NamedTuple):
@@ -41,6 +44,25 @@ def reach_of(assignment: Node, syntax: Syntax) -> Reach:
             return _after_exit(node, last) if last else Reach(node.end_byte)
         inner = node
     return Reach(EVERYWHERE)
+
+
+def is_apart(assignment: Node, position: int, since: int) -> bool:
+    """Whether, of the two places, only one can run after the byte `since` has been passed."""
+    inner = assignment
+    while (node := inner.parent) and node.end_byte <= position:
+        inner = node
+    if node is None or position < inner.end_byte:
+        return False
+    first = node.child_by_field_name("consequence")
+    if first is None and node.type == "if_statement":
+        first = node.child_by_field_name("body")
+    if inner.type not in _ARMS and inner != first:
+        return False
+    while node and node.start_byte >= since:
+        if _REPEATS.search(node.type):
+            return False
+        node = node.parent
+    return True
 
 
 def _after_exit(block: Node, last: Node) -> Reach:

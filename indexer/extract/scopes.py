@@ -5,7 +5,7 @@ from bisect import bisect_right
 from msgspec import Struct, field
 from tree_sitter import Node
 
-from indexer.extract.exits import EVERYWHERE, Reach, reach_of
+from indexer.extract.exits import EVERYWHERE, Reach, is_apart, reach_of
 from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS
 from indexer.languages.base import Syntax
@@ -143,7 +143,7 @@ def _is_member(scope: Scope) -> bool:
 
 def reaching(bindings: list[Binding], position: int, space: int, syntax: Syntax) -> list[Binding]:
     """The bindings whose value may be the current one at `position`, latest first."""
-    found = []
+    found: list[Binding] = []
     for binding in reversed(bindings):
         if not (binding.start <= position < binding.until and binding.spaces & space):
             continue
@@ -158,6 +158,8 @@ def reaching(bindings: list[Binding], position: int, space: int, syntax: Syntax)
         else:
             end, goes_on_at, handlers = binding.reach(syntax)
             certain, gone = position <= end, position < goes_on_at and position not in handlers
+        if certain and found:
+            found = [one for one in found if not is_apart(one.node, position, binding.start)]
         if certain or not gone:
             found.append(binding)
         if certain or len(found) == MAX_REACHING:

@@ -9,6 +9,59 @@ COMPOSER = (
     '=== composer.json\n{"autoload": {"psr-4": {"App\\\\": "src/"}, "classmap": ["src/Old"]}}\n'
 )
 TREES = {
+    "the results of a Go function": """
+=== go.mod
+module m
+=== a.go
+package m
+func load() «int|(n int, err error)» { panic(0) }
+func pair() (a, b int) { return 1, 2 }
+func single() int { return 1 }
+=== b.go
+package m
+func f() int {
+    a := load() // HERE
+    var b = load() // HERE
+    var c, d = «pair|load»()
+    load()
+    defer load()
+    print(load())
+    print(1, load()) // HERE
+    if load() > 1 {} // HERE
+    a, b = «pair|load»()
+    «|a, b = single() // HERE»
+    _ = func() (int, int) { return «pair|load»() }
+    return load() // HERE
+}
+""",
+    "Java types with no import": """
+=== shop/Cart.java
+package shop;
+import java.util.List;
+import lib.Outer.Entry;
+import lib.Process;
+import lib.Till;
+import lib.Inject;
+import static lib.Limits.MAX;
+public class Cart {}
+=== mail/Till.java
+package mail;
+class Till {}
+=== mail/Mail.java
+package mail;
+«import shop.Cart;|»
+class Mail<Box> extends lib.Base {
+    Cart cart; // HERE
+    «|List<String> lines; // HERE»
+    «|@Inject // HERE»
+    «|Entry inherited; Process standard; Till beside; Box box; Unheard made; lib.Inject whole;»
+    «|int most = MAX.size();»
+}
+=== mail/Starred.java
+package mail;
+import java.util.*;
+class Starred { «|List<String> lines;» }
+""",
     "the patterns of a variant": CRATE
     + """
 === src/lib.rs

@@ -376,6 +376,8 @@ def test_tasks_are_listed_switched_and_closed(index, root):
     assert "Export CSV" in mapgen(root, "resume").stdout
     assert "Fix rounding" in mapgen(root, "resume", "--task", "fix-rounding").stdout
     assert mapgen(root, "tasks", "close").stdout == "closed csv\n"
+    assert json.loads(mapgen(root, "tasks", "switch", "csv", "--json").stdout) == {"current": "csv"}
+    assert json.loads(mapgen(root, "tasks", "--json", "close").stdout) == {"closed": "csv"}
     assert index.resume() is None
     index.switch_task("csv")
     assert index.resume().task == "csv"

@@ -12,6 +12,7 @@ from indexer.analysis.check.cases import stale_cases
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.fixtures import lost_fixtures
+from indexer.analysis.check.java_imports import unimported_types
 from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.php_autoload import misplaced_classes
 from indexer.analysis.check.php_properties import undeclared_properties
@@ -36,9 +37,9 @@ def check_change(
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }
-    for more in (stale_constants(tree, edits), undeclared_properties(tree, edits)):
+    for rule in (stale_constants, undeclared_properties, unimported_types):
         reported = {(one.file, one.line) for one in found}
-        found |= {one for one in more if (one.file, one.line) not in reported}
+        found |= {one for one in rule(tree, edits) if (one.file, one.line) not in reported}
     found |= set(stale_texts(tree, edits, found))
     findings = sorted(found, key=lambda f: (RULES.index(f.rule), f.file, f.line, f.message))
     unparsed = [f"{edit.path}:{line}" for edit in edits if (line := tree.new_error_line(edit))]

@@ -4,7 +4,7 @@ The facts keep neither in full: linking needs arguments only where they choose a
 Every reader returns None where the syntax does not tell.
 """
 
-from indexer.languages.call_forms import others, python, ruby
+from indexer.languages.call_forms import go, others, python, ruby
 from indexer.languages.call_forms.base import CallForms
 
 _TYPESCRIPT = CallForms(
@@ -23,9 +23,7 @@ CALL_FORMS = {
         others.php_passes,
     ),
     **dict.fromkeys(("typescript", "tsx", "vue", "svelte"), _TYPESCRIPT),
-    "go": CallForms(
-        ("call_expression", "type_conversion_expression"), others.go_takes, others.go_passes
-    ),
+    "go": CallForms(("call_expression", "type_conversion_expression"), go.go_takes, go.go_passes),
     "rust": CallForms(
         ("call_expression", "tuple_struct_pattern"), others.rust_takes, others.rust_passes
     ),

@@ -24,6 +24,7 @@ class Takes(NamedTuple):
     more_names: bool = False
     has_receiver: bool = False  # only read where a path can call a method, as in Rust
     is_bound: bool = False  # a call on the class passes no receiver, as for a `classmethod`
+    results: int | None = None  # how many it gives, where a call must take them all, as in Go
 
 
 class Passes(NamedTuple):
@@ -31,6 +32,7 @@ class Passes(NamedTuple):
     names: tuple[str, ...] = ()
     is_spread: bool = False  # there may be any number more
     first_is_receiver: bool | None = None  # should the callee have one; None: it does not show
+    results: int | None = None  # how many the place of the call takes
 
 
 class CallForms(NamedTuple):

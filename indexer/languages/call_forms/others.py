@@ -1,4 +1,4 @@
-"""The parameters and arguments of PHP, TypeScript, Go, Rust, C and Java's records."""
+"""The parameters and arguments of PHP, TypeScript, Rust, C and Java's records."""
 
 import re
 
@@ -86,30 +86,12 @@ def typescript_passes(call: Node) -> Passes | None:
     return Passes(len(parts(listed)) - spreads, (), bool(spreads))
 
 
-# Go, Rust and C.
+# Rust and C.
 
 _PLAIN_ATTRIBUTE = re.compile(
     r"#\[(?:allow|cfg|cfg_attr|cold|deny|deprecated|doc|expect|inline|must_use|no_mangle|rustfmt"
     r"|track_caller|warn|(?:tracing::)?instrument)\b"
 )
-
-
-def go_takes(node: Node) -> Takes | None:
-    if not (listed := node.child_by_field_name("parameters")):
-        return None
-    fixed = [one for one in parts(listed) if one.type == "parameter_declaration"]
-    names = (
-        n for one in fixed for n in [*map(text_of, one.children_by_field_name("name"))] or [""]
-    )
-    return Takes(tuple(map(Slot, names)), len(fixed) < len(parts(listed)))
-
-
-def go_passes(call: Node) -> Passes:
-    """A sole call may give several values."""
-    operand = call.child_by_field_name("operand")  # `f[T](x)` reads as a conversion
-    arguments = [operand] if operand else arguments_of(call)
-    is_open = [one.type for one in arguments] == ["call_expression"]
-    return Passes(len(arguments), (), is_open)
 
 
 def rust_takes(node: Node) -> Takes | None:

@@ -38,7 +38,7 @@ def misfit(
         if slot.is_required and not (slot.by_name and slot.name in passes.names)
     ]
     if not lacking or passes.is_spread:
-        return None
+        return _unfit_results(takes.results, passes.results)
     # A parameter that is put in front leaves the last one empty, but is the one that lacks.
     known = {*passes.names, *(slot.name for slot in (old or takes).slots)}
     added = [slot.name for slot in takes.slots if slot.is_required and slot.name not in known]
@@ -48,5 +48,11 @@ def misfit(
     return f"needs {counted(passes.positions + len(lacking))}, not {passes.positions}"
 
 
-def counted(number: int) -> str:
-    return f"{number} argument{'s' * (number != 1)}"
+def _unfit_results(given: int | None, taken: int | None) -> str | None:
+    if given is None or taken in (None, given):
+        return None
+    return f"returns {counted(given, 'value')}, not {taken}"
+
+
+def counted(number: int, noun: str = "argument") -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
