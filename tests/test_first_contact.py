@@ -55,6 +55,19 @@ def test_an_unreadable_file_is_named_and_the_rest_is_indexed(tmp_path, monkeypat
     ]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--json", "status"], "--json goes after the command"),
+        (["status", "-C", "."], "-C goes before the command"),
+        (["export", "--json"], "--format jsonl"),
+    ],
+)
+def test_a_misplaced_option_is_told_where_to_go(tmp_path, arguments, words):
+    answer = mapgen(tmp_path, *arguments)
+    assert (answer.returncode, words in answer.stderr) == (2, True)
+
+
 def test_version(tmp_path):
     assert re.fullmatch(r"mapgen \d+\.\d+\.\d+\n", mapgen(tmp_path, "--version").stdout)
 

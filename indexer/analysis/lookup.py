@@ -149,6 +149,8 @@ def by_place_or_name(graph: Graph, text: str) -> list[StoredSymbol]:
     if (found := _by_place(graph, text)) or names_file:
         return found
     found = _by_name(graph, name_segments(text))
+    if text.endswith("/"):  # no one file stands for a Go package
+        found = [one for one in found if one.family != "go"]
     if any(one.kind != "file" for one in found):
         return found
     files = [one for one in found if one.role != "test"] or found  # `cart.test.ts` is no `cart`

@@ -27,6 +27,12 @@ _COMMANDS = {
     "Set up agents": {"install": "install", "uninstall": "install", "serve": "serve"},
 }
 _MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
+# By command, or for any, the options whose nearest spelling would mislead.
+_MISPLACED = {
+    ("", "-C"): "-C goes before the command.",
+    ("mapgen", "--json"): "--json goes after the command.",
+    ("mapgen export", "--json"): "No such option '--json'; JSON lines are `--format jsonl`.",
+}
 _GC_THRESHOLD = 500_000
 _MESSAGE_WIDTH = 1000
 _BROKEN_PIPE = 141
@@ -87,7 +93,10 @@ def _run() -> int:
         return error.exit_code
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "mapgen"
-        return _fail(f"{' '.join(error.format_message().split())} See `{command} --help`.", 2)
+        option = error.option_name if isinstance(error, click.NoSuchOption) else ""
+        message = _MISPLACED.get((command, option)) or _MISPLACED.get(("", option))
+        message = message or " ".join(error.format_message().split())
+        return _fail(f"{message} See `{command} --help`.", 2)
     except NotFoundError as error:
         return _fail(
             "\n  ".join([f"{error}. Nearest:", *error.nearest]) if error.nearest else error, 1

@@ -6,7 +6,7 @@ from itertools import compress
 from indexer.facts import Body, Op, Use
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
-from indexer.link.values import FOREIGN, UNKNOWN, Missing, Namespace, options_of, symbol_of
+from indexer.link.values import FOREIGN, UNKNOWN, Missing, Module, Namespace, options_of, symbol_of
 from indexer.model import ImportRow
 
 
@@ -22,10 +22,12 @@ def import_rows(resolver: Resolver, frame: Frame, body: Body) -> list[ImportRow]
 
 def _rows(resolver: Resolver, frame: Frame, use: Use, line: int) -> list[ImportRow]:
     value = options_of(resolver.reference(frame, use.target))[0]
-    position = use.target
+    position, holder = use.target, None
     while frame.expressions[position][0] == Op.MEMBER:
         position = frame.expressions[position][3][0]
-    sources = options_of(resolver.reference(frame, position))
+        if holder is None and type(inner := resolver.reference(frame, position)) is Module:
+            holder = inner  # the `b` of `use crate::b::Name`
+    sources = options_of(holder or resolver.reference(frame, position))
     # A module that is only guessed counts if it has the name.
     modules = map(symbol_of, () if FOREIGN in sources and not symbol_of(value) else sources)
     symbol = symbol_of(value)

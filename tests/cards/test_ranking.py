@@ -39,6 +39,11 @@ def test_first_file(shop, text, first):
     assert card(shop, text).files[0].path == first
 
 
+@pytest.mark.parametrize("opening", ["Fix ", "Crash\nsee ", "Receipts lose their total: "])
+def test_the_function_around_a_line_of_the_title_comes_first(shop, opening):
+    assert card(shop, f"{opening}shop/cart.py:10").functions[0].id == "shop/cart.py::Cart.empty"
+
+
 def test_a_callee_that_shares_no_word_is_reached(shop):
     answer = card(shop, "Cart.total loses pennies")
     assert answer.functions[0].id == "shop/cart.py::Cart.total"

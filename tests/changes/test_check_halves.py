@@ -9,6 +9,61 @@ COMPOSER = (
     '=== composer.json\n{"autoload": {"psr-4": {"App\\\\": "src/"}, "classmap": ["src/Old"]}}\n'
 )
 TREES = {
+    "one platform's Go function": """
+=== go.mod
+module m
+=== open_linux.go
+package m
+func «open|openFile»() {}
+func shut(«|now bool») {}
+«func moved() {}|»
+=== more_linux.go
+package m
+«|func moved() {}»
+=== open.go
+//go:build !linux
+package m
+func open() {}
+func shut() {}
+func moved() {}
+=== use.go
+package m
+func f() {
+    open() // HERE
+    shut() // HERE
+    moved()
+}
+=== use_windows.go
+package m
+func g() { open(); shut() }
+""",
+    "a Rust module beside a library's glob": CRATE
+    + """
+=== src/lib.rs
+mod «a|z» { pub fn stop() {} }
+mod b;
+use pyo3::prelude::*;
+=== src/b.rs
+fn f() { crate::a::stop() } // HERE
+""",
+    "a barrel whose own parts import from it": """
+=== errors.ts
+export function die() {}
+=== barrel.ts
+«export * from "./errors"|»
+export * from "./part"
+=== part.ts
+import { die } from "./barrel" // HERE
+""",
+    "nested definitions": """
+=== a.ts
+export function enable() {
+  class «Draft|Sketch» { set() {} }
+  function «make|build»() {}
+  const draft = new Draft() // HERE
+  return { make } // HERE
+}
+""",
     "the results of a Go function": """
 === go.mod
 module m
@@ -248,3 +303,20 @@ fn starts() {{ Command::new(env!("CARGO_BIN_EXE_p")); }}
 fn other() {{}}
 """
     assert [one.id for one in change(*versions(tree)).impact().tests] == ["tests/cli.rs::starts"]
+
+
+def test_the_fields_of_a_removed_test_reach_no_namesakes(change):
+    tree = """=== a_test.go
+package m
+type row struct { path string }
+func helper() {}
+=== b_test.go
+package m
+func TestPath() { path := 1 }
+func TestHelper() { helper() }
+=== a.go
+package m
+func Run() { row := 1 }
+"""
+    impact = change(tree, delete=["a_test.go"]).impact()
+    assert (impact.code, [one.id for one in impact.tests]) == ([], ["b_test.go::TestHelper"])

@@ -94,6 +94,12 @@ def test_a_file_gives_its_outline(shop):
     ]
 
 
+def test_an_outline_has_the_local_class_of_a_method(tmp_path):
+    write_tree(tmp_path, "=== a.py\ndef make():\n  class Draft:\n    def set(self): ...\n")
+    listed = json.loads(mapgen(tmp_path, "map", "a.py", "--json").stdout)["symbols"]
+    assert [one["name"] for one in listed] == ["make", "Draft", "set"]
+
+
 def test_a_small_outline_keeps_names_before_signatures(shop):
     text = shop.map("shop/billing/invoice.py", budget=45)
     assert "_hidden" in text

@@ -312,3 +312,25 @@ def test_a_member_of_a_variable_is_what_its_calls_mean(tmp_path):
     assert [one.id for one in index.callers("manager.batch").definitions] == ["a.ts::Queue.batch"]
     with pytest.raises(NotFoundError):
         index.callers("manager.flush")
+
+
+def test_no_file_stands_for_a_go_package(tmp_path):
+    write_tree(tmp_path, "=== render/render.go\npackage render\n")
+    assert "is a folder" in mapgen(tmp_path, "callers", "render/").stderr
+
+
+def test_a_rust_path_imports_its_last_module(tmp_path):
+    tree = """=== Cargo.toml
+[package]
+name = "p"
+=== src/lib.rs
+mod a;
+mod b;
+=== src/a.rs
+pub struct A;
+=== src/b.rs
+use crate::a::A;
+"""
+    write_tree(tmp_path, tree)
+    assert "src/b.rs" in mapgen(tmp_path, "callers", "src/a.rs").stdout
+    assert "src/b.rs" not in mapgen(tmp_path, "callers", "src/lib.rs").stdout

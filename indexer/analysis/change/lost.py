@@ -11,7 +11,6 @@ from indexer.analysis.spelling import module_segments, name_segments
 from indexer.analysis.text_spellings import is_name
 from indexer.facts import Definition
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, Flag
-from indexer.scan.roles import RoleRules
 from indexer.store.graph import symbol_id
 
 
@@ -44,12 +43,7 @@ class Lost(NamedTuple):
 
 
 def lost_names(tree: Tree, edits: list[Edit]) -> list[Lost]:
-    return [one for edit in edits if _was_source(tree, edit) for one in _lost_by(edit)]
-
-
-def _was_source(tree: Tree, edit: Edit) -> bool:
-    file = tree.files.get(edit.path)
-    return (file.role if file else RoleRules().role(edit.path, "")) == "source"
+    return [one for edit in edits if tree.role_before(edit) == "source" for one in _lost_by(edit)]
 
 
 def _lost_by(edit: Edit) -> Iterator[Lost]:

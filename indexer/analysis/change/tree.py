@@ -8,6 +8,7 @@ from indexer.analysis.change.version import WORD, Version, whole_name
 from indexer.analysis.diff import old_contents
 from indexer.languages.registry import language_of
 from indexer.scan.formats import is_strict_manifest, manifest_error_line
+from indexer.scan.roles import RoleRules
 from indexer.settings import Settings
 from indexer.store.changes import broken_importers, indexed_files
 from indexer.store.graph import Graph
@@ -63,6 +64,11 @@ class Tree:
                 file = self.files[new.path]
                 if not (self.new_error_line(edit) if file.family == "c" else file.error_line):
                     yield edit, old, new
+
+    def role_before(self, edit: Edit) -> str:
+        """A deleted file goes by its path alone."""
+        file = self.files.get(edit.path)
+        return file.role if file else RoleRules().role(edit.path, "")
 
     def version(self, path: str) -> Version:
         return Version(path, self.read(path))

@@ -188,7 +188,7 @@ class _NameCheck:
             and self._removals.may_be_globbed(name)
         ):
             return False
-        if absence.scope and absence.use == "call" and name in self._removals.locals_of(user.path):
+        if absence.scope and absence.spelling and name in self._removals.locals_of(user.path):
             return True
         if scope := absence.scope:
             # That a file has a name is a loose test, so it must fail now to mean anything.

@@ -16,6 +16,7 @@ from indexer.analysis.check.meanings import (
     wildcard_sources,
 )
 from indexer.facts import Interface, Space
+from indexer.kinds import Flag
 from indexer.languages.layout import Layout
 from indexer.link.keys import declared_keys
 from indexer.link.resolver import Resolver
@@ -46,7 +47,9 @@ def starred_names(resolver: Resolver, unit: Unit) -> set[str]:
             if isinstance(source, Module) and source.symbol.unit not in seen:
                 seen.add(source.symbol.unit)
                 waiting.append(source.symbol.unit)
-    return {name for one in seen for name in one.file.inside}
+    return {
+        one.name for unit in seen for one in unit.members(unit.file) if not one.flags & Flag.PRIVATE
+    }
 
 
 def decorators(version: Version, symbol: Symbol) -> set[str]:

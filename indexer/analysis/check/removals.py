@@ -74,9 +74,9 @@ class Removals:
                 self.words["go"].add(old)
 
     def _add_locals(self, edit: Edit, family: str) -> None:
-        """Nested functions. A name that the file also took from outside may still mean that."""
+        """Nested definitions. A name that the file also took from outside may still mean that."""
         if edit.old and edit.new and edit.new.language and family in _IMPORTING_BY_NAME:
-            lost = _nested_functions(edit.old) - _nested_functions(edit.new) - _free_names(edit.old)
+            lost = _nested_names(edit.old) - _nested_names(edit.new) - _free_names(edit.old)
             self._locals[edit.path] = lost
             for name in lost:
                 self._edits[family, name].append(edit)
@@ -103,7 +103,8 @@ class Removals:
         losers = [edit.old for edit in self._edits["rust", name] if edit.old]
         kinds = {one.kind for old in losers for _, one in definitions_of(old) if one.name == name}
         is_public = any(_PUBLIC_GLOB.search(old.text) for old in losers)
-        return "import" in kinds or is_public or self._has_new_glob
+        is_module = any(re.search(rf"\bmod {name_pattern(name)}", old.text) for old in losers)
+        return ("import" in kinds and not is_module) or is_public or self._has_new_glob
 
     def renamed_module(self, family: str, specifier: str) -> str | None:
         """The new name of the Go module whose old one an import starts with."""
@@ -238,9 +239,9 @@ def _free_names(version: Version) -> set[str]:
     return {name for op, name, _, _ in pool if op == Op.NAME}
 
 
-def _nested_functions(version: Version) -> set[str]:
+def _nested_names(version: Version) -> set[str]:
     local = (one for one in version.facts.interface.definitions if one.flags & Flag.LOCAL)
-    return {one.name for one in local if one.name and one.kind == "function"}
+    return {one.name for one in local if one.name and one.kind in ("function", "class")}
 
 
 def _offered(version: Version | None) -> set[tuple[str, str, tuple[int, int]]]:

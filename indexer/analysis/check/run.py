@@ -12,6 +12,7 @@ from indexer.analysis.check.cases import stale_cases
 from indexer.analysis.check.duplicates import duplicates
 from indexer.analysis.check.findings import RULES, Check
 from indexer.analysis.check.fixtures import lost_fixtures
+from indexer.analysis.check.go_variants import lost_variants
 from indexer.analysis.check.java_imports import unimported_types
 from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.php_autoload import misplaced_classes
@@ -31,6 +32,7 @@ def check_change(
         *unfit_macros(tree, edits),
         *stale_cases(tree, edits),
         *hidden_methods(tree, edits),
+        *lost_variants(tree, edits),
         *lost_fixtures(tree, edits),
         *stale_paths(tree, edits),
         *misplaced_classes(tree, edits),

@@ -21,7 +21,7 @@ _NO_CHOICE = re.compile(
 
 def build_tags(code: str) -> list[str]:
     """Those for Linux, or else for a platform that the file is meant for."""
-    constraint = _constraint(_PACKAGE_CLAUSE.split(code, 1)[0])
+    constraint = _constraint(code)
     tags, tokens = _TAG.findall(constraint), _TOKEN.findall(constraint)
     own = [tag for tag in tags if not _NO_CHOICE.fullmatch(tag)]
     for options in (own, tags):
@@ -30,7 +30,15 @@ def build_tags(code: str) -> list[str]:
     return []
 
 
-def _constraint(header: str) -> str:
+def constraint_of(path: str, code: str) -> str:
+    """What decides whether a file is built: its own lines, and a platform that ends its name."""
+    words = path.rpartition("/")[2].partition(".")[0].removesuffix("_test").split("_")[1:]
+    platform = [word for word in words[-1:] if _NO_CHOICE.fullmatch(word)]
+    return " ".join([_constraint(code), *platform]).strip()
+
+
+def _constraint(code: str) -> str:
+    header = _PACKAGE_CLAUSE.split(code, 1)[0]
     if found := _CONSTRAINT.search(header):
         return found[1]
     lines = (" || ".join(line.split()) for line in _OLD_CONSTRAINT.findall(header))

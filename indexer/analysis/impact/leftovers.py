@@ -17,6 +17,7 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
     """By the id of what is gone."""
     found: dict[str, list[StoredSymbol]] = {}
     spelled: dict[str, Name] = {}
+    of_tests: list[str] = []  # source that has their names means something else
     for edit in edits:
         if not (edit.old and (language := edit.old.language)):
             continue
@@ -26,15 +27,24 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
         if is_gone:
             found[path] = _with_importers(tree, stranded)
         # In Go, an import that leads nowhere reads as a library's.
-        for outline in _lost(edit.old, None if edit.leaves_go_package else edit.new):
+        lost = _lost(edit.old, None if edit.leaves_go_package else edit.new)
+        lost_slots = {one.slot for one in lost}
+        for outline in lost:
             name, gone = name_of(outline, path, language.family), symbol_id(path, outline.qualified)
             found[gone] = list(_users(tree, readers, outline, name, stranded))
+            if tree.role_before(edit) == "test":
+                of_tests.append(gone)
             # Where files share names, a function that is gone reads as a library's, with no call.
             is_shared = language.shared_namespaces and not name.owner
-            if is_shared or outline.kind not in FUNCTION_KINDS:
+            # The users of a field that goes with its type are found through that type.
+            is_read = outline.kind not in FUNCTION_KINDS and not (
+                outline.kind == "field" and outline.parent_slot in lost_slots
+            )
+            if is_shared or is_read:
                 spelled[gone] = name
     anywhere = readers.anywhere(set(spelled.values()))
-    return found | {gone: found[gone] + anywhere[name] for gone, name in spelled.items()}
+    found |= {gone: found[gone] + anywhere[name] for gone, name in spelled.items()}
+    return found | {gone: [one for one in found[gone] if one.role == "test"] for gone in of_tests}
 
 
 def _lost(old: Version, new: Version | None) -> list[Outline]:

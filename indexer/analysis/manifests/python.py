@@ -97,7 +97,9 @@ def _entries(tree: Tree, folder: str, scripts: list[str]) -> list[tuple[str, str
     for script in filter(None, map(_SCRIPT.search, scripts)):
         module = script[1].replace(".", "/")
         places = (
-            f"{top}{module}{end}" for top in ("", "src/", "lib/") for end in (".py", "/__init__.py")
+            f"{top}{module}{end}"
+            for top in ("", "src/", "lib/", "python/")
+            for end in (".py", "/__init__.py")
         )
         entries += [(path, script[2]) for path in places if folder + path in tree.paths]
     return entries

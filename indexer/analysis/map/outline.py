@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from indexer.analysis.map.records import FileOutline, OutlinedSymbol
-from indexer.analysis.nesting import nesting
+from indexer.analysis.nesting import is_wrapper, nesting
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.store import structure
 from indexer.store.graph import Graph, StoredSymbol
@@ -18,7 +18,7 @@ class OutlinePlan:
         symbols = [
             _outlined(one, *nesting(one, by_row))
             for one in found
-            if one.name and one.kind not in ("file", "namespace") and not one.flags & Flag.LOCAL
+            if one.name and one.kind not in ("file", "namespace") and _is_shown(one, by_row)
         ]
         self._symbols = sorted(symbols, key=_need)
         role, language, lines, skipped = structure.file_facts(graph, path)
@@ -39,6 +39,12 @@ class OutlinePlan:
             for place, one in enumerate(self._symbols[:count])
         ]
         return replace(self._empty, symbols=sorted(symbols, key=lambda one: (one.line, one.depth)))
+
+
+def _is_shown(symbol: StoredSymbol, by_row: dict[int, StoredSymbol]) -> bool:
+    """A local type has members, and a module may be written as one long function."""
+    is_local = symbol.flags & Flag.LOCAL and symbol.kind not in TYPE_KINDS
+    return not is_local or is_wrapper(by_row[symbol.parent])
 
 
 def _outlined(one: StoredSymbol, depth: int, owner: str) -> OutlinedSymbol:

@@ -37,6 +37,7 @@ class Mentions:
     bare_frame_files: Scores = field(default_factory=dict)  # where the trace shows no code
     frames: Scores = field(default_factory=dict)  # by symbol row, like the rest
     lines: Scores = field(default_factory=dict)
+    title_lines: Scores = field(default_factory=dict)
     names: Scores = field(default_factory=dict)
     title_names: Scores = field(default_factory=dict)
     qualified: Scores = field(default_factory=dict)
@@ -125,6 +126,8 @@ def _add_places(
         for file in files if place.line or place.function else ():
             if symbol := _symbol_at(graph.in_file(corpus.documents[file].path), place):
                 raise_to(symbols, symbol.row, strength)
+                if place.in_title:
+                    raise_to(mentions.title_lines, symbol.row, strength)
 
 
 def _files_of(graph: Graph, corpus: Corpus, tails: _PathTails, place: Place) -> list[int]:

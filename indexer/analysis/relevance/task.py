@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from indexer.analysis.logs import ESCAPES
 from indexer.analysis.relevance.places import Place, read_places
-from indexer.analysis.relevance.title import title_of, without_fields
+from indexer.analysis.relevance.title import subject_of, title_of, without_fields
 from indexer.errors import MapgenError
 from indexer.extract.terms import count_terms, stem, word_parts, words
 
@@ -82,7 +82,8 @@ def read_task(text: str) -> Task:
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     text = _COMMENT.sub("", unicodedata.normalize("NFC", text)).strip() or text
-    title = title_of(text)
+    goal = title_of(text)
+    title = subject_of(text, goal)
     plain = _URL.sub(lambda url: " ".join(url[0].split("/")[3:][-2:]), text)
     prose = "\n".join(
         line for line in _FENCED.sub("", plain).split("\n") if not _CODE_LINE.search(line)
@@ -92,8 +93,8 @@ def read_task(text: str) -> Task:
     terms = {term: terms.get(term, 1.0) for term in list(title_terms | terms)[:MAX_TERMS]}
     return Task(
         text=text,
-        goal=title,
-        details=" ".join(prose.split(title, 1)[-1].split())[:MAX_DETAILS],
+        goal=goal,
+        details=" ".join(prose.split(goal, 1)[-1].split())[:MAX_DETAILS],
         terms=terms,
         title_terms=dict.fromkeys(_joined_terms(title), 1.0) | title_terms,
         prose_terms={term: one for term, one in _weighted(prose).items() if term in terms},

@@ -22,6 +22,8 @@ _TEMPLATE_WORDS = """a actual and background before behavior behaviour bug check
     report reproduce request s see solution steps submitting summary the there this to type was
     what wrong you your"""
 _TEMPLATE = frozenset(_TEMPLATE_WORDS.split())
+_TROUBLE_WORDS = "an broken crash crashes exception failed fails failure fix help it urgent"
+_VAGUE = _TEMPLATE.union(_TROUBLE_WORDS.split())
 
 
 def without_fields(text: str) -> str:
@@ -35,6 +37,13 @@ def title_of(text: str) -> str:
     if _FAILURES.fullmatch(title) and lines[1:]:
         title = re.sub(r"^\d+\) ", "", lines[1])
     return re.sub(r"^#+ |^[-*] \[ \] ", "", title)[:MAX_TITLE]
+
+
+def subject_of(text: str, title: str) -> str:
+    """The line to rank by: the next one, where the title only says that something is wrong."""
+    rest = text.partition(title)[2]
+    is_vague = _VAGUE.issuperset(words(title.lower())) and _worded(rest)
+    return title_of(rest) if is_vague else title
 
 
 def _past_template(text: str) -> list[str]:

@@ -64,6 +64,7 @@ FUNCTIONS = {
     "type_in_title": 0.88,
     "named": 0.43,  # the task has its name
     "pointed_at": 1.11,  # as `Type.method`, or by a line number
+    "line_in_title": 9.0,  # the title has a `path:line` inside it
     "frame": 0.5,
     "quoted": 1.45,  # it has a line or a message that the task quotes
     "near": 0.93,
@@ -79,6 +80,7 @@ FUNCTIONS = {
 # about a one-line task, a traceback without source lines, or a repository full of examples.
 JUDGED = (
     "named_in_title",
+    "line_in_title",
     "frame",
     "bare_frame",
     "message_key",

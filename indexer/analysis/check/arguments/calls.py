@@ -11,7 +11,7 @@ from tree_sitter import Node
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
-from indexer.analysis.check.arguments.callees import Call, Callees
+from indexer.analysis.check.arguments.callees import Call, Callee, Callees
 from indexer.analysis.check.arguments.components import may_be_another
 from indexer.analysis.check.arguments.fit import misfit
 from indexer.analysis.check.arguments.nodes import calls_at, forms_of, takes_at
@@ -20,6 +20,7 @@ from indexer.analysis.check.doubts import Doubts
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.guards import expects_wrong_arguments
 from indexer.analysis.check.past import Past
+from indexer.analysis.commands.go_tags import constraint_of
 from indexer.analysis.inheritance import Inheritance
 from indexer.facts import Use
 from indexer.languages.call_forms.base import Takes
@@ -118,6 +119,7 @@ class UnfitCalls:
                         message = f"`{name}` ({home}) is now a property, but is still called"
                         yield Finding(path, line, "arguments", message)
                     callee = self._callees.of(frame, use)
+                    callee = callee and self._changed_variant(callee, version)
                     passes = forms.passes(node) if callee and not node.has_error else None
                     if not (callee and passes):
                         continue
@@ -125,6 +127,14 @@ class UnfitCalls:
                         where = callee.sources[-1].unit.path
                         message = f"`{callee.named.name}` ({where}) {fault}"
                         yield Finding(path, line, "arguments", message)
+
+    def _changed_variant(self, callee: Callee, user: Version) -> Callee:
+        """A Go file with no constraint has to fit the function of every platform."""
+        if len(callee.sources) > 1 and callee.named.unit.language.name == "go":
+            for source, takes in zip(callee.sources, callee.takes, strict=True):
+                if source.id in self._before and not constraint_of(user.path, user.text):
+                    return callee._replace(named=source, sources=(source,), takes=(takes,))
+        return callee
 
     def _home_of_new_property(self, frame: Frame, use: Use) -> str | None:
         """The file of a method that has become a property with the same body."""
