@@ -98,6 +98,7 @@
 
 (member_expression) @reference
 (subscript_expression index: (string)) @reference
+(variable_declarator name: (object_pattern) @hook.read_keys value: (this) @value)
 (arguments (identifier) @reference)
 (array (identifier) @reference)
 (pair value: (identifier) @reference)

@@ -24,6 +24,7 @@
   (export_statement (_ . (variable_declarator name: (identifier) @name) @bind))
   (field_definition property: (_) @name) @bind]
   (#match? @type "@type\\s*\\{(?![?!]?(\\*|any|[oO]bject|[fF]unction)\\})"))
+(formal_parameters (comment) @type . (identifier) @name @parameter (#match? @type "@type\\s*\\{"))
 ((comment) @type . (expression_statement [
   (assignment_expression left: (member_expression object: (this)) @name) @assign
   (member_expression object: (this)) @name @assign])

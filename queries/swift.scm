@@ -5,8 +5,8 @@
 (class_declaration declaration_kind: "enum" name: (_) @name body: (_) @body) @definition.enum
 (class_declaration declaration_kind: "extension" name: (_) @type body: (_) @body) @definition.extension
 (protocol_declaration name: (_) @name body: (_) @body) @definition.interface
-(function_declaration "func" . _ @name body: (_) @body) @definition.function
-(protocol_function_declaration "func" . _ @name) @definition.function
+(function_declaration body: (_) @body) @definition.function
+(protocol_function_declaration) @definition.function
 (init_declaration "init" @name body: (_)? @body) @definition.constructor
 (deinit_declaration "deinit" @name body: (_) @body) @definition.function
 (subscript_declaration "subscript" @name (computed_property) @body) @definition.function
@@ -39,6 +39,7 @@
 
 (property_declaration name: (pattern) @name . (type_annotation) @type) @bind
 (property_declaration name: (pattern) @name . value: (_) @value) @bind
+(property_declaration name: (pattern) @hook.untyped !value !computed_value)
 (protocol_property_declaration name: (pattern) @name (type_annotation) @type) @bind
 (enum_entry name: (_) @name !data_contents) @bind
 (if_statement bound_identifier: (_) @name @bind . (type_annotation)? @type . "=" . (_) @value)
@@ -51,10 +52,11 @@
 (catch_block error: (pattern) @hook.catch)
 (catch_block !error (statements) @hook.error)
 (switch_statement expr: (_) @subject (switch_entry (switch_pattern (pattern) @hook.switch)))
-(for_statement item: (pattern . "case") @hook.loop collection: (_) @subject)
+(for_statement item: (pattern . ["case" (pattern . "case")]) @hook.loop collection: (_) @subject)
 (if_statement "case" @hook.condition)
 (guard_statement "case" @hook.condition)
 (while_statement "case" @hook.condition)
+(else) @hook.else
 ; Asking for its parent and siblings here would quadruple the time to compile the query.
 (value_binding_pattern) @hook.binding
 

@@ -1,7 +1,7 @@
 """An unresolved call stays in sight as possible; one known to leave the tree does not."""
 
 from indexer.index import Index
-from tests.support import write_tree
+from tests.support import mapgen, write_tree
 
 TREE = """
 === store.py
@@ -223,3 +223,15 @@ def test_a_receiver_is_referenced_only_for_a_method_that_it_can_be_given(tmp_pat
         """
     calls = [one for one in Index(write_tree(tmp_path, source)).export() if one["type"] == "call"]
     assert [(one["name"], one["kind"]) for one in calls] == [("step", "call")]
+
+
+def test_a_name_taken_from_an_unknown_object_may_be_its_namesake(tmp_path):
+    tree = """=== store.js
+export const store = define({ addItem() {} })
+=== page.js
+const { addItem } = useCart()
+addItem()
+export {}
+"""
+    write_tree(tmp_path, tree)
+    assert "addItem()  [possible]" in mapgen(tmp_path, "callers", "store.js::addItem").stdout

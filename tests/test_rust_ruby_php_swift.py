@@ -233,3 +233,8 @@ def test_a_template_counts_as_ruby_and_is_not_said_to_be_unused(tmp_path):
     assert "\nRuby." in mapgen(tmp_path, "map").stdout
     assert "edit.html.erb" in mapgen(tmp_path, "search", "--lang", "ruby", "form_tag").stdout
     assert "only its name and text differ" in mapgen(tmp_path, "confusables").stdout
+
+
+def test_a_swift_operator_is_named_by_its_sign(tmp_path):
+    write_tree(tmp_path, "=== a.swift\nstruct V { static func == (a: V, b: V) -> Bool { true } }\n")
+    assert "a.swift::V.==" in [one.get("id") for one in Index(tmp_path).export()]

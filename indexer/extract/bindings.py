@@ -303,6 +303,12 @@ class BindingReader(DefinitionReader):
         spaces = self.language.spaces.get("variable", Space.ANY)
         self.scopes.at(at.start_byte).add(name, Binding(at, value, start, spaces, is_variable=True))
 
+    def hide(self, statement: Node, end: int, hole: Node | None) -> None:
+        for bindings in self.scopes.at(statement.start_byte).names.values():
+            for binding in bindings:
+                if statement.start_byte <= binding.node.start_byte < end:
+                    binding.hole, binding.until = hole, binding.until if hole else end
+
     def export(self, declaration: Node) -> None:
         self.exported.append((declaration.start_byte, declaration.end_byte))
 

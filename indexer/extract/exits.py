@@ -16,6 +16,7 @@ _JUMPS = {
     b"continue": re.compile(_LOOP.format("")),
     b"next": re.compile(_LOOP.format("")),
 }
+_RUBY_RAISE = (b"raise ", b"raise(")
 _FIRST_WORD = re.compile(rb"\w*")
 _FUNCTION = re.compile("function|method|lambda")
 _REPEATS = re.compile(f"{_LOOP.format('')}|{_FUNCTION.pattern}|block_body")
@@ -98,6 +99,9 @@ def _exit(block: Node, syntax: Syntax) -> Node | None:
         return _exit(last, syntax)
     if last is not None and last.type == "expression_statement":  # where `throw` is an expression
         last = last.named_child(0)
-    if block.type in syntax.exits:
-        return block
-    return last if last is not None and last.type in syntax.exits else None
+    return next((one for one in (block, last) if one and _is_exit(one, syntax)), None)
+
+
+def _is_exit(node: Node, syntax: Syntax) -> bool:
+    kind = node.type
+    return kind in syntax.exits or (kind == "call" and (node.text or b"").startswith(_RUBY_RAISE))

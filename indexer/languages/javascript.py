@@ -112,11 +112,12 @@ def _all_awaited(reader: Reader, array: Node) -> int:
 
 
 def _array(reader: Reader, node: Node) -> int:
-    """Positions count in `[a, b] as const`, and in one that is taken apart at once."""
+    """Positions count in `[a, b] as const`, and in one that is returned or taken apart at once."""
     count, holder = node.named_child_count, node.parent
     if holder and 1 < count <= forms.SAMPLED_ELEMENTS:
-        target = holder.child_by_field_name("name")
+        target = holder.child_by_field_name("name") or holder.child_by_field_name("left")
         is_tuple = target is not None and target.type == "array_pattern"
+        is_tuple = is_tuple or holder.type in ("return_statement", "arrow_function")
         is_tuple = is_tuple or reader.source.startswith(b" as const", node.end_byte)
         if is_tuple and not forms.child_of_type(node, "spread_element"):
             return forms.tuple_of_values(reader, node)
@@ -372,7 +373,7 @@ JAVASCRIPT = replace(
         _SYNTAX,
         values={**_SYNTAX.values, "parenthesized_expression": javascript_docs.parenthesized},
         types={**_SYNTAX.types, "comment": javascript_docs.announced},
-        hooks={**HOOKS, "declare": javascript_docs.declare},
+        hooks={**_SYNTAX.hooks, "declare": javascript_docs.declare},
         prepare=javascript_source.prepare,
     ),
     spaces={},

@@ -33,8 +33,13 @@ EXPORT_OBJECTS = ("exports", "module.exports")
 GLOBAL_OBJECTS = ("window", "globalThis", "global")
 GLOBAL_TYPE = "Window"
 _MAX_OBJECT_DEPTH = 3
+_MAX_WRAPPER_NAME = 24
 # What these return stands for the function that they are given.
-_WRAPPER = re.compile(r"(?:React\.)?(?:memo|forwardRef|useCallback|observer)")
+_WRAPPER = re.compile(
+    rb"(?:React\.)?(?:memo|forwardRef|useCallback|observer)|use(?:Debounce|Throttle)(?:Fn|dCallback)"
+    rb"|(?:_\.|lodash\.)?(?:debounce|throttle|memoize(?:One)?)"
+    rb"|(?:expressA|a)sync(?:Handler|Wrapper)|(?:catch|wrap)Async(?:Errors?)?"
+)
 _TYPED_COMMENT = re.compile(rb"@(?:[a-z]+\s*\{|template)")
 _DOCUMENTED_KINDS = FUNCTION_KINDS | {"class"}
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
@@ -220,7 +225,7 @@ def _refine_type(reader: Reader, draft: Draft) -> None:
 def _holds_code(node: Node, depth: int, code: frozenset[str] = _CODE) -> bool:
     """Whether an object literal is more than data."""
     for part in node.named_children:
-        value = part.child_by_field_name("value") or part
+        value = _unwrapped(part.child_by_field_name("value") or part)
         if value.type in code or (code is _CODE and _is_required(value)):
             return True
         if value.type == "object" and depth and _holds_code(value, depth - 1, code):
@@ -250,9 +255,18 @@ def _classify_method(draft: Draft) -> None:
         definition.kind = "property"
 
 
-def is_wrapper(reader: Reader, call: Node) -> bool:
+def is_wrapper(call: Node) -> bool:
     function = call.child_by_field_name("function")
-    return function is not None and bool(_WRAPPER.fullmatch(reader.text(function)))
+    is_name = function is not None and function.end_byte - function.start_byte < _MAX_WRAPPER_NAME
+    return bool(function and is_name and _WRAPPER.fullmatch(function.text or b""))
+
+
+def _unwrapped(value: Node) -> Node:
+    """The function of `debounce(() => {})`, or else the value itself."""
+    if value.type == "call_expression" and is_wrapper(value):
+        first = next(iter(parts(value.child_by_field_name("arguments"))), value)
+        return first if first.type in _FUNCTIONS else value
+    return value
 
 
 def _holder(reader: Reader, value: Node) -> Node | None:
@@ -261,7 +275,7 @@ def _holder(reader: Reader, value: Node) -> Node | None:
     while holder := node.parent:
         kind, outer = holder.type, holder.parent
         if kind == "arguments" and value.type in _FUNCTIONS and outer:
-            if not is_wrapper(reader, outer) or parts(holder)[0] != node:
+            if not is_wrapper(outer) or parts(holder)[0] != node:
                 break
             holder = outer
         elif kind == "assignment_expression":  # `var app = module.exports = {}`
@@ -396,7 +410,7 @@ def _add_properties(reader: Reader, draft: Draft) -> None:
         if part.type == "shorthand_property_identifier":
             key = value = part
         is_data = value and value.type == "object" and not _has_code(reader, value)
-        if key and value and (is_data or value.type not in _VALUE_NODES):
+        if key and value and (is_data or _unwrapped(value).type not in _VALUE_NODES):
             reader.add_member(
                 draft, reader.text(key).strip("\"'"), key, partial(any_value, reader, value)
             )

@@ -62,9 +62,7 @@ def _exported(reader: Reader, value: Node) -> int:
         is_component = (
             arguments[0].type == "call_expression" or reader.text(arguments[0])[0].isupper()
         )
-        if not (
-            is_wrapper(reader, value) or (is_component and _ENHANCER.match(reader.text(function)))
-        ):
+        if not (is_wrapper(value) or (is_component and _ENHANCER.match(reader.text(function)))):
             break
         value = arguments[0]
     return any_value(reader, value)

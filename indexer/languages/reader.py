@@ -97,6 +97,9 @@ class Reader(Protocol):
     def declare(self, name: str, at: Node, value: Later, start: int) -> None:
         """A local variable in the scope where `at` starts, seen from the byte `start` on."""
 
+    def hide(self, statement: Node, end: int, hole: Node | None) -> None:
+        """Hide what a statement binds before the byte `end`: in `hole`, or else past `end`."""
+
     def export(self, declaration: Node) -> None:
         """Flag EXPORT on the top-level definitions that lie inside the node."""
 

@@ -53,7 +53,12 @@ def _setter(reader: Reader, node: Node, captures: Captures) -> None:
 def _any_receiver(reader: Reader, node: Node, captures: Captures) -> None:
     """`&:name` calls the method on whatever the block is given."""
     name = reader.text(node)[1:]
-    reader.add_site("call", name, node, partial(forms.member, reader, Op.UNKNOWN, name, Space.CALL))
+    call = node.parent and node.parent.parent and node.parent.parent.parent
+
+    def target() -> int:
+        return forms.member(reader, yields.first_given(reader, call), name, Space.CALL)
+
+    reader.add_site("call", name, node, target)
 
 
 def _callback(reader: Reader, node: Node, captures: Captures) -> None:
@@ -75,7 +80,7 @@ _SYNTAX = Syntax(
         "call": forms.fields("receiver", "method"),
         "scope_resolution": forms.fields("scope", "name"),
     },
-    access=expressions.access,
+    access=yields.with_implicit_parameters,
     values={
         "call": expressions.call_result,
         "self": expressions.self_,

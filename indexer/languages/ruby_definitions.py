@@ -1,6 +1,5 @@
 """Ruby's definitions: types, methods on either side, and those that a call makes."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node
@@ -13,21 +12,13 @@ from indexer.languages import ruby_docs as docs
 from indexer.languages import ruby_yields as yields
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Draft, Reader
-from indexer.languages.ruby_expressions import CONSTANTS, field_name, top_constant
+from indexer.languages.ruby_associations import associated, delegate, singular
+from indexer.languages.ruby_expressions import CONSTANTS, field_name
 
 _ELEMENT = "Element"
 _EVALS = ("class_eval", "class_exec", "module_eval")
-_CLASS_NAME = re.compile(r"""(?:["']|:(?!:))?(::)?([A-Z]\w*(?:::\w+)*)(?:["']|\.name|\.to_s)?""")
 _NO_CALLS = Space.VALUE  # no call looks there
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
-_ENDINGS = {
-    "people": "person",
-    "children": "child",
-    "movies": "movie",
-    "ies": "y",
-    **{f"{end}es": end for end in ("ss", "x", "ch", "sh", "ias", "bus", "nus", "pus", "tus")},
-    "s": "",
-}
 # The variable through which such a template writes. Its methods are the output's keys.
 _BUILDERS = {"builder": "xml", "jbuilder": "json"}
 _HOOKS = ("included", "extended", "prepended")
@@ -198,7 +189,9 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
         parent = draft.parent = mixin
         definition.flags &= ~Flag.LOCAL
     is_helper = maker in ("let", "let!", "subject", "subject!")
-    if name.startswith("@") or (parent.definition.kind not in TYPE_KINDS and not is_helper):
+    is_misplaced = parent.definition.kind not in TYPE_KINDS and not is_helper
+    is_holder = maker == "def_delegators" and node.prev_named_sibling is None
+    if name.startswith("@") or is_misplaced or is_holder:
         return False
     definition.flags &= ~Flag.DECLARATION
     if parent.definition.kind not in TYPE_KINDS:
@@ -212,49 +205,30 @@ def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
         definition.spaces = Space.APART
         draft.value = lambda: forms.wrap(reader, Op.STATIC, reader.this(node))
     elif maker in ("belongs_to", "has_one"):
-        draft.value = partial(_associated, reader, node, name)
+        draft.value = partial(associated, reader, node, name)
     elif maker.endswith("_many"):
-        model = partial(_associated, reader, node, _singular(name))
+        model = partial(associated, reader, node, singular(name))
         draft.value = lambda: forms.wrap(reader, Op.STATIC, model())
     elif is_helper or maker == "define_method":
         definition.flags |= Flag.PRIVATE if is_helper else 0
         block = node.parent and node.parent.next_named_sibling
         draft.results += block.children_by_field_name("body") if block else []
     elif "attr" in maker:
-        draft.value = partial(_attribute, reader, draft, parent, name)
-        if not maker.startswith("attr"):
-            definition.spaces = Space.CALL | Space.APART
-        if maker.endswith("writer"):
-            definition.name += "="
-        elif not maker.endswith("reader"):
-            draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
+        _refine_attribute(reader, draft, parent, maker)
+    else:
+        delegate(reader, draft, maker)
     return True
 
 
-def _singular(name: str) -> str:
-    for plural, singular in _ENDINGS.items():
-        if name.endswith(plural):
-            return name.removesuffix(plural) + singular
-    return name
-
-
-def _associated(reader: Reader, symbol: Node, name: str) -> int:
-    """The model of an association: the one that its options name, or else that of its own name."""
-    options = {}
-    for pair in parts(symbol.parent):
-        key, value = pair.child_by_field_name("key"), pair.child_by_field_name("value")
-        if key and value:
-            options[reader.text(key).lstrip(":")] = reader.text(value)
-    is_open = "source" in options or options.get("polymorphic", "false") != "false"
-    usual = "" if is_open else name.title().replace("_", "")
-    given = _CLASS_NAME.fullmatch(options.get("class_name", usual))
-    if not given:
-        return Op.UNKNOWN
-    first, *rest = given[2].split("::")
-    start = top_constant(reader, first) if given[1] else reader.name(first, symbol, Space.TYPE)
-    model = forms.instance(reader, forms.dotted(reader, start, rest, Space.TYPE))
-    # The application may have its own rules for plurals.
-    return model if "class_name" in options else forms.wrap(reader, Op.OF_TREE, model)
+def _refine_attribute(reader: Reader, draft: Draft, parent: Draft, maker: str) -> None:
+    definition, name = draft.definition, draft.definition.name
+    draft.value = partial(_attribute, reader, draft, parent, name)
+    if not maker.startswith("attr"):
+        definition.spaces = Space.CALL | Space.APART
+    if maker.endswith("writer"):
+        definition.name += "="
+    elif not maker.endswith("reader"):
+        draft.on_ready = partial(_lend, reader, draft, parent, f"{name}=")
 
 
 def _attribute(reader: Reader, draft: Draft, parent: Draft, name: str) -> int:

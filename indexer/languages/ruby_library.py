@@ -13,8 +13,8 @@ CORE_TYPES = frozenset(_CORE.split())
 
 _ITERATORS = """
     all? any? collect count delete_if detect each each_with_index each_with_object filter filter_map
-    find find_all flat_map group_by map map! max_by min_by none? partition reject reject!
-    reverse_each select select! sort_by sum take_while
+    find find_all find_each flat_map group_by map map! max_by min_by none? partition reject
+    reject! reverse_each select select! sort_by sum take_while
 """
 # They give their block each element.
 ITERATORS = frozenset(_ITERATORS.split())

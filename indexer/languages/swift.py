@@ -10,7 +10,7 @@ from indexer.languages.base import Language, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.reader import Captures, Reader
 from indexer.languages.swift_calls import arguments, call
-from indexer.languages.swift_definitions import bind_accessor, expectation, refine
+from indexer.languages.swift_definitions import bind_accessor, bind_untyped, expectation, refine
 from indexer.languages.swift_modules import Targets, import_module, module_of
 from indexer.languages.swift_operators import (
     OPERATIONS,
@@ -135,7 +135,9 @@ def _array_type(reader: Reader, node: Node) -> int:
 
 def _tuple(reader: Reader, node: Node) -> int:
     items = tuple(map(reader.value, node.children_by_field_name("value")[: forms.SAMPLED_ELEMENTS]))
-    return items[0] if len(items) == 1 else reader.emit(Op.TUPLE, "", 0, items)
+    names = node.children_by_field_name("name")
+    labels = ",".join(map(reader.text, names)) if len(names) == len(items) else ""
+    return items[0] if len(items) == 1 else reader.emit(Op.TUPLE, labels, 0, items)
 
 
 def _dictionary(reader: Reader, node: Node) -> int:
@@ -228,7 +230,9 @@ _SYNTAX = Syntax(
         "loop": swift_patterns.match_loop,
         "catch": swift_patterns.match_error,
         "error": swift_patterns.bind_error,
+        "else": swift_patterns.hide_in_else,
         "accessor": bind_accessor,
+        "untyped": bind_untyped,
         "selector": _selector,
     },
     refine=refine,

@@ -23,6 +23,11 @@ def refine(reader: Reader, draft: Draft) -> bool:
     if draft.parent is None:
         draft.on_ready = partial(_add_shorthands, reader, draft)
         return True
+    if node.type.endswith("function_declaration"):  # a query cannot capture an operator's token
+        keyword = forms.child_of_type(node, "func")
+        if not (name := keyword and keyword.next_sibling):
+            return False
+        draft.name_node, definition.name = name, reader.text(name)
     definition.name = definition.name.strip("`")
     words = _modifiers(reader, node)
     if not words.isdisjoint(("private", "fileprivate")) or _is_in_private_extension(draft):
@@ -140,6 +145,28 @@ def bind_accessor(reader: Reader, accessor: Node, captures: Captures) -> None:
     declared = forms.child_of_type(holder, "type_annotation")
     if declared and (body := forms.child_of_type(accessor, "statements")):
         reader.declare(reader.text(own) if own else usual, body, partial(reader.type, declared), 0)
+
+
+def bind_untyped(reader: Reader, pattern: Node, captures: Captures) -> None:
+    """The `a` of `var a, b: T`, and what a wrapper gives a type, as `@Environment(T.self)` does."""
+    declaration, name, after = pattern.parent, reader.text(pattern), pattern.next_sibling
+    if not (declaration and name.isidentifier()) or (after and after.type == "type_annotation"):
+        return
+    later = (one for one in declaration.children if one.start_byte > pattern.start_byte)
+    written = next((one for one in later if one.type == "type_annotation"), None)
+
+    def value() -> int:
+        if written:
+            return reader.type(written)
+        wrapper = forms.child_of_type(forms.child_of_type(declaration, "modifiers"), "attribute")
+        named = forms.child_of_type(wrapper, "navigation_expression")
+        is_type = named is not None and reader.text(named).endswith(".self")
+        return forms.instance(reader, reader.value(named)) if is_type else Op.UNKNOWN
+
+    if declaration.parent and declaration.parent.type == "statements":
+        reader.declare(name, pattern, value, declaration.end_byte)
+    else:
+        reader.add_member(reader.enclosing(pattern), name, pattern, value)
 
 
 # Types.

@@ -18,7 +18,7 @@ _CONDITIONALS = ("if_statement", "guard_statement", "while_statement")
 
 def destructure(reader: Reader, node: Node) -> Iterator[tuple[Node, Step | None]]:
     """Of a declaration or a loop, which has only names and tuples."""
-    if node.children[0].type != "case":
+    if not (node.text or b"").startswith(b"case "):
         inner = [part for part in parts(node) if part.type in ("pattern", "simple_identifier")]
         if any(part.type == "pattern" for part in inner):
             inner = [part for part in inner if part.type == "pattern"]  # the rest are labels
@@ -34,7 +34,17 @@ def match_loop(reader: Reader, pattern: Node, captures: Captures) -> None:
     def element() -> int:
         return forms.operate(reader, "element", reader.value(captures["subject"][0]))
 
-    _Matcher(reader).match(pattern.children[1:], element)
+    first, *rest = pattern.children  # with `as`, the keyword lies one level further in
+    _Matcher(reader).match([*first.children[1:], *rest], element)
+
+
+def hide_in_else(reader: Reader, keyword: Node, captures: Captures) -> None:
+    """What the conditions of an `if` or a `guard` bind, its `else` does not see."""
+    statement = keyword.parent
+    if statement and statement.type == "if_statement":
+        reader.hide(statement, keyword.start_byte, None)
+    elif statement and (body := forms.child_of_type(statement, "statements")):
+        reader.hide(statement, keyword.start_byte, body)
 
 
 def match_error(reader: Reader, pattern: Node, captures: Captures) -> None:

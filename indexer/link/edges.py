@@ -170,6 +170,7 @@ class _CallLinker:
             usual, is_certain = self._build.among(use, value, kept)
             has_others |= len(usual) < len(kept)  # which keeps the call among their callers
             kept, is_sure = usual, is_sure and is_certain
+        has_others |= bool(flags & Flag.ALIAS) and self._possible.may_pass_on(use, value)
         # Any script may define what a global declaration describes.
         has_others |= bool(flags & Flag.GLOBAL and flags & Flag.DECLARATION)
         has_others = has_others or (

@@ -224,7 +224,8 @@ class Members:
             return found
         if not self.holders.find(of.symbol, name, Space.CALL, False):
             return None
-        for holder in self._hierarchy.lineage(of.symbol).types[is_super:]:
+        holders = self._hierarchy.lineage(of.symbol).types[is_super:]
+        for holder in sorted(holders, key=lambda one: one.symbol.name != "ClassMethods"):
             is_mixin = holder.symbol.kind == "trait"
             if is_mixin and (found := self.of_instance(holder, Static(receiver), name, Space.CALL)):
                 return found

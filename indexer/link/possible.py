@@ -18,6 +18,7 @@ from indexer.link.values import (
     Outside,
     TypeVariable,
     Value,
+    Variable,
     is_vague,
     options_of,
     upper_bound,
@@ -144,6 +145,13 @@ class Possibilities:
         if not homes.issuperset(project.declaring(language, keys.CALLABLES, name)):
             return True
         return any(one not in targets for one in project.declared(language, keys.CALLABLES, name))
+
+    def may_pass_on(self, use: Use, value: Value) -> bool:
+        """As after `const { save } = useStore()` at the top of a file, where that has no type."""
+        if type(value) is not Variable or not is_vague(self._resolver.force(value)):
+            return False
+        held = value.symbol.unit.interface.expressions[value.symbol.definition.value]
+        return held[:2] == (Op.MEMBER, use.name) and self._is_declared(keys.CALLABLES, use.name)
 
     def may_be_added(self, use: Use) -> bool:
         """Whether the tree adds the method to an outside type, whose subtypes are not known."""
