@@ -9,6 +9,20 @@ COMPOSER = (
     '=== composer.json\n{"autoload": {"psr-4": {"App\\\\": "src/"}, "classmap": ["src/Old"]}}\n'
 )
 TREES = {
+    "a field that is read through a union": """
+=== t.ts
+interface Base { «modified|dirty»: boolean }
+export interface A extends Base { kind: "a"; «size|area»: number }
+export interface B extends Base { kind: "b" }
+export interface C { size: number }
+=== u.ts
+import { A, B, C } from "./t"
+export function f(state: A | B, other: A | C) {
+  if (state.modified) return // HERE
+  if (state.kind == "a") return state.size // HERE
+  return other.size
+}
+""",
     "one platform's Go function": """
 === go.mod
 module m

@@ -14,6 +14,7 @@ from indexer.analysis.check.meanings import (
     is_left_to_libraries,
     is_member_in,
     is_stand_in,
+    is_typescript,
     is_undefined,
     is_universal,
     lacks_mod_line,
@@ -161,8 +162,10 @@ class FileAbsences:
             return found._replace(owner=receiver) if is_absent else None
         if use == "import" and found.name == DEFAULT_EXPORT and is_stand_in(receiver, value):
             return found._replace(owner=value)
-        if not isinstance(value, Missing) or len(options_of(receiver)) > 1:
+        if not isinstance(value, Missing):
             return None
+        if len(options := options_of(receiver)) > 1:
+            return self._of_union(found._replace(space=space), options)
         is_unfilled = isinstance(receiver, TypeVariable) and receiver.name == UNFILLED
         owner = None if is_unfilled else member_holder(receiver)
         if owner is None or (value.is_open and not isinstance(owner, Instance)):
@@ -178,6 +181,15 @@ class FileAbsences:
             is_open=value.is_open
             and not is_known_to_lack(resolver, owner, found.name, is_static=is_static),
         )
+
+    def _of_union(self, found: Absence, options: tuple[Value, ...]) -> Absence | None:
+        """Only a removal is sure: a test that is not followed may have given another type."""
+        types = [one for one in options if isinstance(one, Instance) and one.symbol.id]
+        if not is_typescript(self._unit) or len(types) < len(options):
+            return None
+        if any(self._resolver.hierarchy.lineage(one.symbol).is_open for one in types):
+            return None
+        return next(filter(self._was_there, (found._replace(owner=one) for one in types)), None)
 
     def _of_parent(self, found: Absence, call: Super) -> Absence | None:
         """Only a removal is sure: a mixin's `super` may be any type."""
