@@ -9,6 +9,7 @@ _ILLUSTRATION = re.compile(
 _STORY = re.compile(r"(?i)\.stor(?:y|ies)\.\w+$")
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
 _MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")
+_PAST_MIGRATION = re.compile(rf"{_MIGRATION.pattern}(?:V(?:ersion)?)?\d")
 _TEST_KIT = re.compile(r"(?i)(?:^|/)(?:test|testing|test[_-]?(?:util|helper|kit)s?|mocks)/")
 
 
@@ -31,6 +32,11 @@ def is_story(path: str) -> bool:
 def is_migration(path: str) -> bool:
     """Its strings name things as they once were."""
     return bool(_MIGRATION.search(path))
+
+
+def is_past_migration(path: str) -> bool:
+    """A numbered one, which has run and is not edited. The code that runs them has no number."""
+    return bool(_PAST_MIGRATION.search(path))
 
 
 def is_test_kit(path: str) -> bool:

@@ -92,8 +92,13 @@ def not_to_touch(ranking: Ranking, paths: list[str]) -> list[CardFile]:
         """The outermost folder around the file with no source or test in it, or else the file."""
         return next((one for one in parent_folders(path) if not has_source(one)), path)
 
-    best = map(documents.__getitem__, ranking.evidence.matching[:TEMPTING_MATCHES])
-    found: dict[str, str] = {place(one.path): one.role for one in best if one.role != "source"}
+    evidence = ranking.evidence
+    found: dict[str, str] = {}
+    for file in evidence.matching[:TEMPTING_MATCHES]:
+        if (one := documents[file]).role != "source":
+            is_asked_for = evidence.file_signals["asked_for"].get(file, 0) >= 1
+            why = f"{one.role}; it defines what the task names" if is_asked_for else one.role
+            found.setdefault(place(one.path), why)
     beside = {posixpath.dirname(path) for path in paths}
     below = tuple(beside)
     guarded = (o for o in documents.values() if o.role != "source" and o.path.startswith(below))

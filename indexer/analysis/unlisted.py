@@ -18,12 +18,20 @@ _ASSIGNMENT = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->)|@)(\w+)\b(?=\s*(?::[^
 # A minified line would be searched again for each of the definitions on it.
 _MAX_LINE = 1000
 _NOT_C_CODE = f"{COMMENT}|{LITERAL}|#.*"
-_MAX_BROKEN_FILES = 50
+_MAX_FILES = 50
 _DEFINING_WORDS = "def|fn|fun|func|function|class|struct|interface|enum|trait"
 _CONDITIONS = r"(?:if|for|while|switch|match|return|\})\W"
 _PROMOTED = {
     "csharp": r"\brecord [^(;{]{1,200}\([^;{]{,4000}? NAME(?=\s*[,)=])",
     "php": r"\b(?:public|protected|private|readonly) [^$;(){]{,100}\$NAME(?=\s*[,)=])",
+}
+_DEFINES = {
+    "c": (f"{COMMENT}|{LITERAL}", r"(?m)^[ \t]*#[ \t]*define[ \t]+NAME\b"),
+    "php": (COMMENT, r"""\bdefine\( *["']NAME["']"""),
+}
+_TOP_MACROS = {
+    "rust": re.compile(r"(?m)^(?!macro_rules)[\w:]+! ?[({].*(?:\n+[ \t].*)*+"),
+    "c": re.compile(r"(?m)^[A-Z][A-Z\d_]+\( ?\w+"),
 }
 _ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")
 
@@ -50,12 +58,25 @@ def behind_syntax_error(graph: Graph, text: str, read: Callable[[str], str]) -> 
     before_body = rf"^[ \t]*+(?!{_CONDITIONS})[^(=.\n]*\b{name}\(.*+(?:(?<=\{{)|\s*+\{{)"
     at_top = rf"^(?:export )?(?:const |let |var |type )?{name} ?[:=]"
     heading = re.compile(f"{after_keyword}|{before_body}|{at_top}", re.MULTILINE)
-    for path in broken_paths_with_word(graph, name)[:_MAX_BROKEN_FILES]:
+    for path in broken_paths_with_word(graph, name)[:_MAX_FILES]:
         source = read(path)
         is_listed = any(one.name == name for one in graph.in_file(path))
         if not is_listed and (found := heading.search(source)):
             line = source.count("\n", 0, found.start()) + 1
             return f"{path}:{line}"
+    return None
+
+
+def in_macro_call(graph: Graph, text: str, read: Callable[[str], str]) -> str | None:
+    """`FILE:LINE` of the name in a macro call that stands at the top of a file of Rust or C."""
+    name = split_owner(text)[1]
+    for family, pattern in _TOP_MACROS.items() if name.isidentifier() else ():
+        for path in paths_with_word(graph, name, family)[:_MAX_FILES]:
+            source = blanked(f'{COMMENT}|".*"', read(path))
+            for call in pattern.finditer(source):
+                if found := re.search(rf"(?<![\w.])(?<!::){name}\b(?!::)", call[0]):
+                    line = source.count("\n", 0, call.start() + found.start()) + 1
+                    return f"{path}:{line}"
     return None
 
 
@@ -110,12 +131,13 @@ def _declared_at(lines: list[str], holder: StoredSymbol, name: str) -> int | Non
 
 
 def _defines(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:
-    """The macros of C and C++ that take no arguments."""
-    for path in paths_with_word(graph, text, "c") if text.isidentifier() else ():
-        source = blanked(f"{COMMENT}|{LITERAL}", read(path))
-        for found in re.finditer(rf"(?m)^[ \t]*#[ \t]*define[ \t]+{text}\b", source):
-            line = source.count("\n", 0, found.start()) + 1
-            yield Unlisted("a constant", graph.in_file(path)[0], line)
+    """The macros of C and C++ that take no arguments, and the constants of PHP's `define`."""
+    for family, (not_code, pattern) in _DEFINES.items() if text.isidentifier() else ():
+        for path in paths_with_word(graph, text, family):
+            source = blanked(not_code, read(path))
+            for found in re.finditer(pattern.replace("NAME", text), source):
+                line = source.count("\n", 0, found.start()) + 1
+                yield Unlisted("a constant", graph.in_file(path)[0], line)
 
 
 def _promoted_parameters(graph: Graph, text: str, read: Callable[[str], str]) -> Iterator[Unlisted]:

@@ -49,15 +49,16 @@ def reach_of(assignment: Node, syntax: Syntax) -> Reach:
 
 def is_apart(assignment: Node, position: int, since: int) -> bool:
     """Whether, of the two places, only one can run after the byte `since` has been passed."""
-    inner = assignment
+    part = inner = assignment
     while (node := inner.parent) and node.end_byte <= position:
-        inner = node
+        part, inner = inner, node
     if node is None or position < inner.end_byte:
         return False
     first = node.child_by_field_name("consequence")
     if first is None and node.type == "if_statement":
         first = node.child_by_field_name("body")
-    if inner.type not in _ARMS and inner != first:
+    is_arm = inner.type in _ARMS and part in map(inner.child_by_field_name, ("body", "consequence"))
+    if not is_arm and inner != first:
         return False
     while node and node.start_byte >= since:
         if _REPEATS.search(node.type):
@@ -82,7 +83,10 @@ def _after_exit(block: Node, last: Node) -> Reach:
 
 
 def leaves(block: Node, syntax: Syntax) -> bool:
-    return _exit(block, syntax) is not None
+    """Ruby's `raise` counts only here: an assignment before it may reach a `rescue`."""
+    last = block if block.type == "call" else (block.named_children or [block])[-1]
+    is_raise = last.type == "call" and (last.text or b"").startswith(_RUBY_RAISE)
+    return (is_raise and not block.child_by_field_name("condition")) or bool(_exit(block, syntax))
 
 
 def _exit(block: Node, syntax: Syntax) -> Node | None:
@@ -99,9 +103,6 @@ def _exit(block: Node, syntax: Syntax) -> Node | None:
         return _exit(last, syntax)
     if last is not None and last.type == "expression_statement":  # where `throw` is an expression
         last = last.named_child(0)
-    return next((one for one in (block, last) if one and _is_exit(one, syntax)), None)
-
-
-def _is_exit(node: Node, syntax: Syntax) -> bool:
-    kind = node.type
-    return kind in syntax.exits or (kind == "call" and (node.text or b"").startswith(_RUBY_RAISE))
+    if block.type in syntax.exits:
+        return block
+    return last if last is not None and last.type in syntax.exits else None

@@ -28,7 +28,9 @@ _NOT_PROSE = re.compile(
     r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"
     r"[@!]|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
-_LICENCE = re.compile(r"copyright|licen[cs]e|spdx|(?:\(c\)|©) ?\d{4}|released under", re.IGNORECASE)
+_LICENCE = re.compile(
+    r"(?i)copyright|licen[cs]e|spdx|(?:\(c\)|©) ?\d{4}|released under|warrant(?:y|ies)\b"
+)
 # These run on every definition. A search is fast only if each branch starts with a literal.
 _SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?=\s)|。")
 _PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[-=~]{3})")
@@ -278,6 +280,8 @@ def _without_marks(comment: str) -> str:
 
 def _first_sentence(doc: str) -> str:
     paragraph = _PARAGRAPH_END.split(doc[: 8 * MAX_DOC].strip(), 1)[0]
+    if paragraph.startswith("# "):  # a heading of Markdown
+        paragraph = paragraph[2:].partition("\n")[0]
     text = " ".join(paragraph.split())
     if end := _SENTENCE_END.search(text):
         text = text[: end.end()]

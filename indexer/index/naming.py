@@ -37,12 +37,14 @@ class SymbolNaming(IndexBase):
         self, graph: Graph, text: str, rooted: str, error: NotFoundError
     ) -> "list[Unlisted]":
         """What the source has under a name that is no symbol's. With nothing, the error stands."""
-        from indexer.analysis.unlisted import behind_syntax_error, find_unlisted
+        from indexer.analysis.unlisted import behind_syntax_error, find_unlisted, in_macro_call
 
         read = self._reader()
         if not (found := find_unlisted(graph, rooted, read)):
             if place := behind_syntax_error(graph, rooted, read):
                 self._warn(f"a syntax error may hide a definition at {place}")
+            elif place := in_macro_call(graph, rooted, read):
+                self._warn(f"a macro may define it at {place}")
             raise self._explained(error, text) from None
         return found
 

@@ -35,8 +35,9 @@ GLOBAL_TYPE = "Window"
 _MAX_OBJECT_DEPTH = 3
 _MAX_WRAPPER_NAME = 24
 # What these return stands for the function that they are given.
+_OF_REACT = rb"(?:React\.)?(?:memo|forwardRef|useCallback|observer)\b"
 _WRAPPER = re.compile(
-    rb"(?:React\.)?(?:memo|forwardRef|useCallback|observer)|use(?:Debounce|Throttle)(?:Fn|dCallback)"
+    _OF_REACT + rb"|use(?:Debounce|Throttle)(?:Fn|dCallback)"
     rb"|(?:_\.|lodash\.)?(?:debounce|throttle|memoize(?:One)?)"
     rb"|(?:expressA|a)sync(?:Handler|Wrapper)|(?:catch|wrap)Async(?:Errors?)?"
 )
@@ -261,6 +262,12 @@ def is_wrapper(call: Node) -> bool:
     return bool(function and is_name and _WRAPPER.fullmatch(function.text or b""))
 
 
+def _keeps_its_result(wrapper: Node) -> bool:
+    """A variable is a symbol anyway, and what a `debounce` of the tree returns has members."""
+    is_held = wrapper.parent is not None and wrapper.parent.type == "variable_declarator"
+    return is_held and not re.match(_OF_REACT, wrapper.text or b"")
+
+
 def _unwrapped(value: Node) -> Node:
     """The function of `debounce(() => {})`, or else the value itself."""
     if value.type == "call_expression" and is_wrapper(value):
@@ -275,7 +282,7 @@ def _holder(reader: Reader, value: Node) -> Node | None:
     while holder := node.parent:
         kind, outer = holder.type, holder.parent
         if kind == "arguments" and value.type in _FUNCTIONS and outer:
-            if not is_wrapper(outer) or parts(holder)[0] != node:
+            if not is_wrapper(outer) or parts(holder)[0] != node or _keeps_its_result(outer):
                 break
             holder = outer
         elif kind == "assignment_expression":  # `var app = module.exports = {}`

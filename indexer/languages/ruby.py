@@ -56,7 +56,8 @@ def _any_receiver(reader: Reader, node: Node, captures: Captures) -> None:
     call = node.parent and node.parent.parent and node.parent.parent.parent
 
     def target() -> int:
-        return forms.member(reader, yields.first_given(reader, call), name, Space.CALL)
+        given = forms.wrap(reader, Op.OF_TREE, yields.first_given(reader, call))
+        return forms.member(reader, given, name, Space.CALL)
 
     reader.add_site("call", name, node, target)
 

@@ -40,7 +40,8 @@ def delegate(reader: Reader, draft: Draft, maker: str) -> None:
             held = forms.call_of(reader, forms.member(reader, this, holder, Space.CALL), ())
         else:
             held = Op.UNKNOWN
-        return forms.member(reader, held, name, Space.CALL)
+        # Only a plain call is guessed, and the guess would fall on this very method.
+        return forms.member(reader, held, name, Space.CALL | Space.VALUE * (holder != "class"))
 
     draft.value = lambda: forms.call_of(reader, target(), ())
     draft.on_ready = partial(reader.add_site, "call", name, node, target)

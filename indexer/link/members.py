@@ -225,10 +225,15 @@ class Members:
         if not self.holders.find(of.symbol, name, Space.CALL, False):
             return None
         holders = self._hierarchy.lineage(of.symbol).types[is_super:]
-        for holder in sorted(holders, key=lambda one: one.symbol.name != "ClassMethods"):
+        for holder in holders:
             is_mixin = holder.symbol.kind == "trait"
             if is_mixin and (found := self.of_instance(holder, Static(receiver), name, Space.CALL)):
-                return found
+                nested = holder.symbol.unit.children(holder.symbol, "ClassMethods", Space.TYPE)
+                own = (
+                    self.of_instance(Instance(o), Static(receiver), name, Space.CALL)
+                    for o in nested
+                )
+                return next(own, None) or found
         return None
 
     def _beyond(

@@ -49,6 +49,8 @@ class Possibilities:
             return self.may_be_code(use.name)
         if use.name == "init" and self._unit.language.labelled:  # of a type that is not known
             return True
+        if op == Op.NAME and self._are_only_methods(name):
+            return False
         if op not in (Op.NAME, Op.MEMBER):
             return use.kind != "reference" and self._may_hold_namesake(use.name, value)
         if use.kind == "reference" and space == Space.CALL:  # as in a pattern
@@ -72,6 +74,14 @@ class Possibilities:
         else:
             return True
         return bool(is_possible)
+
+    def _are_only_methods(self, name: str) -> bool:
+        """Where a bare name is never a member, PHP's `trim()` is not the tree's `Text::trim`."""
+        language = self._unit.language
+        if language.implicit_self or not language.shared_namespaces:
+            return False
+        namesakes = self._resolver.project.declared(language, keys.CALLABLES, name)
+        return {one.kind for one in namesakes} == {"method"}
 
     def _is_on_loose_this(self, use: Use, value: Value) -> bool:
         """In `App.Form = function () {…}`, `this` is no App once it is called with `new`."""

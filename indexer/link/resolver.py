@@ -410,7 +410,7 @@ class Resolver:
 
     def _of_tree(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         value = self.value(frame, operands[0])
-        return UNKNOWN if type(value) is Outside else value
+        return UNKNOWN if type(value) is Outside or is_vague(value) else value
 
     def _implied(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         """Where the type is in doubt, the member's name is all that is known."""

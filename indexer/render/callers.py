@@ -172,6 +172,8 @@ def _summary(called: Called) -> str:
         parts += [f"{counts['tests']:,} of them in tests"] if counts["tests"] else []
         if counts["references"]:
             parts.append(f"{counts['references']:,} only by reference")
+        if called.kind == "file" and any(one.kind != "import" for one in called.callers):
+            parts.append("a file that needs no import counts once, by its first call")
     elif called.is_filtered:
         parts = ["no callers there; the filter hides those elsewhere"]
     elif called.kind == "file":

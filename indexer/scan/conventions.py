@@ -12,7 +12,7 @@ FOLDERS: dict[Role, str] = {
         site-packages .yarn godeps carthage .venv""",
     "generated": """generated __generated__ _generated generated-sources autogen __pycache__
         cmakefiles deriveddata .build .next .nuxt .svelte-kit .gradle .tox htmlcov""",
-    "test": """test tests __tests__ __test__ __mocks__ __fixtures__ __snapshots__ testdata
+    "test": """test tests _test __tests__ __test__ __mocks__ __fixtures__ __snapshots__ testdata
         test_data test-data testsuite unittests unit_tests unit-tests integration_tests
         integration-tests functional_tests js_tests e2e e2e-tests cypress""",
 }

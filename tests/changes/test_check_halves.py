@@ -110,7 +110,7 @@ import java.util.List;
 import lib.Outer.Entry;
 import lib.Process;
 import lib.Till;
-import lib.Inject;
+import lib.JsonValue;
 import static lib.Limits.MAX;
 public class Cart {}
 === mail/Till.java
@@ -122,8 +122,8 @@ package mail;
 class Mail<Box> extends lib.Base {
     Cart cart; // HERE
     «|List<String> lines; // HERE»
-    «|@Inject // HERE»
-    «|Entry inherited; Process standard; Till beside; Box box; Unheard made; lib.Inject whole;»
+    «|@JsonValue // HERE»
+    «|Entry inherited; Process standard; Till beside; Box box; Unheard made; lib.JsonValue whole;»
     «|int most = MAX.size();»
 }
 === mail/Starred.java

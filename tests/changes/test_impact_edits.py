@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.changes.marked import versions
+
 GO = "=== go.mod\nmodule x\n"
 CARGO = '=== Cargo.toml\n[package]\nname = "x"\n'
 C_FUNCTION = """=== conf.h
@@ -166,3 +168,41 @@ def test_a_message_does_not_reach_its_namesake_in_another_package(change):
     before = "".join(f"=== {one}/v1/{one}.proto\n{schema.format(one, '')}" for one in "ab")
     answer = change(before, f"=== a/v1/a.proto\n{schema.format('a', 'int32 n = 1;')}").impact()
     assert [one.id for one in answer.code] == ["a/v1/a.proto::Ask"]
+
+
+def test_a_mod_line_reaches_the_importers_of_its_module(change):
+    tree = """=== Cargo.toml
+[package]
+name = "k"
+edition = "2021"
+=== src/lib.rs
+<pub |>mod a;
+pub mod b;
+=== src/a.rs
+pub fn f() {}
+=== src/b.rs
+pub fn g() {}
+=== tests/one.rs
+use k::a::f;
+=== tests/other.rs
+use k::b::g;
+"""
+    assert change(*versions(tree)).impact().test_files == ["tests/one.rs"]
+
+
+def test_the_value_of_a_php_define_changes_its_readers(change):
+    tree = """=== d.php
+<?php define('MOST', «8|9»);
+=== a.php
+<?php
+function limit() { return MOST; }
+function other() {}
+"""
+    changed = set(change(*versions(tree)).impact().changed)
+    assert changed == {"d.php", "a.php::limit"}
+
+
+def test_what_renders_a_deleted_view_is_not_known(change):
+    assert change("=== a.html.erb\n<%= 1 %>\n", delete=["a.html.erb"]).impact().untraced == [
+        "a.html.erb"
+    ]

@@ -100,6 +100,13 @@ def test_an_outline_has_the_local_class_of_a_method(tmp_path):
     assert [one["name"] for one in listed] == ["make", "Draft", "set"]
 
 
+def test_neither_a_disclaimer_nor_the_text_under_a_heading_is_a_purpose(tmp_path):
+    write_tree(tmp_path, "=== a.ts\n// Copyright A\n\n// NO WARRANTY\n\nlet a\n")
+    write_tree(tmp_path, "=== b.rs\n//! # Carts\n//! It is\nfn f() {}\n")
+    outlines = (mapgen(tmp_path, "map", path, "--json").stdout for path in ("a.ts", "b.rs"))
+    assert [json.loads(one)["doc"] for one in outlines] == ["", "Carts"]
+
+
 def test_a_small_outline_keeps_names_before_signatures(shop):
     text = shop.map("shop/billing/invoice.py", budget=45)
     assert "_hidden" in text

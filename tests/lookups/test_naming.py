@@ -334,3 +334,17 @@ use crate::a::A;
     write_tree(tmp_path, tree)
     assert "src/b.rs" in mapgen(tmp_path, "callers", "src/a.rs").stdout
     assert "src/b.rs" not in mapgen(tmp_path, "callers", "src/lib.rs").stdout
+
+
+def test_names_that_only_a_call_defines_are_not_denied(tmp_path):
+    tree = (
+        "=== a.rs\nuse x::y;\nbuild! {\n    Name: Suite;\n}\n=== d.php\n<?php\ndefine('MOST', 8);\n"
+    )
+    write_tree(tmp_path, tree)
+    assert "a macro may define it at a.rs:3" in mapgen(tmp_path, "show", "Suite").stderr
+    assert "define('MOST', 8)" in mapgen(tmp_path, "show", "MOST").stdout
+
+
+def test_a_bare_php_call_means_no_method(tmp_path):
+    write_tree(tmp_path, "=== a.php\n<?php\nclass Page { function header() {} }\nheader('x');\n")
+    assert "no callers" in mapgen(tmp_path, "callers", "Page.header").stdout

@@ -161,14 +161,17 @@ class _Search:
         tree = self._tree
         for name in set(names):
             word = name_pattern(name)
-            giving = re.compile(rf"(?<![.>:#@])(?<!\w){word}|[\s(]:{word}|{word}\s*[:=][^=:]")
+            named = rf"[\s(]:{word}|{word}\s*[:=][^=:]"
+            giving = re.compile(rf"(?<![.>:#@])(?<!\w){word}|{named}")
+            in_ruby = re.compile(rf"""(?:\b(?:def|alias) |["']|%[iw].*){word}|{named}""")
             hosts = hosts_with_word(tree.graph, name)
             paths = {*self._code.get(name, ()), *code_with_word(tree.graph, name), *hosts}
             for path in paths:
                 if (host := host_of(path)) and host.is_view:
                     is_given = self._binds(path, name)
                 else:
-                    is_given = bool(giving.search(code_in("script", tree.read(path))))
+                    pattern = in_ruby if tree.files[path].family == "ruby" else giving
+                    is_given = bool(pattern.search(code_in("script", tree.read(path))))
                 if is_given:
                     return True
         return False

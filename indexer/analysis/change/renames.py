@@ -9,6 +9,7 @@ from indexer.facts import Definition
 from indexer.kinds import Flag
 
 _OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::|\bbase\.")
+_MADE_BY_MACRO = re.compile(r"^\s*(?:scope|has_\w+|belongs_to)[ (]:\w+")
 
 
 def definitions_of(version: Version | None) -> Iterator[tuple[str, Definition]]:
@@ -34,7 +35,8 @@ def successor_of(edit: Edit, name: str) -> str | None:
 def may_override(version: Version, name: str) -> bool:
     """Whether a definition says so, calls its supertype, or reads a field of its own name."""
     named = [one for one in version.facts.outlines if one.name == name]
-    lines = (line for one in named for line in version.lines[one.start_line - 1 : one.end_line])
+    written = (line for one in named for line in version.lines[one.start_line - 1 : one.end_line])
+    lines = (_MADE_BY_MACRO.sub("", line) for line in written)
     own_field = re.compile(rf"""["':]{name_pattern(name)}""")
     return any(
         _OVERRIDING.search(line) or own_field.search(line.replace("::", " ")) for line in lines

@@ -12,6 +12,7 @@ from indexer.analysis.check.meanings import (
     is_known_to_lack,
     is_left_to_glob,
     is_left_to_libraries,
+    is_left_to_packages,
     is_member_in,
     is_stand_in,
     is_typescript,
@@ -144,6 +145,8 @@ class FileAbsences:
             return found._replace(scope=scope, is_open=not is_absent)
         if self._unit.language.name == "go" and isinstance(value, Outside):
             is_absent = is_undefined(resolver, scope, name, trust=True)
+        if self._unit.language.name == "java" and use == "call" and not is_absent:
+            is_absent = is_left_to_packages(resolver, scope, name, value)
         return found._replace(scope=scope) if is_absent else None
 
     def _of_member(self, found: Absence, value: Value, holder: int, space: int) -> Absence | None:

@@ -20,15 +20,20 @@ def lost_variants(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
         constraint = constraint_of(old.path, old.text) if is_go else ""
         if constraint in ("", "ignore") or constraint != constraint_of(new.path, new.text):
             continue
-        for qualified, name in _functions(old) - _functions(new):
+        for name in _functions(old) - _functions(new):
             beside = (o for o in tree.graph.named(name) if dirname(o.file) == dirname(edit.path))
-            left = [one for one in beside if one.qualified == qualified]
-            if edited.isdisjoint(one.file for one in left):
+            left = [one for one in beside if one.qualified == name]
+            if all(_is_variant(tree, one.file, old) and one.file not in edited for one in left):
                 for call in tree.graph.calls_to(one.row for one in left):
                     if call.rank == EXACT and not constraint_of(call.file, tree.read(call.file)):
                         yield Finding(call.file, call.line, "removed", still_used(edit, name))
 
 
-def _functions(version: Version) -> set[tuple[str, str]]:
-    outlines = version.facts.outlines
-    return {(one.qualified, one.name) for one in outlines if one.kind in ("function", "method")}
+def _is_variant(tree: Tree, path: str, of: Version) -> bool:
+    other = tree.version(path)
+    return bool(constraint_of(path, other.text)) and other.namespaces == of.namespaces
+
+
+def _functions(version: Version) -> set[str]:
+    """Not the methods, since an embedded type's may take the place of one."""
+    return {one.name for one in version.facts.outlines if one.kind == "function"}

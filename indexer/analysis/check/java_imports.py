@@ -10,7 +10,8 @@ from indexer.analysis.check.findings import Finding
 from indexer.kinds import TYPE_KINDS
 
 _PACKAGE = re.compile(r"(?m)^\s*package +([\w.]+)")
-_WILDCARD = re.compile(r"(?m)^\s*import [\w. ]+\*")
+_WILDCARD = re.compile(r"(?m)^\s*import (?:module |[\w. ]+\*)")
+_INHERITS = re.compile(r"\b(?:extends|implements)\b|\bnew [\w.<>]+\([^;]*\) *\{")
 _IMPORT = re.compile(r"(?m)^\s*import +(?:static +)?([\w.]+)\.([A-Z]\w*)\b(?!\.)")
 _DECLARATIONS = ("_declaration", "_declarator", "_parameter", "enum_constant")
 # What Android generates in a package, and the types of `java.lang`, which libraries repeat.
@@ -42,7 +43,7 @@ def unimported_types(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
 def _is_judged(tree: Tree, edit: Edit) -> bool:
     file = tree.files[edit.path] if edit.new else None
     is_own = file is not None and file.role in ("source", "test") and not file.error_line
-    return is_own and edit.path.lower().endswith(".java")
+    return is_own and edit.path.lower().endswith(".java") and "/resources/" not in edit.path
 
 
 def _newly_bare(edit: Edit) -> dict[str, int]:
@@ -54,7 +55,7 @@ def _newly_bare(edit: Edit) -> dict[str, int]:
 
 def _bare_types(version: Version) -> dict[str, int]:
     """The first line of each type that the file uses, and neither declares nor imports."""
-    if _WILDCARD.search(version.text):
+    if _WILDCARD.search(version.text) or not _PACKAGE.search(version.text):
         return {}
     given = {name for _, name in _IMPORT.findall(version.text)}
     used: dict[str, int] = {}
@@ -85,14 +86,20 @@ def _names_type(token: Token) -> bool:
 
 
 def _may_be_at_hand(tree: Tree, path: str, name: str, packages: set[str]) -> bool:
-    """As a type of the file's own package, or as a nested one that it inherits."""
+    """As a type that its own package has or generates, or a nested one that it inherits."""
     own = _PACKAGE.findall(tree.read(path))
     is_nested = any(one.rpartition(".")[2][:1].isupper() for one in packages)
     if is_nested or not packages.isdisjoint(own) or _NEEDS_NONE.fullmatch(name):
         return True
-    types = (one for one in tree.graph.named(name) if one.family == "jvm")
+    # A library's class may have a `Context` or a `Type` inside it.
+    may_be_nested = name[1:].islower() and not packages <= {"java.util"}
+    if may_be_nested and _INHERITS.search(tree.read(path)):
+        return True
+    types = (one for one in tree.graph.named(name) if one.family in ("jvm", "proto"))
     return any(
-        one.qualified != name or _PACKAGE.findall(tree.read(one.file)) == own
+        one.family == "proto"
+        or one.qualified != name
+        or _PACKAGE.findall(tree.read(one.file)) == own
         for one in types
         if one.kind in TYPE_KINDS or one.kind == "field"
     )

@@ -81,6 +81,24 @@ def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:
     return isinstance(own, Missing) and own.is_open and isinstance(found, Outside)
 
 
+def is_left_to_packages(resolver: Resolver, scope: Symbol, name: str, found: Value) -> bool:
+    """Whether only a wildcard may bring a Java method, which that of a package cannot."""
+    if not isinstance(found, (Outside, Missing)) or is_universal(resolver, scope.unit, name):
+        return False
+    lineages = [resolver.hierarchy.lineage(one) for one in types_around(resolver, scope)]
+    is_open = any(
+        one.is_open or any(t.symbol.unit.is_prelude for t in one.types) for one in lineages
+    )
+    is_static = any(
+        not isinstance(one, Namespace) for one in wildcard_sources(resolver, scope.unit)
+    )
+    return (
+        name[0].islower()
+        and name not in scope.unit.language.builtins
+        and not (is_open or is_static)
+    )
+
+
 def lacks_mod_line(resolver: Resolver, owner: Value, name: str, member: Value) -> bool:
     """The resolver takes a Rust file for a module by its path alone, should a macro declare it."""
     if not (isinstance(owner, Module) and isinstance(member, Module)):

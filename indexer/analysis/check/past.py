@@ -47,9 +47,8 @@ def starred_names(resolver: Resolver, unit: Unit) -> set[str]:
             if isinstance(source, Module) and source.symbol.unit not in seen:
                 seen.add(source.symbol.unit)
                 waiting.append(source.symbol.unit)
-    return {
-        one.name for unit in seen for one in unit.members(unit.file) if not one.flags & Flag.PRIVATE
-    }
+    members = (one for unit in seen for one in unit.members(unit.file))
+    return {one.name for one in members if one.kind != "import" or not one.flags & Flag.PRIVATE}
 
 
 def decorators(version: Version, symbol: Symbol) -> set[str]:

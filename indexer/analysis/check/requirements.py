@@ -32,6 +32,7 @@ _GENERATORS = {
     "python": re.compile(r"@(?!(?:\w+\.)?(?:dataclass|final)\b)"),
 }
 _PURE = re.compile(r"\)[\w\s&]*= *0\s*;")
+_WITH_BARE_ACCESSORS = r"([^{};]{,200})\bNAME\s*\{\s*(?:(?:get|set|init);\s*)+\}"
 _RENAMED_BY_USE = re.compile(r"\buse [^;{]+\{[^}]*\bas\b")
 _CSHARP_INTERFACE = re.compile(r"I[A-Z][a-z]")
 _PYTHON_MARKERS = frozenset({"ABC", "Generic", "Protocol", "object"})
@@ -111,11 +112,16 @@ class Requirements:
             return is_possible and bool(
                 _ABSTRACT_DECORATOR.search(self._headings.modifiers(member))
             )
-        if not member.flags & Flag.DECLARATION or member.flags & (Flag.UNSELECTED | Flag.FALLBACK):
+        is_bare = member.flags & Flag.DECLARATION
+        if language == "csharp" and member.kind == "property" and not member.flags & Flag.STATIC:
+            own = re.search(
+                _WITH_BARE_ACCESSORS.replace("NAME", re.escape(member.name)), self._text(member)
+            )
+            is_bare = bool(own and (holder.kind == "interface" or "abstract" in own[1].split()))
+        if not is_bare or member.flags & (Flag.UNSELECTED | Flag.FALLBACK):
             return False
         if language == "cpp":
-            outline, lines = self._headings.outline(member), self._headings.file(member).lines
-            is_pure = _PURE.search(" ".join(lines[outline.line - 1 : outline.end_line]))
+            is_pure = _PURE.search(self._text(member))
             is_named = member.name.isidentifier()  # every class has a destructor
             return bool(is_pure) and is_named and not self._headings.is_conditional(holder, member)
         words = set(WORD.findall(self._headings.modifiers(member)))
@@ -126,6 +132,10 @@ class Requirements:
             return False
         is_contract = holder.kind == "interface" or (holder.kind == "trait" and language == "rust")
         return is_contract or "abstract" in words
+
+    def _text(self, member: Symbol) -> str:
+        outline, lines = self._headings.outline(member), self._headings.file(member).lines
+        return " ".join(lines[outline.line - 1 : outline.end_line])
 
     def _is_given(self, parts: list[Symbol], wanted: Symbol) -> bool:
         language = parts[0].unit.language

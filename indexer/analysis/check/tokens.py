@@ -1,11 +1,14 @@
 """What the tokens around a name show of its place, in any language."""
 
+import re
+
 from indexer.analysis.change.version import MEMBER_MARKS, Token
 
 # Next to one of these, a name may be declared or be a label, rather than be used.
 _BINDS_BEFORE = frozenset({"as", "for", "var", "let", "const", "val", "mut", "global", "goto"})
 _BINDS_AFTER = frozenset({"=", ":=", "=>", "->"})
 _TYPE_BINDERS = ("type_parameter", "infer_type", "mapped_type_clause")
+_DEFINES = re.compile("parameter|alias|type_(?:item|binding)|associated")  # a type, before `=`
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
 # Ruby's `in name` and `name += 1`.
 _BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
@@ -37,15 +40,18 @@ def is_literal_key(token: Token, after: Token) -> bool:
 def may_bind(before: Token, token: Token, after: Token) -> bool:
     node, parent = token.node, token.node.parent
     is_pointer = after.text == "->" and parent is not None and parent.type == "field_expression"
-    if is_pointer:
+    if is_pointer or node.type == "constant":  # Ruby's are definitions
         return False
-    if before.text in _BINDS_BEFORE or after.text in _BINDS_AFTER or parent is None:
-        return True
-    if token.is_in_import:
+    if parent is None or token.is_in_import:
         return True
     if node.type == "type_identifier":
-        return parent.type in _TYPE_BINDERS and node == parent.named_children[0]
-    if node == parent.child_by_field_name("value"):
+        is_binder = parent.type in _TYPE_BINDERS or (
+            after.text == "=" and _DEFINES.search(parent.type)
+        )
+        return bool(is_binder) and node == parent.named_children[0]
+    if before.text in _BINDS_BEFORE or after.text in _BINDS_AFTER:
+        return True
+    if node == parent.child_by_field_name("value") or before.text == "=":
         return False
     if parent.type == "assignment" and after.text == ":":  # Python's `name: Type = value`
         return True

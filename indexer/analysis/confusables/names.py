@@ -188,8 +188,8 @@ def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
     if _tongue(source) != _tongue(built):
         return _compiles_to(source, built)
     # A copy defines what its source does, unless a bundler has hidden the names.
-    names = set(evidence.offered(source.file)) if built.file.family != "javascript" else set()
-    return not (names and built.file.family) or not names.isdisjoint(evidence.offered(built.file))
+    is_opaque = built.file.family in (None, "javascript")
+    return is_opaque or evidence.have_much_in_common([source.file, built.file])
 
 
 def _is_unrelated_script(source: _Name, built: _Name, evidence: Evidence) -> bool:

@@ -17,7 +17,7 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
     """By the id of what is gone."""
     found: dict[str, list[StoredSymbol]] = {}
     spelled: dict[str, Name] = {}
-    of_tests: list[str] = []  # source that has their names means something else
+    of_tests: set[str] = set()  # source that only has their names means something else
     for edit in edits:
         if not (edit.old and (language := edit.old.language)):
             continue
@@ -33,7 +33,7 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
             name, gone = name_of(outline, path, language.family), symbol_id(path, outline.qualified)
             found[gone] = list(_users(tree, readers, outline, name, stranded))
             if tree.role_before(edit) == "test":
-                of_tests.append(gone)
+                of_tests.add(gone)
             # Where files share names, a function that is gone reads as a library's, with no call.
             is_shared = language.shared_namespaces and not name.owner
             # The users of a field that goes with its type are found through that type.
@@ -43,8 +43,9 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
             if is_shared or is_read:
                 spelled[gone] = name
     anywhere = readers.anywhere(set(spelled.values()))
-    found |= {gone: found[gone] + anywhere[name] for gone, name in spelled.items()}
-    return found | {gone: [one for one in found[gone] if one.role == "test"] for gone in of_tests}
+    for gone, name in spelled.items():
+        found[gone] += (one for one in anywhere[name] if one.role == "test" or gone not in of_tests)
+    return found
 
 
 def _lost(old: Version, new: Version | None) -> list[Outline]:

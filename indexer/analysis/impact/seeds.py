@@ -23,7 +23,7 @@ from indexer.store.graph import StoredSymbol
 class Seeds(NamedTuple):
     symbols: list[StoredSymbol]
     removed: dict[str, list[StoredSymbol]]  # by the id of what is gone: what still names it
-    untraced: list[str]  # files in no known language
+    untraced: list[str]  # templates, and files in no known language
     in_text: list[tuple[str, int, str]]  # the path and line of text that names an id
 
 
@@ -33,13 +33,17 @@ def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
     seeds = Seeds([], leftovers(tree, edits, readers), [], left)
     for edit in edits:
         old, new, path = edit.old, edit.new, edit.path
-        if not any(one and one.language for one in (old, new)):
+        languages = {one.language.name for one in (old, new) if one and one.language}
+        if languages <= {"erb"}:  # what renders a template is not known
             seeds.untraced.append(path)
-        elif old and new and _has_stayed(old, new):
+        if languages and old and new and _has_stayed(old, new):
             changed = _changed(tree, readers, old, new)
             seeds.symbols.extend(one for one in readers.in_file(path) if one.qualified in changed)
             seeds.symbols.extend(_through_exports(tree, readers, old, new))
-            constants += (Name(word, path, "c") for word in shifts.changed_constants(old, new))
+            family = tree.files[path].family
+            constants += (Name(word, path, family) for word in shifts.changed_constants(old, new))
+            if family == "rust":
+                seeds.symbols.extend(_redeclared(tree, path, shifts.changed_modules(old, new)))
         elif new and new.language:
             seeds.symbols.extend(readers.in_file(path))
     # A constant is pasted into the code that names it, so that code has changed.
@@ -77,6 +81,15 @@ def _through_exports(
         importers = taking_from(tree.graph, new.path, word)
         paths = {one for one, is_whole in importers if not is_whole or f".{word}" in tree.read(one)}
         yield from readers.among(paths, word)
+
+
+def _redeclared(tree: Tree, parent: str, modules: set[str]) -> Iterator[StoredSymbol]:
+    """The files of these Rust modules, whose importers go through the parent's `mod` line."""
+    homes = posixpath.dirname(parent), parent.removesuffix(".rs")
+    stems = [posixpath.join(home, name) for home in homes for name in modules]
+    starts = tuple(stem + end for stem in stems for end in (".rs", "/"))
+    for path in tree.of_family("rust"):
+        yield from tree.graph.in_file(path)[:1] if path.startswith(starts) else ()
 
 
 def _drops_module(tree: Tree, old: Version, new: Version) -> bool:

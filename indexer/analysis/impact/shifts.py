@@ -8,12 +8,25 @@ from indexer.analysis.change.version import Version
 from indexer.facts import Interface, Op
 
 _DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)")
+_PHP_DEFINE = re.compile(r"""\bdefine\( *["'](\w+)["'] *, *([^;]*)""")
+_MOD_LINE = re.compile(r"(?m)^((?:#\[.*\s+)*+(?:pub\S* )?)mod (\w+);")
 
 
 def changed_constants(old: Version, new: Version) -> list[str]:
-    """C's constants are no symbols: a `#define` with no parameters, or an enumerator."""
-    before, after = set(c_constants(old)), set(c_constants(new))
+    """Those that are no symbols: a `#define` with no parameters, an enumerator, PHP's `define`."""
+    before, after = ({*c_constants(one), *_php_constants(one)} for one in (old, new))
     return sorted({name for name, _ in before ^ after})
+
+
+def _php_constants(version: Version) -> list[tuple[str, str]]:
+    is_php = version.language is not None and version.language.family == "php"
+    return _PHP_DEFINE.findall(version.text) if is_php else []
+
+
+def changed_modules(old: Version, new: Version) -> set[str]:
+    """The Rust modules whose `mod` line is gone, or has other modifiers or attributes."""
+    before, after = (set(_MOD_LINE.findall(one.text)) for one in (old, new))
+    return {name for _, name in before - after}
 
 
 def c_constants(version: Version) -> Iterator[tuple[str, str]]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from indexer.analysis.areas import is_aside, is_story
+from indexer.analysis.areas import is_aside, is_past_migration, is_story
 from indexer.analysis.relevance import weights
 from indexer.analysis.relevance.dependencies import listing_manifests
-from indexer.analysis.relevance.labels import label_holders, labels_in
+from indexer.analysis.relevance.labels import keys_in, label_holders, labels_in
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.mentions import Mentions, find_mentions
 from indexer.analysis.relevance.messages import Messages, key_users
@@ -61,7 +61,8 @@ def gather(graph: Graph, read: Callable[[str], str], task: Task, steering: Steer
     files = _indexed_signals(corpus, task, mentions, walk)
     mentions.keys = key_users(graph, read, corpus, task, files["text"])
     files["message_key"] = {file: len(mentions.keys) ** -0.5 for file in mentions.keys}
-    files["label"] = label_holders(graph, read, corpus, labels_in(task.goal), files["text"])
+    keys = keys_in(task.goal) if task.is_brief and not mentions.asked_for else []
+    files["label"] = label_holders(graph, read, corpus, labels_in(task.goal) or keys, files["text"])
     files["dependency"] = listing_manifests(read, corpus, task.goal)
     files["tested"] = tested_files(corpus, task, mentions, walk)
     matching = {file for scores in files.values() for file in scores if file in corpus.code}
@@ -106,6 +107,7 @@ def _indexed_signals(corpus: Corpus, task: Task, mentions: Mentions, walk: Sprea
         "frame": mentions.frame_files,
         "bare_frame": mentions.bare_frame_files,
         "defines": best_by_file(mentions.names),
+        "asked_for": sum_by_file(mentions.asked_for),
         "near": scaled(sum_by_file(walk.nearness)),
     }
 
@@ -119,13 +121,20 @@ def _penalties(corpus: Corpus, task: Task, files: set[int]) -> Signals:
         return is_telling and not count_terms(path_words(top)).keys().isdisjoint(task.title_terms)
 
     is_aside_folder = cache(is_aside)
-    is_asked_for_stories = not count_terms("story storybook").keys().isdisjoint(task.title_terms)
+    unasked = [
+        is_such
+        for is_such, words in (
+            (is_story, "story storybook"),
+            (is_past_migration, "migration migrate"),
+        )
+        if count_terms(words).keys().isdisjoint(task.title_terms)
+    ]
     signals: Signals = {"aside": {}, "not_code": {}}
     for file in files:
         path = corpus.code[file].path
         if not is_asked(path[: path.find("/") + 1] or path):
-            is_unasked_story = ".stor" in path and is_story(path) and not is_asked_for_stories
-            if is_unasked_story or is_aside_folder(path[: path.rfind("/") + 1]):
+            is_unasked = (".stor" in path or "igrat" in path) and any(o(path) for o in unasked)
+            if is_unasked or is_aside_folder(path[: path.rfind("/") + 1]):
                 signals["aside"][file] = 1.0
             if not corpus.code[file].language:
                 signals["not_code"][file] = 1.0

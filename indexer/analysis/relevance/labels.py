@@ -17,13 +17,21 @@ MAX_READ = 120
 _QUOTED = re.compile(
     r"""["“„«]([^"“”«»\n]{5,160})["”“»]|(?<!\w)['\u2018]([^'\u2019\n]{5,160})['\u2019](?!\w)"""
 )
+_OPTION = re.compile(r"(?<![\w-])--[A-Za-z][\w-]+")
+# A variable of the environment, a key of some settings, or a route.
+_KEY = re.compile(r"(?<![\w./-])(?:\w*_\w+|/[\w/-]+)(?![\w(/-]|\.\w)", re.ASCII)
 STOPS = " .…:!"
 
 
 def labels_in(title: str) -> list[str]:
-    """Those of several words, without the stops at their end, which people drop."""
+    """Those of several words, without the stops at their end, which people drop; and options."""
     quoted = ("".join(groups).strip(STOPS) for groups in _QUOTED.findall(title))
-    return [one for one in quoted if len(words(one)) > 1 and " " in one][:MAX_LABELS]
+    phrases = [one for one in quoted if len(words(one)) > 1 and " " in one]
+    return [*phrases, *_OPTION.findall(title)][:MAX_LABELS]
+
+
+def keys_in(title: str) -> list[str]:
+    return _KEY.findall(title)[:MAX_LABELS]
 
 
 def label_holders(

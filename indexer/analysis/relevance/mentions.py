@@ -11,7 +11,7 @@ from indexer.analysis.lookup import innermost
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.places import Place
 from indexer.analysis.relevance.scores import Scores, raise_to
-from indexer.analysis.relevance.task import Name, Task
+from indexer.analysis.relevance.task import Task
 from indexer.analysis.spelling import common_tail
 from indexer.extract.terms import path_words, words
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
@@ -40,6 +40,7 @@ class Mentions:
     title_lines: Scores = field(default_factory=dict)
     names: Scores = field(default_factory=dict)
     title_names: Scores = field(default_factory=dict)
+    asked_for: Scores = field(default_factory=dict)  # named as code in the title of a brief
     qualified: Scores = field(default_factory=dict)
     keys: dict[int, str] = field(default_factory=dict)  # of a quoted message, by the file using it
 
@@ -62,7 +63,7 @@ def find_mentions(graph: Graph, corpus: Corpus, task: Task) -> Mentions:
     mentions = Mentions()
     tails = _PathTails(corpus, task)
     _add_places(graph, corpus, tails, task.places, mentions)
-    _add_names(graph, task.names, mentions)
+    _add_names(graph, task, mentions)
     for name in task.names:
         if name.in_title:  # further down, a module is mostly just an import of the example
             mentions.add_files(tails.module(name.segments), in_title=True)
@@ -122,11 +123,11 @@ def _add_places(
                 if not place.has_source:
                     raise_to(mentions.bare_frame_files, file, 1 / len(files) / depth)
         else:
-            mentions.add_files(files, place.in_title)
+            mentions.add_files(files, place.is_subject)
         for file in files if place.line or place.function else ():
             if symbol := _symbol_at(graph.in_file(corpus.documents[file].path), place):
                 raise_to(symbols, symbol.row, strength)
-                if place.in_title:
+                if place.is_subject:
                     raise_to(mentions.title_lines, symbol.row, strength)
 
 
@@ -159,7 +160,8 @@ def _symbol_at(symbols: list[StoredSymbol], place: Place) -> StoredSymbol | None
     return innermost(symbols, place.line)
 
 
-def _add_names(graph: Graph, names: list[Name], mentions: Mentions) -> None:
+def _add_names(graph: Graph, task: Task, mentions: Mentions) -> None:
+    names = task.names
     defined: dict[str, list[StoredSymbol]] = defaultdict(list)
     wanted = {s for one in names for s in (*one.segments, one.segments[-1] + one.ending)}
     for symbol in relevance.definitions_named(graph, wanted):
@@ -179,6 +181,10 @@ def _add_names(graph: Graph, names: list[Name], mentions: Mentions) -> None:
             if len(meant) > MAX_NAMESAKES:
                 continue
             worth = 1 if name.is_code or segment[0].isupper() else ORDINARY_WORD
+            is_last = count == len(name.segments) - 1 and bool(inside or not count)
+            if task.is_brief and name.in_title and name.is_code and is_last:
+                for one in meant:  # a file of constants has no function to speak for it
+                    mentions.asked_for[one.row] = (1 + (one.kind == "variable")) / len(meant)
             for symbol in meant:
                 strength = worth / len(meant) ** SHARING
                 if symbol.kind not in FUNCTION_KINDS | TYPE_KINDS:

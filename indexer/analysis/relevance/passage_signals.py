@@ -39,6 +39,7 @@ def passage_signals(
         "named": passages.gather(mentions.names),
         "pointed_at": passages.gather(mentions.lines | mentions.qualified),
         "line_in_title": passages.gather(mentions.title_lines),
+        "asked_for": passages.gather(mentions.asked_for),
         "frame": passages.gather(mentions.frames),
         "quoted": _quoted(task, passages, mentions),
         "near": _softened(passages.gather(walk.nearness)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # A path, and perhaps a line and a function, as tracebacks, compilers and code hosts write them.
 _PLACE = r"""(?<![\w./\\@+-]) (?P<path> [\w./\\@+-]{1,300} \.[A-Za-z]\w{0,9} ) \b
-    (?: (?: ",\ line\ | :line\ | : | \#L | \( ) (?P<line> \d{1,7} ) )?
+    (?: (?: "?,?\ line\ | :line\ | : | \#L | \( ) (?P<line> \d{1,7} ) )?
     (?: [,:]? \ in\ [`']? (?P<function> [\w<>.]+ ) (?P<arguments> \( )? )?"""
 # Chinese may touch a path on both sides, or be part of it, so both readings are tried.
 _PLACES = (re.compile(_PLACE, re.VERBOSE | re.ASCII), re.compile(_PLACE, re.VERBOSE))
@@ -27,6 +27,8 @@ _FRAMES = tuple(
         ),
     )
 )
+# After its path and line, what a compiler, a linter or a type checker prints, but no test runner.
+_DIAGNOSIS = re.compile(r":\d+(?::| - error|$)|(?:,\d+)?\)?: (?:fatal )?(?:error|warning)\b")
 # Go and Rust name the function on the line above.
 _ABOVE = re.compile(r"\s*(?:\d+: .*::(\w+)(?:::\{\{closure\}\})*|\S*\.(\w+)(?:\[\.\.\.\])?\(.*\))$")
 _JVM_FILE = re.compile(r"[\w$]+\.(?:java|kt)")
@@ -39,12 +41,12 @@ class Place(NamedTuple):
     line: int
     function: str
     is_frame: bool
-    in_title: bool
+    is_subject: bool  # the task is about it: it is in the title, in a brief, or in a diagnosis
     owner: str = ""  # the dotted name before the function, where it has the package or namespace
     has_source: bool = True  # the trace shows its line of code too
 
 
-def read_places(text: str, title: str) -> list[Place]:
+def read_places(text: str, title: str, *, is_brief: bool = False) -> list[Place]:
     """Of a trace, the innermost frame of the root cause comes first."""
     causes: list[list[Place]] = [[]]
     innermost_last: list[Place] = []
@@ -57,17 +59,23 @@ def read_places(text: str, title: str) -> list[Place]:
             function = frame[1] or (named and (named[1] or named[2])) or ""
             causes[-1] += _in_frame(row, function, title)
         else:
-            innermost_last += _in_row(row, title)
+            innermost_last += _in_row(row, title, is_brief)
     frames = (place for cause in reversed(causes) for place in cause)
     return list(dict.fromkeys([*frames, *reversed(innermost_last)]))
 
 
-def _in_row(row: str, title: str) -> Iterator[Place]:
+def _in_row(row: str, title: str, is_brief: bool = False) -> Iterator[Place]:
     for match in (one for pattern in _PLACES for one in pattern.finditer(row)):
         line, function = int(match["line"] or 0), match["function"] or ""
         is_frame = bool((line and function) or match["arguments"])
         name = function.rpartition(".")[2] if is_frame else ""
-        yield Place(match["path"].replace("\\", "/"), line, name, is_frame, match[0] in title)
+        is_first = row[: match.start()].strip() in ("", "-->", "[ERROR]", "ERROR in")
+        if line and is_first and " line " not in match[0]:
+            is_meant = bool(_DIAGNOSIS.match(row.rstrip(), match.end("line")))
+        else:
+            is_meant = is_brief and "panicked at" not in row
+        is_subject = match[0] in title or (is_meant and not is_frame)
+        yield Place(match["path"].replace("\\", "/"), line, name, is_frame, is_subject)
 
 
 def _in_frame(row: str, function: str, title: str) -> list[Place]:
@@ -75,7 +83,9 @@ def _in_frame(row: str, function: str, title: str) -> list[Place]:
     if awaited := re.search(r"[.+]<(\w+)>", function):  # .NET's lambdas and state machines
         owner, name = function[: awaited.start()], awaited[1]
     places = [
-        Place(one.path, one.line, name, True, one.in_title, has_source=False) if one.line else one
+        Place(one.path, one.line, name, True, one.path in title, has_source=False)
+        if one.line
+        else one
         for one in _in_row(row.replace(function + "@", " "), title)
     ]
     if any(one.line for one in places):

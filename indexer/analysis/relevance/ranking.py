@@ -16,7 +16,7 @@ from indexer.store.graph import Graph, StoredSymbol
 WEAK_CHANCE = 0.25
 # or, unless the task names something in it, a smaller share of the title's rare words.
 WEAK_COVERAGE = 0.45
-_NAMING = ("named", "frame", "defines", "message_key", "label", "dependency", "tested")
+_NAMING = ("named", "frame", "defines", "asked_for", "message_key", "label", "dependency", "tested")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,11 @@ def rank(graph: Graph, read: Callable[[str], str], task: Task, steering: Steerin
         chances,
         key=lambda one: (steering.precedence(path_of[one]), -round(chances[one], 6), path_of[one]),
     )
-    pinned = [one for one in steering.symbols if not steering.avoids(one.file)]
+    mentions = evidence.mentions
+    at_lines = graph.symbols(row for row in mentions.title_lines if row in mentions.lines)
+    # Tests have no rank. One that fails points to the code, and is not what to change.
+    tests = (one for one in at_lines if one.role == "test" and "fail" not in task.goal.lower())
+    pinned = [one for one in (*steering.symbols, *tests) if not steering.avoids(one.file)]
     files = dict.fromkeys([*(one.file for one in pinned), *map(path_of.__getitem__, order)])
     functions = [one for one in pinned if one.kind in FUNCTION_KINDS]
     functions += _functions(evidence, chances, steering)
@@ -54,7 +58,9 @@ def _functions(evidence: Evidence, chances: Scores, steering: Steering) -> list[
         for row, one in functions.items()
     }
     scores = mix(signals | {"file": own_file}, weights.FUNCTIONS, functions)
-    symbols = (one.symbol for one in functions.values() if not one.symbol.flags & Flag.TEST)
+    listed = [one.symbol for one in functions.values() if not one.symbol.flags & Flag.TEST]
+    bodies = {one.qualified for one in listed if not one.is_prototype}
+    symbols = (one for one in listed if not (one.is_prototype and one.qualified in bodies))
     return sorted(symbols, key=lambda one: (-round(scores[one.row], 6), one.id))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from indexer.analysis.relevance.labels import labels_in
 from indexer.analysis.relevance.lexical import FieldIndex
 from indexer.analysis.relevance.mentions import ORDINARY_WORD
 from indexer.analysis.relevance.ranking import Ranking
@@ -51,7 +52,12 @@ def _reasons(graph: Graph, ranking: Ranking, path: str, file: int) -> Iterator[s
         yield f"uses {key}, the key of a message in the task"
     has_label = file in evidence.file_signals["label"]
     if has_label:
-        yield "has the words that the title quotes"
+        is_quoted = any(" " in one for one in labels_in(ranking.task.goal))
+        yield (
+            "has the words that the title quotes"
+            if is_quoted
+            else "has the title's name as a string"
+        )
     if file in evidence.file_signals["dependency"]:
         yield "lists the package"
     if evidence.file_signals["tested"].get(file, 0) >= 1:

@@ -17,6 +17,8 @@ from indexer.extract.terms import count_terms, stem, word_parts, words
 # Of a longer text, the opening and the end count: a pasted log has its error last.
 MAX_CHARACTERS = 24_000
 MAX_DETAILS = 400
+# A task up to this long is an instruction, and means what it names. A report names much else.
+MAX_BRIEF = 240
 MAX_TERMS = 250
 MAX_QUOTES = 80
 MIN_QUOTE = 20
@@ -69,6 +71,10 @@ class Task:
     quotes: list[str]
     phrases: frozenset[Phrase]
 
+    @property
+    def is_brief(self) -> bool:
+        return len(self.text) <= MAX_BRIEF
+
     def phrases_in(self, text: str) -> frozenset[Phrase]:
         return self.phrases.intersection(_triples(text) if self.phrases else ())
 
@@ -100,7 +106,7 @@ def read_task(text: str) -> Task:
         prose_terms={term: one for term, one in _weighted(prose).items() if term in terms},
         spellings=_spellings(text),
         names=_names(plain, title),
-        places=read_places(text, title),
+        places=read_places(text, title, is_brief=len(text) <= MAX_BRIEF),
         phrases=frozenset(one for one in _triples(text) if sum(map(_is_telling, one)) > 1),
         quotes=_quotes(text),
     )

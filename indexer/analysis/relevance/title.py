@@ -40,10 +40,10 @@ def title_of(text: str) -> str:
 
 
 def subject_of(text: str, title: str) -> str:
-    """The line to rank by: the next one, where the title only says that something is wrong."""
+    """What to rank by. A title that only says that something is wrong takes the next line in."""
     rest = text.partition(title)[2]
     is_vague = _VAGUE.issuperset(words(title.lower())) and _worded(rest)
-    return title_of(rest) if is_vague else title
+    return f"{title} {title_of(rest)}" if is_vague else title
 
 
 def _past_template(text: str) -> list[str]:

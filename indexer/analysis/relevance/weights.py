@@ -16,12 +16,13 @@ SHORTLIST = {
     "named_in_title": 3.0,
     "frame": 2.5,  # it is in a traceback; the innermost frame counts most
     "message_key": 5.0,  # it uses the key under which a catalog has a message of the task
-    "label": 5.0,  # it has, as a whole string, words that the title quotes
+    "label": 5.0,  # it has, as a whole string, words that the title quotes, or its `--option`
     "dependency": 6.0,  # it is a manifest with the package that the title upgrades
     "tested": 5.0,  # a test in the task is named after it, or calls it
     "defines": 1.0,  # it defines a name that the task has
+    "asked_for": 3.0,  # one that the title of a short task spells as code
     "near": 1.5,  # a few calls or supertypes lead to it from such a name
-    "aside": -3.0,  # docs, examples and tooling
+    "aside": -3.0,  # docs, examples, tooling and numbered migrations
     "not_code": -3.0,
 }
 
@@ -40,6 +41,7 @@ FILES = {
     "dependency": 7.0,
     "tested": 3.5,
     "defines": 0.54,
+    "asked_for": 3.5,
     "aside": -4.0,
     "not_code": -2.5,
     "coverage": 0.85,  # the share of the title's words that it has
@@ -64,7 +66,8 @@ FUNCTIONS = {
     "type_in_title": 0.88,
     "named": 0.43,  # the task has its name
     "pointed_at": 1.11,  # as `Type.method`, or by a line number
-    "line_in_title": 9.0,  # the title has a `path:line` inside it
+    "asked_for": 2.0,
+    "line_in_title": 9.0,  # the title, a short task or a compiler has a `path:line` inside it
     "frame": 0.5,
     "quoted": 1.45,  # it has a line or a message that the task quotes
     "near": 0.93,
@@ -81,6 +84,7 @@ FUNCTIONS = {
 JUDGED = (
     "named_in_title",
     "line_in_title",
+    "asked_for",
     "frame",
     "bare_frame",
     "message_key",

@@ -1,0 +1,120 @@
+"""`check` on uses whose place makes them look like a declaration, or like a library's name."""
+
+import pytest
+
+from tests.changes.marked import marked_lines, versions
+
+TREES = {
+    "a Ruby constant as a key and as a value": """
+=== user.rb
+class User
+  «LOCKED|BLOCKED» = 3
+  LABELS = { LOCKED => "locked" } # HERE
+  def lock
+    self.status = LOCKED # HERE
+  end
+end
+""",
+    "a type after `const`, or before `=`": """
+=== t.h
+typedef struct { int n; } «job_t|work_t»;
+=== a.c
+#include "t.h"
+int f(const job_t *t) { return t->n; } // HERE
+=== t.ts
+export interface «Job|Work» {}
+const first: Job = {} // HERE
+=== u.ts
+function f<Job = string>(one: Job) {}
+""",
+    "the initial value of a C# variable": """
+=== p.cs
+class Q {
+  const int «Most|Limit» = 3;
+  int A() { int y = Most; return y; } // HERE
+}
+""",
+    "C#'s required properties": """
+=== i.cs
+interface IEncoder { «|int Rank { get; }» int Own => 1; }
+abstract class Base { «|public abstract int Size { get; set; }» public int Kept { get; set; } }
+=== e.cs
+class Encoder : IEncoder {} // HERE
+class Derived : Base {} // HERE
+class Whole : Base, IEncoder { public int Rank => 1; public override int Size { get; set; } }
+""",
+    "a scope of Rails": """
+=== post.rb
+class Post < ActiveRecord::Base
+  scope :«on_front_page|on_first_page», -> { all }
+end
+=== use.rb
+Post.on_front_page # HERE
+""",
+    "a helper that code and a view both call": """
+=== app/helpers/links_helper.rb
+module LinksHelper
+  def «link_to_issue|issue_link»(issue)
+    issue.to_s
+  end
+  def tip(issue)
+    link_to_issue(issue) # HERE
+  end
+end
+=== app/views/a.html.erb
+<%= link_to_issue(@issue) %> HERE
+""",
+    "a Java call under a wildcard": """
+=== p/Use.java
+package p;
+import java.util.*;
+class Use {
+  void a() { «|invented(); // HERE»
+  }
+  class Inner extends Thread { void b() { «|interrupt();» } }
+}
+=== p/Static.java
+package p;
+import static java.lang.Math.*;
+class Static { void a() { «|abs(1);» } }
+""",
+    "a nested type that a library's class may have": """
+=== p/A.java
+package p;
+import javax.naming.Context;
+class A {}
+=== p/Words.java
+package p;
+class Words extends lib.Mapper { «|void map(Context context) {}» }
+""",
+    "a Go function of another package in the folder": """
+=== go.mod
+module m
+=== gen.go
+//go:build generate
+package main
+«func run() {}|»
+=== a.go
+package m
+func run() {}
+func f() { run() }
+""",
+    "a CommonJS module that is passed on": """
+=== a.js
+exports.first = () => {}
+=== b.js
+function second() {}
+module.exports = { second }
+=== index.js
+module.exports = require("./«b|a»")
+=== use.js
+const { second } = require("./index")
+second() // HERE
+""",
+}
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_just_the_marked_lines_are_reported(change, tmp_path, name):
+    findings = change(*versions(TREES[name])).check().findings
+    assert sorted({(f.file, f.line) for f in findings}) == marked_lines(tmp_path, TREES[name])
