@@ -2,7 +2,7 @@
 
 import re
 import sys
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -41,7 +41,16 @@ def allow_recursion() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
 
-def extract(path: str, text: str, language: Language) -> Extracted:
+class _Bound(NamedTuple):
+    reader: BindingReader
+    matches: dict[str, list[Match]]
+    references: list[Node]
+    unparsed: list[tuple[int, str, str]]
+    error_line: int
+
+
+def _bound(path: str, text: str, language: Language) -> _Bound:
+    """The file with its scopes, and every name bound in them."""
     allow_recursion()
     language = language.for_text(text)
     grammar = grammar_of(language)
@@ -63,6 +72,11 @@ def extract(path: str, text: str, language: Language) -> Extracted:
         reader.mark_regions(regions(text))
     reader.attach(matches)
     reader.read_bindings(matches)
+    return _Bound(reader, matches, references, unparsed, error_line)
+
+
+def extract(path: str, text: str, language: Language) -> Extracted:
+    reader, matches, references, unparsed, error_line = _bound(path, text, language)
     interface.settle_visibility(reader)
     name_definitions(reader)
     symbols = outlines(reader)
@@ -78,6 +92,17 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     # Pending readings refer back to the reader. With that cycle cut, the tree is freed at once.
     vars(reader).clear()
     return Extracted(offered, body, symbols, error_line)
+
+
+def local_spans(path: str, text: str, language: Language, name: str) -> list[range]:
+    """The lines of each function or block that has a variable, a parameter or the like so named."""
+    reader = _bound(path, text, language).reader
+    row, spans = partial(reader.source.count, b"\n", 0), []
+    for scope in reader.scopes.all:
+        bindings = () if scope.is_container else scope.names.get(name, ())
+        if name in scope.type_variables or any(not one.narrows for one in bindings):
+            spans.append(range(row(scope.start) + 1, row(scope.end) + 2))
+    return spans
 
 
 def _add_lost(

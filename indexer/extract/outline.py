@@ -29,7 +29,7 @@ _NOT_PROSE = re.compile(
     r"[@!]|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
 _LICENCE = re.compile(
-    r"(?i)copyright|licen[cs]e|spdx|(?:\(c\)|©) ?\d{4}|released under|warrant(?:y|ies)\b"
+    r"(?i)copyright|licen[cs]e|spdx|(?:\(c\)|©) ?\d{4}|released under|(?-i:WARRANT)"
 )
 # These run on every definition. A search is fast only if each branch starts with a literal.
 _SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?=\s)|。")
@@ -280,7 +280,7 @@ def _without_marks(comment: str) -> str:
 
 def _first_sentence(doc: str) -> str:
     paragraph = _PARAGRAPH_END.split(doc[: 8 * MAX_DOC].strip(), 1)[0]
-    if paragraph.startswith("# "):  # a heading of Markdown
+    if paragraph.startswith("# ") and paragraph[2:3].isupper():  # a heading of Markdown
         paragraph = paragraph[2:].partition("\n")[0]
     text = " ".join(paragraph.split())
     if end := _SENTENCE_END.search(text):

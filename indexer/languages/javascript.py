@@ -117,8 +117,9 @@ def _array(reader: Reader, node: Node) -> int:
     if holder and 1 < count <= forms.SAMPLED_ELEMENTS:
         target = holder.child_by_field_name("name") or holder.child_by_field_name("left")
         is_tuple = target is not None and target.type == "array_pattern"
-        if holder.type in ("return_statement", "arrow_function"):  # a list of new objects may grow
-            is_tuple = any(one.type != "new_expression" for one in parts(node))
+        if holder.type in ("return_statement", "arrow_function"):  # a list of one class may grow
+            made = (one.child_by_field_name("constructor") or one for one in parts(node))
+            is_tuple = len(set(map(reader.text, made))) > 1
         is_tuple = is_tuple or reader.source.startswith(b" as const", node.end_byte)
         if is_tuple and not forms.child_of_type(node, "spread_element"):
             return forms.tuple_of_values(reader, node)

@@ -262,10 +262,12 @@ def is_wrapper(call: Node) -> bool:
     return bool(function and is_name and _WRAPPER.fullmatch(function.text or b""))
 
 
-def _keeps_its_result(wrapper: Node) -> bool:
-    """A variable is a symbol anyway, and what a `debounce` of the tree returns has members."""
-    is_held = wrapper.parent is not None and wrapper.parent.type == "variable_declarator"
-    return is_held and not re.match(_OF_REACT, wrapper.text or b"")
+def _keeps_its_result(reader: Reader, wrapper: Node) -> bool:
+    """A variable whose members are used, as in `save.cancel()`, holds more than the function."""
+    holder = wrapper.parent
+    name = holder and holder.type == "variable_declarator" and holder.child_by_field_name("name")
+    is_used = bool(name) and f"{reader.text(name or wrapper)}.".encode() in reader.source
+    return is_used and not re.match(_OF_REACT, wrapper.text or b"")
 
 
 def _unwrapped(value: Node) -> Node:
@@ -282,7 +284,11 @@ def _holder(reader: Reader, value: Node) -> Node | None:
     while holder := node.parent:
         kind, outer = holder.type, holder.parent
         if kind == "arguments" and value.type in _FUNCTIONS and outer:
-            if not is_wrapper(outer) or parts(holder)[0] != node or _keeps_its_result(outer):
+            if (
+                not is_wrapper(outer)
+                or parts(holder)[0] != node
+                or _keeps_its_result(reader, outer)
+            ):
                 break
             holder = outer
         elif kind == "assignment_expression":  # `var app = module.exports = {}`

@@ -5,6 +5,105 @@ import pytest
 from tests.changes.marked import marked_lines, versions
 
 TREES = {
+    "a field whose name a parameter has": """
+=== Order.java
+class Order {
+  private int «price|cost»;
+  Order(int price) { this.«price|cost» = price; }
+  int total() { return price * 2; } // HERE
+  int other(int[] all) { for (int price : all) { return price; } }
+}
+""",
+    "a field or a variant that is named after its type": """
+=== go.mod
+module m
+=== config.go
+package m
+type «Config|Settings» struct{}
+const «Red|Rose» = 1
+=== server.go
+package m
+type Server struct {
+    Config *Config // HERE
+}
+var names = map[int]string{Red: "red"} // HERE
+var server = Server{Config: nil}
+=== app/use.go
+package app
+import "m"
+func f() { var one m.Config } // HERE
+=== a.rs
+struct «Note|Memo»;
+enum Message {
+    Note(u8),
+    «Dark|Dim»,
+}
+fn f(note: &Note) {} // HERE
+impl Message { fn dark() -> Self { Self::Dark } } // HERE
+""",
+    "constants in labels, lambdas and sizes": """
+=== A.java
+class A {
+  static final int «MOST|LIMIT» = 1;
+  void a(int x) { switch (x) { case MOST: } } // HERE
+  Supplier b = () -> MOST; // HERE
+}
+=== a.h
+constexpr int «kMost|kLimit» = 1;
+=== a.cc
+#include "a.h"
+struct S { char all[kMost]; }; // HERE
+enum U { First = kMost }; // HERE
+""",
+    "a C# type as a parameter's and in a pattern": """
+=== i.cs
+interface «IRepo|IStore» { «|static int Count { get; set; }» }
+=== s.cs
+class Service {
+  public Service(IRepo repo) {} // HERE
+  object Cast(object a) => a as IRepo; // HERE
+}
+""",
+    "TypeScript's `typeof` and typed literals": """
+=== a.ts
+const «schema|shape» = 1
+export type User = typeof schema // HERE
+interface Order { «price|cost»: number }
+const all: Order[] = [{ price: 1 }] // HERE
+const one = async (): Promise<Order> => ({ price: 1 }) // HERE
+""",
+    "Python's annotations": """
+=== tree.py
+class «Node|Knot»:
+    def add(self, child: "Node"): ...  # HERE
+    def kind(self) -> Literal["Node"]: ...
+=== use.py
+import tree
+root: tree.Node = None  # HERE
+""",
+    "names that the new code declares itself": """
+=== a.h
+«typedef float Scalar;|»
+«|template <class Scalar> Scalar norm(const Scalar& a) { return a; }»
+=== lib/a.rb
+«LIMIT|MOST» = 1
+=== spec/a_spec.rb
+describe "a" do
+  LIMIT = 5
+  it { p LIMIT }
+end
+""",
+    "a Java type of one word under the tree's own interface": """
+=== p/Api.java
+package p;
+import java.time.Duration;
+interface Api {}
+=== p/Own.java
+package p;
+class Own implements Api {
+  «|Duration wait; // HERE»
+}
+""",
     "a Ruby constant as a key and as a value": """
 === user.rb
 class User

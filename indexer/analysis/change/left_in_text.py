@@ -94,9 +94,10 @@ class _Search:
 
     def _find_surely_gone(self, lost: Lost, spelled: str) -> bool:
         """A framework may have what the tree merely drops, but no one renames an override."""
-        if self._is_provided(spelled, lost.name) or lost.may_override:
+        is_renamed = is_plain_rename(lost.edit, lost.name, self._edits)
+        if self._is_provided(spelled, lost.name, is_renamed=is_renamed) or lost.may_override:
             return False
-        return lost.stands_alone or is_plain_rename(lost.edit, lost.name, self._edits)
+        return lost.stands_alone or is_renamed
 
     def _is_dead_path(self, lost: Lost, qualifiers: tuple[str, ...]) -> bool:
         """Whether it is the whole dotted path of what is gone, and leads to nothing else."""
@@ -156,8 +157,11 @@ class _Search:
         is_inherited = any(whole_name(lost.name).search(self._tree.read(o.file)) for o in bases)
         return not (is_inherited or lost.may_override)
 
-    def _may_be_provided(self, *names: str) -> bool:
-        """Whether any code has the name other than as the call or the read of a member."""
+    def _may_be_provided(self, *names: str, is_renamed: bool) -> bool:
+        """Whether any code has the name other than as the call or the read of a member.
+
+        After a rename, a bare word of Ruby is such a call too.
+        """
         tree = self._tree
         for name in set(names):
             word = name_pattern(name)
@@ -170,7 +174,9 @@ class _Search:
                 if (host := host_of(path)) and host.is_view:
                     is_given = self._binds(path, name)
                 else:
-                    pattern = in_ruby if tree.files[path].family == "ruby" else giving
+                    pattern = (
+                        in_ruby if is_renamed and tree.files[path].family == "ruby" else giving
+                    )
                     is_given = bool(pattern.search(code_in("script", tree.read(path))))
                 if is_given:
                     return True

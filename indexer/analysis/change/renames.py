@@ -36,7 +36,8 @@ def may_override(version: Version, name: str) -> bool:
     """Whether a definition says so, calls its supertype, or reads a field of its own name."""
     named = [one for one in version.facts.outlines if one.name == name]
     written = (line for one in named for line in version.lines[one.start_line - 1 : one.end_line])
-    lines = (_MADE_BY_MACRO.sub("", line) for line in written)
+    # A scope's name is no field's, unless its condition has that as a key.
+    lines = (one if f"{name}: " in one else _MADE_BY_MACRO.sub("", one) for one in written)
     own_field = re.compile(rf"""["':]{name_pattern(name)}""")
     return any(
         _OVERRIDING.search(line) or own_field.search(line.replace("::", " ")) for line in lines

@@ -5,10 +5,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from indexer.analysis.change.version import MEMBER_MARKS, Version
+from indexer.analysis.change.version import Version
 from indexer.analysis.check.literal_keys import KEY_SHAPES, type_of_key
 from indexer.analysis.check.meanings import (
-    is_embedded,
     is_known_to_lack,
     is_left_to_glob,
     is_left_to_libraries,
@@ -22,11 +21,11 @@ from indexer.analysis.check.meanings import (
     meant_by,
     member_holder,
 )
-from indexer.analysis.check.tokens import is_literal_key, may_bind, qualifier_of, starts_assignment
+from indexer.analysis.check.shadows import shadowed_lines
+from indexer.analysis.check.tokens import appearances
 from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
-from indexer.languages.ruby_blocks import capture_names
 from indexer.link import keys
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
@@ -49,7 +48,6 @@ from indexer.link.values import (
 
 Use = Literal["call", "import", "mention"]
 _USES: dict[str, Use] = {"import": "import", "reference": "mention"}
-_MODULES_AND_MACROS = ("env", "panic", "vec")  # Rust needs no `use` for the macro
 
 
 class Absence(NamedTuple):
@@ -145,7 +143,7 @@ class FileAbsences:
             return found._replace(scope=scope, is_open=not is_absent)
         if self._unit.language.name == "go" and isinstance(value, Outside):
             is_absent = is_undefined(resolver, scope, name, trust=True)
-        if self._unit.language.name == "java" and use == "call" and not is_absent:
+        if self._unit.language.name == "java" and space == Space.CALL and not is_absent:
             is_absent = is_left_to_packages(resolver, scope, name, value)
         return found._replace(scope=scope) if is_absent else None
 
@@ -247,7 +245,8 @@ class FileAbsences:
     def _may_lack_static(self, name: str) -> bool:
         qualifiers = self._version.qualifiers
         return any(
-            self._static_member(one, name) or (one[0].isupper() and one in qualifiers)
+            self._static_member(one, name, is_type=True)
+            or (one[0].isupper() and (one in qualifiers or one == "Self"))
             for one in qualifiers.get(name, ())
         )
 
@@ -296,17 +295,20 @@ class FileAbsences:
             around = around.parent
         return [around] if around else self._scopes
 
-    def _qualified(self, qualifier: str) -> Value | None:
-        """The type or the module that dotted names lead to."""
+    def _qualified(self, qualifier: str, *, is_type: bool = False) -> Value | None:
+        """The type or the module that dotted names lead to. Before a type, no variable hides it."""
         # Ruby's namespaces are its classes and modules.
         scopes = self._scopes + (self._types[::-1] if self._unit.language.class_objects else [])
         owners = (meant_by(self._resolver, scope, qualifier) for scope in scopes)
-        kinds = (Static, Module, Namespace) if self._unit.language.includes else (Static, Module)
+        has_namespaces = self._unit.language.includes or (
+            is_type and self._unit.language.name == "go"
+        )
+        kinds = (Static, Module, Namespace) if has_namespaces else (Static, Module)
         return next((one for one in owners if isinstance(one, kinds)), None)
 
-    def _static_member(self, qualifier: str, name: str) -> Absence | None:
+    def _static_member(self, qualifier: str, name: str, *, is_type: bool = False) -> Absence | None:
         """`Type.name` or `module::name`, where what the qualifier names lacks the name."""
-        resolver, owner = self._resolver, self._qualified(qualifier)
+        resolver, owner = self._resolver, self._qualified(qualifier, is_type=is_type)
         if owner is None or (plain := member_holder(owner)) is None:
             return None
         if resolver.project.declaring(self._unit.language, keys.EXTENSIONS, name):
@@ -339,47 +341,22 @@ class FileAbsences:
     def _tokens_of(
         self, name: str, members: list[Absence], lost: dict[Symbol, Absence]
     ) -> Iterator[Absence]:
-        tokens, bare = self._version.tokens, []
-        needs_declaration = not self._unit.language.assignment_declares
-        by_spelling = {absence.spelling: absence for absence in members}
-        is_captured = self._unit.language.family == "ruby" and name in capture_names(
-            self._version.text
-        )
-        is_bound = is_captured or any(
-            (one.name == name and one.kind != "import" and one.parent != 0)
-            or any(parameter.name == name for parameter in one.parameters)
-            for one in self._unit.definitions
-            if not is_embedded(self._unit, one)
-        )
-        language = self._unit.language
-        is_store = language.name == "svelte" and f"${name}" not in language.builtins
-        spellings = (name, f"${name}") if is_store else (name,)
-        for number, token in enumerate(tokens[1:-1], 1):
-            if token.text not in spellings or tokens[number - 1].text in ("\\", "$"):
-                continue
-            if not token.is_name:
-                is_bound |= token.node.type.endswith("identifier_pattern")  # `{ name }: Props`
-                continue
-            is_macro = name in _MODULES_AND_MACROS and tokens[number + 1].text == "!"
-            if is_macro or is_literal_key(token, tokens[number + 1]):
-                continue
-            if tokens[number - 1].text not in MEMBER_MARKS:
-                if not (needs_declaration and starts_assignment(token)):
-                    is_bound |= may_bind(tokens[number - 1], token, tokens[number + 1])
-                bare.append(token.line)
-                continue
-            is_last = tokens[number + 1].text not in MEMBER_MARKS
-            is_bound |= is_last and token.is_in_import  # of an inner scope
-            before = tokens[number - 2].text
+        version, by_spelling = self._version, {absence.spelling: absence for absence in members}
+        found = appearances(version, name)
+        for token, before, path in found.members:
             member = by_spelling.get(f"{before} {name}")
-            if not member and (path := qualifier_of(tokens, number)):
-                member = self._static_member(path, name)
+            if not member and path:
+                member = self._static_member(
+                    path, name, is_type=token.node.type == "type_identifier"
+                )
             if member:
                 yield member._replace(line=token.line)
-        if self._unit.language.name == "kotlin":  # the name in `"$name"` is no token
+        bare = found.bare if lost else []
+        if lost and self._unit.language.name == "kotlin":  # the name in `"$name"` is no token
             lines = (line for site, line in self._sites if site.name == name)
-            bare += (line for line in lines if f"${name}" in self._version.lines[line - 1])
-        for line in bare if lost and not is_bound else ():
+            bare += (line for line in lines if f"${name}" in version.lines[line - 1])
+        shadows = shadowed_lines(version, self._unit, name, found.binders) if bare else []
+        for line in (one for one in bare if not any(one in span for span in shadows)):
             if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
                 yield absence._replace(line=line)
 

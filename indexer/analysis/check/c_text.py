@@ -18,7 +18,7 @@ _DEFINED = re.compile(r"#\s*define\s+(\w+)")
 _MACRO = re.compile(r"#\s*define\b(?:.*\\\n)*.*")
 _ENUM_BODY = re.compile(r"\benum\b(?:[^;{()=]|\(\([^;{]*?\)\))*(\{[^}]*)")
 # It follows anything but an operator, which would make it part of a value.
-_ENUMERATOR = re.compile(r"(?<=[^\s=+|<*-])\s*\b(\w+)")
+_ENUMERATOR = re.compile(r"(?<=[^\s=+|<*:-])\s*\b(\w+)")
 _INCLUDE_GUARD = re.compile(r"#\s*if(?:ndef| *! *defined)[ (]+(\w+)\W*#\s*define\s+\1\b(?!\()")
 
 

@@ -81,7 +81,7 @@ def is_asked_for(name: str, family: str, text: str) -> bool:
     tested = (
         rf"(?:(?:hasattr|getattr|_exists)\(|(?:respond_to|_defined)\?[( ]).*['\":]{word}(?![?!])"
         rf"|['\"]{word}['\"] in{table}|defined\?[( ][\w:.@]*{word}(?![?!])"
-        rf"|typeof {word}"
+        rf"|typeof {word}\)? *[=!]="
     )
     if family == "php" and "__wakeup" in text:  # it may be given an object of an older release
         tested += rf"|isset\(\$this->{word}\)"

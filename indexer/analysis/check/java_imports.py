@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+
+from tree_sitter import Node
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Token, Version
 from indexer.analysis.check.findings import Finding
 from indexer.kinds import TYPE_KINDS
+from indexer.languages.forms import ancestors
 
 _PACKAGE = re.compile(r"(?m)^\s*package +([\w.]+)")
 _WILDCARD = re.compile(r"(?m)^\s*import (?:module |[\w. ]+\*)")
-_INHERITS = re.compile(r"\b(?:extends|implements)\b|\bnew [\w.<>]+\([^;]*\) *\{")
+_SUPERTYPES = ("superclass", "super_interfaces", "extends_interfaces")
 _IMPORT = re.compile(r"(?m)^\s*import +(?:static +)?([\w.]+)\.([A-Z]\w*)\b(?!\.)")
 _DECLARATIONS = ("_declaration", "_declarator", "_parameter", "enum_constant")
 # What Android generates in a package, and the types of `java.lang`, which libraries repeat.
@@ -93,7 +97,7 @@ def _may_be_at_hand(tree: Tree, path: str, name: str, packages: set[str]) -> boo
         return True
     # A library's class may have a `Context` or a `Type` inside it.
     may_be_nested = name[1:].islower() and not packages <= {"java.util"}
-    if may_be_nested and _INHERITS.search(tree.read(path)):
+    if may_be_nested and _may_inherit_unseen(tree, path):
         return True
     types = (one for one in tree.graph.named(name) if one.family in ("jvm", "proto"))
     return any(
@@ -103,3 +107,25 @@ def _may_be_at_hand(tree: Tree, path: str, name: str, packages: set[str]) -> boo
         for one in types
         if one.kind in TYPE_KINDS or one.kind == "field"
     )
+
+
+def _may_inherit_unseen(tree: Tree, path: str) -> bool:
+    """Unless each supertype in the file is the tree's, and has none of its own."""
+    for name in _supertypes(tree.version(path)):
+        homes = [one.file for one in tree.graph.named(name) if one.kind in TYPE_KINDS]
+        if not homes or any(_supertypes(tree.version(home)) for home in homes if home != path):
+            return True
+    return False
+
+
+def _supertypes(version: Version) -> set[str]:
+    """The names in `extends` and `implements`, and those of anonymous classes."""
+
+    def is_inherited(written: Node) -> bool:
+        is_made = written.type == "object_creation_expression"
+        return written.type in _SUPERTYPES or (
+            is_made and written.children[-1].type == "class_body"
+        )
+
+    types = (one for one in version.tokens if one.node.type == "type_identifier")
+    return {one.text for one in types if any(map(is_inherited, islice(ancestors(one.node), 3)))}

@@ -37,8 +37,13 @@ def _dotted(written: Node | None) -> str:
 def _rust_type(pair: Node) -> str:
     whole = next((o for o in ancestors(pair) if o.type.startswith("struct_")), pair)
     name = _dotted(whole.child_by_field_name("name") or whole.child_by_field_name("type"))
-    block = next((one for one in ancestors(whole) if one.type == "impl_item"), None)
-    return _dotted(block.child_by_field_name("type")) if block and name == "Self" else name
+    return (name == "Self" and own_type(whole)) or name
+
+
+def own_type(node: Node) -> str:
+    """What Rust's `Self` stands for."""
+    block = next((one for one in ancestors(node) if one.type == "impl_item"), None)
+    return _dotted(block.child_by_field_name("type")) if block else ""
 
 
 def _designated_type(designator: Node) -> str:

@@ -132,7 +132,7 @@ def is_undefined(resolver: Resolver, scope: Symbol, name: str, *, trust: bool = 
     found, language = resolver.names.lookup(scope, name, Space.ANY), scope.unit.language
     if isinstance(found, Outside) and language.shared_namespaces and not trust:
         # An extension needs its type, but for C++'s `TEST(Suite, name)`, which makes one.
-        named = (o for o in scope.unit.named(name) if not is_embedded(scope.unit, o.definition))
+        named = (o for o in scope.unit.named(name) if o.kind != "field" or language.implicit_self)
         is_defined = any(o.kind != "extension" or language.includes for o in named)
         package = Namespace(scope.unit.file.definition.namespace)
         is_defined |= not (

@@ -9,6 +9,9 @@ from indexer.analysis.check.absences import Absence
 from indexer.analysis.fixtures import SHARED_FIXTURES
 from indexer.link.values import Module
 
+# In `item: shop.Item = None`, it is `item` that is set.
+_ANNOTATED = re.compile(r"(?m)(?:^[ \t]*+|[(,] ?|\b(?:let|const) )(?!else|try)\w++: [\w.]++(?= = )")
+
 
 class Patches:
     def __init__(self, tree: Tree) -> None:
@@ -43,4 +46,4 @@ class Patches:
         )
         read = self._tree.read
         paths = (path for path in self._tree.of_family(family) if name in read(path))
-        return [path for path in paths if setting.search(read(path))]
+        return [path for path in paths if setting.search(_ANNOTATED.sub("", read(path)))]

@@ -113,11 +113,12 @@ class Requirements:
                 _ABSTRACT_DECORATOR.search(self._headings.modifiers(member))
             )
         is_bare = member.flags & Flag.DECLARATION
-        if language == "csharp" and member.kind == "property" and not member.flags & Flag.STATIC:
+        if language == "csharp" and member.kind == "property":
             own = re.search(
                 _WITH_BARE_ACCESSORS.replace("NAME", re.escape(member.name)), self._text(member)
             )
-            is_bare = bool(own and (holder.kind == "interface" or "abstract" in own[1].split()))
+            said = own[1].split() if own else ["static"]
+            is_bare = "abstract" in said or (holder.kind == "interface" and "static" not in said)
         if not is_bare or member.flags & (Flag.UNSELECTED | Flag.FALLBACK):
             return False
         if language == "cpp":

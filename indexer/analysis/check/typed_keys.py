@@ -24,6 +24,7 @@ _FUNCTIONS = (
     "generator_function",
     "generator_function_declaration",
 )
+_KEEPING_KEYS = ("Promise", "Partial", "Readonly", "Required")
 _OF_ANY_TAG = ("key", "ref")
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 _OF_LIBRARIES = ("css", "sx", "tw", "slot", "class", "className", "style")
@@ -105,7 +106,15 @@ class TypedKeys:
 def _written_type(place: Node) -> Node | None:
     if place.type == "satisfies_expression":
         return parts(place)[-1]
-    if place.type == "return_statement":
+    if place.type == "array" and place.parent:
+        listed = _unwrapped(_written_type(place.parent))
+        return parts(listed)[0] if listed and listed.type == "array_type" else None
+    is_body = (
+        place.type == "parenthesized_expression"
+        and place.parent
+        and place.parent.type == "arrow_function"
+    )
+    if place.type == "return_statement" or is_body:
         function = next((one for one in ancestors(place) if one.type in _FUNCTIONS), None)
         return function.child_by_field_name("return_type") if function else None
     return place.child_by_field_name("type")
@@ -118,7 +127,14 @@ def _type_variables(place: Node) -> list[str]:
     ]
 
 
-def _type_name(written: Node | None) -> str:
+def _unwrapped(written: Node | None) -> Node | None:
+    """Without what leaves a type's keys as they are."""
     while written and written.type in ("type_annotation", "generic_type"):
-        written = parts(written)[0]
+        first, *rest = parts(written)
+        written = parts(rest[0])[0] if rest and text_of(first) in _KEEPING_KEYS else first
+    return written
+
+
+def _type_name(written: Node | None) -> str:
+    written = _unwrapped(written)
     return text_of(written) if written and written.type == "type_identifier" else ""

@@ -188,7 +188,9 @@ def _can_make(source: _Name, built: _Name, evidence: Evidence) -> bool:
     if _tongue(source) != _tongue(built):
         return _compiles_to(source, built)
     # A copy defines what its source does, unless a bundler has hidden the names.
+    is_mirrored = source.folder.rpartition("/")[2] == built.folder.rpartition("/")[2]
     is_opaque = built.file.family in (None, "javascript")
+    is_opaque |= is_mirrored and not evidence.offered(source.file)
     return is_opaque or evidence.have_much_in_common([source.file, built.file])
 
 

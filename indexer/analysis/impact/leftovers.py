@@ -8,7 +8,6 @@ from indexer.analysis.change.version import Version, module_name
 from indexer.analysis.fixtures import fixture_scope
 from indexer.analysis.impact.readers import Name, Readers, name_of
 from indexer.analysis.impact.users import calls_of_counterparts
-from indexer.kinds import FUNCTION_KINDS
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol, symbol_id
 
@@ -34,13 +33,12 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
             found[gone] = list(_users(tree, readers, outline, name, stranded))
             if tree.role_before(edit) == "test":
                 of_tests.add(gone)
-            # Where files share names, a function that is gone reads as a library's, with no call.
-            is_shared = language.shared_namespaces and not name.owner
-            # The users of a field that goes with its type are found through that type.
-            is_read = outline.kind not in FUNCTION_KINDS and not (
-                outline.kind == "field" and outline.parent_slot in lost_slots
+            # A function may be passed on, with no call. A field that goes with its type is
+            # found through that type.
+            is_read = outline.kind not in ("method", "constructor") and not (
+                outline.kind in ("field", "property") and outline.parent_slot in lost_slots
             )
-            if is_shared or is_read:
+            if is_read:
                 spelled[gone] = name
     anywhere = readers.anywhere(set(spelled.values()))
     for gone, name in spelled.items():

@@ -85,8 +85,9 @@ def _through_exports(
 
 def _redeclared(tree: Tree, parent: str, modules: set[str]) -> Iterator[StoredSymbol]:
     """The files of these Rust modules, whose importers go through the parent's `mod` line."""
-    homes = posixpath.dirname(parent), parent.removesuffix(".rs")
-    stems = [posixpath.join(home, name) for home in homes for name in modules]
+    has_folder = any(one.startswith(f"{parent[:-3]}/") for one in tree.of_family("rust"))
+    home = parent[:-3] if has_folder else posixpath.dirname(parent)
+    stems = [posixpath.join(home, name) for name in modules]
     starts = tuple(stem + end for stem in stems for end in (".rs", "/"))
     for path in tree.of_family("rust"):
         yield from tree.graph.in_file(path)[:1] if path.startswith(starts) else ()

@@ -9,6 +9,7 @@ from indexer.facts import Interface, Op
 
 _DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)")
 _PHP_DEFINE = re.compile(r"""\bdefine\( *["'](\w+)["'] *, *([^;]*)""")
+_HARMLESS = re.compile(r"(?m)^#\[(?!cfg\(|path).*\n")
 _MOD_LINE = re.compile(r"(?m)^((?:#\[.*\s+)*+(?:pub\S* )?)mod (\w+);")
 
 
@@ -24,8 +25,8 @@ def _php_constants(version: Version) -> list[tuple[str, str]]:
 
 
 def changed_modules(old: Version, new: Version) -> set[str]:
-    """The Rust modules whose `mod` line is gone, or has other modifiers or attributes."""
-    before, after = (set(_MOD_LINE.findall(one.text)) for one in (old, new))
+    """The Rust modules whose `mod` line is gone, or has another visibility, condition or path."""
+    before, after = (set(_MOD_LINE.findall(_HARMLESS.sub("", one.text))) for one in (old, new))
     return {name for _, name in before - after}
 
 

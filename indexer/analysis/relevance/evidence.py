@@ -67,6 +67,7 @@ def gather(graph: Graph, read: Callable[[str], str], task: Task, steering: Steer
     files["tested"] = tested_files(corpus, task, mentions, walk)
     matching = {file for scores in files.values() for file in scores if file in corpus.code}
     singled_out = {*mentions.files, *mentions.keys, *files["label"], *files["dependency"]}
+    singled_out |= {f for f in mentions.frame_files if is_past_migration(corpus.documents[f].path)}
     files |= _penalties(corpus, task, matching - singled_out)
     first = mix(files, weights.SHORTLIST, matching)
     order = sorted(first, key=lambda file: (-round(first[file], 6), corpus.code[file].path))
@@ -125,7 +126,7 @@ def _penalties(corpus: Corpus, task: Task, files: set[int]) -> Signals:
         is_such
         for is_such, words in (
             (is_story, "story storybook"),
-            (is_past_migration, "migration migrate"),
+            (is_past_migration, "migration migrate rollback"),
         )
         if count_terms(words).keys().isdisjoint(task.title_terms)
     ]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from indexer.analysis.areas import is_illustration
 from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.scores import Scores, strongest
+from indexer.analysis.relevance.title import is_by_the_way
 from indexer.extract.hosts import host_of
 from indexer.extract.terms import words
 from indexer.store import relevance
@@ -27,11 +28,15 @@ def labels_in(title: str) -> list[str]:
     """Those of several words, without the stops at their end, which people drop; and options."""
     quoted = ("".join(groups).strip(STOPS) for groups in _QUOTED.findall(title))
     phrases = [one for one in quoted if len(words(one)) > 1 and " " in one]
-    return [*phrases, *_OPTION.findall(title)][:MAX_LABELS]
+    return [*phrases, *_subjects(_OPTION, title)][:MAX_LABELS]
 
 
 def keys_in(title: str) -> list[str]:
-    return _KEY.findall(title)[:MAX_LABELS]
+    return _subjects(_KEY, title)[:MAX_LABELS]
+
+
+def _subjects(form: re.Pattern[str], title: str) -> list[str]:
+    return [one for one in form.findall(title) if not is_by_the_way(title, one)]
 
 
 def label_holders(

@@ -12,6 +12,7 @@ from indexer.analysis.relevance.lexical import Corpus
 from indexer.analysis.relevance.places import Place
 from indexer.analysis.relevance.scores import Scores, raise_to
 from indexer.analysis.relevance.task import Task
+from indexer.analysis.relevance.title import is_by_the_way
 from indexer.analysis.spelling import common_tail
 from indexer.extract.terms import path_words, words
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
@@ -182,7 +183,8 @@ def _add_names(graph: Graph, task: Task, mentions: Mentions) -> None:
                 continue
             worth = 1 if name.is_code or segment[0].isupper() else ORDINARY_WORD
             is_last = count == len(name.segments) - 1 and bool(inside or not count)
-            if task.is_brief and name.in_title and name.is_code and is_last:
+            is_asked_for = task.is_brief and name.in_title and name.is_code and is_last
+            if is_asked_for and not is_by_the_way(task.goal, name.segments[0]):
                 for one in meant:  # a file of constants has no function to speak for it
                     mentions.asked_for[one.row] = (1 + (one.kind == "variable")) / len(meant)
             for symbol in meant:

@@ -50,7 +50,7 @@ def read_places(text: str, title: str, *, is_brief: bool = False) -> list[Place]
     """Of a trace, the innermost frame of the root cause comes first."""
     causes: list[list[Place]] = [[]]
     innermost_last: list[Place] = []
-    rows = text.split("\n")
+    rows, has_error = text.split("\n"), bool(re.search(r"(?i)\berror\b", text))
     for above, row in zip(["", *rows], rows, strict=False):
         if _CAUSE.match(row):
             causes.append([])
@@ -59,7 +59,9 @@ def read_places(text: str, title: str, *, is_brief: bool = False) -> list[Place]
             function = frame[1] or (named and (named[1] or named[2])) or ""
             causes[-1] += _in_frame(row, function, title)
         else:
-            innermost_last += _in_row(row, title, is_brief)
+            is_aside = has_error and ": warning" in row
+            found = _in_row(row, title, is_brief)
+            innermost_last += (one._replace(is_subject=False) if is_aside else one for one in found)
     frames = (place for cause in reversed(causes) for place in cause)
     return list(dict.fromkeys([*frames, *reversed(innermost_last)]))
 
@@ -73,7 +75,7 @@ def _in_row(row: str, title: str, is_brief: bool = False) -> Iterator[Place]:
         if line and is_first and " line " not in match[0]:
             is_meant = bool(_DIAGNOSIS.match(row.rstrip(), match.end("line")))
         else:
-            is_meant = is_brief and "panicked at" not in row
+            is_meant = is_brief and bool(line) and "panicked at" not in row
         is_subject = match[0] in title or (is_meant and not is_frame)
         yield Place(match["path"].replace("\\", "/"), line, name, is_frame, is_subject)
 

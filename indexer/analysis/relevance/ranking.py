@@ -1,6 +1,7 @@
 """From signals to an order of files and functions."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from indexer.store.graph import Graph, StoredSymbol
 WEAK_CHANCE = 0.25
 # or, unless the task names something in it, a smaller share of the title's rare words.
 WEAK_COVERAGE = 0.45
+_FAILING = re.compile(r"(?i)(?<!build )fail|\bpass|\brepro")
 _NAMING = ("named", "frame", "defines", "asked_for", "message_key", "label", "dependency", "tested")
 
 
@@ -40,7 +42,7 @@ def rank(graph: Graph, read: Callable[[str], str], task: Task, steering: Steerin
     mentions = evidence.mentions
     at_lines = graph.symbols(row for row in mentions.title_lines if row in mentions.lines)
     # Tests have no rank. One that fails points to the code, and is not what to change.
-    tests = (one for one in at_lines if one.role == "test" and "fail" not in task.goal.lower())
+    tests = (one for one in at_lines if one.role == "test" and not _FAILING.search(task.text))
     pinned = [one for one in (*steering.symbols, *tests) if not steering.avoids(one.file)]
     files = dict.fromkeys([*(one.file for one in pinned), *map(path_of.__getitem__, order)])
     functions = [one for one in pinned if one.kind in FUNCTION_KINDS]

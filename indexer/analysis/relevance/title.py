@@ -24,6 +24,15 @@ _TEMPLATE_WORDS = """a actual and background before behavior behaviour bug check
 _TEMPLATE = frozenset(_TEMPLATE_WORDS.split())
 _TROUBLE_WORDS = "an broken crash crashes exception failed fails failure fix help it urgent"
 _VAGUE = _TEMPLATE.union(_TROUBLE_WORDS.split())
+# Unless it opens the title, what follows such a word is a circumstance or a means.
+_BY_THE_WAY = re.compile(
+    r"(?i)\w\W+(?:with|without|under|when|via|on|using|(?:use|raise|throw|call|return)s?)"
+    r"(?: an?| the)? \W*$"
+)
+
+
+def is_by_the_way(title: str, word: str) -> bool:
+    return bool(_BY_THE_WAY.search(title.partition(word)[0]))
 
 
 def without_fields(text: str) -> str:
