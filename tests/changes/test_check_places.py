@@ -85,6 +85,8 @@ root: tree.Node = None  # HERE
 === a.h
 «typedef float Scalar;|»
 «|template <class Scalar> Scalar norm(const Scalar& a) { return a; }»
+=== a.rs
+«fn walk() {}|struct Walker; impl Walker { fn walk(&self) {} }»
 === lib/a.rb
 «LIMIT|MOST» = 1
 === spec/a_spec.rb

@@ -27,6 +27,15 @@ _READING = (
     "type_parameter_constraint",
 )
 _OF_MEMBERS = ("field_identifier", "property_identifier")
+# In Rust and PHP, these name a member with a plain identifier.
+_DECLARING_MEMBERS = (
+    *(f"{kind}_item" for kind in ("function", "function_signature", "const", "type")),
+    "associated_type",
+    "enum_variant",
+    "method_declaration",
+    "const_element",
+    "enum_case",
+)
 _MODULES_AND_MACROS = ("env", "panic", "vec")  # Rust needs no `use` for the macro
 
 
@@ -105,12 +114,7 @@ def _is_member_name(token: Token, after: Token, has_implicit_self: bool) -> bool
         return False
     if after.text == ":" and parent.type == "literal_element":
         return not _is_in_map(parent)
-    is_declared = parent.type in (
-        "enum_variant",
-        "method_declaration",
-        "const_element",
-        "enum_case",
-    )
+    is_declared = parent.type in _DECLARING_MEMBERS
     return node.type in _OF_MEMBERS or (
         is_declared and node == (parent.child_by_field_name("name") or parent.children[0])
     )
