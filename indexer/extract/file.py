@@ -2,7 +2,8 @@
 
 import re
 import sys
-from functools import cache, partial
+from bisect import bisect_left
+from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -94,14 +95,15 @@ def extract(path: str, text: str, language: Language) -> Extracted:
     return Extracted(offered, body, symbols, error_line)
 
 
-def local_spans(path: str, text: str, language: Language, name: str) -> list[range]:
-    """The lines of each function or block that has a variable, a parameter or the like so named."""
-    reader = _bound(path, text, language).reader
-    row, spans = partial(reader.source.count, b"\n", 0), []
+def local_spans(path: str, text: str, language: Language) -> dict[str, list[range]]:
+    """By name, the lines of each function or block that has such a variable or parameter."""
+    reader, spans = _bound(path, text, language).reader, dict[str, list[range]]()
+    breaks = [found.start() for found in re.finditer(b"\n", reader.source)]
     for scope in reader.scopes.all:
-        bindings = () if scope.is_container else scope.names.get(name, ())
-        if name in scope.type_variables or any(not one.narrows for one in bindings):
-            spans.append(range(row(scope.start) + 1, row(scope.end) + 2))
+        lines = range(bisect_left(breaks, scope.start) + 1, bisect_left(breaks, scope.end) + 2)
+        bound = (name for name, each in scope.names.items() if not all(o.narrows for o in each))
+        for name in (*scope.type_variables, *(() if scope.is_container else bound)):
+            spans.setdefault(name, []).append(lines)
     return spans
 
 

@@ -41,11 +41,11 @@ enum Message {
 fn f(note: &Note) {} // HERE
 impl Message { fn dark() -> Self { Self::Dark } } // HERE
 """,
-    "constants in labels, lambdas and sizes": """
+    "constants in lambdas and sizes": """
 === A.java
 class A {
   static final int «MOST|LIMIT» = 1;
-  void a(int x) { switch (x) { case MOST: } } // HERE
+  void a(int x) { switch (x) { case MOST: } }
   Supplier b = () -> MOST; // HERE
 }
 === a.h
@@ -94,6 +94,28 @@ describe "a" do
   LIMIT = 5
   it { p LIMIT }
 end
+""",
+    "the same word in another role": """
+=== a.cs
+class D {
+  int «timeout|_timeout»;
+  public Version «Version|Api» { get; set; }
+  (int timeout, int n) Get(Version other) => (timeout: 1, n: Lib.Wait(timeout: 2));
+}
+=== a.rs
+fn «format|render»() {}
+#[serde(format)]
+struct A<'format> { a: &'format u8 }
+fn f() { format!("a"); vec![B { format: 1 }]; }
+enum «Inner|Kind» { Raw }
+fn g() { use self::«Inner|Kind»::*; let _ = Raw; }
+=== a.tsx
+const «label|text» = 1
+export type Row = { [label: string]: string }
+export const one = <label />
+=== a.py
+«batch|size» = 1
+def f(x: Float[Array, "batch dim"]): ...
 """,
     "a Java type of one word under the tree's own interface": """
 === p/Api.java

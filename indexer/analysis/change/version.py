@@ -10,7 +10,7 @@ from operator import attrgetter
 from msgspec import Struct
 from tree_sitter import Node
 
-from indexer.extract.file import Extracted, extract
+from indexer.extract.file import Extracted, extract, local_spans
 from indexer.extract.parsing import Parsed, parsed
 from indexer.languages import registry
 from indexer.model import Outline
@@ -81,6 +81,11 @@ class Version:
     def facts(self) -> Extracted:
         assert self.language
         return extract(self.path, self.text, self.language)
+
+    @cached_property
+    def local_spans(self) -> dict[str, list[range]]:
+        assert self.language
+        return local_spans(self.path, self.text, self.language)
 
     @cached_property
     def _parsed(self) -> Parsed:

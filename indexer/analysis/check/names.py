@@ -191,6 +191,8 @@ class _NameCheck:
         if absence.scope and absence.spelling and name in self._removals.locals_of(user.path):
             return True
         if scope := absence.scope:
+            if self._removals.was_named_after_type(user.language.family, name):
+                return False
             # That a file has a name is a loose test, so it must fail now to mean anything.
             is_lost = past.has_member_in(scope, name) or (
                 past.has_name(scope, name) and is_undefined(resolver, scope, name)

@@ -106,6 +106,12 @@ class Removals:
         is_module = any(re.search(rf"\bmod {name_pattern(name)}", old.text) for old in losers)
         return ("import" in kinds and not is_module) or is_public or self._has_new_glob
 
+    def was_named_after_type(self, family: str, name: str) -> bool:
+        """As C#'s property `Version Version`, whose type is still there when it is gone."""
+        declared = re.compile(rf"{name_pattern(name)}\?? +{name_pattern(name)}")
+        losers = self._edits.get((family, name), ()) if family == "csharp" else ()
+        return any(edit.old and declared.search(edit.old.text) for edit in losers)
+
     def renamed_module(self, family: str, specifier: str) -> str | None:
         """The new name of the Go module whose old one an import starts with."""
         starts = (specifier, *ancestors(specifier)) if family == "go" else ()

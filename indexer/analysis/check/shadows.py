@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.meanings import is_embedded
-from indexer.extract.file import local_spans
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages.ruby_blocks import capture_names
 from indexer.link.units import Unit
@@ -17,7 +16,7 @@ def shadowed_lines(version: Version, unit: Unit, name: str, binders: list[int]) 
     if unit.language.family == "ruby" and name in capture_names(version.text):
         return [_EVERYWHERE]
     return [
-        *local_spans(version.path, version.text, unit.language, name),
+        *version.local_spans.get(name, ()),
         *_of_members(version, unit, name),
         *(_function_around(version, line) for line in binders),
     ]
@@ -31,7 +30,8 @@ def _of_members(version: Version, unit: Unit, name: str) -> Iterator[range]:
             continue
         holder = unit.definitions[one.parent]
         is_in_body = holder.kind == "enum" and unit.language.family == "javascript"
-        if unit.language.implicit_self or one.flags & Flag.LOCAL:
+        is_globbed = f"{holder.name}::*" in version.text
+        if unit.language.implicit_self or is_globbed or one.flags & Flag.LOCAL:
             yield _EVERYWHERE
         elif is_in_body or unit.language.sequential or holder.kind in ("module", "namespace"):
             yield spans.get(holder.slot, _EVERYWHERE)

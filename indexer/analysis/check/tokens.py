@@ -17,12 +17,11 @@ _DEFINES = re.compile("parameter|alias|type_(?:item|binding)|associated")  # a t
 _BINDERS = ("pattern", "parameter", "declarator", "export_specifier", "label", "exception_variable")
 # Ruby's `in name` and `name += 1`.
 _BINDING_FIELDS = {"in_clause": "pattern", "operator_assignment": "left"}
-# Patterns and labels in which a name is a constant or a type, and places that only look like them.
+# Patterns in which a name is a constant or a type, and places that only look like them.
 _READING = (
     "constant_pattern",
     "relational_pattern",
     "type_pattern",
-    "switch_label",
     "as_expression",
     "type_parameter_constraint",
 )
@@ -36,13 +35,18 @@ _DECLARING_MEMBERS = (
     "const_element",
     "enum_case",
 )
-_MODULES_AND_MACROS = ("env", "panic", "vec")  # Rust needs no `use` for the macro
+_WITH_LABELS = ("csharp", "swift", "rust", "javascript")
+_BEFORE_LABEL = frozenset("(,{}[_")
+# Java's `case RED` may be of any enum.
+_OF_OTHER_NAMES = ("switch_label", "attribute", "tuple_element")
+_QUOTED_TYPE = re.compile(r"""["']?(?:[\w.\[\]]|, ?| ?\| ?)++["']?""")
 
 
 class Appearances(NamedTuple):
     bare: list[int]  # lines
     binders: list[int]  # those of them that may declare it
-    members: list[tuple[Token, str, str]]  # with the token before the dot, and all such names
+    # With the token before the dot, and all such names.
+    members: list[tuple[Token, str, str]]
 
 
 def appearances(version: Version, name: str) -> Appearances:
@@ -66,7 +70,10 @@ def appearances(version: Version, name: str) -> Appearances:
             if after.text not in marks and token.is_in_import:  # of an inner scope
                 found.binders.append(token.line)
             found.members.append((token, tokens[number - 2].text, _qualifier_of(tokens, number)))
-        elif not (_is_member_name(token, after, language.implicit_self) or _is_macro(token, after)):
+        elif not (
+            _is_member_name(token, after, language.implicit_self)
+            or _is_of_other_names(before, token, after, language.family)
+        ):
             is_assigned = not language.assignment_declares and _starts_assignment(token)
             if not is_assigned and _may_bind(before, token, after):
                 found.binders.append(token.line)
@@ -76,16 +83,29 @@ def appearances(version: Version, name: str) -> Appearances:
 
 def _is_quoted_type(token: Token, name: str) -> bool:
     """Of Python: in a string that is an annotation, or a part of one."""
-    around = (one for one in ancestors(token.node) if one.type == "type")
-    texts = [one.text or b"" for one in around] if "string" in token.node.type else []
-    if not texts or re.search(rb"Literal|Annotated", texts[-1]):
+    if not (
+        name[0].isupper() and "string" in token.node.type and _QUOTED_TYPE.fullmatch(token.text)
+    ):
         return False
+    texts = [one.text or b"" for one in ancestors(token.node) if one.type == "type"]
     found = whole_name(name).search(token.text)
-    return found is not None and not token.text[: found.start()].endswith(".")
+    if not (texts and found) or re.search(rb"Literal|Annotated|\(|\bL\[", texts[-1]):
+        return False
+    return not token.text[: found.start()].endswith(".")
 
 
-def _is_macro(token: Token, after: Token) -> bool:
-    return token.text in _MODULES_AND_MACROS and after.text == "!"
+def _is_of_other_names(before: Token, token: Token, after: Token, family: str) -> bool:
+    """A label, a macro, a tag or the like, which no variable or type can be. A call has a site."""
+    parent = token.node.parent or token.node
+    if family in _WITH_LABELS and after.text == ":" and before.text in _BEFORE_LABEL:
+        return True
+    if family == "rust":
+        is_in_attribute = any(one.type == "attribute" for one in ancestors(token.node))
+        return after.text == "!" or is_in_attribute or parent.type == "lifetime"
+    if parent.type.startswith("jsx") and parent.type.endswith("_element"):
+        return token.text.islower()
+    is_type = parent.child_by_field_name("type") == token.node
+    return family in ("jvm", "csharp") and parent.type in _OF_OTHER_NAMES and not is_type
 
 
 def _qualifier_of(tokens: list[Token], number: int) -> str:
@@ -148,8 +168,8 @@ def _may_bind(before: Token, token: Token, after: Token) -> bool:
         return False
     if parent.type == "assignment" and after.text == ":":  # Python's `name: Type = value`
         return True
-    if field := _BINDING_FIELDS.get(parent.type):
-        return node == parent.child_by_field_name(field)
+    if binding := _BINDING_FIELDS.get(parent.type):
+        return node == parent.child_by_field_name(binding)
     is_label = node == parent.child_by_field_name("label")
     is_target = after.text == "," and parent.type == "expression_list"
     is_target &= parent.parent is None or parent.parent.type != "expression_case"

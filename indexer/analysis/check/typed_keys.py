@@ -8,6 +8,7 @@ from tree_sitter import Node
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.spelling import owner_name
 from indexer.facts import Space
+from indexer.kinds import Flag
 from indexer.languages.call_forms.base import text_of
 from indexer.languages.forms import ancestors, parts
 from indexer.link.resolver import Resolver
@@ -55,7 +56,8 @@ class TypedKeys:
             named = call.child_by_field_name("function") or call.child_by_field_name("constructor")
             return self._parameter(self._called(named), parts(place).index(holder), is_new)
         name, resolver = _type_name(_written_type(place)), self._resolver
-        if not name or name in _type_variables(place):
+        is_local = any(one.flags & Flag.LOCAL for one in self._user.named(name))
+        if not name or is_local or name in _type_variables(place):
             return UNKNOWN
         return resolver.instance(resolver.names.lookup(self._user.file, name, Space.TYPE))
 
