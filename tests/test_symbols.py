@@ -46,6 +46,7 @@ def test_symbols(extension, text, expected):
             "def f(key: Annotated[str, Header('secret')]): ...",
             "f(key: Annotated[str, Header(…)])",
         ),
+        ("py", "f = lambda a, b='secret': a", "f(a, b=…)"),
         ("cpp", "Color Color::red(A, B);", "red: Color"),
         ("cpp", "int *Color::all[Color::N] = {};", "all: int *[Color::N]"),
         ("py", "class A(B, key=b'secret'): ...", "A(B, key=…)"),
@@ -81,6 +82,11 @@ def test_nor_does_it_hold_a_string_that_is_left_open():
         ("js", "/**\n * Sends it.\n * @param {A} a\n */\nexports.f = function (a) {}"),
         ("tsx", "/** Sends it. */\nexport const F = forwardRef((props) => null)"),
         ("ts", "/** Sends it. */\n@Injectable()\nexport class F {}"),
+        ("c", "/**\n * @brief Sends it.\n *\n * More.\n * @param a b\n */\nvoid f(int a) {}"),
+        ("cpp", "/// \\brief Sends it.\n/// \\param a b\nvoid f(int a) {}"),
+        ("rs", "//! Of the crate.\n\n/// Sends it.\npub struct F;"),
+        ("go", "package p\n//nolint:funlen\n// +kit:object=true\n// Sends it.\nfunc F() {}"),
+        ("java", "/** {@inheritDoc} Sends it. */\nclass F {}"),
     ],
 )
 def test_the_first_doc_line(extension, text):

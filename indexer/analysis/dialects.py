@@ -61,6 +61,7 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _as_compiled(written, find)
         or _by_test_id(graph, dotted, find)
         or _constructors(graph, dotted, find)
+        or _as_declared(text, find, read)
         or _ruby_writers(text, find, read)
         or _ruby_originals(graph, text, find, read)
         or _in_crate(graph, text, find, read)
@@ -128,6 +129,19 @@ def _constructors(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:
     )
     made = [one for one in types if one.family in _FAMILIES_WITH_NEW]
     return [one for each in made for one in Inheritance(graph).constructors(each.row)] or made
+
+
+def _as_declared(text: str, find: Find, read: Read) -> list[StoredSymbol]:
+    """Kotlin's `User.label` and C#'s `Money.operator +`, of which an id has only one word."""
+    if operator := re.fullmatch(r"(.*\boperator) ?(\S+)", text):
+        wanted = f"operator{operator[2]}("
+        return [o for o in find(operator[1]) if o.signature.replace(" ", "").startswith(wanted)]
+    owner, name = split_owner(text)
+    if not (owner.isidentifier() and name.isidentifier()):
+        return []
+    heading = re.compile(rf"\b(?:fun|va[lr])\b[^(=]*\b{owner}(?:<.*>)?\??\.{name}\b")
+    named = (one for one in find(name) if one.family == "jvm")
+    return [one for one in named if heading.search(read(one.file).split("\n")[one.line - 1])]
 
 
 def _ruby_writers(text: str, find: Find, read: Read) -> list[StoredSymbol]:

@@ -304,8 +304,9 @@ class BindingReader(DefinitionReader):
         self.scopes.at(at.start_byte).add(name, Binding(at, value, start, spaces, is_variable=True))
 
     def hide(self, statement: Node, end: int, hole: Node | None) -> None:
-        for bindings in self.scopes.at(statement.start_byte).names.values():
-            for binding in bindings:
+        names = self.scopes.at(statement.start_byte).names
+        for word in self.words_between(statement.start_byte, end):
+            for binding in names.get(word, ()):
                 if statement.start_byte <= binding.node.start_byte < end:
                     binding.hole, binding.until = hole, binding.until if hole else end
 

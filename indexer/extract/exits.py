@@ -19,7 +19,7 @@ _JUMPS = {
 _RUBY_RAISE = (b"raise ", b"raise(")
 _FIRST_WORD = re.compile(rb"\w*")
 _FUNCTION = re.compile("function|method|lambda")
-_REPEATS = re.compile(f"{_LOOP.format('')}|{_FUNCTION.pattern}|block_body")
+_REPEATS = re.compile(f"{_LOOP.format('')}|{_FUNCTION.pattern}|block_body|(?:while|until)_modifier")
 # Branches that stand side by side in their parent, which runs only one of them.
 _ARMS = frozenset({"case_clause", "elif_clause", "else_if_clause", "when", "in_clause"})
 
@@ -64,7 +64,8 @@ def is_apart(assignment: Node, position: int, since: int) -> bool:
         if _REPEATS.search(node.type):
             return False
         node = node.parent
-    return True
+    # What a `for` sets in its heading is not set anew in each round.
+    return not (node and any(map(node.child_by_field_name, ("initializer", "initialize"))))
 
 
 def _after_exit(block: Node, last: Node) -> Reach:

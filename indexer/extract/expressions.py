@@ -53,6 +53,9 @@ class ExpressionReader(Reader):
             return self._ascii[node.start_byte : node.end_byte]
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
+    def words_between(self, start: int, end: int) -> set[str]:
+        return {word.decode(errors="replace") for word in _WORD.findall(self.source, start, end)}
+
     def expression(self, position: int) -> Expression:
         return self.pool[position]
 
@@ -352,11 +355,7 @@ class ExpressionReader(Reader):
 
     def _draws_on(self, binding: Binding, position: int) -> bool:
         """Whether it names a variable in whose value `position` lies, which would be a cycle."""
-        start = binding.node.start_byte
-        names = {
-            word.decode(errors="replace")
-            for word in _WORD.findall(self.source, start, binding.start)
-        }
+        names = self.words_between(binding.node.start_byte, binding.start)
         scope: Scope | None = self.scopes.at(position)
         while scope:
             named = (one for name in names for one in scope.names.get(name, ()))

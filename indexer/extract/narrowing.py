@@ -24,6 +24,7 @@ _ASSERTS = re.compile(rb"assert(?:\.ok|(?!Not|False)\w*)|invariant")
 _MAX_TOKENS = 8  # of a node around a test, with its comments
 # Each failed test builds on the one before. A name with more bindings than this gets no more.
 _MAX_EXCLUDED = 16
+_MAX_TESTS = 400  # the same of any test
 
 
 class _Stretch(NamedTuple):
@@ -37,7 +38,7 @@ def add_test(reader: ExpressionReader, match: Match, assigned: Mapping[str, list
     variant, test, captures = match
     subject = captures["name"][0]
     name, scope = reader.text(subject), reader.scopes.at(subject.start_byte)
-    if scope.is_container:
+    if scope.is_container or len(scope.names.get(name, ())) > _MAX_TESTS:
         return
 
     changes = assigned.get(name, [])

@@ -20,13 +20,14 @@ _COMMENT_MARKS = re.compile(r"^\s*(?:/\*+[!<]?|//[/!]?|#+:?|\*+(?!/))?\s*|\s*\*+
 # Javadoc's and XML documentation's tags, with the words that they stand for.
 _MARKUP = re.compile(
     r'\{@\w+\s+#?([^}]*)\}|<(?:see|\w*paramref) \w+="([^"]*)" ?/>'
-    r"|</?(?:b|i|p|c|em|code|para)>|<inheritdoc ?/>"
+    r"|</?(?:b|i|p|c|em|code|para)>|<inheritdoc\b[^>]*/>|\{@inherit[Dd]oc\}"
+    r"|[@\\](?:brief|summary|desc(?:ription)?|fileoverview)\b:?[ \t]*"
 )
 _LEFT_OUT = re.compile(rf"{re.escape(LEFT_OUT)}.*?(?:\*/|$)", re.DOTALL)
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _NOT_PROSE = re.compile(
     r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"
-    r"[@!]|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
+    r"[@!]|\\[a-z]|\+[\w.:-]+(?:=|$)|nolint|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
 _LICENCE = re.compile(
     r"(?i)copyright|licen[cs]e|spdx|(?:\(c\)|©) ?\d{4}|released under|(?-i:WARRANT)"
@@ -209,7 +210,8 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
     if "#" in text or "/" in text:
         text = _SIGNATURE_COMMENT.sub("", text)
     if name.end_byte <= node.start_byte:  # the definition is a value given to the name
-        text = re.sub(r"^(?:async\b\s*)?(?:(?:function\b\*?|class\b)\s*[\w$]*|lambda\b)?", "", text)
+        text = re.sub(r"(?s)^lambda\b ?(.*):\s*$", r"(\1)", text)
+        text = re.sub(r"^(?:async\b\s*)?(?:(?:function\b\*?|class\b)\s*[\w$]*)?", "", text)
     text = " ".join((definition.name + text).split()).removesuffix("=>").rstrip(" :;{=")
     for result in draft.captures.get("result", ()):
         if result.end_byte <= name.start_byte:
@@ -233,8 +235,9 @@ def _comment(reader: BindingReader, draft: Draft, outer: Node) -> str:
         above = _swallowed_comment(above) or above
         if "comment" in above.type:
             line_start = reader.source.rfind(b"\n", 0, above.start_byte) + 1
-            if reader.source[line_start : above.start_byte].strip():
-                break  # it trails the line above
+            is_trailing = reader.source[line_start : above.start_byte].strip()
+            if is_trailing or above.child_by_field_name("inner"):  # that is the module's own doc
+                break
             comments.append(reader.text(above).rstrip())
         elif above.type not in reader.syntax.annotations:
             break

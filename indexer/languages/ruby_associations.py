@@ -7,11 +7,12 @@ from tree_sitter import Node
 
 from indexer.facts import Op, Space
 from indexer.languages import forms
-from indexer.languages.forms import parts
 from indexer.languages.reader import Draft, Reader
 from indexer.languages.ruby_expressions import top_constant
 
 _CLASS_NAME = re.compile(r"""(?:["']|:(?!:))?(::)?([A-Z]\w*(?:::\w+)*)(?:["']|\.name|\.to_s)?""")
+_PREFIX = re.compile(r"""true|[:"'](\w+)["']?""")
+_MAX_OPTIONS = 24
 _ENDINGS = {
     "people": "person",
     "children": "child",
@@ -25,10 +26,10 @@ _ENDINGS = {
 def delegate(reader: Reader, draft: Draft, maker: str) -> None:
     """The method calls its namesake on another object."""
     node, name, options = draft.node, draft.definition.name, _options(reader, draft.node)
-    first = parts(node.parent)[0]
+    first = (node.parent and node.parent.named_child(0)) or node
     holder = (options.get("to", "") if maker == "delegate" else reader.text(first)).strip(":'\"")
-    if (prefix := options.get("prefix", "false").strip(":'\"")) not in ("false", "nil"):
-        draft.definition.name = f"{holder if prefix == 'true' else prefix}_{name}"
+    if prefix := _PREFIX.fullmatch(options.get("prefix", "")):
+        draft.definition.name = f"{prefix[1] or holder}_{name}"
 
     def target() -> int:
         this = reader.this(node)
@@ -49,7 +50,8 @@ def delegate(reader: Reader, draft: Draft, maker: str) -> None:
 
 def _options(reader: Reader, symbol: Node) -> dict[str, str]:
     """The named arguments beside a symbol, as they are written."""
-    pairs = (map(one.child_by_field_name, ("key", "value")) for one in parts(symbol.parent))
+    last = symbol.parent.named_children[-_MAX_OPTIONS:] if symbol.parent else []
+    pairs = (map(one.child_by_field_name, ("key", "value")) for one in last)
     return {
         reader.text(key).lstrip(":"): reader.text(value) for key, value in pairs if key and value
     }

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from indexer.facts import Op, Space
 from indexer.kinds import Flag
+from indexer.languages import forms
 from indexer.languages.base import Language, Syntax
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
@@ -23,7 +24,11 @@ _TAKING_TEXT = frozenset(_COMMANDS.split()) | {"run"}
 _FUNCTION_NAME = re.compile(r"[A-Za-z_][\w:-]*")
 _SCRIPT = re.compile(r"(?i)[\w.][\w./ -]*\.(?:ba)?sh|\.\.?/[\w./-]*(?<=/)[\w-]+")
 _EXPANSION_END = re.compile(r"[)}`]|\$\w+")
-_FIRST_WORD = re.compile(r"""["']?([A-Za-z_][\w:.-]*)(?:[\s;"']|$)""")
+_COMMAND_WORD = re.compile(
+    r"""(?:^["']?|[;\n]|&&|\|\||\b(?:then|else|do)\s)\s*+([A-Za-z_][\w:.-]*+)(?=[\s;"']|$)"""
+)
+_SUBSTITUTED = re.compile(rb"(?<!\\)(?:\$\(|`(?=[^`\n]*`))[ \t]*+([A-Za-z_][\w:.-]*+)[^`)\n]*+`?")
+_SHELL = re.compile(r"(?:^|/)(?:ba|z)?sh$")
 
 
 def _refine(reader: Reader, draft: Draft) -> bool:
@@ -68,11 +73,27 @@ def _export(reader: Reader, word: Node, captures: Captures) -> None:
     reader.add_site("reference", name, word, partial(reader.name, name, word, Space.CALL))
 
 
-def _run(reader: Reader, argument: Node, captures: Captures) -> None:
-    if word := _FIRST_WORD.match(reader.text(argument)):
-        reader.add_site(
-            "call", word[1], argument, partial(reader.name, word[1], argument, Space.CALL)
-        )
+def _run(reader: Reader, word: Node, captures: Captures) -> None:
+    """Each command in the first argument after `word` that is no option."""
+    program = word.prev_named_sibling
+    if reader.text(word) == "-c" and not (program and _SHELL.search(reader.text(program))):
+        return
+    argument = word.next_named_sibling
+    while argument and reader.text(argument).startswith("-"):
+        argument = argument.next_named_sibling
+    for name in _COMMAND_WORD.findall(reader.text(argument)) if argument else ():
+        at = argument or word
+        reader.add_site("call", name, at, partial(reader.name, name, at, Space.CALL))
+
+
+def _document(reader: Reader, body: Node, captures: Captures) -> None:
+    """The grammar misses the commands of a here document in backticks, and after an indent."""
+    opening = forms.child_of_type(body.parent, "heredoc_start")
+    if opening and not any(mark in reader.text(opening) for mark in "'\"\\"):
+        for found in _SUBSTITUTED.finditer(reader.source, body.start_byte, body.end_byte):
+            token = body.descendant_for_byte_range(*found.span(1))
+            if not (token and token.type == "word"):
+                reader.add_mention("call", found[1].decode(), found.start(1))
 
 
 SHELL = Language(
@@ -83,7 +104,14 @@ SHELL = Language(
     syntax=Syntax(
         names=frozenset({"word"}),
         members={},
-        hooks={"source": _source, "start": _start, "run": _run, "pass": _pass, "export": _export},
+        hooks={
+            "source": _source,
+            "start": _start,
+            "run": _run,
+            "document": _document,
+            "pass": _pass,
+            "export": _export,
+        },
         refine=_refine,
     ),
     finder=IncludeFinder,

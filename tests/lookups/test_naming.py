@@ -348,3 +348,20 @@ def test_names_that_only_a_call_defines_are_not_denied(tmp_path):
 def test_a_bare_php_call_means_no_method(tmp_path):
     write_tree(tmp_path, "=== a.php\n<?php\nclass Page { function header() {} }\nheader('x');\n")
     assert "no callers" in mapgen(tmp_path, "callers", "Page.header").stdout
+
+
+@pytest.mark.parametrize(
+    ("symbol", "line"), [("Order.toDto", "a.kt:2"), ("V.operator -", "a.cs:3")]
+)
+def test_a_receiver_or_a_sign_tells_namesakes_apart(tmp_path, symbol, line):
+    tree = """=== a.kt
+fun User.toDto() = 1
+fun Order.toDto() = 2
+=== a.cs
+class V {
+  public static V operator +(V a, V b) => a;
+  public static V operator -(V a, V b) => a;
+}
+"""
+    shown = mapgen(write_tree(tmp_path, tree), "show", symbol).stdout
+    assert (shown.startswith(line), shown.count("a.kt") + shown.count("a.cs")) == (True, 1)

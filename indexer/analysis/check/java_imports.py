@@ -13,10 +13,10 @@ from indexer.analysis.check.findings import Finding
 from indexer.kinds import TYPE_KINDS
 from indexer.languages.forms import ancestors
 
-_PACKAGE = re.compile(r"(?m)^\s*package +([\w.]+)")
-_WILDCARD = re.compile(r"(?m)^\s*import (?:module |[\w. ]+\*)")
+_PACKAGE = re.compile(r"(?m)^[ \t]*package +([\w.]+)")
+_WILDCARD = re.compile(r"(?m)^[ \t]*import (?:module |[\w. ]+\*)")
 _SUPERTYPES = ("superclass", "super_interfaces", "extends_interfaces")
-_IMPORT = re.compile(r"(?m)^\s*import +(?:static +)?([\w.]+)\.([A-Z]\w*)\b(?!\.)")
+_IMPORT = re.compile(r"(?m)^[ \t]*import +(?:static +)?([\w.]+)\.([A-Z]\w*)\b(?!\.)")
 _DECLARATIONS = ("_declaration", "_declarator", "_parameter", "enum_constant")
 # What Android generates in a package, and the types of `java.lang`, which libraries repeat.
 _NEEDS_NONE = re.compile(
