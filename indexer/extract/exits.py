@@ -20,6 +20,7 @@ _RUBY_RAISE = (b"raise ", b"raise(")
 _FIRST_WORD = re.compile(rb"\w*")
 _FUNCTION = re.compile("function|method|lambda")
 _REPEATS = re.compile(f"{_LOOP.format('')}|{_FUNCTION.pattern}|block_body|(?:while|until)_modifier")
+_MAX_CLIMB = 24  # a step up the tree costs as much as the tree is deep
 # Branches that stand side by side in their parent, which runs only one of them.
 _ARMS = frozenset({"case_clause", "elif_clause", "else_if_clause", "when", "in_clause"})
 
@@ -49,23 +50,25 @@ def reach_of(assignment: Node, syntax: Syntax) -> Reach:
 
 def is_apart(assignment: Node, position: int, since: int) -> bool:
     """Whether, of the two places, only one can run after the byte `since` has been passed."""
-    part = inner = assignment
-    while (node := inner.parent) and node.end_byte <= position:
-        part, inner = inner, node
-    if node is None or position < inner.end_byte:
-        return False
-    first = node.child_by_field_name("consequence")
-    if first is None and node.type == "if_statement":
-        first = node.child_by_field_name("body")
-    is_arm = inner.type in _ARMS and part in map(inner.child_by_field_name, ("body", "consequence"))
-    if not is_arm and inner != first:
-        return False
-    while node and node.start_byte >= since:
-        if _REPEATS.search(node.type):
+    path = [assignment, assignment]
+    while path[-1].start_byte >= since or path[-1].end_byte <= position:
+        if len(path) > _MAX_CLIMB or not (parent := path[-1].parent):
             return False
-        node = node.parent
+        path.append(parent)
+    fork = next(step for step, node in enumerate(path) if node.end_byte > position)
+    if fork < 2 or not _is_one_branch(*path[fork - 2 : fork + 1]):
+        return False
     # What a `for` sets in its heading is not set anew in each round.
-    return not (node and any(map(node.child_by_field_name, ("initializer", "initialize"))))
+    is_set_once = any(map(path[-1].child_by_field_name, ("initializer", "initialize")))
+    return not (is_set_once or any(_REPEATS.search(node.type) for node in path[fork:-1]))
+
+
+def _is_one_branch(part: Node, branch: Node, whole: Node) -> bool:
+    """Whether what follows the branch inside the whole does not run when that part of it has."""
+    if branch.type in _ARMS:
+        return part in map(branch.child_by_field_name, ("body", "consequence"))
+    get = whole.child_by_field_name
+    return branch == (get("consequence") or (get("body") if whole.type == "if_statement" else None))
 
 
 def _after_exit(block: Node, last: Node) -> Reach:

@@ -13,8 +13,6 @@ from indexer.languages.reader import Draft, Later
 
 # A variable assigned in more branches than this keeps only the latest ones.
 MAX_REACHING = 8
-# Telling branches apart climbs the tree, which is slow in a long chain of them.
-_MAX_WEIGHED = 24
 
 
 class Binding(Struct, eq=False):
@@ -160,7 +158,7 @@ def reaching(bindings: list[Binding], position: int, space: int, syntax: Syntax)
         else:
             end, goes_on_at, handlers = binding.reach(syntax)
             certain, gone = position <= end, position < goes_on_at and position not in handlers
-        if certain and found and len(bindings) <= _MAX_WEIGHED:
+        if certain and found:
             found = [one for one in found if not is_apart(one.node, position, binding.start)]
         if certain or not gone:
             found.append(binding)
