@@ -14,9 +14,9 @@ from indexer.kinds import TYPE_KINDS
 from indexer.languages.forms import ancestors
 
 _PACKAGE = re.compile(r"(?m)^[ \t]*package +([\w.]+)")
-_WILDCARD = re.compile(r"(?m)^[ \t]*import (?:module |[\w. ]+\*)")
+_WILDCARD = re.compile(r"(?m)(?:^|(?<=;))[ \t]*import (?:module |[\w. ]+\*)")
 _SUPERTYPES = ("superclass", "super_interfaces", "extends_interfaces")
-_IMPORT = re.compile(r"(?m)^[ \t]*import +(?:static +)?([\w.]+)\.([A-Z]\w*)\b(?!\.)")
+_IMPORT = re.compile(r"(?m)(?:^|(?<=;))[ \t]*import +(?:static +)?([\w.]+)\.([A-Z]\w*)\b(?!\.)")
 _DECLARATIONS = ("_declaration", "_declarator", "_parameter", "enum_constant")
 # What Android generates in a package, and the types of `java.lang`, which libraries repeat.
 _NEEDS_NONE = re.compile(
@@ -46,8 +46,9 @@ def unimported_types(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
 
 def _is_judged(tree: Tree, edit: Edit) -> bool:
     file = tree.files[edit.path] if edit.new else None
-    is_own = file is not None and file.role in ("source", "test") and not file.error_line
-    return is_own and edit.path.lower().endswith(".java") and "/resources/" not in edit.path
+    if file is None or file.language != "java" or file.error_line:
+        return False
+    return file.role in ("source", "test") and "/resources/" not in edit.path
 
 
 def _newly_bare(edit: Edit) -> dict[str, int]:

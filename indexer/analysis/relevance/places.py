@@ -85,9 +85,7 @@ def _in_frame(row: str, function: str, title: str) -> list[Place]:
     if awaited := re.search(r"[.+]<(\w+)>", function):  # .NET's lambdas and state machines
         owner, name = function[: awaited.start()], awaited[1]
     places = [
-        Place(one.path, one.line, name, True, one.path in title, has_source=False)
-        if one.line
-        else one
+        Place(one.path, one.line, name, True, one.is_subject, has_source=False) if one.line else one
         for one in _in_row(row.replace(function + "@", " "), title)
     ]
     if any(one.line for one in places):
