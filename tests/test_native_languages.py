@@ -304,3 +304,14 @@ def test_a_call_found_only_by_its_arguments_namespace_is_possible(tmp_path):
     )
     (definition,) = json.loads(mapgen(tmp_path, "callers", "shift", "--json").stdout)["definitions"]
     assert [caller["confidence"] for caller in definition["callers"]] == ["possible"]
+
+
+def test_a_header_that_includes_its_own_name_means_another(tmp_path):
+    tree = """=== compat/a.c
+#include "clock.h"
+=== compat/clock.h
+#include "clock.h"
+=== include/clock.h
+"""
+    write_tree(tmp_path, tree)
+    assert "compat/clock.h" in mapgen(tmp_path, "callers", "include/clock.h").stdout

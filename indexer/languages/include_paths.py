@@ -34,7 +34,9 @@ class IncludeFinder(ModuleFinder):
         self._endings: dict[str, frozenset[str]] = {}
 
     def find(self, importer: str, specifier: str) -> str | None:
-        query = importer.rpartition("/")[0], specifier
+        folder, _, name = importer.rpartition("/")
+        # Neighbours share an answer, but a header that includes its own name means another one.
+        query = importer if specifier.endswith(name) else folder, specifier
         if query not in self._found:
             self._found[query] = self._search(importer, specifier.replace("\\", "/"))
         return self._found[query]
