@@ -266,8 +266,9 @@ def _keeps_its_result(reader: Reader, wrapper: Node) -> bool:
     """A variable whose members are used, as in `save.cancel()`, holds more than the function."""
     holder = wrapper.parent
     name = holder and holder.type == "variable_declarator" and holder.child_by_field_name("name")
-    is_used = bool(name) and f"{reader.text(name or wrapper)}.".encode() in reader.source
-    return is_used and not re.match(_OF_REACT, wrapper.text or b"")
+    if not name or re.match(_OF_REACT, wrapper.text or b""):
+        return False
+    return f"{reader.text(name)}.".encode() in reader.source
 
 
 def _unwrapped(value: Node) -> Node:

@@ -81,9 +81,10 @@ def _run(reader: Reader, word: Node, captures: Captures) -> None:
     argument = word.next_named_sibling
     while argument and reader.text(argument).startswith("-"):
         argument = argument.next_named_sibling
-    for name in _COMMAND_WORD.findall(reader.text(argument)) if argument else ():
-        at = argument or word
-        reader.add_site("call", name, at, partial(reader.name, name, at, Space.CALL))
+    if argument is None:
+        return
+    for name in _COMMAND_WORD.findall(reader.text(argument)):
+        reader.add_site("call", name, argument, partial(reader.name, name, argument, Space.CALL))
 
 
 def _document(reader: Reader, body: Node, captures: Captures) -> None:

@@ -224,11 +224,10 @@ class Members:
             return found
         if not self.holders.find(of.symbol, name, Space.CALL, False):
             return None
-        holders = self._hierarchy.lineage(of.symbol).types[is_super:]
-        for holder in holders:
+        for holder in self._hierarchy.lineage(of.symbol).types[is_super:]:
             is_mixin = holder.symbol.kind == "trait"
             if is_mixin and (found := self.of_instance(holder, Static(receiver), name, Space.CALL)):
-                nested = holder.symbol.unit.children(holder.symbol, "ClassMethods", Space.TYPE)
+                nested = self._resolver.project.children(holder.symbol, "ClassMethods", Space.TYPE)
                 own = (
                     self.of_instance(Instance(o), Static(receiver), name, Space.CALL)
                     for o in nested

@@ -351,8 +351,10 @@ class FileAbsences:
                 )
             if member:
                 yield member._replace(line=token.line)
-        bare = found.bare if lost else []
-        if lost and self._unit.language.name == "kotlin":  # the name in `"$name"` is no token
+        if not lost:
+            return
+        bare = found.bare
+        if self._unit.language.name == "kotlin":  # the name in `"$name"` is no token
             lines = (line for site, line in self._sites if site.name == name)
             bare += (line for line in lines if f"${name}" in version.lines[line - 1])
         shadows = shadowed_lines(version, self._unit, name, found.binders) if bare else []

@@ -114,11 +114,7 @@ class Requirements:
             )
         is_bare = member.flags & Flag.DECLARATION
         if language == "csharp" and member.kind == "property":
-            own = re.search(
-                _WITH_BARE_ACCESSORS.replace("NAME", re.escape(member.name)), self._text(member)
-            )
-            said = own[1].split() if own else ["static"]
-            is_bare = "abstract" in said or (holder.kind == "interface" and "static" not in said)
+            is_bare = self._asks_for_accessors(holder, member)
         if not is_bare or member.flags & (Flag.UNSELECTED | Flag.FALLBACK):
             return False
         if language == "cpp":
@@ -133,6 +129,14 @@ class Requirements:
             return False
         is_contract = holder.kind == "interface" or (holder.kind == "trait" and language == "rust")
         return is_contract or "abstract" in words
+
+    def _asks_for_accessors(self, holder: Symbol, member: Symbol) -> bool:
+        """In C#, `{ get; }` is also how a class or a static property gets its own."""
+        bare = _WITH_BARE_ACCESSORS.replace("NAME", re.escape(member.name))
+        if not (own := re.search(bare, self._text(member))):
+            return False
+        said = own[1].split()
+        return "abstract" in said or (holder.kind == "interface" and "static" not in said)
 
     def _text(self, member: Symbol) -> str:
         outline, lines = self._headings.outline(member), self._headings.file(member).lines

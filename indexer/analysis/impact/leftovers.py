@@ -27,11 +27,11 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
             found[path] = _with_importers(tree, stranded)
         # In Go, an import that leads nowhere reads as a library's.
         lost = _lost(edit.old, None if edit.leaves_go_package else edit.new)
-        lost_slots = {one.slot for one in lost}
+        lost_slots, was_test = {one.slot for one in lost}, tree.role_before(edit) == "test"
         for outline in lost:
             name, gone = name_of(outline, path, language.family), symbol_id(path, outline.qualified)
             found[gone] = list(_users(tree, readers, outline, name, stranded))
-            if tree.role_before(edit) == "test":
+            if was_test:
                 of_tests.add(gone)
             # A function may be passed on, with no call. A field that goes with its type is
             # found through that type.

@@ -36,14 +36,14 @@ def seeds_of(tree: Tree, edits: list[Edit]) -> Seeds:
         languages = {one.language.name for one in (old, new) if one and one.language}
         if languages <= {"erb"}:  # what renders a template is not known
             seeds.untraced.append(path)
-        if languages and old and new and _has_stayed(old, new):
+        if old and new and _has_stayed(old, new):
             changed = _changed(tree, readers, old, new)
             seeds.symbols.extend(one for one in readers.in_file(path) if one.qualified in changed)
             seeds.symbols.extend(_through_exports(tree, readers, old, new))
             family = tree.files[path].family
             constants += (Name(word, path, family) for word in shifts.changed_constants(old, new))
-            if family == "rust":
-                seeds.symbols.extend(_redeclared(tree, path, shifts.changed_modules(old, new)))
+            if family == "rust" and (modules := shifts.changed_modules(old, new)):
+                seeds.symbols.extend(_redeclared(tree, path, modules))
         elif new and new.language:
             seeds.symbols.extend(readers.in_file(path))
     # A constant is pasted into the code that names it, so that code has changed.

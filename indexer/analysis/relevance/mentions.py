@@ -38,7 +38,7 @@ class Mentions:
     bare_frame_files: Scores = field(default_factory=dict)  # where the trace shows no code
     frames: Scores = field(default_factory=dict)  # by symbol row, like the rest
     lines: Scores = field(default_factory=dict)
-    title_lines: Scores = field(default_factory=dict)
+    subject_lines: Scores = field(default_factory=dict)
     names: Scores = field(default_factory=dict)
     title_names: Scores = field(default_factory=dict)
     asked_for: Scores = field(default_factory=dict)  # named as code in the title of a brief
@@ -129,7 +129,7 @@ def _add_places(
             if symbol := _symbol_at(graph.in_file(corpus.documents[file].path), place):
                 raise_to(symbols, symbol.row, strength)
                 if place.is_subject:
-                    raise_to(mentions.title_lines, symbol.row, strength)
+                    raise_to(mentions.subject_lines, symbol.row, strength)
 
 
 def _files_of(graph: Graph, corpus: Corpus, tails: _PathTails, place: Place) -> list[int]:

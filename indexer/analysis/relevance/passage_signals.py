@@ -38,7 +38,7 @@ def passage_signals(
         "type_in_title": _name_scores(passages, outermost, task.title_terms),
         "named": passages.gather(mentions.names),
         "pointed_at": passages.gather(mentions.lines | mentions.qualified),
-        "line_in_title": passages.gather(mentions.title_lines),
+        "subject_line": passages.gather(mentions.subject_lines),
         "asked_for": passages.gather(mentions.asked_for),
         "frame": passages.gather(mentions.frames),
         "quoted": _quoted(task, passages, mentions),

@@ -40,7 +40,7 @@ def rank(graph: Graph, read: Callable[[str], str], task: Task, steering: Steerin
         key=lambda one: (steering.precedence(path_of[one]), -round(chances[one], 6), path_of[one]),
     )
     mentions = evidence.mentions
-    at_lines = graph.symbols(row for row in mentions.title_lines if row in mentions.lines)
+    at_lines = graph.symbols(row for row in mentions.subject_lines if row in mentions.lines)
     # Tests have no rank. One that fails points to the code, and is not what to change.
     tests = (one for one in at_lines if one.role == "test" and not _FAILING.search(task.text))
     pinned = [one for one in (*steering.symbols, *tests) if not steering.avoids(one.file)]

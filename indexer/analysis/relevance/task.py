@@ -59,6 +59,7 @@ class Name(NamedTuple):
 @dataclass(frozen=True)
 class Task:
     text: str
+    is_brief: bool
     goal: str  # the title
     details: str  # the opening of the sentences that follow it
     # Each term's weight: in the whole text, in the title, and in the sentences outside code.
@@ -70,10 +71,6 @@ class Task:
     places: list[Place]  # of a traceback, the innermost frame first
     quotes: list[str]
     phrases: frozenset[Phrase]
-
-    @property
-    def is_brief(self) -> bool:
-        return len(self.text) <= MAX_BRIEF
 
     def phrases_in(self, text: str) -> frozenset[Phrase]:
         return self.phrases.intersection(_triples(text) if self.phrases else ())
@@ -89,7 +86,7 @@ def read_task(text: str) -> Task:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     text = _COMMENT.sub("", unicodedata.normalize("NFC", text)).strip() or text
     goal = title_of(text)
-    title = subject_of(text, goal)
+    title, is_brief = subject_of(text, goal), len(text) <= MAX_BRIEF
     plain = _URL.sub(lambda url: " ".join(url[0].split("/")[3:][-2:]), text)
     prose = "\n".join(
         line for line in _FENCED.sub("", plain).split("\n") if not _CODE_LINE.search(line)
@@ -99,6 +96,7 @@ def read_task(text: str) -> Task:
     terms = {term: terms.get(term, 1.0) for term in list(title_terms | terms)[:MAX_TERMS]}
     return Task(
         text=text,
+        is_brief=is_brief,
         goal=goal,
         details=" ".join(prose.split(goal, 1)[-1].split())[:MAX_DETAILS],
         terms=terms,
@@ -106,7 +104,7 @@ def read_task(text: str) -> Task:
         prose_terms={term: one for term, one in _weighted(prose).items() if term in terms},
         spellings=_spellings(text),
         names=_names(plain, title),
-        places=read_places(text, title, is_brief=len(text) <= MAX_BRIEF),
+        places=read_places(text, title, is_brief=is_brief),
         phrases=frozenset(one for one in _triples(text) if sum(map(_is_telling, one)) > 1),
         quotes=_quotes(text),
     )

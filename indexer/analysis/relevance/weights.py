@@ -67,7 +67,7 @@ FUNCTIONS = {
     "named": 0.43,  # the task has its name
     "pointed_at": 1.11,  # as `Type.method`, or by a line number
     "asked_for": 2.0,
-    "line_in_title": 9.0,  # the title, a short task or a compiler has a `path:line` inside it
+    "subject_line": 9.0,  # the title, a short task or a compiler has a `path:line` inside it
     "frame": 0.5,
     "quoted": 1.45,  # it has a line or a message that the task quotes
     "near": 0.93,
@@ -83,7 +83,7 @@ FUNCTIONS = {
 # about a one-line task, a traceback without source lines, or a repository full of examples.
 JUDGED = (
     "named_in_title",
-    "line_in_title",
+    "subject_line",
     "asked_for",
     "frame",
     "bare_frame",
