@@ -26,12 +26,12 @@
 
 (superclass (_) @base)
 (call
-  !receiver method: (identifier) @_mixes arguments: (argument_list [(constant) (scope_resolution)] @hook.mixin)
-  (#match? @_mixes "^(include|extend|prepend)$"))
+  !receiver method: (identifier) @how arguments: (argument_list [(constant) (scope_resolution)] @hook.mixin)
+  (#match? @how "^(include|extend|prepend)$"))
 (call
-  receiver: [(identifier) (constant) (scope_resolution)] @receiver method: (identifier) @_mixes
+  receiver: [(identifier) (constant) (scope_resolution)] @receiver method: (identifier) @how
   arguments: (argument_list [(constant) (scope_resolution)] @hook.mixin)
-  (#match? @_mixes "^(include|extend|prepend)$"))
+  (#match? @how "^(include|extend|prepend)$"))
 (alias name: (_) @name alias: (_) @old) @definition.field
 (call
   method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name (simple_symbol) @old)
@@ -110,6 +110,7 @@
 (assignment right: (identifier) @call)
 (operator_assignment right: (identifier) @call)
 (method body: (identifier) @call)
+(singleton_method body: (identifier) @call)
 (optional_parameter value: (identifier) @call)
 (keyword_parameter value: (identifier) @call)
 (pair (identifier) @call)

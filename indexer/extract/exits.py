@@ -20,6 +20,7 @@ _RUBY_RAISE = (b"raise ", b"raise(")
 _FIRST_WORD = re.compile(rb"\w*")
 _FUNCTION = re.compile("function|method|lambda")
 _REPEATS = re.compile(f"{_LOOP.format('')}|{_FUNCTION.pattern}|block_body|(?:while|until)_modifier")
+_JUMPS_BACK = re.compile(rb"(?m)^\s*retry(?:\s*$| if | unless )|\bgoto \w+;")
 _MAX_CLIMB = 24  # a step up the tree costs as much as the tree is deep
 # Branches that stand side by side in their parent, which runs only one of them.
 _ARMS = frozenset({"case_clause", "elif_clause", "else_if_clause", "when", "in_clause"})
@@ -60,7 +61,9 @@ def is_apart(assignment: Node, position: int, since: int) -> bool:
         return False
     # What a `for` sets in its heading is not set anew in each round.
     is_set_once = any(map(path[-1].child_by_field_name, ("initializer", "initialize")))
-    return not (is_set_once or any(_REPEATS.search(node.type) for node in path[fork:-1]))
+    if is_set_once or _JUMPS_BACK.search(path[-1].text or b""):
+        return False
+    return not any(_REPEATS.search(node.type) for node in path[fork:-1])
 
 
 def _is_one_branch(part: Node, branch: Node, whole: Node) -> bool:

@@ -83,7 +83,9 @@ def _refine_type(reader: Reader, draft: Draft, parent: Draft) -> None:
         definition.flags &= ~Flag.LOCAL
     if definition.name == "ClassMethods" and parent.definition.kind == "trait":
         parent.bases.append(
-            lambda: forms.instance(reader, reader.emit(Op.DEFINITION, "", draft.index))
+            lambda: _for_class(
+                reader, forms.instance(reader, reader.emit(Op.DEFINITION, "", draft.index))
+            )
         )
     for listed in draft.captures.get("fields", ()):
         draft.on_ready = partial(_add_struct_fields, reader, draft, listed)
@@ -172,12 +174,18 @@ def _mixin_behind(reader: Reader, block: Draft) -> Draft | None:
 
 
 def _is_on_class(draft: Draft) -> bool:
-    if draft.node.type == "singleton_method":
-        return True
-    node = draft.node.parent
-    while node and node.type not in ("singleton_class", "class", "module"):
-        node = node.parent
-    return node is not None and node.type == "singleton_class"
+    return draft.node.type == "singleton_method" or _is_in_class_side(draft.node)
+
+
+def _is_in_class_side(node: Node) -> bool:
+    """Whether it stands in `class << self`, or in a concern's `class_methods` block."""
+    for around in forms.ancestors(node):
+        if around.type in ("singleton_class", "class", "module"):
+            return around.type == "singleton_class"
+        method = around.child_by_field_name("method") if around.type == "call" else None
+        if method and method.text == b"class_methods":
+            return True
+    return False
 
 
 def _refine_generated(reader: Reader, draft: Draft, parent: Draft) -> bool:
@@ -264,7 +272,7 @@ def _is_redefined(name: str, draft: Draft, parent: Draft) -> bool:
 
 
 def add_mixin(reader: Reader, node: Node, captures: Captures) -> None:
-    """The module that comes last is searched first, and all before the superclass."""
+    """The last statement's first module is searched first, and all before the superclass."""
     around = reader.enclosing(node)
     owner = around.nearest(TYPE_KINDS)
     if receivers := captures.get("receiver"):
@@ -275,8 +283,20 @@ def add_mixin(reader: Reader, node: Node, captures: Captures) -> None:
     elif owner is None or blocks.is_in_group(around):
         reader.add_wildcard(node, partial(reader.type, node), flags=Flag.PRIVATE)
         return
-    if owner:
-        owner.bases.insert(0, partial(reader.type, node))
+    if owner is None:
+        return
+    how = captures["how"][0]
+    before = owner.notes.setdefault(f"mixins {how.id}", [])
+    if reader.text(how) == "extend" or _is_in_class_side(node):
+        owner.bases.insert(len(before), lambda: _for_class(reader, reader.type(node)))
+    else:
+        owner.bases.insert(len(before), partial(reader.type, node))
+    before.append(node)
+
+
+def _for_class(reader: Reader, mixin: int) -> int:
+    """A base that serves the class as an object is given as a class."""
+    return forms.wrap(reader, Op.STATIC, mixin)
 
 
 def assign_field(reader: Reader, node: Node, captures: Captures) -> None:

@@ -250,9 +250,25 @@ class Hierarchy:
         return [part for _, part in lineage.parts]
 
     def bases(self, part: Symbol) -> list[Value]:
+        written = self._written_bases(part)
+        if part.unit.language.class_objects:  # its instances look in its class's mixins last
+            for_class = [one.of for one in written if type(one) is Static]
+            return [*(one for one in written if type(one) is not Static), *for_class]
+        return written
+
+    def _written_bases(self, part: Symbol) -> list[Value]:
         resolver, frame = self._resolver, self._resolver.frame(part.unit)
         values = [resolver.value(frame, base) for base in part.definition.bases]
         return [upper_bound(option) for value in values for option in options_of(value)]
+
+    def class_mixins(self, symbol: Symbol) -> tuple[Instance, ...]:
+        """The supertypes that serve its class as an object, nearest first."""
+        return self._memo.get(("class mixins", symbol), (), self._class_mixins, symbol)
+
+    def _class_mixins(self, symbol: Symbol) -> tuple[Instance, ...]:
+        parts = (part for one in self.lineage(symbol).types for part in self.parts(one.symbol))
+        bases = (base for part in parts for base in self._written_bases(part))
+        return tuple(one.of for one in bases if type(one) is Static and type(one.of) is Instance)
 
     def _lineage(self, symbol: Symbol, without: tuple[Symbol, ...]) -> Lineage:
         orders: list[list[Instance]] = []

@@ -219,21 +219,20 @@ class Members:
         return found and self.impls.weighed(found, is_outside=instance.symbol.unit.is_prelude)
 
     def _of_class(self, of: Instance, receiver: Value, name: str, is_super: bool) -> Value | None:
-        """A class method, or the method of a mixin, which may serve either side."""
+        """A class method, or the method of a mixin that serves the class."""
         if found := self.of_instance(of, receiver, name, Space.APART, is_super):
             return found
         if not self.holders.find(of.symbol, name, Space.CALL, False):
             return None
-        for holder in self._hierarchy.lineage(of.symbol).types[is_super:]:
-            is_mixin = holder.symbol.kind == "trait"
-            if is_mixin and (found := self.of_instance(holder, Static(receiver), name, Space.CALL)):
-                nested = self._resolver.project.children(holder.symbol, "ClassMethods", Space.TYPE)
-                own = (
-                    self.of_instance(Instance(o), Static(receiver), name, Space.CALL)
-                    for o in nested
-                )
-                return next(own, None) or found
-        return None
+        lineage, mixins = (
+            self._hierarchy.lineage(of.symbol),
+            self._hierarchy.class_mixins(of.symbol),
+        )
+        # A module may extend itself, and a hook may hand any mixin to the class.
+        if of.symbol.kind == "trait" or not lineage.outside:
+            mixins += tuple(one for one in lineage.types[is_super:] if one.symbol.kind == "trait")
+        found_in = (self.of_instance(one, Static(receiver), name, Space.CALL) for one in mixins)
+        return next(filter(None, found_in), None)
 
     def _beyond(
         self, user: Unit, instance: Instance, receiver: Value, name: str, space: int

@@ -126,6 +126,8 @@ class Names:
         unit, language = scope.unit, scope.unit.language
         is_open = False
         around: Symbol | None = scope
+        if language.class_objects and space != Space.CALL:
+            around = self._lexical_holder(scope, name, space) or scope
         while around:
             found: Value = _NOT_FOUND
             if around.kind in MODULE_KINDS:
@@ -152,6 +154,18 @@ class Names:
                 return outer
             around = None if is_closed else around.parent
         return self._anywhere(unit, name, space, is_open)
+
+    def _lexical_holder(self, scope: Symbol, name: str, space: int) -> Symbol | None:
+        """The constants of the types around a place come before those that any of them inherits."""
+        around = scope
+        while around.parent and around.kind != "extension":
+            if around.kind in TYPE_KINDS:
+                whole = self._resolver.hierarchy.canonical(around)
+                found = self._resolver.members.holders.find(whole, name, space, False)
+                if found and found[0][0].symbol is whole:
+                    return around
+            around = around.parent
+        return None
 
     def _beside_compact_name(self, scope: Symbol, name: str, space: int) -> Value | None:
         """`class A::B` is not written inside `A`, whose constants only an autoloader may try."""
