@@ -29,9 +29,10 @@ from indexer.render.matches import render_matches
 from indexer.render.text import one_line
 
 _INSTRUCTIONS = """\
-An index of this repository that refreshes itself before every answer. Start a task with card, \
-and a new or compacted session with resume. Prefer callers and show to grep and whole files. \
-Record constraints and decisions with note. After an edit, use check and impact.
+An index of the checkout at {root}, and of no other worktree. It refreshes itself before every \
+answer. Start a task with card, and a new or compacted session with resume. Prefer callers and \
+show to grep and whole files. Record constraints and decisions with note. After an edit, use \
+check and impact.
 A symbol is a name, Class.method, path::Class.method or path:line. A limit of 0 lists \
 all. Where an answer suggests a command such as `mapgen callers --in DIR`, the tool of that name \
 does the same; --in is `within`."""
@@ -222,7 +223,10 @@ def _is_one_item(value: object) -> bool:
 def serve(root: str) -> None:
     """Answer on standard input and output until the input closes."""
     server = _Server(
-        "mapgen", instructions=_INSTRUCTIONS, version=version("mapgen"), log_level="WARNING"
+        "mapgen",
+        instructions=_INSTRUCTIONS.format(root=one_line(root, 500)),
+        version=version("mapgen"),
+        log_level="WARNING",
     )
     in_turn = asyncio.Lock()  # notes that are sent together are stored in their order
     for name in (name for name in vars(_Tools) if not name.startswith("_")):

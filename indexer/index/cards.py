@@ -23,6 +23,7 @@ _SET_ASIDE = (
 )
 _REOPENED = "the closed task {0} is open again, with its notes; --name NAME starts a new one"
 _NOT_AVOIDED = "unlike its earlier card, the task no longer avoids {0}; --avoid PATH keeps one"
+_NOT_VERIFIED = "unlike its earlier card, the task has no check; --verify keeps `{0}`"
 
 
 class CardQueries(SymbolNaming):
@@ -79,6 +80,8 @@ class CardQueries(SymbolNaming):
                 places = [one.rstrip("/") for one in avoided]
                 if dropped := [o for o in earlier.avoid if not any(is_under(o, p) for p in places)]:
                     self._warn(_NOT_AVOIDED.format(", ".join(dropped)))
+                if earlier.verify and not command:
+                    self._warn(_NOT_VERIFIED.format(earlier.verify))
             except OSError as error:
                 self._warn(f"the card is not saved, nor its task made current: {error.strerror}")
         return card

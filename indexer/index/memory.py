@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 # The task of a note that comes before any card or goal.
 _FIRST_TASK = "notes"
+_PICK_ONE = (
+    "no task is current in this worktree; "
+    "pick one, as in `mapgen tasks switch {}`, or give --task NAME"
+)
 
 
 class MemoryQueries(IndexBase):
@@ -36,7 +40,9 @@ class MemoryQueries(IndexBase):
         entries that no longer hold. `verify` is a shell command, which is run.
         """
         from indexer.tasks import evidence, notes
+        from indexer.tasks.mentions import names_in
         from indexer.tasks.records import Noted
+        from indexer.tasks.resume import already_gone
         from indexer.tasks.store import shown_path
 
         note = notes.new_note(kind, text, why, several(rejected), several(supersedes), verify)
@@ -49,6 +55,12 @@ class MemoryQueries(IndexBase):
         if verify:
             note.fields |= evidence.run_check(verify, self._start, self._any_settings())
         note.fields["mentions"] = self._mentions(note, state.files)
+        may_be_gone = kind != "done" and len(note.fields["mentions"]) < len(names_in(note))
+        if may_be_gone and (
+            gone := already_gone(self.root, self._any_settings(), store, name, note)
+        ):
+            note.fields["already-gone"] = gone
+            self._warn(f"the code no longer has {', '.join(gone)}")
         note.fields = {key: values for key, values in note.fields.items() if any(values)}
         note, added = store.add(name, note)
         return Noted(name, shown_path(name, notes.FILE_OF[kind]), note, added)
@@ -58,10 +70,14 @@ class MemoryQueries(IndexBase):
         from indexer.tasks.resume import resume_task
 
         store = self._task_store()
-        name = store.current() if task is None else store.existing(task)
-        if name is None:
-            self._warn_if_submodule()
-        return resume_task(self.root, self._any_settings(), store, name) if name else None
+        current = store.current()
+        if name := current if task is None else store.existing(task):
+            settings = self._any_settings()
+            return resume_task(self.root, settings, store, name, is_current=name == current)
+        self._warn_if_submodule()
+        if waiting := store.open_names():
+            self._warn(_PICK_ONE.format(waiting[0]))
+        return None
 
     def tasks(self) -> "list[Task]":
         """The current task, the other open ones, then the closed ones."""
@@ -115,14 +131,7 @@ class MemoryQueries(IndexBase):
     def _task_store(self) -> "TaskStore":
         from indexer.tasks.store import TaskStore
 
-        warned: set[str] = set()
-
-        def warn_once(message: str) -> None:
-            if message not in warned:
-                warned.add(message)
-                self._warn(message)
-
-        return TaskStore(self.root, warn_once)
+        return TaskStore(self.root, self._warn)
 
     def _task_for(self, store: "TaskStore", note: "Note") -> str:
         from indexer.tasks.store import task_name
@@ -131,13 +140,10 @@ class MemoryQueries(IndexBase):
             return current
         self._warn_if_submodule()
         name = task_name(note.text) if note.kind == "goal" else _FIRST_TASK
-        others = [one for one in store.names() if one != name and not store.state(one).closed]
+        others = [one for one in store.open_names() if one != name]
         # Of writers that start together, one may have made its task current by now.
         if others and note.kind != "goal" and not store.current():
-            raise MapgenError(
-                "no task is current in this worktree; "
-                f"pick one, as in `mapgen tasks switch {others[0]}`, or give --task NAME"
-            )
+            raise MapgenError(_PICK_ONE.format(others[0]))
         return store.start(name)
 
     def _warn_if_submodule(self) -> None:

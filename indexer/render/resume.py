@@ -9,7 +9,7 @@ from typing import NamedTuple
 from indexer.errors import MapgenError
 from indexer.render.budget import as_json, fit_record, fitted_json, is_capped
 from indexer.render.text import command_line, count, estimate_tokens, one_line
-from indexer.tasks.notes import FILE_OF
+from indexer.tasks.notes import FILE_OF, PASSED_LATER
 from indexer.tasks.records import CheckedNote, Noted, Resume, Task
 
 DEFAULT_BUDGET, MIN_BUDGET = 1500, 500
@@ -45,7 +45,7 @@ class _Section:
     rest: str  # where to find what is left out
     is_inline: bool = False  # paths, the best first; otherwise notes, the newest last
     is_plan: bool = False  # steps, which are shown from the first on, with none skipped
-    never_listed: int = 0
+    set_aside: int = 0  # the steps of earlier plans
     latest: int = 0  # so many of the newest notes come before the flagged ones
     shown: set[int] = field(default_factory=set)
 
@@ -63,9 +63,12 @@ class _Section:
     def render(self) -> str:
         body = "".join(map(self.line, sorted(self.shown)))
         hidden = [one for place, one in enumerate(self.items) if place not in self.shown]
-        if left_out := len(hidden) + self.never_listed:
+        if hidden:
             flagged = sum(one.is_flagged for one in hidden)
-            body += f"({left_out:,} more{f', {flagged:,} flagged,' if flagged else ''} {self.rest})"
+            doubted = f", {flagged:,} flagged," if flagged else ""
+            body += f"({len(hidden):,} more{doubted} {self.rest})\n"
+        if self.set_aside:
+            body += f"({self.set_aside:,} of earlier plans, not marked as done, {self.rest})"
         body = body.rstrip("\n").removesuffix(", ")
         return body and f"## {self.title}\n{body}"
 
@@ -128,8 +131,11 @@ def _cut(text: str, rest: str, most: int = _GOAL_CHARACTERS) -> str:
 
 
 def _page(resume: Resume, sections: dict[str, _Section]) -> str:
+    title = f"Current task: {resume.task}"
+    if not resume.current:
+        title = f"Task: {resume.task} (not the current one, so its notes need `--task`)"
     head = (
-        f"# Current task: {resume.task}\n"
+        f"# {title}\n"
         f"Its notes are in {resume.folder}. `--supersedes ID` on a new note replaces [ID]."
     )
     parts = [POINTER, head, *(one.render() for one in sections.values()), _RESTATE]
@@ -183,7 +189,7 @@ def _sections(resume: Resume) -> dict[str, _Section]:
     sections["done"].latest = _FIRST_STEPS
     sections["constraint"].rest = "CONSTRAINTS did not fit: read GOAL.md before any edit"
     sections["next"].is_plan = True
-    sections["next"].never_listed = resume.earlier_next
+    sections["next"].set_aside = resume.earlier_next
     return sections
 
 
@@ -194,7 +200,8 @@ def _item(note: CheckedNote) -> _Item:
     if "verify" in note.fields:
         outcome = "" if note.has_failed else f" {_flat(note.value('result'))}".rstrip()
         text += f" | check: `{command_line(note.value('verify'))}`{outcome}"
-    return _Item(text + "".join(f" !! {_flat(one)}" for one in note.flags), bool(note.flags))
+    is_urgent = any(not one.startswith(PASSED_LATER) for one in note.flags)
+    return _Item(text + "".join(f" !! {_flat(one)}" for one in note.flags), is_urgent)
 
 
 def _flat(text: str) -> str:
@@ -205,8 +212,11 @@ def render_noted(noted: Noted) -> str:
     note = noted.note
     lines = [f"{note.kind} {note.id} {'added to' if noted.added else 'is already in'} {noted.file}"]
     if "result" in note.fields:
-        lines.append(one_line(f"`{command_line(note.value('verify'))}` {note.value('result')}"))
+        result = note.value("result") + ("" if noted.added else " when it was noted")
+        lines.append(one_line(f"`{command_line(note.value('verify'))}` {result}"))
         lines += (f"  {one_line(line)}" for line in note.value("output").splitlines())
+    if note.has_failed:
+        lines.append("The step stays open until you note the same text again.")
     return "\n".join(lines)
 
 

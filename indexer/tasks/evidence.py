@@ -7,7 +7,7 @@ from indexer.analysis.diff import old_contents
 from indexer.analysis.logs import displayed_lines
 from indexer.errors import MapgenError
 from indexer.settings import Settings
-from indexer.tasks.notes import CUT_SHORT, PASSED, Note, tidy
+from indexer.tasks.notes import CUT_SHORT, PASSED, PASSED_LATER, Note, tidy
 from indexer.tasks.shell import exit_code
 from indexer.tasks.store import head_commit
 
@@ -49,8 +49,11 @@ def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[s
     return {"verify": [tidy(command)], "result": [result], "output": [tidy(output)]}
 
 
-def doubts(note: Note) -> list[str]:
+def doubts(note: Note, later: list[Note]) -> list[str]:
     if note.has_failed:
+        again = [one for one in later if one.value("verify") == note.value("verify") != ""]
+        if again and not again[-1].has_failed:
+            return [f"{PASSED_LATER} [{again[-1].id}]"]
         return [f"NOT DONE: its check {note.value('result')}"]
     if note.kind != "done" or note.value("result"):
         return []

@@ -149,6 +149,21 @@ class MentionChecker:
 
     def flags(self, note: Note) -> list[str]:
         flags = []
+        for name, meant in self._meanings(note).items():
+            if name in note.fields.get("already-gone", ()):
+                continue
+            if self._is_gone(name, meant):
+                flags.append(f"stale: {name} no longer exists")
+            elif not meant and note.kind not in ("goal", "next") and self._is_absent(name):
+                flags.append(f"{name} is not in the tree")
+        return flags
+
+    def gone(self, note: Note) -> list[str]:
+        return [name for name, meant in self._meanings(note).items() if self._is_gone(name, meant)]
+
+    def _meanings(self, note: Note) -> dict[str, list[str]]:
+        """For each name in a note, the paths and ids that it stood for."""
+        meanings = {}
         names, recorded = names_in(note), note.fields.get("mentions", ())
         # An inherited member is recorded under the class that defines it, which no name spells.
         inherited = [one for one in recorded if not any(_may_mean(name, one) for name in names)]
@@ -157,11 +172,11 @@ class MentionChecker:
             meant = meant or [one for one in inherited if _is_namesake(name, one)]
             if not meant and note.kind != "done":  # a step may well name what it removed
                 meant = [one for one in self._at_start if _may_mean(name, one)]
-            if meant and not any(self._lives(name, one) for one in meant):
-                flags.append(f"stale: {name} no longer exists")
-            elif not meant and note.kind not in ("goal", "next") and self._is_absent(name):
-                flags.append(f"{name} is not in the tree")
-        return flags
+            meanings[name] = meant
+        return meanings
+
+    def _is_gone(self, name: str, meant: list[str]) -> bool:
+        return bool(meant) and not any(self._lives(name, one) for one in meant)
 
     def exists(self, path: str) -> bool:
         is_inside = not os.path.isabs(path) and ".." not in path.split("/")

@@ -28,9 +28,10 @@ TITLES = {
     "GOTCHAS.md": "Gotchas",
 }
 PASSED = "passed"
+PASSED_LATER = "its check failed then, but passed for"
 CUT_SHORT = "gave no verdict (`head` cut it short; use `tail`)"
 
-_FIELDS = "why|rejected|supersedes|commit|changed|verify|result|output|mentions"
+_FIELDS = "why|rejected|supersedes|commit|changed|verify|result|output|mentions|already-gone"
 _TAKEN_BY = {"why": ("decision", "constraint"), "rejected": ("decision",), "verify": ("done",)}
 _KINDS = "|".join(KINDS)
 _BULLET = r"(?:[-*+]|\d{1,3}[.)])[ \t]+"
@@ -261,6 +262,19 @@ def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
         return not any((one.kind, one.text) == ("next", note.text) for one in in_force(notes))
     plan, carried = _latest_plan(notes)
     return note.kind != "next" or (note in plan and note.id not in carried)
+
+
+def left_behind(step: Note, notes: list[Note]) -> list[Note]:
+    """The open steps that a new one takes out of the plan, less one for each step that was
+    finished in other words."""
+    kept = {one.id for one in up_to_date([*notes, step])}
+    plan = [one for one in up_to_date(notes) if one.kind == "next"]
+    lost = [one for one in plan if one.id not in kept and one.id not in step.superseded]
+    if not lost:
+        return []
+    planned = {key for one in notes if one.kind == "next" for key in (one.id, one.text)}
+    finished = [o for o in notes[notes.index(lost[0]) :] if o.kind == "done" and not o.has_failed]
+    return lost[sum(planned.isdisjoint([one.text, *one.superseded]) for one in finished) :]
 
 
 def _latest_plan(notes: list[Note]) -> tuple[list[Note], set[str]]:

@@ -42,3 +42,4 @@ class Resume:
     avoid: list[str]
     card_details: str = ""
     verify: str = ""  # the card's command
+    current: bool = True  # whether new notes go to this task

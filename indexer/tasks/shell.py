@@ -12,6 +12,7 @@ _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 _BEFORE_NAME = r"&?\s*+(?:\w+=\S*+\s++)*+(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
 _FILTER = re.compile(rf"{_BEFORE_NAME}(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
 _HEAD = re.compile(rf"\|{_BEFORE_NAME}head\b")
+_ECHOED_CODE = re.compile(r";\s*echo\s(?=.*\$(?:\?|\{PIPESTATUS))[^;&|<>()\n]*\Z")
 _BROKEN_PIPE = 141
 
 
@@ -19,6 +20,7 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int | None:
     """None if `head` ended the check, so that no one knows how it would have ended."""
     # Agents write for bash, as in `source .venv/bin/activate`, which a plain `sh` may lack.
     shell = shutil.which("bash") if os.name == "posix" else None
+    command = _without_echoed_code(command)
     syntax = re.sub(r"\|\s*\n", "| ", _NO_SYNTAX.sub("", command))
     ends = [part.rpartition("|")[2] for part in _SEPARATOR.split(syntax) if "|" in part]
     is_filtered = bool(shell and ends and all(map(_FILTER.match, ends)))
@@ -37,3 +39,10 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int | None:
         return None
     # A broken pipe is how `yes | …` ends. It is harmless unless a later part was skipped for it.
     return code if "&&" in syntax.partition("|")[2] else 0
+
+
+def _without_echoed_code(command: str) -> str:
+    """In `pytest; echo $?`, the `echo` would decide."""
+    check = _ECHOED_CODE.sub("", command)
+    is_in_quotes = re.search("['\"`]", _NO_SYNTAX.sub("", check))
+    return command if is_in_quotes or check.endswith("\\") else check

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import webencodings
@@ -19,15 +20,18 @@ from indexer.store.files import write_atomically
 from indexer.tasks import notes
 from indexer.tasks.current import (
     Turn,
+    branch_of,
     current_task,
     is_on_other_branch,
     read_turns,
     stash_with,
     stash_with_notes,
+    task_of_branch,
     with_turn,
     write_turns,
 )
 from indexer.tasks.notes import Note
+from indexer.tasks.surprises import surprises
 
 CARD_FILE = "CARD.md"
 STATE_FILE = "task.json"
@@ -40,7 +44,7 @@ _BASE = re.compile(rb'"base": "([0-9a-f]+)"')
 _SUMMARY_NOTES = 3
 _REASONS = ("why", "rejected")
 # These may differ between two runs of the same command.
-_INCIDENTAL_FIELDS = ("output", "mentions")
+_INCIDENTAL_FIELDS = ("output", "mentions", "already-gone")
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ def head_commit(root: str) -> str:
 class TaskStore:
     def __init__(self, root: str, warn: Callable[[str], None] = lambda _: None) -> None:
         self._root = root
-        self._warn = warn
+        self._warn = cache(warn)  # each message once
 
     def names(self) -> list[str]:
         try:
@@ -110,6 +114,9 @@ class TaskStore:
         except FileNotFoundError:
             return []
         return sorted(filter(_is_name, folders))
+
+    def open_names(self) -> list[str]:
+        return [one for one in self.names() if not self._is_closed(one)]
 
     def spelled(self, name: str) -> str:
         """A valid name, in the letter case of the task's folder if there is one."""
@@ -137,10 +144,23 @@ class TaskStore:
         turns = self._turns()
         present = self._present(turns)
         name = current_task(self._root, turns, present, self._is_closed)
-        is_gone = turns and (latest := turns[0].task) not in present
-        if is_gone and (stash := stash_with(self._root, shown_path(latest))):
-            self._warn(f"the task {latest} is in {stash}; `git stash pop {stash}` restores it")
-        return name if name and not self._is_closed(name) else None
+        if turns and turns[0].task not in present:
+            self._warn_of_missing(turns[0])
+        if not name or self._is_closed(name):
+            return None
+        own = task_of_branch(self._root, turns, name)
+        if own in present and not self._is_closed(own):
+            self._warn(
+                f"the current task, {name}, is from another branch; "
+                f"`mapgen tasks switch {own}` goes back to this branch's"
+            )
+        return name
+
+    def _warn_of_missing(self, turn: Turn) -> None:
+        if stash := stash_with(self._root, shown_path(turn.task)):
+            self._warn(f"the task {turn.task} is in {stash}; `git stash pop {stash}` restores it")
+        elif turn.branch == branch_of(self._root):
+            self._warn(f"{shown_path(turn.task)} is gone with its notes, as after `git clean`")
 
     def _present(self, turns: list[Turn]) -> list[str]:
         """Not a task of which a checkout has left only the uncommitted files behind."""
@@ -195,7 +215,7 @@ class TaskStore:
         return found
 
     def summary(self, name: str) -> str:
-        """One paragraph on what an earlier task was for, did and decided."""
+        """One paragraph on an earlier task. What it left comes first, since a card cuts the end."""
         name = self.existing(name)
         live = notes.up_to_date(self.notes(name))
 
@@ -208,7 +228,7 @@ class TaskStore:
             return "; ".join(texts[-_SUMMARY_NOTES:])
 
         goal = latest("goal") or self.state(name).goal.partition("\n")[0].rstrip(".") or name
-        labels = {"done": "Done", "decision": "Decided", "gotcha": "Beware", "next": "Left"}
+        labels = {"next": "Left", "done": "Done", "gotcha": "Beware", "decision": "Decided"}
         parts = [f"{label}: {latest(kind)}" for kind, label in labels.items() if latest(kind)]
         return " ".join((". ".join([goal, *parts]) + ".").split())
 
@@ -277,6 +297,8 @@ class TaskStore:
             if not self.has(name, STATE_FILE):
                 self._update(name)
             self._append(name, notes.FILE_OF[note.kind], notes.write_note(note))
+            for surprise in surprises(note, known):
+                self._warn(surprise)
             if self.current() is None and not self.state(name).closed:
                 self._make_current(name)
         return note, True

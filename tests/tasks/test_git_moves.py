@@ -78,7 +78,7 @@ def test_a_stashed_task_is_named(root, index, is_staged):
     git(root, "stash", "-q")
     assert f"the task {task} is in stash@{{1}}" in mapgen(root, "resume").stderr
     git(root, "stash", "clear")
-    assert mapgen(root, "resume").stderr == ""
+    assert "is gone with its notes" in mapgen(root, "resume").stderr
 
 
 @pytest.mark.parametrize("move", ["checkout -qb more", "checkout -q --detach", "branch -m new"])

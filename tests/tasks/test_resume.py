@@ -185,7 +185,9 @@ def test_next_steps_are_the_latest_plan(index):
     assert plan() == ["B"]
     index.note("next", "C")
     assert plan() == ["C"]
-    assert "(1 more in PROGRESS.md)" in render_resume(index.resume())
+    assert "(1 of earlier plans, not marked as done, in PROGRESS.md)" in render_resume(
+        index.resume()
+    )
     index.note("next", "B")
     assert plan() == ["C", "B"]
 
