@@ -17,6 +17,13 @@ class IndexedFile(NamedTuple):
     facts: int | None
 
 
+class Import(NamedTuple):
+    file: str
+    line: int
+    name: str  # as its module offers it, or as the file calls a default export
+    target: int
+
+
 def indexed_files(graph: Graph) -> dict[str, IndexedFile]:
     query = "SELECT path, id, role, language, family, error_line, facts FROM files ORDER BY path"
     return {row[0]: IndexedFile._make(row[1:]) for row in graph.database.execute(query)}
@@ -40,6 +47,20 @@ def taking_from(graph: Graph, path: str, name: str) -> list[tuple[str, bool]]:
                 WHERE i.module = (SELECT id FROM files WHERE path = ?1)
                   AND (i.name = ?2 OR i.target = i.module << {SLOT_BITS})"""
     return graph.database.execute(query, (path, name)).fetchall()
+
+
+def imports_into(graph: Graph, symbol: int) -> list[Import]:
+    return _imports(graph, "i.target = ?", symbol)
+
+
+def imports_from(graph: Graph, file_row: int) -> list[Import]:
+    return _imports(graph, "i.module = ?", file_row >> SLOT_BITS)
+
+
+def _imports(graph: Graph, condition: str, value: int) -> list[Import]:
+    query = f"""SELECT f.path, i.line, i.name, i.target FROM imports i JOIN files f ON f.id = i.file
+                WHERE {condition}"""
+    return list(map(Import._make, graph.database.execute(query, (value,))))
 
 
 def specifiers_of(graph: Graph, path: str) -> list[tuple[str, str]]:

@@ -7,7 +7,10 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version, module_name
 from indexer.analysis.fixtures import fixture_scope
 from indexer.analysis.impact.readers import Name, Readers, name_of
+from indexer.analysis.impact.unspelled import is_hook
 from indexer.analysis.impact.users import calls_of_counterparts
+from indexer.analysis.inheritance import Inheritance
+from indexer.kinds import TYPE_KINDS
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol, symbol_id
 
@@ -31,6 +34,7 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
         for outline in lost:
             name, gone = name_of(outline, path, language.family), symbol_id(path, outline.qualified)
             found[gone] = list(_users(tree, readers, outline, name, stranded))
+            found[gone] += _left_without(tree, readers, outline, name, edit.path)
             if was_test:
                 of_tests.add(gone)
             # A function may be passed on, with no call. A field that goes with its type is
@@ -64,6 +68,22 @@ def _users(
         askers = (path for path in fixture_scope(tree, name.path) if path != name.path)
         yield from readers.among(askers, name.word)
         yield from readers.among((one.file for one in graph.symbols(stranded)), name.word)
+
+
+def _left_without(
+    tree: Tree, readers: Readers, member: Outline, name: Name, path: str
+) -> list[StoredSymbol]:
+    """Its type, if no call of it breaks: it was a hook, or another method now answers for it."""
+    if member.kind not in ("method", "constructor", "property"):
+        return []
+    owner = member.qualified.partition("(")[0].rpartition(".")[0]
+    types = [
+        one for one in readers.in_file(path) if one.qualified == owner and one.kind in TYPE_KINDS
+    ]
+    if member.kind == "constructor" or is_hook(name.word, name.family):
+        return types
+    inheritance, named = Inheritance(tree.graph), tree.graph.named(name.word)
+    return [one for one in types if inheritance.inherited(one.row, named)]
 
 
 def _with_importers(tree: Tree, files: list[int]) -> list[StoredSymbol]:

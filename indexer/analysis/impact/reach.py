@@ -151,7 +151,7 @@ class _Walk:
                 break
             if depth is None and is_wide:
                 if not self.tests:
-                    self._take([one for one in layer if self._users.is_test(one.symbol)])
+                    self._take([one for one in layer if self._users.suites.is_test(one.symbol)])
                 break
             self._depth += 1
             layer = self._unseen(self._next(self._take(layer)))
@@ -167,9 +167,9 @@ class _Walk:
         open_ends = []
         for step in self._unseen(layer):
             self._seen.add(step.symbol.row)
-            if self._users.is_test(step.symbol):
+            if self._users.suites.is_test(step.symbol):
                 self.tests.append(step)
-                for heir in self._users.heirs(step.symbol):
+                for heir in self._users.suites.heirs(step.symbol):
                     self._heirs.setdefault(heir.row, _Step(heir, (heir.id, *step.chain), step.rank))
             else:
                 self.others.append(step)

@@ -1,6 +1,7 @@
 """Reads of variables and types are no edges, so they are found by their spelling."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
@@ -8,15 +9,17 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import WORD, whole_name
+from indexer.analysis.change.version import WORD, name_pattern, whole_name
 from indexer.analysis.lookup import innermost_by_line
 from indexer.kinds import Flag
 from indexer.model import Outline
+from indexer.store.changes import Import, imports_into
 from indexer.store.graph import StoredSymbol
 
 DATA_KINDS = ("variable", "field", "type")
 # Here a file sees another only by importing it, which the index records.
 _BY_IMPORT = ("python", "javascript", "proto")
+_WHOLE_MODULE = re.compile(r"(?:\* as |\b(?:const|let|var) )([\w$]+)")
 
 
 class Name(NamedTuple):
@@ -34,11 +37,16 @@ def name_of(symbol: StoredSymbol | Outline, path: str, family: str | None) -> Na
     return Name(symbol.name, path, family, owner, is_private or is_unexported)
 
 
+def stored_name(symbol: StoredSymbol) -> Name:
+    return name_of(symbol, symbol.file, symbol.family)
+
+
 class Readers:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.in_file = cache(tree.graph.in_file)
         self.mentioning = cache(self._mentioning)
+        self.lines = cache(lambda path: tree.read(path).split("\n"))
         self._owners = cache(lambda path: innermost_by_line(self.in_file(path)))
 
     def _mentioning(self, path: str, word: str) -> list[StoredSymbol]:
@@ -51,6 +59,15 @@ class Readers:
         found = (self._owners(path).get(above + 1) for above in dict.fromkeys(lines_above))
         return list(dict.fromkeys(filter(None, found)))
 
+    def head(self, symbol: StoredSymbol) -> str:
+        """The lines with a definition's decorators or attributes, and its name."""
+        lines = self._tree.read(symbol.file).split("\n", symbol.line)[: symbol.line]
+        start = symbol.start_line - 1
+        marks = ("#[", "/**", "*") if symbol.family == "php" else ("#[", "@", "[")
+        while start and lines[start - 1].lstrip().startswith(marks):
+            start -= 1
+        return "\n".join(lines[start:])
+
     def among(self, paths: Iterable[str], word: str) -> Iterator[StoredSymbol]:
         for path in sorted(paths):
             found = self.mentioning(path, word)
@@ -58,9 +75,27 @@ class Readers:
             yield from [one for one in found if one.kind != "file"] or found
 
     def near(self, name: Name) -> Iterator[StoredSymbol]:
-        return self.among(self._near_files(name), name.word)
+        yield from self.among(self.near_files(name), name.word)
+        yield from self._by_other_names(name)
 
-    def _near_files(self, name: Name) -> set[str]:
+    def _by_other_names(self, name: Name) -> Iterator[StoredSymbol]:
+        for path, word in self.other_names(name):
+            yield from self.among([path], word)
+
+    def other_names(self, name: Name) -> Iterator[tuple[str, str]]:
+        """Each file that imports it under another name, and that name."""
+        rows = [one.row for one in self.in_file(name.path) if one.qualified == name.word]
+        for one in imports_into(self._tree.graph, rows[0]) if rows else ():
+            if (word := self.local_name(one)) != name.word:
+                yield one.file, word
+
+    def local_name(self, imported: Import) -> str:
+        line = self.lines(imported.file)[imported.line - 1]
+        renamed = re.search(rf"{name_pattern(imported.name)}(?: as |: ?(?!:))([\w$]+)", line)
+        renamed = renamed or _WHOLE_MODULE.search(line)
+        return renamed[1] if renamed else imported.name
+
+    def near_files(self, name: Name) -> set[str]:
         """The name's file, those that import it, and its package."""
         graph, paths = self._tree.graph, set[str]()
         if row := graph.file_row(name.path):
@@ -86,7 +121,7 @@ class Readers:
 
     def anywhere(self, names: Collection[Name]) -> dict[Name, list[StoredSymbol]]:
         """Near, and wherever else a name is visible. That takes a pass over the whole tree."""
-        paths = {name: self._near_files(name) for name in names}
+        paths = {name: self.near_files(name) for name in names}
         shared = [name for name in names if name.family not in _BY_IMPORT and not name.is_private]
         for family in {name.family for name in shared}:
             wanted = {name: self._qualifiers(name) for name in shared if name.family == family}
@@ -95,7 +130,10 @@ class Readers:
                 for name, others in wanted.items():
                     if name.word in held and (not others or others & held):
                         paths[name].add(path)
-        return {name: list(self.among(paths[name], name.word)) for name in names}
+        return {
+            name: [*self.among(paths[name], name.word), *self._by_other_names(name)]
+            for name in names
+        }
 
     def _qualifiers(self, name: Name) -> set[str]:
         """The words of which a file that means this name, and no namesake, has at least one."""

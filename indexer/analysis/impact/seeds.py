@@ -69,7 +69,19 @@ def _changed(tree: Tree, readers: Readers, old: Version, new: Version) -> set[st
     listed, still_listed = (set(one.facts.interface.wildcard_names or ()) for one in (old, new))
     if listed - still_listed:  # `from module import *` brings less
         changed.add("")
-    return changed | shifts.reordered(old, new)
+    return (
+        changed
+        | _on_same_lines(new, changed)
+        | shifts.reordered(old, new)
+        | shifts.renumbered(old, new)
+    )
+
+
+def _on_same_lines(version: Version, changed: set[str]) -> set[str]:
+    """A line has one owner, but several small symbols may share it."""
+    small = [one for one in version.facts.outlines[1:] if one.start_line == one.end_line]
+    lines = {one.line for one in small if one.qualified in changed}
+    return {one.qualified for one in small if one.line in lines}
 
 
 def _through_exports(

@@ -56,6 +56,22 @@ def reordered(old: Version, new: Version) -> set[str]:
     return found
 
 
+def renumbered(old: Version, new: Version) -> set[str]:
+    """Go's constants that count with `iota`, or repeat a value, and now get another."""
+    before, after = dict(_go_constants(old)), dict(_go_constants(new))
+    return {name for name, value in after.items() if before.get(name, value) != value}
+
+
+def _go_constants(version: Version) -> Iterator[tuple[str, tuple[bytes, int]]]:
+    for group in (one for one in version.root.children if one.type == "const_declaration"):
+        value = b""
+        for place, spec in enumerate(one for one in group.children if one.type == "const_spec"):
+            if written := spec.child_by_field_name("value"):
+                value = b"".join((written.text or b"").split())
+            for name in spec.children_by_field_name("name"):
+                yield (name.text or b"").decode(), (value, place if b"iota" in value else 0)
+
+
 def _data_by_owner(version: Version) -> dict[str, list[str]]:
     found = defaultdict(list)
     for one in sorted(version.facts.outlines, key=lambda one: one.line):

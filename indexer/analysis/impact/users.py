@@ -1,46 +1,35 @@
 """One step backwards from a symbol: the code that can run it or depend on it."""
 
-import posixpath
-import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.fixtures import SHARED_FIXTURES, fixture_scope
-from indexer.analysis.impact.readers import DATA_KINDS, Name, Readers, name_of
-from indexer.analysis.impact.setup_files import setup_files, tests_of
-from indexer.analysis.inheritance import Inheritance, is_interface
+from indexer.analysis.change.version import whole_name
+from indexer.analysis.impact.readers import DATA_KINDS, Readers, stored_name
+from indexer.analysis.impact.suites import Suites
+from indexer.analysis.impact.unspelled import Unspelled, is_named_by_all_users
+from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import innermost
 from indexer.analysis.prototypes import bodies_of
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.model import Confidence, Outline
-from indexer.store.changes import users_of_package
-from indexer.store.graph import Graph, StoredCall, StoredSymbol
+from indexer.store.changes import imports_from, users_of_package
+from indexer.store.graph import Graph, StoredCall, StoredSymbol, span
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
 _COMPONENT_LANGUAGES = ("vue", "svelte")
-_TEST_NAME = re.compile(r"[tT]est")
-_GO_TEST_NAME = re.compile(r"(?:Test|Benchmark|Example|Fuzz)(?![a-z])")
-_NOT_BY_NAME = ("javascript", "rust", "csharp")
-_TEST_MARK = re.compile(
-    r"@(?!Before|After)(?:\w*Test(?:Factory|Template)?|test)\b"
-    r"|\[(?:[^\]\n]*, *)?(?:\w+::)*(?:\w*test|Test|TestCase\w*|\w*(?:TestMethod|Fact|Theory))\b"
-)
-_SUITE_NAME = re.compile(r"(?:Tests?|Spec|_test|_spec)(?:\.\w+)?$")
-_SHARED_EXAMPLES = re.compile(
-    r"""\bshared_(?:examples(?:_for)?|context)[ (]["':]([^"',\n]+?)(?:["',)]| do)"""
-)
-_INCLUDES_EXAMPLES = r"""\b(?:\w*behaves?_like|include_examples|include_context)[ (]["':]"""
-_STARTS_PROGRAM = re.compile(r"CARGO_BIN_EXE_|\b(?:cargo_bin\w*|get_cargo_bin)!?\(")
-_TEST_MACRO = re.compile(r"[A-Z_]*(?:TEST|SCENARIO)[A-Z_]*\(")
 
 
 class Use(NamedTuple):
     user: int  # a symbol's row
     confidence: Confidence
+
+
+def _uses(users: Iterable[StoredSymbol], confidence: Confidence) -> Iterator[Use]:
+    return (Use(one.row, confidence) for one in users)
 
 
 def calls_of_counterparts(
@@ -63,17 +52,6 @@ def calls_of_counterparts(
     )
 
 
-def _name(symbol: StoredSymbol) -> Name:
-    return name_of(symbol, symbol.file, symbol.family)
-
-
-def _is_run_unseen(member: StoredSymbol, is_called: bool) -> bool:
-    """An operator, or a hook that a framework calls: whoever makes an instance may run it."""
-    if member.kind == "constructor":
-        return member.role == "test" and not is_called  # the runner makes a test class
-    return not is_called or member.name.startswith("__")
-
-
 class Users:
     def __init__(self, tree: Tree, changed: list[StoredSymbol]) -> None:
         self._tree = tree
@@ -81,78 +59,15 @@ class Users:
         self._inheritance = Inheritance(tree.graph)
         self._readers = Readers(tree)
         self.in_file = self._readers.in_file
-        self._subtypes = cache(lambda row: tree.graph.symbols(self._inheritance.subtypes(row)))
+        self.suites = Suites(tree, self._readers, self._inheritance)
         self._with_decorators = cache(
             lambda path: [one for one in self.in_file(path) if one.start_line < one.line]
         )
         read = [one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS]
-        read += filter(is_interface, tree.graph.symbols({one.parent for one in changed}))
-        self._reading_changed = self._readers.anywhere(set(map(_name, read)))
-
-    def is_test(self, symbol: StoredSymbol) -> bool:
-        """Whether a test runner runs it: a test function, or a class or file as a whole."""
-        if symbol.kind not in FUNCTION_KINDS:
-            is_whole = symbol.kind == "file" and not symbol.file.endswith(SHARED_FIXTURES)
-            is_suite = symbol.role == "test" and is_whole and self._is_test_file(symbol.file)
-            return is_suite and not self._is_setup_file(symbol)
-        if symbol.role == "test" and self._is_collected_by_name(symbol):
-            return "fixture" not in self._head(symbol)
-        if symbol.role == "test" and symbol.family == "c":
-            return bool(_TEST_MACRO.match(symbol.signature))
-        return symbol.family not in ("python", "javascript") and bool(
-            _TEST_MARK.search(self._head(symbol))
-        )
-
-    def _is_collected_by_name(self, function: StoredSymbol) -> bool:
-        """A helper may be named like a test. Where runners differ, its callers give it away."""
-        if function.family == "go":
-            return function.file.endswith("_test.go") and bool(_GO_TEST_NAME.match(function.name))
-        if not _TEST_NAME.match(function.name):
-            return False
-        if function.family == "python":
-            is_usual = function.kind == "method" or self._is_test_file(function.file)
-        else:
-            is_static = function.family == "jvm" and function.flags & Flag.STATIC
-            is_usual = not (is_static or function.family in _NOT_BY_NAME)
-        return is_usual or not self._graph.calls_to([function.row])
-
-    def heirs(self, test: StoredSymbol) -> list[StoredSymbol]:
-        """The classes in other files that inherit a test. Its own may be abstract, or a mixin."""
-        if (test.kind, test.family) == ("file", "ruby"):
-            return self._sharing_examples(test.file)
-        if test.kind != "method" or test.family == "c":
-            return []
-        heirs = self._subtypes(self._inheritance.owner(test))
-        return [one for one in heirs if one.file != test.file and one.role == "test"]
-
-    def _sharing_examples(self, path: str) -> list[StoredSymbol]:
-        """The specs that include a file's shared examples by their name."""
-        if not (names := _SHARED_EXAMPLES.findall(self._tree.read(path))):
-            return []
-        including = re.compile(rf"{_INCLUDES_EXAMPLES}(?:{'|'.join(map(re.escape, names))})")
-        specs = (
-            one for one in self._tree.of_family("ruby") if self._tree.files[one].role == "test"
-        )
-        return [
-            self.in_file(one)[0]
-            for one in specs
-            if one != path and including.search(self._tree.read(one))
-        ]
-
-    def _is_test_file(self, path: str) -> bool:
-        return (
-            bool(re.search(r"(?i)test|spec", posixpath.basename(path)))
-            or self._tree.files[path].family != "python"
-        )
-
-    def _head(self, symbol: StoredSymbol) -> str:
-        """The lines with a definition's decorators or attributes, and its name."""
-        lines = self._tree.read(symbol.file).split("\n", symbol.line)[: symbol.line]
-        start = symbol.start_line - 1
-        marks = ("#[", "/**", "*") if symbol.family == "php" else ("#[", "@", "[")
-        while start and lines[start - 1].lstrip().startswith(marks):
-            start -= 1
-        return "\n".join(lines[start:])
+        holders = ((self._holder(one), one) for one in changed)
+        read += (of for of, one in holders if of and is_named_by_all_users(of, one))
+        self._reading_changed = self._readers.anywhere(set(map(stored_name, read)))
+        self._unspelled = Unspelled(tree, self._readers, self._reading_changed)
 
     def of(self, symbol: StoredSymbol, *, is_changed: bool) -> Iterator[Use]:
         if symbol.kind == "file":
@@ -170,20 +85,22 @@ class Users:
         if is_changed:
             others = calls_of_counterparts(self._graph, symbol, symbol.family)
             yield from (Use(call.caller, "likely") for call in others)
-            yield from self._reads(symbol, self._reading_changed.get(_name(symbol), ()))
+            yield from self._reads(symbol, self._reading_changed.get(stored_name(symbol), ()))
         elif symbol.kind in DATA_KINDS:
-            yield from self._reads(symbol, self._readers.near(_name(symbol)))
+            near = self._readers.near(stored_name(symbol))
+            yield from self._reads(symbol, (o for o in near if not self._only_joins(o, symbol)))
         if symbol.kind in TYPE_KINDS:
             below = self._graph.related("extends", [symbol.row], backwards=True)
             yield from (Use(row, "exact") for row in below)
         if (symbol.family, symbol.name) == ("go", "init"):  # it runs for all that use its package
             yield from (Use(row, "likely") for row in users_of_package(self._graph, symbol.file))
         if (symbol.family, symbol.qualified) == ("rust", "main") and symbol.role == "source":
-            yield from self._starting_program(symbol.file)
-        if symbol.role == "test":
-            yield from (Use(one.row, "likely") for one in self._tests_around(symbol, bool(calls)))
-        yield from self._holders(symbol, bool(calls), is_changed)
+            yield from _uses(self.suites.starting_program(symbol.file), "possible")
+        yield from _uses(self.suites.served_by(symbol, bool(calls)), "likely")
+        yield from self._through_holder(symbol, bool(calls), is_changed)
+        yield from _uses(self._unspelled.registries(symbol, calls), "possible")
         if not calls:
+            yield from _uses(self._unspelled.operands(symbol), "possible")
             yield from self._component(symbol)
             yield from self._installer(symbol)
 
@@ -195,22 +112,21 @@ class Users:
             naming = [one for one in naming if one.file == holder.file and one.line in lines]
         return (Use(one.row, "likely") for one in naming)
 
+    def _only_joins(self, reader: StoredSymbol, registry: StoredSymbol) -> bool:
+        """One handler under `@app.route` does not depend on the others."""
+        if reader.start_line == reader.line or f"@{registry.name}." not in self._readers.head(
+            reader
+        ):
+            return False
+        body = self._readers.lines(reader.file)[reader.line : reader.end_line]
+        return not whole_name(registry.name).search("\n".join(body))
+
     def _decorated(self, calls: list[StoredCall]) -> Iterator[Use]:
         """A decorator is called by the scope around a definition, but may run with each use."""
         for call in calls:
             for one in self._with_decorators(call.file):
                 if one.start_line <= call.line < one.line:
                     yield Use(one.row, call.confidence)
-
-    def _starting_program(self, path: str) -> Iterator[Use]:
-        """The tests of a Cargo package that run one of its programs."""
-        package, is_program, _ = f"/{path}".rpartition("/src/")
-        for one in self._tree.of_family("rust") if is_program else ():
-            if f"/{one}".startswith(f"{package}/tests/"):
-                lines = enumerate(self._tree.read(one).split("\n"), 1)
-                starts = (number for number, line in lines if _STARTS_PROGRAM.search(line))
-                users = (innermost(self.in_file(one), line) for line in starts)
-                yield from (Use(user.row, "possible") for user in users if user)
 
     def _installer(self, symbol: StoredSymbol) -> Iterator[Use]:
         """`thing.check = () => {}` belongs to `thing`, but comes to be by the code around it."""
@@ -231,19 +147,17 @@ class Users:
         if is_changed:
             importers = (self._graph.file_row(p) for p, _, _ in self._graph.imports_of(file.row))
             yield from (Use(row, "likely") for row in importers if row)
-        tests: list[str] = []
-        if file.file.endswith(SHARED_FIXTURES) and is_changed:
-            tests = fixture_scope(self._tree, file.file)
-        elif self._is_setup_file(file):
-            tests = tests_of(self._tree, self._setup_files[file.file])
-        yield from (Use(self.in_file(path)[0].row, "likely") for path in tests)
+            yield from _uses(self._using_exports(file), "likely")
+        tests = self.suites.prepared_by(file, is_changed=is_changed)
+        yield from _uses((self.in_file(path)[0] for path in tests), "likely")
 
-    def _is_setup_file(self, file: StoredSymbol) -> bool:
-        return file.family == "javascript" and file.file in self._setup_files
-
-    @cached_property
-    def _setup_files(self) -> dict[str, str]:
-        return dict(setup_files(self._tree))
+    def _using_exports(self, file: StoredSymbol) -> Iterator[StoredSymbol]:
+        """The users of what a script offers that is no symbol of its own, such as its settings."""
+        first, last = span(file.row)
+        has_symbols = any(not one.flags & Flag.PRIVATE for one in self.in_file(file.file)[1:])
+        for one in imports_from(self._graph, file.row) if file.family == "javascript" else ():
+            if not first + (not has_symbols) <= one.target <= last:
+                yield from self._readers.mentioning(one.file, self._readers.local_name(one))
 
     def _is_distinctive(self, symbol: StoredSymbol) -> bool:
         if symbol.kind not in ("method", "property") or symbol.role == "test":
@@ -251,56 +165,16 @@ class Users:
         namesakes = (one for one in self._graph.named(symbol.name) if one.role != "test")
         return sum(one.family == symbol.family for one in namesakes) <= MAX_NAMESAKES
 
-    def _holders(self, symbol: StoredSymbol, is_called: bool, is_changed: bool) -> Iterator[Use]:
-        """What stands in for the calls that no code spells out."""
-        holder = next(iter(self._graph.symbols([self._inheritance.owner(symbol)])), None)
-        if holder is None:
+    def _holder(self, symbol: StoredSymbol) -> StoredSymbol | None:
+        return next(iter(self._graph.symbols([self._inheritance.owner(symbol)])), None)
+
+    def _through_holder(
+        self, symbol: StoredSymbol, is_called: bool, is_changed: bool
+    ) -> Iterator[Use]:
+        if not (holder := self._holder(symbol)):
             return
         if holder.kind in FUNCTION_KINDS or holder.kind in DATA_KINDS:
             yield Use(holder.row, "likely")  # a closure
-        elif holder.kind in (*TYPE_KINDS, "object") and _is_run_unseen(symbol, is_called):
-            yield Use(holder.row, "possible")
-            if is_changed or symbol.kind == "field":
-                yield from self._shaped_by(holder, is_changed)
-
-    def _shaped_by(self, holder: StoredSymbol, is_changed: bool) -> Iterator[Use]:
-        """A model is made with each one that holds it, and an interface asks more of its users."""
-        if is_changed and is_interface(holder):
-            naming = self._reading_changed.get(_name(holder), [])
-        else:
-            near = self._readers.near(_name(holder))
-            naming = [one for one in near if one.kind == "field" and one.parent != holder.row]
-        return (Use(one.row, "possible") for one in naming)
-
-    def _tests_around(self, symbol: StoredSymbol, is_called: bool) -> Iterator[StoredSymbol]:
-        """The tests that a fixture, a set-up method or a test class serves."""
-        if symbol.kind in TYPE_KINDS:
-            yield from self._tests_in(symbol) or self._in_place_of_tests(symbol, is_called)
-        elif symbol.kind in FUNCTION_KINDS and "fixture" in (head := self._head(symbol)):
-            renamed = re.search(r"""\bname=["'](\w+)""", head)
-            asks = re.compile(rf"[(,] ?{re.escape(renamed[1] if renamed else symbol.name)}\b")
-            for path in fixture_scope(self._tree, symbol.file):
-                symbols = self.in_file(path)
-                if "autouse=True" in head:
-                    yield symbols[0]
-                else:
-                    yield from (one for one in symbols if asks.search(one.signature))
-        elif symbol.parent == self.in_file(symbol.file)[0].row and not is_called:
-            yield self.in_file(symbol.file)[0]
-
-    def _tests_in(self, suite: StoredSymbol) -> list[StoredSymbol]:
-        """Also those that it inherits, and those of the classes inside it."""
-        prefix = f"{suite.qualified}."
-        inside = (one for one in self.in_file(suite.file) if one.qualified.startswith(prefix))
-        types = [suite.row, *self._inheritance.supertypes(suite.row)]
-        members = (one for row in types for one in self._inheritance.members(row))
-        return list(filter(self.is_test, dict.fromkeys((*members, *inside))))
-
-    def _in_place_of_tests(self, symbol: StoredSymbol, is_called: bool) -> Iterator[StoredSymbol]:
-        """A class with no test method holds its tests as blocks, or is one that tests ask for."""
-        if is_called or self._subtypes(symbol.row):
-            return
-        if symbol.family != "python" and any(map(_SUITE_NAME.search, (symbol.name, symbol.file))):
-            yield self.in_file(symbol.file)[0]
-        else:
-            yield from self._readers.near(_name(symbol))
+        elif holder.kind in TYPE_KINDS:
+            users = self._unspelled.through_type(symbol, holder, is_called, is_changed)
+            yield from _uses(users, "possible")
