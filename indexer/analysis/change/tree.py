@@ -34,7 +34,7 @@ class Tree:
         self._warn = warn
         self.files = indexed_files(graph)
         self.of_family = cache(self._paths_of)
-        self._includers = cache(self._find_includers)
+        self.importers = cache(self._find_importers)
 
     def edits(self, since: str | None) -> list[Edit]:
         changed = old_contents(self.root, since, self._warn)
@@ -80,12 +80,12 @@ class Tree:
         """A file of C or C++, and those that include it, also through others."""
         found, waiting = {path}, [path]
         while waiting:
-            fresh = self._includers(waiting.pop()) - found
+            fresh = self.importers(waiting.pop()) - found
             found |= fresh
             waiting += fresh
         return found
 
-    def _find_includers(self, path: str) -> set[str]:
+    def _find_importers(self, path: str) -> set[str]:
         row = self.graph.file_row(path)
         return {one for one, _, _ in self.graph.imports_of(row)} if row is not None else set()
 

@@ -97,9 +97,9 @@ class Readers:
 
     def near_files(self, name: Name) -> set[str]:
         """The name's file, those that import it, and its package."""
-        graph, paths = self._tree.graph, set[str]()
-        if row := graph.file_row(name.path):
-            importers = (path for path, _, _ in graph.imports_of(row))
+        paths = set[str]()
+        if name.path in self._tree.files:
+            importers = self._tree.importers(name.path)
             paths = {name.path, *(path for path in importers if not self._has_own(path, name))}
         if name.family not in _BY_IMPORT:
             paths.update(self._packages[name.family, posixpath.dirname(name.path)])

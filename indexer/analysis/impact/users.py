@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.change.version import whole_name
 from indexer.analysis.impact.readers import DATA_KINDS, Readers, stored_name
+from indexer.analysis.impact.registries import Registries
 from indexer.analysis.impact.suites import Suites
-from indexer.analysis.impact.unspelled import Unspelled, is_named_by_all_users
+from indexer.analysis.impact.unspelled import Unspelled, needs_naming
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import innermost
 from indexer.analysis.prototypes import bodies_of
@@ -59,13 +59,14 @@ class Users:
         self._inheritance = Inheritance(tree.graph)
         self._readers = Readers(tree)
         self.in_file = self._readers.in_file
+        self._registries = Registries(tree, self._readers)
         self.suites = Suites(tree, self._readers, self._inheritance)
         self._with_decorators = cache(
             lambda path: [one for one in self.in_file(path) if one.start_line < one.line]
         )
         read = [one for one in changed if one.kind in DATA_KINDS or one.kind in TYPE_KINDS]
         holders = ((self._holder(one), one) for one in changed)
-        read += (of for of, one in holders if of and is_named_by_all_users(of, one))
+        read += (of for of, one in holders if of and needs_naming(of, one))
         self._reading_changed = self._readers.anywhere(set(map(stored_name, read)))
         self._unspelled = Unspelled(tree, self._readers, self._reading_changed)
 
@@ -88,7 +89,9 @@ class Users:
             yield from self._reads(symbol, self._reading_changed.get(stored_name(symbol), ()))
         elif symbol.kind in DATA_KINDS:
             near = self._readers.near(stored_name(symbol))
-            yield from self._reads(symbol, (o for o in near if not self._only_joins(o, symbol)))
+            yield from self._reads(
+                symbol, (o for o in near if not self._registries.only_joins(o, symbol))
+            )
         if symbol.kind in TYPE_KINDS:
             below = self._graph.related("extends", [symbol.row], backwards=True)
             yield from (Use(row, "exact") for row in below)
@@ -98,7 +101,7 @@ class Users:
             yield from _uses(self.suites.starting_program(symbol.file), "possible")
         yield from _uses(self.suites.served_by(symbol, bool(calls)), "likely")
         yield from self._through_holder(symbol, bool(calls), is_changed)
-        yield from _uses(self._unspelled.registries(symbol, calls), "possible")
+        yield from _uses(self._registries.holding(symbol, calls), "possible")
         if not calls:
             yield from _uses(self._unspelled.operands(symbol), "possible")
             yield from self._component(symbol)
@@ -111,15 +114,6 @@ class Users:
             lines = range(holder.start_line, holder.end_line + 1)
             naming = [one for one in naming if one.file == holder.file and one.line in lines]
         return (Use(one.row, "likely") for one in naming)
-
-    def _only_joins(self, reader: StoredSymbol, registry: StoredSymbol) -> bool:
-        """One handler under `@app.route` does not depend on the others."""
-        if reader.start_line == reader.line or f"@{registry.name}." not in self._readers.head(
-            reader
-        ):
-            return False
-        body = self._readers.lines(reader.file)[reader.line : reader.end_line]
-        return not whole_name(registry.name).search("\n".join(body))
 
     def _decorated(self, calls: list[StoredCall]) -> Iterator[Use]:
         """A decorator is called by the scope around a definition, but may run with each use."""
