@@ -53,3 +53,6 @@ TYPE_KINDS: Final = frozenset(
 )
 MODULE_KINDS: Final = frozenset({"file", "module", "namespace"})
 # The remaining kinds are "type" (an alias), "variable", "field" and "import".
+
+# The objects in a Vue component's options that only group its functions.
+OPTION_SECTIONS: Final = ("methods", "computed", "watch")

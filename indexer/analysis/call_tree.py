@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.inheritance import Inheritance
-from indexer.analysis.lookup import is_under
+from indexer.analysis.lookup import code_of, is_under
 from indexer.kinds import TYPE_KINDS
 from indexer.model import ROLES, Confidence, Symbol
 from indexer.store.graph import Graph, StoredCall, StoredSymbol
@@ -72,7 +72,8 @@ def call_trees(
 
     @cache
     def edges(symbol: StoredSymbol, is_root: bool) -> list[_Edge]:
-        if direction == "callees" and symbol.kind in TYPE_KINDS and not is_root:
+        is_made = symbol.kind in TYPE_KINDS and not (is_root or symbol.is_component)
+        if direction == "callees" and is_made:
             constructors = Inheritance(graph).constructors(symbol.row)
             found = [edge for one in constructors for edge in find(graph, one)]
         else:
@@ -95,7 +96,7 @@ def _unresolved(graph: Graph, symbol: StoredSymbol, direction: Direction) -> lis
         calls = [call for call, _ in calls_reaching(graph, symbol)]
         calls += graph.possible_calls(symbol.name, symbol.family)
     else:
-        calls = calls_between(graph, symbol)
+        calls = calls_between(graph, code_of(graph, symbol))
     resolved = {(call.file, call.site, call.name) for call in calls if call.target}
     return [
         call
@@ -146,6 +147,10 @@ def _callers(graph: Graph, symbol: StoredSymbol) -> list[_Edge]:
 
 def _callees(graph: Graph, symbol: StoredSymbol) -> list[_Edge]:
     """Each called symbol once, with its first call, in the order of the text."""
-    first = {call.target: call for call in reversed(calls_between(graph, symbol)) if call.target}
+    first = {
+        call.target: call
+        for call in reversed(calls_between(graph, code_of(graph, symbol)))
+        if call.target
+    }
     found = [_Edge(one, first[one.row], None) for one in graph.symbols(first)]
     return sorted(found, key=lambda edge: (edge.call.line, edge.call.site, edge.symbol.id))

@@ -41,6 +41,7 @@ _WRAPPINGS = (
     (r"(?:\.(?:func|gowrap|deferwrap)\d+(?:\.\d+)*)+(?:\(\))?$", ""),
     (r"^((?:Test|Benchmark|Fuzz)\w*)/[^.]*$", r"\1"),
     (r"\blambda\$(\w+)\$\d+$", r"\1"),  # Java
+    (r"(?<=\w)[.$]Companion(?=\.)|\$default\b|(?<=\.)[A-Z]\w*Kt\.|^[A-Z]\w*Kt\.", ""),  # Kotlin
     (r"^\S*\((\w+)\+0x\w+\) ?\[0x\w+\]$", r"\1"),  # glibc
 )
 _MAX_WRAPPED = 600  # each wrapping costs a level of recursion
@@ -62,6 +63,7 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _by_test_id(graph, dotted, find)
         or _constructors(graph, dotted, find)
         or _as_declared(text, find, read)
+        or _of_component(graph, text, find)
         or _ruby_writers(text, find, read)
         or _ruby_originals(graph, text, find, read)
         or _in_crate(graph, text, find, read)
@@ -142,6 +144,13 @@ def _as_declared(text: str, find: Find, read: Read) -> list[StoredSymbol]:
     heading = re.compile(rf"\b(?:fun|va[lr])\b[^(=]*\b{owner}(?:<.*>)?\??\.{name}\b")
     named = (one for one in find(name) if one.family == "jvm")
     return [one for one in named if heading.search(read(one.file).split("\n")[one.line - 1])]
+
+
+def _of_component(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:
+    """`Cart.sum`, whose id also names the section of Vue's options that has it."""
+    owner, name = split_owner(text)
+    files = {one.file for one in find(owner) if one.is_component} if owner else set()
+    return [one for one in graph.named(name) if one.file in files]
 
 
 def _ruby_writers(text: str, find: Find, read: Read) -> list[StoredSymbol]:

@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from indexer.analysis import confusables
-from indexer.analysis.lookup import PLACE, files_ending, find_symbols, innermost, most_called_first
+from indexer.analysis.lookup import (
+    PLACE,
+    code_of,
+    files_ending,
+    find_symbols,
+    innermost,
+    most_called_first,
+)
 from indexer.analysis.nesting import is_wrapper, nesting
 from indexer.analysis.prototypes import bodies_of
 from indexer.errors import MapgenError, NotFoundError
@@ -73,7 +80,7 @@ def find_spans(graph: Graph, target: str, read: Callable[[str], str]) -> list[Sp
     if place:
         spans = [_around(graph, one, int(place[2])) for one in symbols]
     else:
-        spans = list(map(_whole, most_called_first(graph, symbols)))
+        spans = [_whole(code_of(graph, one)) for one in most_called_first(graph, symbols)]
     bodies = (body for one in symbols if one.is_prototype for body in bodies_of(graph, one))
     return list(dict.fromkeys([*spans, *map(_whole, bodies)]))
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from indexer.analysis.signatures import parameter_types
+from indexer.analysis.signatures import parameter_types, takes_more
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -153,8 +153,10 @@ class Inheritance:
         self, method: StoredSymbol, relatives: list[StoredSymbol], named: list[StoredSymbol]
     ) -> list[StoredSymbol]:
         """Without the relatives that only share the method's name."""
-        types = parameter_types(method) if method.family in OVERLOADING_FAMILIES else None
-        if types is None or not relatives:
+        if method.family not in OVERLOADING_FAMILIES:
+            return relatives
+        relatives = [o for o in relatives if not (takes_more(o, method) or takes_more(method, o))]
+        if (types := parameter_types(method)) is None or not relatives:
             return relatives
         owners = {one.row: self.owner(one) for one in relatives}
         beside = set(map(parameter_types, self._members_of([self.owner(method)], named)))

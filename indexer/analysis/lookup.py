@@ -75,6 +75,11 @@ def _owners(graph: Graph, text: str) -> list[StoredSymbol]:
     return _by_place(graph, "/".join(outer[:-1]) + f".{outer[-1]}") or _by_name(graph, outer)
 
 
+def code_of(graph: Graph, symbol: StoredSymbol) -> StoredSymbol:
+    """A component's code is all of its file."""
+    return graph.in_file(symbol.file)[0] if symbol.is_component else symbol
+
+
 def without_copies(symbols: list[StoredSymbol]) -> list[StoredSymbol]:
     """Leave out generated and vendored definitions where the project has one of its own."""
     return [one for one in symbols if one.role in ("source", "test")] or symbols

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import takewhile
 
 from indexer.analysis.spelling import name_segments
 from indexer.store.graph import StoredSymbol
@@ -75,6 +76,17 @@ def parameter_types(function: StoredSymbol) -> tuple[str, ...] | None:
     parameters = [one for one in listed(rest) if one != "void"]
     labels = map(_label, parameters) if function.family == "swift" else [""] * len(parameters)
     return tuple(f"{label} {_type(one)}" for label, one in zip(labels, parameters, strict=True))
+
+
+def takes_more(long: StoredSymbol, other: StoredSymbol) -> bool:
+    """Whether a signature that is cut short already shows more parameters than the other has."""
+    theirs = parameter_types(other)
+    if theirs is None or parameter_types(long) is not None:
+        return False
+    shown = takewhile(
+        lambda one: "(" not in one and "<" not in one, listed(long.signature.partition("(")[2])
+    )
+    return len(list(shown)) > len(theirs)
 
 
 def _type(parameter: str) -> str:

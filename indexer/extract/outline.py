@@ -213,10 +213,18 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
         text = re.sub(r"(?s)^lambda\b ?(.*):\s*$", r"(\1)", text)
         text = re.sub(r"^(?:async\b\s*)?(?:(?:function\b\*?|class\b)\s*[\w$]*)?", "", text)
     text = " ".join((definition.name + text).split()).removesuffix("=>").rstrip(" :;{=")
+    return _shortened(_with_leading_types(reader, draft, name, text))
+
+
+def _with_leading_types(reader: BindingReader, draft: Draft, name: Node, signature: str) -> str:
+    """An extension's receiver, and a result that is written before the name."""
+    for extended in map(reader.text, draft.captures.get("extended", ())):
+        if "(" not in extended:  # or it would be read as the parameters
+            signature = f"{' '.join(extended.split())}.{signature}"
     for result in draft.captures.get("result", ()):
         if result.end_byte <= name.start_byte:
-            text += f" -> {' '.join(reader.text(result).split())}"
-    return _shortened(text)
+            signature += f" -> {' '.join(reader.text(result).split())}"
+    return signature
 
 
 def _shortened(signature: str) -> str:

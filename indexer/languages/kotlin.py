@@ -106,6 +106,7 @@ def _read_heading(reader: Reader, draft: Draft, declaration: Node, typed: Node) 
         draft.captures["result"] = [result]
     if receiver := declaration.child_by_field_name("receiver"):
         draft.bases.append(partial(reader.type, receiver))
+        draft.captures["extended"] = [receiver]
 
 
 def _refine_getter(reader: Reader, draft: Draft) -> bool:

@@ -44,6 +44,9 @@ _VOID = re.compile(
       (?=[ \t]*(?:\}|//|\r?$)))""",
     re.MULTILINE | re.VERBOSE,
 )
+# The grammar wants a name after `_` in a function's type, as in `done: (_: Int) -> Void`.
+_NAMELESS = re.compile(r"_: (?:(?<=\(_: )|(?<=, _: ))(?=[^()\n]*\) ?(?:async |throws )*->)")
+_IN_FUNCTION_TYPE = re.compile(r"(?:: |\(|@\w+ |\w = |-> )\([^()]*$")
 _REWRITES = [
     *((pattern, "") for pattern in _UNPARSED),
     (_OWNERSHIP, r"\1"),
@@ -63,12 +66,16 @@ _VERSION = re.compile(r"\b(?:swift|compiler)\( ?(>=|<)[ \d.]+\)")
 def prepare(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(partial(_in_code, replacement), text)
+    text = _NAMELESS.sub(lambda one: "" if _IN_FUNCTION_TYPE.search(_before(one)) else one[0], text)
     return _STAR_IN_STRING.sub("", text)
 
 
 def _in_code(replacement: str, found: re.Match[str]) -> str:
-    before = found.string[max(0, found.start() - _LOOK_BACK) : found.start()].rpartition("\n")[2]
-    return found[0] if _NO_CODE.fullmatch(before) else found.expand(replacement)
+    return found[0] if _NO_CODE.fullmatch(_before(found)) else found.expand(replacement)
+
+
+def _before(found: re.Match[str]) -> str:
+    return found.string[max(0, found.start() - _LOOK_BACK) : found.start()].rpartition("\n")[2]
 
 
 def without_misread_arguments(source: bytes, parse: Callable[[bytes], Node]) -> bytes:

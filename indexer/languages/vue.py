@@ -7,15 +7,13 @@ from functools import partial
 from tree_sitter import Node
 
 from indexer.facts import Op, Space
-from indexer.kinds import Flag
+from indexer.kinds import OPTION_SECTIONS, Flag
 from indexer.languages import components, forms
 from indexer.languages.component_source import OPTIONS
 from indexer.languages.javascript import TSX
 from indexer.languages.reader import Captures, Draft, Later, Reader
 from indexer.languages.vue_source import TEMPLATE, vue_as_script
 
-# Options whose functions all have the component as their `this`.
-_SECTIONS = ("methods", "computed", "watch")
 # Options whose results' keys are the component's too.
 _MAKERS = ("setup", "data")
 # The field that declares names, where it is not `name`.
@@ -35,7 +33,7 @@ def _refine(reader: Reader, draft: Draft) -> bool:
         _find_parts(reader, draft)
     elif definition.name == TEMPLATE:
         definition.name, definition.kind, definition.flags = "", "namespace", Flag.HIDDEN
-    elif definition.kind == "object" and definition.name in _SECTIONS:
+    elif definition.kind == "object" and definition.name in OPTION_SECTIONS:
         _join_section(reader, draft, parent)
     elif definition.kind == "method" and (options := _options_around(draft)):
         draft.captures.setdefault("this", [options.node])
@@ -58,8 +56,8 @@ def _options_around(method: Draft) -> Draft | None:
     """Those whose section has the method, perhaps inside `{ get, set }` or `{ handler }`."""
     section = None if method.definition.flags & Flag.OUTER_THIS else method.parent
     if section and method.definition.name in ("get", "set", "handler"):
-        section = section if section.definition.name in _SECTIONS else section.parent
-    if section is None or section.definition.name not in _SECTIONS:
+        section = section if section.definition.name in OPTION_SECTIONS else section.parent
+    if section is None or section.definition.name not in OPTION_SECTIONS:
         return None
     options = section.parent
     is_options = options and options.definition.kind == section.definition.kind == "object"

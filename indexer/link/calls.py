@@ -141,7 +141,8 @@ class Calls:
         for name in (instance.symbol.name, *_CONSTRUCTOR_NAMES):
             found = self._resolver.members.of_instance(own, own, name, Space.CALL | Space.APART)
             if type(found) is Function:
-                return Function(tuple(Option(one.symbol) for one in found.options))
+                options = [one for one in found.options if one.owner is found.options[0].owner]
+                return Function(tuple(Option(one.symbol) for one in options))
         return None
 
     def _constructed(self, user: Unit, callee: Static, arguments: Arguments | None) -> Value:

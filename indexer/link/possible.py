@@ -44,11 +44,12 @@ class Possibilities:
 
     def may_be_meant(self, use: Use, value: Value) -> bool:
         """Whether a use with no target may mean a definition of its name."""
-        op, name, space, _ = self._frame.expressions[use.target]
+        op, name, space, operands = self._frame.expressions[use.target]
         if op == Op.UNPARSED:
             return self.may_be_code(use.name)
         if use.name == "init" and self._unit.language.labelled:  # of a type that is not known
-            return True
+            is_super = op == Op.MEMBER and self._frame.expressions[operands[0]][0] == Op.SUPER
+            return not (is_super and type(value) is Missing and value.is_open)
         if op == Op.NAME and self._are_only_methods(name):
             return False
         if op not in (Op.NAME, Op.MEMBER):

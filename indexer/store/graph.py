@@ -61,6 +61,12 @@ class StoredSymbol(NamedTuple):
     def is_prototype(self) -> bool:
         return self.family == "c" and bool(self.flags & Flag.DECLARATION)
 
+    @property
+    def is_component(self) -> bool:
+        """Whether it stands for a whole file of Vue or Svelte."""
+        is_offered = self.kind == "class" and bool(self.flags & Flag.EXPORT_ONLY)
+        return is_offered and self.file.lower().endswith((".vue", ".svelte"))
+
     def public(self) -> Symbol:
         place = self.file, self.line, self.end_line
         return Symbol(self.id, self.name, self.kind, *place, self.signature, self.doc, self.role)

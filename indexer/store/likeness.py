@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from indexer.kinds import SLOT_BITS, Flag
+from indexer.kinds import OPTION_SECTIONS, SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import IN_LIST, Graph, as_list, span
 
@@ -13,6 +13,7 @@ _OFFERED = f"""
 s.kind IN ('function', 'class', 'interface', 'struct', 'enum', 'trait', 'object')
 AND s.flags & {Flag.LOCAL | Flag.PRIVATE | Flag.DECLARATION | Flag.PARTIAL} = 0
 AND (s.name = s.qualified OR s.parent & {(1 << SLOT_BITS) - 1} = 0)
+AND NOT (s.kind = 'object' AND s.name IN {OPTION_SECTIONS})
 AND s.name != '' AND substr(s.name, 1, 1) != '_'
 """
 _FILES = "SELECT id, path, role, family, lines, skipped, digest FROM files"

@@ -335,6 +335,14 @@ RUNS = [
         "swift test --filter Adding",
     ),
     (
+        "Tests/ATests.swift",
+        {
+            "Package.swift": "",
+            "Tests/ATests.swift": "struct Adding {\n @Test func a() {}\n}\n@Test func b() {}",
+        },
+        "swift test --filter 'Adding|ATests'",
+    ),
+    (
         "ATest.kt",
         {"build.gradle": "", "ATest.kt": "class ATest\nclass Fake\ninternal class OtherTest"},
         "gradle :test --tests ATest --tests OtherTest",

@@ -32,7 +32,7 @@ def unfit_heirs(tree: Tree, edits: list[Edit], resolver: Resolver) -> Iterator[F
         stored = {one.qualified: one for one in tree.graph.in_file(edit.path)}
         for key, (then, *others) in before.items():
             now = after.get(key, [])
-            if len(now) == 1 and not others and _counts(then) != _counts(now[0]):
+            if len(now) == 1 and not others and _shape(then, family) != _shape(now[0], family):
                 if method := stored.get(now[0].qualified):
                     yield from _with_old_parameters(tree, resolver, method, then, now[0])
             elif not now and family == "go" and (interface := stored.get(key[0])):
@@ -61,8 +61,14 @@ def _counts(method: Definition) -> tuple[int, float]:
     return fewest, float("inf") if is_open else len(method.parameters)
 
 
+def _shape(method: Definition, family: str | None) -> object:
+    return [one.name for one in method.parameters] if family == "swift" else _counts(method)
+
+
 def _can_stand_for(heir: Definition, base: Definition, language: str, family: str | None) -> bool:
     (fewest, most), (base_fewest, base_most) = _counts(heir), _counts(base)
+    if family == "swift":  # its labels are part of its name
+        return _shape(heir, family) == _shape(base, family)
     if family in _EXACT:
         return len(heir.parameters) == len(base.parameters)
     if family == "php":

@@ -18,6 +18,7 @@ from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.php_autoload import misplaced_classes
 from indexer.analysis.check.php_properties import undeclared_properties
 from indexer.analysis.check.places import wrong_places
+from indexer.analysis.check.returned_keys import lost_keys
 from indexer.analysis.check.texts import stale_texts
 from indexer.analysis.check.visibility import hidden_methods
 
@@ -39,7 +40,7 @@ def check_change(
         *wrong_places(tree, edits, card_files, avoid),
         *duplicates(tree, edits),
     }
-    for rule in (stale_constants, undeclared_properties, unimported_types):
+    for rule in (stale_constants, undeclared_properties, unimported_types, lost_keys):
         reported = {(one.file, one.line) for one in found}
         found |= {one for one in rule(tree, edits) if (one.file, one.line) not in reported}
     found |= set(stale_texts(tree, edits, found))

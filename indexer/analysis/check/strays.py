@@ -26,10 +26,9 @@ def stray_lines(
     old_unit = past.unit(unit) if unit else None
     if not (unit and old_unit) or (edit and not (edit.old and edit.old.language)):
         return set()
-    if any(one.family == unit.language.family for one in tree.graph.named(name)):
-        return set()
+    kept = {one.file for one in tree.graph.named(name) if one.family == unit.language.family}
     then = _uses(past.resolver, old_unit, (edit and edit.old) or version, name)
-    linked = {code for code, _, value in then if _is_of_tree(value, name)}
+    linked = {code for code, _, value in then if _is_gone(value, name, kept)}
     return {
         line
         for code, line, value in _uses(resolver, unit, version, name)
@@ -50,8 +49,9 @@ def _uses(
                 yield version.lines[line - 1].strip(), line, value
 
 
-def _is_of_tree(value: Value, name: str) -> bool:
+def _is_gone(value: Value, name: str, kept: set[str]) -> bool:
+    """For what a name meant, and the files that still have a definition of it."""
     symbol = symbol_of(value)
-    if not symbol or symbol.unit.is_prelude:
+    if not symbol or symbol.unit.is_prelude or symbol.unit.path in kept:
         return False
     return symbol.name == name or name in symbol.inside  # a case or a static is of its own type

@@ -22,6 +22,7 @@ _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|objec
 _SWIFT_TYPE = re.compile(
     r"(?m)^(?:[@\w]+(?:\([^\n]*\))? )*(?:class|struct|actor|enum|extension) (?:\w+\.)*([A-Z]\w*)"
 )
+_FREE_SWIFT_TEST = re.compile(r"(?m)^@Test\b")
 _SWIFT_TEST = re.compile(r"\bfunc test|@Test\b")
 _PHP_TESTS = re.compile(
     r"(?m)^(?:final )?class (?:\w+Tests?\s+extends|\w+\s+extends \S*Test)|^(?:it|test|describe)\("
@@ -191,7 +192,8 @@ def _swift_suites(tree: Tree, path: str) -> list[str]:
     _, *pieces = _SWIFT_TYPE.split(tree.text(path))
     bodies = zip(pieces[::2], pieces[1::2], strict=True)
     holders = (name for name, body in bodies if _SWIFT_TEST.search(body.partition("\n}")[0]))
-    return list(dict.fromkeys(holders)) or _suites(tree, path)
+    free = [file_stem(path)] if _FREE_SWIFT_TEST.search(tree.text(path)) else []
+    return list(dict.fromkeys([*holders, *free])) or _suites(tree, path)
 
 
 def _native(tree: Tree, path: str) -> Run | None:

@@ -133,8 +133,9 @@ class Users:
     def _component(self, symbol: StoredSymbol) -> Iterator[Use]:
         """Whoever uses a component runs its template, its script and its hooks."""
         if self._tree.files[symbol.file].language in _COMPONENT_LANGUAGES:
-            whole = (one for one in self.in_file(symbol.file) if one.flags & Flag.EXPORT_ONLY)
-            yield from (Use(one.row, "likely") for one in whole if one.kind == "class")
+            yield from _uses(
+                (one for one in self.in_file(symbol.file) if one.is_component), "likely"
+            )
 
     def _of_file(self, file: StoredSymbol, is_changed: bool) -> Iterator[Use]:
         """Top-level code runs on import, so following it in general would select everything."""

@@ -15,7 +15,7 @@ import networkx as nx
 
 from indexer.analysis.map.parts import is_utility
 from indexer.facts import DEFAULT_EXPORT
-from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, TYPE_KINDS
+from indexer.kinds import FUNCTION_KINDS, OPTION_SECTIONS, SLOT_BITS, TYPE_KINDS
 from indexer.languages.c_library import BUILTINS
 from indexer.languages.registry import language_of
 from indexer.scan.paths import parent_folders
@@ -53,7 +53,7 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
         if not symbol.name.startswith(("_", "#", "[")):
             members[symbol.owner].append(symbol)
     best: dict[tuple[str, str], Ranked] = {}
-    for symbol in _without_variants(members.pop(0, []), paths):
+    for symbol in _without_variants(_without_sections(members.pop(0, []), members), paths):
         path, own = paths.get(symbol.row >> SLOT_BITS), members.get(symbol.row, [])
         if symbol.kind in FUNCTION_KINDS:
             own = []  # the methods of an object in its body are not its members
@@ -62,6 +62,18 @@ def rank_symbols(symbols: list[UsedSymbol], paths: Mapping[int, str]) -> list[Ra
             one = Ranked(path, symbol.name, symbol.line, points, _methods(own), symbol.subtypes)
             best[path, one.name] = min(one, best.get((path, one.name), one), key=_order)
     return sorted(best.values(), key=_order)
+
+
+def _without_sections(
+    symbols: list[UsedSymbol], members: defaultdict[int, list[UsedSymbol]]
+) -> list[UsedSymbol]:
+    """What `methods: { … }` holds goes to the component, which is defined on the first line."""
+    sections = {one for one in symbols if one.kind == "object" and one.name in OPTION_SECTIONS}
+    components = {o.row >> SLOT_BITS: o.row for o in symbols if (o.kind, o.line) == ("class", 1)}
+    for section in sorted(sections):
+        if component := components.get(section.row >> SLOT_BITS):
+            members[component] += members[section.row]
+    return [one for one in symbols if one not in sections]
 
 
 def _may_be_wrapper(symbol: UsedSymbol, path: str) -> bool:
