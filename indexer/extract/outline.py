@@ -27,6 +27,7 @@ _LEFT_OUT = re.compile(rf"{re.escape(LEFT_OUT)}.*?(?:\*/|$)", re.DOTALL)
 _STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _NOT_PROSE = re.compile(
     r"rubocop:|swiftlint:|phpcs:|frozen_string_literal|MARK:|ReSharper |"
+    r"(?:istanbul|c8|v8) ignore|(?:biome|deno-lint)-ignore|<(?:\w*param|returns|exception)\b|"
     r"[@!]|\\[a-z]|\+[\w.:-]+(?:=|$)|nolint|-\*-|eslint|prettier|pylint|noqa|type:|go:|\+build|[\W_]*$"
 )
 _LICENCE = re.compile(
@@ -35,6 +36,9 @@ _LICENCE = re.compile(
 # These run on every definition. A search is fast only if each branch starts with a literal.
 _SENTENCE_END = re.compile(r"\.(?<!\be\.g\.)(?<!\bi\.e\.)(?=\s)|。")
 _PARAGRAPH_END = re.compile(r"\n\s*(?:\n|[-=~]{3})")
+# Headings of Markdown that say nothing of what a thing is.
+_SECTION = re.compile(r"# (?:Safety|Errors|Panics|Examples?)\s*\n")
+_BARE_TITLE = re.compile(r"\A# [a-z]\S*\n\s*(?=[^\s#])")
 _LOOSE_BRACKET = re.compile(r" (?<=[(\[] )|, (?=[)\]])| (?=[)\]])")
 _SIGNATURE_COMMENT = re.compile(r"(?s)(?:^|\s)(?:#|//)[^\n]*|/\*.*?\*/")
 _QUOTED = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
@@ -211,6 +215,7 @@ def _signature(reader: BindingReader, draft: Draft) -> str:
         text = _SIGNATURE_COMMENT.sub("", text)
     if name.end_byte <= node.start_byte:  # the definition is a value given to the name
         text = re.sub(r"(?s)^lambda\b ?(.*):\s*$", r"(\1)", text)
+        text = re.sub(r"^(?:async\s+)?([\w$]+)\s*=>\s*$", r"(\1)", text)
         text = re.sub(r"^(?:async\b\s*)?(?:(?:function\b\*?|class\b)\s*[\w$]*)?", "", text)
     text = " ".join((definition.name + text).split()).removesuffix("=>").rstrip(" :;{=")
     return _shortened(_with_leading_types(reader, draft, name, text))
@@ -290,7 +295,10 @@ def _without_marks(comment: str) -> str:
 
 
 def _first_sentence(doc: str) -> str:
-    paragraph = _PARAGRAPH_END.split(doc[: 8 * MAX_DOC].strip(), 1)[0]
+    doc = doc[: 8 * MAX_DOC].strip()
+    if doc.startswith("# "):
+        doc = "" if _SECTION.match(doc) else _BARE_TITLE.sub("", doc)
+    paragraph = _PARAGRAPH_END.split(doc, 1)[0]
     if paragraph.startswith("# ") and paragraph[2:3].isupper():  # a heading of Markdown
         paragraph = paragraph[2:].partition("\n")[0]
     text = " ".join(paragraph.split())

@@ -92,7 +92,7 @@ class DocumentQueries(IndexBase):
 
         place = known_place(graph, place)
         if place and not place.endswith("/"):
-            return OutlinePlan(graph, place)
+            return OutlinePlan(graph, place, self._reader())
         from indexer.analysis.map.plan import Plan  # loads networkx
 
         return Plan(graph, place, budget, self._reader())

@@ -9,7 +9,7 @@ from indexer.analysis.limits import DEFAULT_LIMIT
 from indexer.kinds import TYPE_KINDS
 from indexer.model import CONFIDENCES, Symbol
 from indexer.render.budget import as_json, by_folder, fit, folder_lines, is_capped
-from indexer.render.text import FOLDED_FOLDERS, count, one_line
+from indexer.render.text import FOLDED_FOLDERS, count, one_line, with_owner
 
 _CALLER_WIDTH = 32
 _CODE_WIDTH = 100
@@ -30,7 +30,7 @@ def heading(symbol: Symbol) -> str:
     if symbol.kind == "file":
         return path + role
     outer = short_name(symbol.id).partition("(")[0].rpartition(".")[0]
-    name = f"{outer}.{symbol.signature}" if outer else symbol.signature
+    name = with_owner(outer, symbol.name, symbol.signature)
     return f"{path}:{symbol.line}  {one_line(name, 140)}{role}"
 
 

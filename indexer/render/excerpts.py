@@ -8,7 +8,7 @@ from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
 from indexer.model import Symbol
 from indexer.render.budget import MAX_CHARACTERS, as_json, fit, is_capped
 from indexer.render.callers import heading, short_name
-from indexer.render.text import count, one_line, some
+from indexer.render.text import count, one_line, some, with_owner
 
 _LINE_WIDTH = 500
 _PATH_WIDTH = 300
@@ -138,7 +138,7 @@ def _outline(excerpt: Excerpt, room: int) -> list[str]:
     for one in members:
         lines = f"{one.line}-{one.end_line}" if one.end_line > one.line else str(one.line)
         indent = "  " * (one.depth - top)
-        name = ".".join(filter(None, (one.owner, one.signature or one.name)))
+        name = with_owner(one.owner, one.name, one.signature or one.name)
         rows.append(f"{lines:{width}}  {indent}{one_line(name, 120)}")
     part = f"{len(members):,} of " if len(members) < len(excerpt.outline) else ""
     whole = _command(_next_part(excerpt, 0) or "")

@@ -5,7 +5,7 @@ from collections import Counter
 from indexer.analysis.map.records import FileOutline, Map, MappedFile, MappedFolder
 from indexer.render.documents import LAST_LINE_START
 from indexer.render.markdown import bare, code, plain
-from indexer.render.text import count
+from indexer.render.text import count, with_owner
 
 _MORE = f'{LAST_LINE_START}map PATH`, `mapgen callers SYMBOL`, `mapgen card "TASK"`.'
 _MIN_LISTED = 4
@@ -147,8 +147,8 @@ def _outline(outline: FileOutline) -> str:
     for one in outline.symbols:
         place = f"{one.line}-{one.end_line}" if one.end_line > one.line else one.line
         kind = "" if one.kind in ("function", "method") else f"{one.kind} "
-        owner = one.owner and f"{one.owner}."
-        name = code(owner + one.signature) if one.signature else bare(owner + one.name)
+        name = with_owner(one.owner, one.name, one.signature or one.name)
+        name = code(name) if one.signature else bare(name)
         lines.append(
             f"{'  ' * one.depth}- {place} {kind}{name}{': ' if one.doc else ''}{plain(one.doc)}"
         )

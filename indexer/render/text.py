@@ -15,6 +15,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def with_owner(owner: str, name: str, signature: str) -> str:
+    """A signature such as `TEST_F(Suite, name)` has its owner already."""
+    is_macro = signature.endswith(f", {name})") and not signature.startswith(name)
+    return f"{owner}.{signature}" if owner and not is_macro else signature
+
+
 def one_line(text: str, most: int = 200) -> str:
     """Text from a repository, unable to start a new line or to drive the terminal."""
     text = _CONTROL.sub(" ", text)

@@ -23,7 +23,8 @@ _HEADER_CHARACTERS = 4000
 _HEADER_PART = re.compile(
     r"""\s*(?: (?P<comment> /\*.*?\*/ | <!--.*?--> | r?\"\"\".*?\"\"\" | r?'''.*?'''
                           | (?://|\#|--|;)[^\n]* )
-             | <\?(?:php|xml[^\n]*) | ["']use\ \w+["'];? | package\ [\w.]+;? )""",
+             | <\?(?:php|xml[^\n]*) | ["']use\ \w+["'];? | package\ [\w.]+;?
+             | import\ \([^)]*\) | (?:namespace|use)\ [\w\\]+; )""",
     re.DOTALL | re.VERBOSE,
 )
 _COMMENT_MARKS = re.compile(r"""^(?:<!--|r?["']{3}|[\s/*#;!=-])+""")

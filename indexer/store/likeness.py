@@ -11,7 +11,7 @@ from indexer.store.graph import IN_LIST, Graph, as_list, span
 # What a file offers by name: its top-level functions and types that have a body.
 _OFFERED = f"""
 s.kind IN ('function', 'class', 'interface', 'struct', 'enum', 'trait', 'object')
-AND s.flags & {Flag.LOCAL | Flag.PRIVATE | Flag.DECLARATION | Flag.PARTIAL} = 0
+AND s.flags & {Flag.LOCAL | Flag.PRIVATE | Flag.DECLARATION | Flag.PARTIAL | Flag.TEST} = 0
 AND (s.name = s.qualified OR s.parent & {(1 << SLOT_BITS) - 1} = 0)
 AND NOT (s.kind = 'object' AND s.name IN {OPTION_SECTIONS})
 AND s.name != '' AND substr(s.name, 1, 1) != '_'
@@ -118,6 +118,11 @@ def importers(graph: Graph, file: File) -> dict[str, Role]:
 
 
 def calling_files(graph: Graph, file: File) -> dict[str, Role]:
-    query = """SELECT path, role FROM files WHERE id != ? AND id IN
-               (SELECT file FROM calls WHERE target != 0 AND target BETWEEN ? AND ?)"""
+    """A call of a class runs its constructor, which may be in another file than the class."""
+    query = """SELECT path, role FROM files WHERE id != ?1 AND id IN (
+                   SELECT file FROM calls WHERE target != 0 AND target BETWEEN ?2 AND ?3
+                   UNION SELECT c.file FROM symbols s
+                   CROSS JOIN relations r ON r.source = s.id AND r.kind = 'member'
+                   CROSS JOIN calls c ON c.target != 0 AND c.target = r.target
+                   WHERE s.id BETWEEN ?2 AND ?3 AND s.kind = 'constructor')"""
     return dict(graph.database.execute(query, (file.id, *span(file.id << SLOT_BITS))))

@@ -116,6 +116,7 @@ def folder_links(graph: Graph) -> list[tuple[str, str, int]]:
     WITH folders AS MATERIALIZED (
         SELECT id, rtrim(path, replace(path, '/', '')) AS folder FROM files
         WHERE role = 'source' AND path NOT GLOB '*.config.*[jt]s'  -- a tool's settings
+          AND path NOT LIKE '%.stories.%' AND path NOT LIKE '%.story.%'
     ), pairs AS (
         SELECT file, target >> {SLOT_BITS} AS used FROM calls
         WHERE file IN (SELECT id FROM folders) AND target != 0 AND confidence = 0

@@ -67,7 +67,7 @@ PROJECTS = [
     ({"settings.gradle.kts": 'rootProject.name = "a"'}, "a, gradle build, gradle test"),
     (
         {"CMakeLists.txt": "project(a C)\nenable_testing()"},
-        "a, cmake -B build && cmake --build build, ctest --test-dir build",
+        "a, cmake -B build && cmake --build build, ctest --test-dir build --no-tests=error",
     ),
     ({"Makefile": "lint := 1\nall check: x.c", "x.c": ""}, ", make, make check"),
     ({"go.mod": "module a", "Makefile": "test:"}, "a, go build ./..., make test, go vet ./..."),

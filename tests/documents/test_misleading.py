@@ -14,6 +14,31 @@ def many(template, count=8):
 
 
 MAPS = {
+    "tests that CMake leaves out": (
+        '=== CMakeLists.txt\noption(A_BUILD_TESTS "" OFF)\nenable_testing()\n=== a.c\nint a;\n',
+        "cmake -B build -DA_BUILD_TESTS=ON",
+        "cmake -B build &&",
+    ),
+    "a README's menu": (
+        "=== README.md\n# A\n\nEnglish | [Deutsch](de.md) · [Get help](h)\n\nA fast cart.\n"
+        "=== a.py\ndef a(): ...\n",
+        "A fast cart.",
+        "Deutsch",
+    ),
+    "a story's imports": (
+        "=== src/list/List.js\nexport function List() {}\n"
+        "=== src/theme/theme.js\nexport function theme() {}\n"
+        '=== src/theme/theme.stories.js\nimport { List } from "../list/List"\nList()\n',
+        "theme.js",
+        "Uses",
+    ),
+    "C#'s operators": (
+        "=== Money.cs\npublic class Money {\n"
+        " public static Money operator +(Money a, Money b) => a;\n"
+        " public int this[int i] => i;\n public void Add() {}\n}\n",
+        "Money (Add)",
+        "operator",
+    ),
     "a side project of an Ant build": (
         '=== build.xml\n<project name="a"><target name="test"/></project>\n'
         "=== modules/pool/pom.xml\n<project/>\n=== modules/pool/P.java\nclass P {}\n"
@@ -164,3 +189,34 @@ def test_rspec_runs_its_examples_whatever_their_file_is_called(tmp_path):
     tree = '=== Gemfile\ngem "rspec"\n=== test/cart_test.rb\ndescribe "x" do\nend\n'
     answer = Index(write_tree(tmp_path, tree)).impact("test/cart_test.rb")
     assert answer.command == "bundle exec rspec test/cart_test.rb"
+
+
+def test_a_dotnet_project_is_tested_by_the_project_that_uses_it(tmp_path):
+    tree = r"""
+=== src/App/App.csproj
+<Project/>
+=== src/App/A.cs
+class A {}
+=== tests/Other.Tests.csproj
+<Project/>
+=== tests/Unit.csproj
+<Project Sdk="MSTest.Sdk"><ProjectReference Include="..\src\App\App.csproj"/></Project>
+"""
+    assert "dotnet test ../../tests/Unit.csproj" in Index(write_tree(tmp_path, tree)).map()
+
+
+def test_a_story_is_no_look_alike_of_its_component(tmp_path):
+    tree = "=== Form.jsx\nexport function Form() {}\n=== Form.stories.jsx\nfunction a() {}\n"
+    assert Index(write_tree(tmp_path, tree)).confusables().groups == []
+
+
+def test_whoever_makes_a_class_calls_the_file_with_its_constructor(tmp_path):
+    body = "".join(f"  total += step{number}(size);\n" for number in range(12))
+    tree = many(
+        "=== m@/model.h\nclass Model@ { public: Model@(int size); };\n"
+        f'=== m@/model.cc\n#include "model.h"\nModel@::Model@(int size) {{\n{body}}}\n'
+        '=== make@.cc\n#include "m@/model.h"\nvoid make@() { new Model@(1); }\n',
+        2,
+    )
+    (group,) = Index(write_tree(tmp_path, tree)).confusables("m0/model.cc").groups
+    assert group.files[0].differs.endswith("make0.cc calls it")

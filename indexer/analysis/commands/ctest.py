@@ -3,16 +3,11 @@
 import re
 
 from indexer.analysis.commands.run import Run
-from indexer.analysis.manifests.others import CMAKE_BUILD, CMAKE_TESTS
+from indexer.analysis.manifests.others import CMAKE_TESTS, CTEST, cmake_build
 from indexer.analysis.manifests.tree import Tree
 from indexer.analysis.spelling import file_stem
 
 _TEST_NAME = re.compile(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)")
-_SWITCHED_OFF = re.compile(
-    r"(?m)^\s*(?i:option)\s*\(\s*(?!\w*(?:SKIP|DISABLE|NO_|DONT))(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)"
-    r'\s+"[^"]*"\s*(?:OFF\s*)?\)',
-    re.ASCII,
-)
 
 
 def ctest_run(tree: Tree, path: str) -> Run | None:
@@ -21,9 +16,7 @@ def ctest_run(tree: Tree, path: str) -> Run | None:
     if not (builds and _has_tests(tree, builds[-1])):
         return None
     top, script = (tree.text(builds[at] + "CMakeLists.txt") for at in (-1, 0))
-    start = ["ctest", "--test-dir", "build", "--no-tests=error"]
-    switches = "".join(f" -D{name}=ON" for name in dict.fromkeys(_SWITCHED_OFF.findall(top)))
-    build = CMAKE_BUILD.replace(" &&", f"{switches} &&", 1)
+    start, build = CTEST.split(), cmake_build(top)
     names, stem = " ".join(_TEST_NAME.findall(script)), file_stem(path)
     # A name in a variable is the file's only if the script lists it or derives it from files.
     is_own = re.search(rf"\b{re.escape(stem)}\b(?!\.)|\bGLOB|NAME_WE|\bSTEM\b", script)

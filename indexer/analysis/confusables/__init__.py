@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from indexer.analysis.areas import is_aside
+from indexer.analysis.areas import is_aside, is_story
 from indexer.analysis.confusables.contents import near_copies, shared_symbols
 from indexer.analysis.confusables.describe import describe
 from indexer.analysis.confusables.evidence import Evidence
@@ -72,8 +72,9 @@ def confusables(graph: Graph, within: str = "", limit: int | None = None) -> Con
 def _suspects(evidence: Evidence, files: list[File] | None) -> list[Suspect]:
     """All groups, or at least those that hold these files."""
     words = {""} if files is None else {core_word(file.path) for file in files}
+    named = [one for one in likeness.files(evidence.graph, words) if not is_story(one.path)]
     return [
-        *by_name(likeness.files(evidence.graph, words), evidence),
+        *by_name(named, evidence),
         *near_copies(evidence, files),
         *shared_symbols(evidence, files),
     ]

@@ -11,8 +11,14 @@ from indexer.languages.tables import at, table
 from indexer.scan.formats import parsed
 
 _LINTS = re.compile(r"(?i)lint|phpcs|stan\b|psalm|minus-x|cs-fixer|validate")
-CMAKE_BUILD = "cmake -B build && cmake --build build"
+CTEST = "ctest --test-dir build --no-tests=error"
 CMAKE_TESTS = re.compile(r"(?i)enable_testing|include\s*\(\s*CTest|add_test|_discover_tests")
+_SWITCHED_OFF = re.compile(
+    r"(?m)^\s*(?i:option)\s*\(\s*(?!\w*(?:SKIP|DISABLE|NO_|DONT))(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)"
+    r'\s+"[^"]*"\s*(?:OFF\s*)?\)',
+    re.ASCII,
+)
+_DOTNET_TESTS = re.compile(r"Tests?\.csproj|Test\.Sdk|IsTestProject|xunit|[NT]Unit|MSTest")
 MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
 _BUILT_FOLDER = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm?\d*|types)/)?")
 _PLACEHOLDER = re.compile(r"echo [^&;|]*(?:(?:&&|;) *exit \d)?")
@@ -147,10 +153,16 @@ def read_cmake(tree: Tree, folder: str) -> Manifest:
     return Manifest(
         _first(r'(?i)^\s*project\s*\(\s*"?([\w.+-]+)', script),
         _first(r'(?i)^\s*project\s*\([^)]*?DESCRIPTION\s+"([^"]+)', script),
-        CMAKE_BUILD,
-        "ctest --test-dir build" if has_tests else "",
+        cmake_build(script if has_tests else ""),
+        CTEST if has_tests else "",
         entries=_entries(_present(tree, folder, *re.findall(r"[\w/.-]*\bmain\.c\w*", programs))),
     )
+
+
+def cmake_build(script: str) -> str:
+    """With the options that leave the tests out unless they are switched on."""
+    switches = "".join(f" -D{name}=ON" for name in dict.fromkeys(_SWITCHED_OFF.findall(script)))
+    return f"cmake -B build{switches} && cmake --build build"
 
 
 def read_make(tree: Tree, folder: str) -> Manifest:
@@ -186,15 +198,25 @@ def read_ant(tree: Tree, folder: str) -> Manifest:
 def read_dotnet(tree: Tree, folder: str) -> Manifest:
     solutions = _matching(tree, folder, r"[^/]+\.(?i:slnx?)")
     files = solutions or _matching(tree, folder, r"[^/]+\.(?i:csproj)")
+    tested = files[0] if solutions else _test_project(tree, folder, files[0])
     target = shlex.quote(argument(files[0]))
     return Manifest(
         posixpath.splitext(files[0])[0],
         parsed_xml(tree.text(folder + files[0])).findtext(".//{*}Description", ""),
         f"dotnet build {target}",
-        f"dotnet test {target}",
+        f"dotnet test {shlex.quote(argument(tested))}",
         [f"dotnet format {target} --verify-no-changes"],
         _entries(_matching(tree, folder, r"(?:src/)?(?:[^/]+/)?Program\.cs")),
     )
+
+
+def _test_project(tree: Tree, folder: str, name: str) -> str:
+    """The one that best tests a project. On any other, `dotnet test` passes with no test."""
+    own, uses = folder + name, re.compile(rf'["/\\]{re.escape(name)}"')
+    projects = (one for one in tree.paths if one.lower().endswith(".csproj"))
+    tests = (one for one in projects if _DOTNET_TESTS.search(one + tree.text(one)))
+    best = min(tests, key=lambda o: (o != own, not uses.search(tree.text(o)), o), default=own)
+    return posixpath.relpath(f"/{best}", f"/{folder}")
 
 
 def read_ruby(tree: Tree, folder: str) -> Manifest:

@@ -9,7 +9,7 @@ from indexer.analysis.manifests.tree import Tree
 from indexer.store.structure import TreeFile
 
 MAX_PURPOSE = 120
-_MIN_WORDS = 2
+_MIN_WORDS, _MAX_MENU_WORDS = 2, 3
 _README_CHARACTERS = 6000
 _PACKAGE_FILES = ("__init__.py", "doc.go", "mod.rs", "lib.rs", "package-info.java")
 _README = re.compile(r"(?i)readme(?:\.(?:md|markdown|rst|txt|adoc|rdoc))?")
@@ -42,6 +42,7 @@ _BUILD_FILES = {
     "Kconfig": re.compile(r'(?:(?:#.*)?\n)*+menu(?:config \w+\n\s*(?:bool|tristate))? "(.+?)"'),
     "Makefile": re.compile(r"(?:#.*\n|\n)*?# *(?i:makefile for the) (.+(?:\n# [a-z].*)*)"),
 }
+_SEPARATOR = re.compile(r" ?[|·•] ?")
 _ENTITY = re.compile(r"&\w+;")
 _NOT_A_SENTENCE = re.compile(r"""://|= ?["']|[Dd]o not edit""")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!](?=\s)|。")
@@ -75,12 +76,19 @@ def _statements(tree: Tree, folder: str, files: list[TreeFile]) -> Iterator[str]
     )
     yield description_in(tree, folder, list(docs))
     paragraphs = re.split(r"\n\s*\n", "\n\n".join(_introductions(_readme(tree, files))))
-    prose = (one for one in paragraphs if not _NOT_PROSE.match(one.strip("\n")))
+    prose = (one for one in paragraphs if not (_NOT_PROSE.match(one.strip("\n")) or _is_menu(one)))
     yield next((one for one in prose if _says_what_it_is(sentence(one))), "").rstrip()
     for name, statement in _BUILD_FILES.items():
         if name in docs and (said := statement.match(tree.text(folder + name))):
             words = said[1].replace("\n#", " ").strip()
             yield words[:1].upper() + words[1:]
+
+
+def _is_menu(paragraph: str) -> bool:
+    """A row of links, as to the docs or to other languages. The current one may be plain."""
+    items = _SEPARATOR.split(_unmarked(paragraph))
+    has_link = "](" in paragraph or "<a " in paragraph
+    return has_link and len(items) > 1 and all(len(one.split()) <= _MAX_MENU_WORDS for one in items)
 
 
 def _says_what_it_is(said: str) -> bool:

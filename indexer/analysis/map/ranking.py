@@ -28,7 +28,7 @@ _USERS, _TESTS, _SUBTYPES, _MEMBERS, _MEMBER_USERS = 3, 2, 1, 2, 1
 _SOURCE_USER, _MEMBER_STEPS = 2, (5, 15, 45, 135)
 _FEW = 4  # members, or uses of them, that any type has
 _NAMED_AS_PLACE = 4  # `Form` in forms/, or `Engine` in engine.py
-_EVERYWHERE = re.compile(r"[tT]oString|equals|hashCode|String|fmt|clone|operator ?=|~.+")
+_EVERYWHERE = re.compile(r"[tT]oString|equals|hashCode|String|fmt|clone|operator(?: ?=)?|this|~.+")
 # These are used everywhere and explain little.
 _MINOR_NAME = re.compile(r"(?:Error|Exception|Warning)$|^[A-Z\d_]{4,}$|^[a-z]$")
 _MINOR_FILE = re.compile(r"(?:exception|error)s?\.\w+")
