@@ -9,7 +9,7 @@ from indexer.extract.hosts import Form, blanked, code_in, host_of
 _SEVERAL_WORDS = r"[A-Za-z][a-z\d](?:[A-Z]\w|_[^\W_]\w)|[A-Z]{3}[a-z]{3}"
 _CONTEXT = 200  # characters on each side, which keeps the search of a long line linear
 _RECEIVER = r"(?:\b(\w++)(?:\([^()]*\))?[!?]?|[)\]\s{(|]|^)(?:\.|->|::)$"
-_OWNERS = r"(?<![\w-])(?:\w[\w-]*+(?:::|\\{1,2}|[.:#@$]))++$"
+_OWNERS = r"(?<![\w-])(?>(?:\w[\w-]*+(?:::|\\{1,2}|[.:#@$]))+)$"
 _BINDING = r"\{(?:Binding|x:Bind|x:Static|x:Type) (?:Path=)?$"
 _OPENS_CODE = r"[$#{]\{|[{<]%|@| ; "
 _CLOSED_STRING = r"'[^']*'|\"[^\"]*\""

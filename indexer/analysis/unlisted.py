@@ -30,7 +30,7 @@ _DEFINES = {
     "php": (COMMENT, r"""\bdefine\( *["']NAME["']"""),
 }
 _TOP_MACROS = {
-    "rust": re.compile(r"(?m)^(?!macro_rules)[\w:]+! ?[({].*(?:\n+[ \t].*)*+"),
+    "rust": re.compile(r"(?m)^(?!macro_rules)[\w:]+! ?[({].*(?>(?:\n+[ \t].*)*)"),
     "c": re.compile(r"(?m)^[A-Z][A-Z\d_]+\( ?\w+"),
 }
 _ENUM_BODY = re.compile(r"\benum\b[^{};()=]*(\{[^{}]*\})")

@@ -10,7 +10,7 @@ STRING_OR_COMMENT = rb"""
     (?P<long>"{3}|'{3}|`) (?s:\\.|.)*? (?:(?P=long)|\Z)
     | (?<=[\s(])<<[<~-]?["']?(?P<word>[A-Z_]++) (?s:.*?) (?:^[ \t]*+(?P=word)\b|\Z)
     | /\* (?s:.*?) (?:\*/|\Z) | //.* | (?<!\S)\#[ \t].*
-    | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'?
+    | "(?>(?:\\.|[^"\\\n])*)"? | '(?>(?:\\.|[^'\\\n])*)'?
 """
 # A comment or a directive may stand in any column, so it is no line here.
 _LINES = re.compile(
@@ -29,7 +29,7 @@ _LEAD_IN = re.compile(
     re.MULTILINE,
 )
 _NAMESPACES = re.compile(
-    rb'(?:(?:(?:inline )?namespace\b[\w:. ]*+|extern "C")\s*+\{[ \t]*+)++(?=[\n/])'
+    rb'(?>(?:(?:(?:inline )?namespace\b[\w:. ]*+|extern "C")\s*+\{[ \t]*+)+)(?=[\n/])'
 )
 _CLOSERS = re.compile(rb"\}[} ]*+")
 _NOT_CODE = re.compile(STRING_OR_COMMENT, re.MULTILINE | re.VERBOSE)

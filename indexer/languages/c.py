@@ -35,9 +35,9 @@ _USES = re.compile(
     # Members, pasted names and names being declared are none of the tree's functions.
     |(?:\.|->|::|\#|(?:void|int|char|struct)\b(?![\s*]*+[A-Z_0-9]++\b))[\s*]*+\w++
     |(?P<call>{_NAME})(?=[\s\\]*+\((?!\s*\*\s*\w*\s*\)\s*\())
-    |(?:[(,={{?:&]|return\b)(?:[\s\\&]++|{_REMARK})*+
+    |(?:[(,={{?:&]|return\b)(?>(?:[\s\\&]++|{_REMARK})*)
      (?:\([\w\s*]++(?:\(\*\)\s*+\([^()]*+\))?\)\s*+&?){{,2}}  # casts
-     (?P<reference>(?=[A-Z_0-9]*+[a-z]){_NAME})(?=(?:\s++|{_REMARK})*+[,;:)}}])
+     (?P<reference>(?=[A-Z_0-9]*+[a-z]){_NAME})(?=(?>(?:\s++|{_REMARK})*)[,;:)}}])
     |\w++""".encode(),
     re.VERBOSE,
 )

@@ -29,7 +29,7 @@ Predefined: TypeAlias = Callable[[str], Macro | None]
 
 _DIRECTIVE = re.compile(
     r"\n[ \t]*+#[ \t]*+(if|ifn?def|elif|elifn?def|else|endif|define|undef|include)\b[ \t]*+"
-    r"((\w*+)(?:[^\n\\]++|\\[ \t\r]*+\n|\\)*+)"
+    r"((\w*+)(?>(?:[^\n\\]++|\\[ \t\r]*+\n|\\)*))"
 )
 _NOISE = re.compile(rf"{COMMENT}|\\")
 _NAMESPACE_MACRO = re.compile(

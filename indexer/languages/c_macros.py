@@ -27,22 +27,22 @@ _MACRO = (
     r"|[A-Z][a-z]++API_[A-Z]++|(?!is|to|as|on)[a-z]{2}[A-Z]{2}[A-Z_]{4}[A-Z\d_]*+"
     r"|[a-z]++(?=\(\d++,\s?\d++\)\s++[\w*]))\b"
 )
-_PARENTHESES = r"\((?:[^();{}]|\((?:[^();{}]|\([^();{}]*+\))*+\))*+\)"
-_ANGLES = r"<(?:[^<>;{}]|<(?:[^<>;{}]|<[^<>;{}]*+>)*+>)*+>"
-_WORD = rf"(?!{_STATEMENT}|{_SPECIFIER})[A-Za-z_~]\w*+(?:{_ANGLES})?+"
+_PARENTHESES = r"\((?>(?:[^();{}]|\((?>(?:[^();{}]|\([^();{}]*+\))*)\))*)\)"
+_ANGLES = r"<(?>(?:[^<>;{}]|<(?>(?:[^<>;{}]|<[^<>;{}]*+>)*)>)*)>"
+_WORD = rf"(?!{_STATEMENT}|{_SPECIFIER})[A-Za-z_~]\w*+(?>(?:{_ANGLES})?)"
 # One type or name. A declaration has two of them; any more are macros.
 _UNIT = rf"""(?>
-    {_BASIC}(?:\s+{_BASIC})*+
+    {_BASIC}(?>(?:\s+{_BASIC})*)
     |{_MACRO}[ \t]*+{_PARENTHESES}(?=[\s*&]*+[A-Za-z_~]|\s*\([ ]?\w+[ ]?\)\s*\()
      (?!\s*(?:const|{_STATEMENT})\s*[;{{])
     |operator\b|\([ ]?\w+[ ]?\)(?=\s*\()
-    |(?:{_TAG}\s+)?+(?:::)?{_WORD}(?:::(?:operator\b|{_WORD}))*+
+    |(?>(?:{_TAG}\s+)?)(?:::)?{_WORD}(?>(?:::(?:operator\b|{_WORD}))*)
 )"""
-_GAP = rf"(?:[\s*&]++|{_SPECIFIER})*+"
+_GAP = rf"(?>(?:[\s*&]++|{_SPECIFIER})*)"
 _UNITS = re.compile(rf"{_SPECIFIER}|({_UNIT})", re.VERBOSE)
 _CROWDED = re.compile(
-    rf"""[\n(,;{{>](?:(?<!>)|(?=[ ]{_MACRO}))[ \t]*+(?:{_SPECIFIER}\s*+)*+
-    (?P<units>(?:{_UNIT}{_GAP}){{3,8}}+|{_MACRO}{_PARENTHESES}{_GAP}{_UNIT}\s*+(?=[(;=\[]))
+    rf"""[\n(,;{{>](?:(?<!>)|(?=[ ]{_MACRO}))[ \t]*+(?>(?:{_SPECIFIER}\s*+)*)
+    (?P<units>(?>(?:{_UNIT}{_GAP}){{3,8}})|{_MACRO}{_PARENTHESES}{_GAP}{_UNIT}\s*+(?=[(;=\[]))
     (?=[(;=\[,){{]|:(?!:)|(?<=operator))""",
     re.VERBOSE,
 )
@@ -57,27 +57,27 @@ _TYPE_TEXT = re.compile(r"\s*[A-Za-z_][\w\s*&:]*")
 _FINAL = r"[A-Z\d_]*_(?:FINAL|SEALED)\b"
 _CLASS_HEAD = re.compile(
     rf"""(?:class|struct|union|enum)\s+((?:{_MACRO}(?:{_PARENTHESES})?\s+){{1,4}})
-    (?!final\b|{_FINAL})\w++(?:::\w++)*+\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
+    (?!final\b|{_FINAL})\w++(?>(?:::\w++)*)\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
     re.VERBOSE,
 )
 # As in `ALIGNED(class) Vector {`.
 _WRAPS_TAG = re.compile(rf"\n[ \t]*+(?:typedef )?({_MACRO}\( ?(class|struct|union) ?\))\s*+\w")
 _FINAL_CLASS = re.compile(rf"(?:class|struct) (?:\w++ ){{1,4}}?({_FINAL})(?=\s*+[{{:])")
-_NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({_MACRO}(?:{_PARENTHESES})?+)(?=\s*+\{{)")
-_ATTRIBUTE_MACRO = rf"{_MACRO}(?:[ \t]*+{_PARENTHESES})?+"
+_NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({_MACRO}(?>(?:{_PARENTHESES})?))(?=\s*+\{{)")
+_ATTRIBUTE_MACRO = rf"{_MACRO}(?>(?:[ \t]*+{_PARENTHESES})?)"
 _TRAILING = re.compile(
-    rf"""\)(?:\s*+(?:const|override|final|noexcept)\b)*+
-    ((?:\s*+{_ATTRIBUTE_MACRO}){{1,6}}+)\s*+(?=[;{{=]|:\s|override\b|const\b)""",
+    rf"""\)(?>(?:\s*+(?:const|override|final|noexcept)\b)*)
+    ((?>(?:\s*+{_ATTRIBUTE_MACRO}){{1,6}}))\s*+(?=[;{{=]|:\s|override\b|const\b)""",
     re.VERBOSE,
 )
 _AFTER_ARRAY = re.compile(
-    rf"\](?<!delete\[\])(?<!delete \[\])((?:\s++{_ATTRIBUTE_MACRO}){{1,4}}+)(?=\s*+[;=,])"
+    rf"\](?<!delete\[\])(?<!delete \[\])((?>(?:\s++{_ATTRIBUTE_MACRO}){{1,4}}))(?=\s*+[;=,])"
 )
 _WORD_AFTER_BODY = rf"{_ATTRIBUTE_MACRO}|(?!{_STATEMENT}|{_SPECIFIER}|{_BASIC})\w++"
 _WORDS_AFTER_BODY = re.compile(_WORD_AFTER_BODY, re.VERBOSE)
 # As in `} __packed header;`.
 _AFTER_BODY = re.compile(
-    rf"\}}((?:[ \t]*+(?:{_WORD_AFTER_BODY})){{2,4}}+)(?=\s*+[;=,\[])", re.VERBOSE
+    rf"\}}((?>(?:[ \t]*+(?:{_WORD_AFTER_BODY})){{2,4}}))(?=\s*+[;=,\[])", re.VERBOSE
 )
 ATTRIBUTE_WORD = re.compile(
     r"__\w++|(?:[A-Z\d]*+_)*?(?:PACK(?:ED)?|ALIGN(?:ED|MENT)?|ATTRIBUTE|UNUSED)\d*+(?:_[A-Z\d_]*+)?"
@@ -91,20 +91,21 @@ _DECLARED = re.compile(
     re.VERBOSE,
 )
 _ALONE = re.compile(
-    rf"\n([ \t]*+)({_MACRO}([ \t]*+{_PARENTHESES})?+)"
+    rf"\n([ \t]*+)({_MACRO}(?>([ \t]*+{_PARENTHESES})?))"
     r"(?=[ \t\r]*+\n\s*+(\w+(?:::\w+)*[ \t]*+\(?|\}|\Z)|\s*\Z)"
 )
 _CONSTRUCTOR = re.compile(r"\b(\w++)::\1\b ?\(")
 _LEADING = re.compile(
     rf"""\n[ \t]*+({_MACRO}(?:[ ]{_MACRO}(?=[ ]~))?)[ \t]++
     (?=~\w++\(\)|(?:if|for|while|return|explicit|template|virtual|static|inline|constexpr)\b
-    |\w++(?:->|\.)|(?:\w++::){{,4}}?(?P<type>\w++)(?:{_ANGLES})?+::~?(?P=type)\()""",
+    |\w++(?:->|\.)|(?:\w++::){{,4}}?(?P<type>\w++)(?>(?:{_ANGLES})?)::~?(?P=type)\()""",
     re.VERBOSE,
 )
 # What a library writes for `try` and `catch`, so that it also builds without exceptions.
 _TRY = re.compile(r"\n[ \t]++((?:[A-Z\d_]*_)?TRY)(?=\s*+\{)")
 _CATCH = re.compile(
-    rf"\}}\s*+((?:[A-Z\d_]*_)?(?:CATCH(?:_[A-Z]++)*+|FINALLY)\b(?: ?{_PARENTHESES})?+)(?=\s*+\{{)"
+    rf"\}}\s*+((?:[A-Z\d_]*_)?(?:CATCH(?>(?:_[A-Z]++)*)|FINALLY)\b"
+    rf"(?>(?: ?{_PARENTHESES})?))(?=\s*+\{{)"
 )
 # As in `container_of(pointer, struct item, member)`.
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
@@ -114,7 +115,7 @@ _CALLING_CONVENTION = re.compile(rf"\(({_MACRO}) ?\* ?\w++\)\s*+\(")
 _MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++ ?({_PARENTHESES});")
 _BASIC_ARGUMENT = re.compile(
     rf"(?:\b\(|(?<=\w )\(|,)\s*+"
-    rf"((?:const )?(?:{_BASIC}(?: {_BASIC})*+|u?int\d++_t|s?size_t)[ *]*+)(?=[,)])"
+    rf"((?:const )?(?:{_BASIC}(?>(?: {_BASIC})*)|u?int\d++_t|s?size_t)[ *]*+)(?=[,)])"
 )
 # C++ that the grammar lacks: pointers to members, `new T*[n]` and Qt's `emit`.
 _UNPARSED = re.compile(
@@ -127,14 +128,16 @@ _EMPTY_DEFAULT = re.compile(r"= ?(\{\})(?=\s*+[,)])")
 _STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)
 _DEFINING = re.compile(rf"\n((?:static[ ]+)?{_MACRO})[ \t]*+({_PARENTHESES})\s*+([{{;])")
 # A function or variable whose name a macro pastes together, as in `int PREFIXED(open)(void)`.
-_PASTED_NAME = re.compile(rf"\n(?:\w++[ \t*]++){{,6}}({_MACRO}\((?:\w++, ?)*+(\w++)\))(?:\(| = )")
+_PASTED_NAME = re.compile(
+    rf"\n(?:\w++[ \t*]++){{,6}}({_MACRO}\((?>(?:\w++, ?)*)(\w++)\))(?:\(| = )"
+)
 _LOOP = re.compile(
     rf"\n[ \t]++(?!{_STATEMENT})(\w++)[ \t]*+{_PARENTHESES}(?=\s*+[{{\w])", re.VERBOSE
 )
 _ITERATES = re.compile(r"(?i)for_?each")
 # As in `foreach (Tab* tab, tabs)`, and the types in `SLOT(show(int))`.
 _QT_LOOP = re.compile(
-    rf"(?:foreach|Q_FOREACH) ?\( ?(?:const )?[\w:]++(?:{_ANGLES})?+[ *&]++\w++(,)"
+    rf"(?:foreach|Q_FOREACH) ?\( ?(?:const )?[\w:]++(?>(?:{_ANGLES})?)[ *&]++\w++(,)"
 )
 _QT_SIGNATURE = re.compile(r"\b(?:SIGNAL|SLOT)\( ?\w++\(( ?\w[^()]*+)\) ?\)")
 _ACCESS = re.compile(

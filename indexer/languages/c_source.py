@@ -10,21 +10,21 @@ from indexer.languages.c_macros import KEPT_CALL, as_comments, macro_edits, with
 from indexer.languages.c_tokens import COMMENT, LITERAL
 
 _RAW_STRING = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
-_DIRECTIVE = rf"""\#(?:[^\n\\/"']++|\\[ \t\r]*\n|{COMMENT}|{LITERAL}|[\\/'])*+"""
+_DIRECTIVE = rf"""\#(?>(?:[^\n\\/"']++|\\[ \t\r]*\n|{COMMENT}|{LITERAL}|[\\/'])*)"""
 _ATTRIBUTE = r"\[\[[\w:]++[^\]\n]{0,200}+\]\]"
 _NOT_CODE = re.compile(f"{_DIRECTIVE}|{_ATTRIBUTE}|{COMMENT}|{_RAW_STRING}|{LITERAL}")
 _COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}")
 _DIRECTIVE_PARTS = re.compile(r"#\s*(\w*)\s*(\w*)(\([^)]*\))?(.*)", re.DOTALL)
 _INCLUDED = re.compile(r'#\s*\w+\s*("[^"\n]+"|<[^>\n]+>)')
 _ALIASED = re.compile(r"\s+([A-Za-z_]\w*)\s*(?:/[/*]|\Z)")
-_ALIASED_NAMESPACE = re.compile(r"\s+([a-z]\w*+(?:::[a-z]\w*+)++)\s*(?:/[/*]|\Z)")
+_ALIASED_NAMESPACE = re.compile(r"\s+([a-z]\w*+(?>(?:::[a-z]\w*+)+))\s*(?:/[/*]|\Z)")
 _NAMED_REST = re.compile(r"\w+\s*(?=\.\.\.)")
 _TYPE_HEAD = re.compile(r"\b(?:class|struct|union)\)?\s++\w[^{(]{0,300}+\Z")
 _ENTRY = re.compile(r"(?:^|[{,=&])\s*+([a-z_]\w*+)(?=\s*+[,}])")
 
 
 # In prepared text.
-DEFINITION_LINES = re.compile(rf"{COMMENT}|{LITERAL}|(#define (?:[^\n\\]++|\\\n?)*+\n)".encode())
+DEFINITION_LINES = re.compile(rf"{COMMENT}|{LITERAL}|(#define (?>(?:[^\n\\]++|\\\n?)*)\n)".encode())
 
 
 def prepare(text: str) -> str:

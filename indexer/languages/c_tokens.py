@@ -1,4 +1,4 @@
 """Patterns for C's comments and literals, apart from the rewrites, which are slow to import."""
 
 COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*"
-LITERAL = r""""(?:[^"\\\n]|\\\r?(?s:.))*+"?|'(?:[^'\\\n]|\\.){1,10}+'"""
+LITERAL = r""""(?>(?:[^"\\\n]|\\\r?(?s:.))*)"?|'(?>(?:[^'\\\n]|\\.){1,10})'"""

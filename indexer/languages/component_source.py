@@ -14,10 +14,10 @@ from indexer.languages import typescript_source
 COMPONENT = "__component"
 OPTIONS = "__options"
 
-STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\(?s:.))*+`"""
+STRING = r""""(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'|`(?>(?:[^`\\]|\\(?s:.))*)`"""
 COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)|(?<!\S)//[^\n]*"
 PATH = re.compile(r"\s*+[A-Za-z_$][\w$.]*+\s*+")
-VALUE = re.compile(r""""([^"]*+)"?|'([^']*+)'?|((?:[^\s>/]|/(?!>))*+)""")
+VALUE = re.compile(r""""([^"]*+)"?|'([^']*+)'?|((?>(?:[^\s>/]|/(?!>))*))""")
 _LINE_COMMENT = re.compile(rf"({STRING}|/\*(?s:.*?)(?:\*/|\Z))|{COMMENT}")
 _MARKUP = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|<(/?)([A-Za-z][\w.:-]*+)|\{")
 _ATTRIBUTE = re.compile(r"""\s*+(?:(/?>|\Z)|(?=\{)|([^\s=>{/]++|(?s:.))(\s*+=\s*+)?)""")

@@ -38,7 +38,7 @@ _CONVERSIONS = {
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
 _ARITHMETIC = frozenset("+-*/")
 _ARRAY_OR_POINTER = re.compile(
-    rb"""[;{(,\n]\s*+(?:(?:const|static|struct)[ ])*+(?!(?:return|else|delete|throw)\b)
+    rb"""[;{(,\n]\s*+(?>(?:(?:const|static|struct)[ ])*)(?!(?:return|else|delete|throw)\b)
     [\w:]++(?:<[^;(){}]{,200}>)?(?:[ ]const)?
     (?:[ ]?\*++[ ]?(?:const[ ])?(\w++)|[ ](\w++)\[[^\]\n]*+\])(?=\s*+[;,={)])""",
     re.VERBOSE,

@@ -5,9 +5,9 @@ import re
 # `<%%` is text, and `<%#` a comment.
 _TAG = re.compile(r"<%(?![%#])[=-]*+(.*?)(?:-?%>|\Z)|<%#.*?(?:%>|\Z)|<%%", re.DOTALL)
 # A comment ends with its tag. After a string, only a `#` between spaces is sure to start one.
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_STRING = r""""(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'"""
 _LAST_COMMENT = re.compile(
-    rf"""(?m)^([^'"#\n]*+(?=#(?!\{{))|(?:[^'"#\n]|{_STRING})*+(?<= )(?=# ))[^\n]*+\Z"""
+    rf"""(?m)^([^'"#\n]*+(?=#(?!\{{))|(?>(?:[^'"#\n]|{_STRING})*)(?<= )(?=# ))[^\n]*+\Z"""
 )
 
 

@@ -6,24 +6,26 @@ import re
 _DELEGATE = re.compile(
     r"(?<=[\w>] )by [\w.]++((?:<.{0,200}>)?\(.{0,400}\))?(?=\s*+(?:/\*.*?\*/\s*+)?\{)"
 )
-_PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?:<.*>|[^(),=])*+$")
+_PROPERTY = re.compile(r"^\s*+$|\bva[lr] (?>(?:<.*>|[^(),=])*)$")
 # It also takes a statement that starts with `(` for the arguments of the one above, and the last
 # branch of a `when` for that of an `if`.
 _NEW_STATEMENT = re.compile(
     r"""^(?![ \t]*+@) ((?:(?!//).)* (?:[)}"] | [.=@][ ]?\w++)) [ \t]*+ (?://.*)? \n
-    (?:[ \t]*+(?://.*+)?\n)*+ (?=[ \t]*+(?:\( | else[ ]->))""",
+    (?>(?:[ \t]*+(?://.*+)?\n)*) (?=[ \t]*+(?:\( | else[ ]->))""",
     re.MULTILINE | re.VERBOSE,
 )
-_CONDITION = re.compile(r"\b(?:if|for|while) ?\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)$")
+_CONDITION = re.compile(r"\b(?:if|for|while) ?\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)$")
 _WRAPPED_CHARACTERS = 600  # how far back a condition over several lines may start
 # It ends a statement at these line breaks, unless they are inside a comment.
 _CLASS_HEADER = re.compile(
-    r"""^[ \t]*+ (?:[\w@]+[ ])*? class[ ]\w++ (?:<.*>)?+
-    (?: \s++ (?:@[\w.:]++ (?:\(.*\))?+ | //.*+ | public|private|protected|internal|actual) )*+
+    r"""^[ \t]*+ (?:[\w@]+[ ])*? class[ ]\w++ (?>(?:<.*>)?)
+    (?>(?: \s++ (?:@[\w.:]++ (?>(?:\(.*\))?) | //.*+ | public|private|protected|internal|actual) )*)
     \s++ constructor\b""",
     re.MULTILINE | re.VERBOSE,
 )
-_CONTINUED = re.compile(r"^(?![ \t]*+/?\*)(?:(?!//).)*+\n(?=[ \t]*+(?:as\??|by) \w)", re.MULTILINE)
+_CONTINUED = re.compile(
+    r"^(?![ \t]*+/?\*)(?>(?:(?!//).)*)\n(?=[ \t]*+(?:as\??|by) \w)", re.MULTILINE
+)
 _LINE_END = re.compile(r"(?://.*)?\n")
 # No call depends on the `<` of a range, or on a `when` branch's first `in` or last comma.
 _UNPARSED = re.compile(r"(?<=\.\.)<|^[ \t]*+!?in (?=.* ->)|,(?=\s*+->)", re.MULTILINE)
@@ -32,7 +34,7 @@ _NEGATION = re.compile(r"^([ \t]*+!)(?=i[ns]\w)", re.MULTILINE)
 # `find<View>(id).show()` is read as two comparisons, unless a comma ends the argument.
 _TYPED_CALL = re.compile(
     r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?= *[^\s)/])"
-    r"(?:[^()\n,]|\([^()\n]*+\)){1,200}+(?=\)[?!]*\s*\.)"
+    r"(?>(?:[^()\n,]|\([^()\n]*+\)){1,200})(?=\)[?!]*\s*\.)"
 )
 
 

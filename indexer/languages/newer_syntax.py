@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 
 _Rule = tuple[str, str | Callable[[re.Match[str]], str]]
 # Each nested up to three deep.
-_PARENTHESES = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
-_BRACKETS = r"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]"
+_PARENTHESES = r"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
+_BRACKETS = r"\[(?>(?:[^\[\]]|\[(?>(?:[^\[\]]|\[[^\[\]]*+\])*)\])*)\]"
 _SHORT_GROUP = r"\([^()]{0,300}+\)|\[[^\[\]]{0,300}+\]"
 
 
@@ -19,7 +19,7 @@ def _line_breaks(found: re.Match[str]) -> str:
 
 def _without_defaults(parameters: re.Match[str]) -> str:
     whole = rf""""[^"\n]*+"|'[^'\n]*+'|#.*|{_PARENTHESES}"""
-    default = rf"({whole})| ?=(?:{whole}|{_BRACKETS}|[^,\[\]])*+"
+    default = rf"({whole})| ?=(?>(?:{whole}|{_BRACKETS}|[^,\[\]])*)"
     return re.sub(default, lambda found: found[1] or _line_breaks(found), parameters[0])
 
 
@@ -54,7 +54,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
     "java": [
         (r"^import module [\w.]++;", ""),
         (rf"\b(?:case|instanceof) [\w.]++{_PARENTHESES}", _without_owners),
-        (r"\bcase (?:final |(?:[\w.<>?]++ _, )++)", "case "),
+        (r"\bcase (?:final |(?>(?:[\w.<>?]++ _, )+))", "case "),
         (r"(?:@[\w.]++ ?){1,4}(?=\.\.\.)", ""),
     ],
     "kotlin": [
@@ -90,7 +90,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (r"#(?:un)?available\([^()\n]*+\)", "true"),
         (r"(?<== )#\w++(?=[,)]|$)", "nil"),
         (r"(#\w++)<[\w<>., ]++(?= ?[({])", r"\1"),
-        (r"(?<=\bcatch )(?:[\w.]++, )++", ""),
+        (r"(?<=\bcatch )(?>(?:[\w.]++, )+)", ""),
         (r"\bassociatedtype \w++: [\w., ]++", lambda found: found[0].replace(",", " &")),
         (r"\[([\w.]++)\](?=\.[A-Z])", r"Array<\1>"),
         (r"\[([\w.]++): ([\w.]++)\](?=\.[A-Z])", r"Dictionary<\1, \2>"),

@@ -51,14 +51,14 @@ _CPP_ONLY = (
     r"|(?:public|protected|private):|#[ \t]*include[ \t]*<\w+>|(?:virtual|constexpr)[ \t][^\n]*;"
     r"|(?:enum[ \t]+)?class[ \t][\w \t]++\s*[{:;]|struct[ \t]+\w+[ \t]*:|\w[\w \t<]*+::\w"
     # A method in a struct.
-    r"|struct[ \t]+\w+\s*\{(?:[^{}\n]*+\n){,200}?[ \t]*+(?:static |const )*+\w++[ *&]++[a-z]\w*+"
+    r"|struct[ \t]+\w+\s*\{(?:[^{}\n]*+\n){,200}?[ \t]*+(?>(?:static |const )*)\w++[ *&]++[a-z]\w*+"
     r"\((?!\*)[^(){}]*+\)\s*+(?:const\b|[;{]))"
 )
 # The same inside a line: a reference, a `const` method, or a qualified type.
 _CPP_INSIDE = (
     r"const \w++(?:& | &)\w|\) const\s*+[;{]|::(?<=\w::)\w++[*&]? [*&]?\w++[,)]|\nclass \w++\*"
 )
-_NOT_CODE = r'/\*(?s:.*?)(?:\*/|\Z)|(?://|#)(?:\\\r?\n|.)*+|"[^"\n]*+"?'
+_NOT_CODE = r'/\*(?s:.*?)(?:\*/|\Z)|(?://|#)(?>(?:\\\r?\n|.)*)|"[^"\n]*+"?'
 # What marks an included fragment as C: a directive, a list of macro calls, or a `switch`'s cases.
 _C_LINE = (
     r'\n(?:#[ \t]*+(?:include[ \t]*+["<]|(?:define|ifn?def|undef) [A-Z_]{2})|[A-Z][A-Z\d_]*+\('

@@ -19,7 +19,7 @@ MAX_NESTING = 6
 PERHAPS = "__Perhaps"
 _OPENING = re.compile(rb"!(?<=\w!)\s*[(\[{]")
 # Arguments with no name outside a string, or with no more than one name, call nothing.
-_INERT = re.compile(rb'(?:[\s,]|"(?:[^"\\]|\\.)*+")*+\w*+\s*', re.DOTALL)
+_INERT = re.compile(rb'(?>(?:[\s,]|"(?>(?:[^"\\]|\\.)*)")*)\w*+\s*', re.DOTALL)
 # These hold code that runs elsewhere or never.
 _QUOTING = re.compile(rb"(?:\w+::)*(?:\w*quote\w*|stringify|cfg|concat_idents)!")
 _ITEM = re.compile(rb"\b(?:fn|struct|enum|impl|trait|mod|use|static|const|type|macro_rules)\b|!")
@@ -103,7 +103,7 @@ class _Rewriter:
         if not _ITEM.search(inside):
             return None
         # Of branches that are chosen by `cfg`, all count.
-        if re.match(rb"(?:\s|//.*+)*+if\s*#", inside):
+        if re.match(rb"(?>(?:\s|//.*+)*)if\s*#", inside):
             blocks = (
                 one for one in tokens.children[1:] if self._source[one.start_byte] == ord("{")
             )

@@ -24,7 +24,7 @@ _BODY_USE = re.compile(rb"\buse\s+\$(crate::[\w\s:{},*]+);")
 # Any unquoted path is code. A quoted one is only under certain keys.
 _ATTRIBUTE_FUNCTION = re.compile(
     rb'(?:\b(?:default|\w+_with|\w+_if|getter|custom|function)\s*=\s*"|=\s*)'
-    rb"((?:\w+::)*+[a-z_]\w*)"
+    rb"((?>(?:\w+::)*)[a-z_]\w*)"
 )
 _USE_TOKEN = re.compile(r"\w+|[{},*]")
 

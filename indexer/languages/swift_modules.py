@@ -14,7 +14,7 @@ from indexer.languages.reader import Captures, Reader
 _FOLDER = re.compile(r"(|.*/)(?:Sources|Tests)/([^/.]+)/")
 _TYPE_WORDS = ("class", "struct", "enum", "protocol", "typealias")
 _TARGET = re.compile(
-    r'\.(?:\w*[tT]arget|macro|plugin)\((?:\s|//.*+|/\*(?s:.*?)\*/)*+name:\s*+"([^"\n]+)"'
+    r'\.(?:\w*[tT]arget|macro|plugin)\((?>(?:\s|//.*+|/\*(?s:.*?)\*/)*)name:\s*+"([^"\n]+)"'
 )
 
 

@@ -34,7 +34,7 @@ _OWNERSHIP = re.compile(
 )
 _STAR_IN_STRING = re.compile(r'\*(?<=[")]/\*)(?!.*\*/)(?=.*")')  # `"/*"` is read as a comment
 # The start of a line, up to a place in a comment or a string.
-_NO_CODE = re.compile(r'\s*+\*.*|(?:[^"/]|"(?:[^"\\]|\\.)*+"|/\*.*?\*/|/(?![/*]))*+["/].*')
+_NO_CODE = re.compile(r'\s*+\*.*|(?>(?:[^"/]|"(?>(?:[^"\\]|\\.)*)"|/\*.*?\*/|/(?![/*]))*)["/].*')
 _LOOK_BACK = 400
 _NO_FUNCTION_TYPE = r"(?![ \t]*(?:->|throws\b|async\b))"
 _BARE_ATTRIBUTE = re.compile(rf"(@[A-Z]\w*)\(\){_NO_FUNCTION_TYPE}")
@@ -53,7 +53,7 @@ _REWRITES = [
     (_BARE_ATTRIBUTE, r"\1"),
     (_VOID, "Void"),
 ]
-_BRACKETS = rb"<(?:[^<>\n{}=;-]|->|<(?:[^<>\n{}=;]|<[^<>\n{}=;]*+>)*+>)*+>"
+_BRACKETS = rb"<(?>(?:[^<>\n{}=;-]|->|<(?>(?:[^<>\n{}=;]|<[^<>\n{}=;]*+>)*)>)*)>"
 _GENERIC_VALUE = re.compile(
     rb"\b_?[A-Z]\w*+(%b)(?=[.(])|(?:= |\()[A-Z][\w.]*+(%b)(?= \{)" % (_BRACKETS, _BRACKETS)
 )

@@ -16,8 +16,10 @@ _NEARBY = 4000
 _DOTTED_NAMESPACES = [
     re.compile(word + rb" [\w$]+\.[\w$.]+(?=\s*\{)") for word in (b"namespace", b"module")
 ]
-_IMPORTED_TYPE = r"""import\((?<!typeof import\()["'][^()\n]++\)(?!\.then\b)(?:\.[\w$]++)++"""
-_IMPORTED_ARGUMENT = r"(?:typeof )?import\([^()\n]++\)(?:[^<>()\n]|<(?:[^<>\n]|<[^<>\n]*+>)*+>)*+"
+_IMPORTED_TYPE = r"""import\((?<!typeof import\()["'][^()\n]++\)(?!\.then\b)(?>(?:\.[\w$]++)+)"""
+_IMPORTED_ARGUMENT = (
+    r"(?:typeof )?import\([^()\n]++\)(?>(?:[^<>()\n]|<(?>(?:[^<>\n]|<[^<>\n]*+>)*)>)*)"
+)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (

@@ -19,7 +19,7 @@ _LOOP = re.compile(r"\s*+\(?(.*?)\)?\s(?:in|of)\s(.*)", re.DOTALL)
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#39);")
 _LITERAL = re.compile(r"\s*+(?:\{|(?:async\s++)?function\b)")
 # `:item-count` stands for `:item-count="itemCount"`.
-_SHORTHAND = re.compile(r"(?:v-bind)?:([A-Za-z][\w-]*+)(?:\.\w++)*+")
+_SHORTHAND = re.compile(r"(?:v-bind)?:([A-Za-z][\w-]*+)(?>(?:\.\w++)*)")
 _DIRECTIVES = (":", "@", "v-")
 _SLOTS = ("#", "v-slot")
 # Unlike a slot's names, these hold in the other attributes of their element too.

@@ -9,7 +9,7 @@ from typing import IO
 _NO_SYNTAX = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#[^\n]*""", re.DOTALL)
 _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 # These only pass text on. After `| grep`, the filter's own verdict is the one that was asked for.
-_BEFORE_NAME = r"&?\s*+(?:\w+=\S*+\s++)*+(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
+_BEFORE_NAME = r"&?\s*+(?>(?:\w+=\S*+\s++)*)(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
 _FILTER = re.compile(rf"{_BEFORE_NAME}(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
 _HEAD = re.compile(rf"\|{_BEFORE_NAME}head\b")
 _ECHOED_CODE = re.compile(r";\s*echo\s(?=.*\$(?:\?|\{PIPESTATUS))[^;&|<>()\n]*\Z")

@@ -20,7 +20,7 @@ _WORD_OR_SIGN = re.compile(r"[\w$]+|\S")
 MEMBER_MARKS = frozenset({".", "?.", "->", "::", "&."})
 _MARK = "|".join(map(re.escape, sorted(MEMBER_MARKS)))
 # Blanks and comments, up to a length that keeps the search linear.
-_GAP = r"(?:[\s\\]++|(?://|#).{,500}|/\*(?s:.{,500}?)\*/){,12}+"
+_GAP = r"(?>(?:[\s\\]++|(?://|#).{,500}|/\*(?s:.{,500}?)\*/){,12})"
 _QUALIFIED = re.compile(rf"(?<![\w$])([\w$]++)(?={_GAP}(?:{_MARK}){_GAP}([\w$]+))")
 _IMPORT_WORDS = ("import", "include", "use_declaration", "using_directive")
 # A Python docstring is a string that stands as a statement.

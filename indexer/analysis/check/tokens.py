@@ -39,7 +39,7 @@ _WITH_LABELS = ("csharp", "swift", "rust", "javascript")
 _BEFORE_LABEL = frozenset("(,{}[_")
 # Java's `case RED` may be of any enum.
 _OF_OTHER_NAMES = ("switch_label", "attribute", "tuple_element")
-_QUOTED_TYPE = re.compile(r"""["']?(?:[\w.\[\]]|, ?| ?\| ?)++["']?""")
+_QUOTED_TYPE = re.compile(r"""["']?(?>(?:[\w.\[\]]|, ?| ?\| ?)+)["']?""")
 
 
 class Appearances(NamedTuple):

@@ -42,7 +42,7 @@ _POLYFILL = re.compile(r"\s*\(?(?:globalThis|global|window)\b[^=\n]*=")
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 # A computed key, or a cast.
 _OPENS_OBJECT = re.compile(
-    r"[{,]\s*+(?://.*\s*+)*+(?:async |get )?\[|\}\)? as (?!const\b)|<any> *\{"
+    r"[{,]\s*+(?>(?://.*\s*+)*)(?:async |get )?\[|\}\)? as (?!const\b)|<any> *\{"
 )
 _OF_OBJECTS = ("constructor", "toLocaleString", "isPrototypeOf", "propertyIsEnumerable")
 _ASSERTION = re.compile(r"assert[A-Z]")

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-_STRING = r'"(?:\\.|[^"\\])*+"?'
+_STRING = r'"(?>(?:\\.|[^"\\])*)"?'
 _TOKEN = re.compile(
-    rf"(?P<attribute>#!?\[(?:{_STRING}|[^\[\]\"]|\[[^\[\]]*+\])*+\])"
+    rf"(?P<attribute>#!?\[(?>(?:{_STRING}|[^\[\]\"]|\[[^\[\]]*+\])*)\])"
     r"|\bmod\s+(?P<module>[\w#]+)\s*(?P<end>[;{])|(?P<mark>[;{}])"
     r"|//[^\n]*|/\*.*?(?:\*/|\Z)"
     rf"""|\b[bc]?r(?P<fence>#*)".*?(?:"(?P=fence)|\Z)|{_STRING}|'\\?.'""",

@@ -10,7 +10,7 @@ from indexer.facts import Interface, Op
 _DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w++)(?!\()((?:.*\\\n)*.*)")
 _PHP_DEFINE = re.compile(r"""\bdefine\( *["'](\w+)["'] *, *([^;]*)""")
 _HARMLESS = re.compile(r"(?m)^#\[(?!cfg\(|path).*\n")
-_MOD_LINE = re.compile(r"(?m)^((?:#\[.*\s+)*+(?:pub\S* )?)mod (\w+);")
+_MOD_LINE = re.compile(r"(?m)^((?>(?:#\[.*\s+)*)(?:pub\S* )?)mod (\w+);")
 
 
 def changed_constants(old: Version, new: Version) -> list[str]:

@@ -39,7 +39,7 @@ _MARKUP = (
 )
 # The title of a folder's menu of options, and a heading like "Makefile for the memory manager".
 _BUILD_FILES = {
-    "Kconfig": re.compile(r'(?:(?:#.*)?\n)*+menu(?:config \w+\n\s*(?:bool|tristate))? "(.+?)"'),
+    "Kconfig": re.compile(r'(?>(?:(?:#.*)?\n)*)menu(?:config \w+\n\s*(?:bool|tristate))? "(.+?)"'),
     "Makefile": re.compile(r"(?:#.*\n|\n)*?# *(?i:makefile for the) (.+(?:\n# [a-z].*)*)"),
 }
 _SEPARATOR = re.compile(r" ?[|·•] ?")

@@ -10,7 +10,7 @@ _TESTS = "it|test|specify|scenario|It|Specify|TEST_CASE|SECTION"
 _START = re.compile(
     rf"""([ \t]*)(?:RSpec\.|test\.|var _ = )?(?:({_GROUPS})|{_TESTS})"""
     r"""(?:\.(?:only|skip|concurrent))?[ (]\s*"""
-    r"""(?:(["'`])((?:\\.|(?!\3).)*+)\3|([A-Z][\w:]*)(?=,| do\b))"""
+    r"""(?:(["'`])((?>(?:\\.|(?!\3).)*))\3|([A-Z][\w:]*)(?=,| do\b))"""
 )
 _CLOSER = re.compile(r"[})]|end\b")
 

@@ -42,7 +42,7 @@ _NAME = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*", re.AS
 _NAME_SEPARATOR = re.compile(r"\.|::|->|#")
 # Go writes `(*Cart).Total`, and PHP `Shop\Cart`.
 _RECEIVER = re.compile(r"\(\*?(\w+)(?:\[\.\.\.\])?\)(?=\.\w)")
-_BACKSLASH = re.compile(r"(?<=\w)\\(?=[A-Z]\w*(?:\\[A-Z]\w*)*+(?![\w\\.]))")
+_BACKSLASH = re.compile(r"(?<=\w)\\(?=[A-Z]\w*(?>(?:\\[A-Z]\w*)*)(?![\w\\.]))")
 _SPELLED_AS_CODE = re.compile(r"[_.:#>]|.[A-Z]")
 _QUOTED = re.compile(r"""`([^`\n]+)`|"([^"\n]+)"|'([^'\n]+)'|(?:Error|Exception|Warning): (.+)""")
 
