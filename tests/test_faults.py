@@ -442,3 +442,15 @@ def test_a_cache_that_lacks_a_table_is_rebuilt(root):
     with closing(sqlite3.connect(root / ".mapgen/cache/index.db")) as database:
         database.execute("DROP TABLE calls")
     assert total(root) == FILES
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a closed pipe is a signal of POSIX")
+def test_a_closed_pipe_neither_stops_a_build_nor_reads_as_a_finding(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"def total(): ...  # \xff\n")
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [*COMMAND, "-C", tmp_path, "build"]
+    code = subprocess.call(command, stdout=writing, stderr=writing, env=ENVIRONMENT)
+    os.close(writing)
+    assert code == 141
+    assert "total" in (tmp_path / ".mapgen/MAP.md").read_text()

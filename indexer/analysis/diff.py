@@ -34,8 +34,8 @@ def old_contents(
     checkout = open_checkout(root)
     if checkout is None:
         raise MapgenError(
-            f"git shows no history of {root} to compare with; install git, `git init` and commit, "
-            "or mend what `git status` objects to"
+            f"git shows no history of {root} to compare with; mend what `git status` objects to, "
+            "such as another user's checkout, or else install git, `git init` and commit"
         )
     found = _compare(checkout, _base_commit(root, since, warn))
     return dict(sorted((index_path(path), data) for path, data in found.items()))

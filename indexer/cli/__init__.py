@@ -50,6 +50,12 @@ class _Commands(click.Group):
         )
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit with 1, which here means "not found"
+            return _end_output()
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in _COMMANDS.items():
             commands = filter(None, (self.get_command(ctx, name) for name in names))
@@ -104,8 +110,7 @@ def _run() -> int:
     except (MapgenError, click.ClickException) as error:
         return _fail(error, 2)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush
-        return _BROKEN_PIPE
+        return _end_output()
     except sqlite3.Error as error:
         return _fail(f"the cache failed ({error}); check the space, or delete .mapgen/cache/", 2)
     except OSError as error:
@@ -113,6 +118,11 @@ def _run() -> int:
             f"{error.filename or 'output'}: {error.strerror}; check space and permissions", 2
         )
     return code if isinstance(code, int) else 0
+
+
+def _end_output() -> int:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush
+    return _BROKEN_PIPE
 
 
 def _fail(message: object, code: int) -> int:

@@ -1,6 +1,7 @@
 """What the commands share: options, the index, and printing."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -75,7 +76,10 @@ def open_index(jobs: int | None = None) -> Index:
 
 
 def warn(message: str) -> None:
-    click.echo(f"mapgen: {one_line(message, 500)}", err=True)
+    try:
+        click.echo(f"mapgen: {one_line(message, 500)}", err=True)
+    except BrokenPipeError:  # no one reads the warnings, but the work must go on
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def print_json(record: object) -> None:

@@ -90,6 +90,16 @@ class IndexBase:
         if left_out:
             self._warn(f"{SETTINGS_FILE} leaves out {some(left_out)}, so {consequence}")
 
+    def _warn_of_skipped(self, graph: Graph, uncalled: list[StoredSymbol]) -> None:
+        from indexer.render.text import some
+        from indexer.store.lookups import binary_files, oversized_files
+
+        endings = tuple({os.path.splitext(one.file)[1].lower() for one in uncalled} - {""})
+        skipped = {"over max_file_bytes": oversized_files, "not text in one encoding": binary_files}
+        for reason, files in skipped.items():
+            if unread := [path for path in files(graph) if path.lower().endswith(endings)]:
+                self._warn(f"a caller may be in {some(unread)}: {reason}, so not read")
+
     def _warn_of_unlinked(self, graph: Graph, uncalled: list[StoredSymbol]) -> None:
         from indexer.analysis.unlinked import unlinked_uses
         from indexer.render.text import some

@@ -158,11 +158,9 @@ class CallQueries(SymbolNaming):
         """An answer of no callers is trusted, so it says which code it has not seen."""
         from indexer.analysis.text_spellings import is_distinctive
         from indexer.render.text import some
-        from indexer.store.lookups import minified_templates, oversized_files
+        from indexer.store.lookups import minified_templates
 
-        endings = tuple({os.path.splitext(one.file)[1].lower() for one in symbols} - {""})
-        if unread := [path for path in oversized_files(graph) if path.lower().endswith(endings)]:
-            self._warn(f"a caller may be in {some(unread)}: over max_file_bytes, so not read")
+        self._warn_of_skipped(graph, symbols)
         name, read = symbols[0].name, self._reader()
         templates = minified_templates(graph) if is_distinctive(name) else []
         if unread := [one for one in templates if name in read(one)]:

@@ -58,6 +58,9 @@ class ChangeQueries(SymbolNaming):
                 files = dict.fromkeys(one.partition("::")[0] for one in first)
                 symbols = [one for path in files for one in graph.in_file(path) if one.id in first]
                 self._warn_of_unlinked(graph, symbols)
+                self._warn_of_skipped(graph, symbols)
+            if found.changed or found.removed:
+                self._warn_if_sparse("code and tests there are not listed")
             return found
 
         return self._ask(question)
@@ -70,9 +73,12 @@ class ChangeQueries(SymbolNaming):
         check_counts(limit=limit)
         card = TaskStore(self.root, self._warn).current_card()
         files, avoid = (card.files, card.avoid) if card else ([], [])
-        return self._ask(
+        found = self._ask(
             lambda graph: check_change(self._tree(graph), since, files, avoid, limit or None)
         )
+        if found.files:
+            self._warn_if_sparse("the uses there are not checked")
+        return found
 
     def _tree(self, graph: Graph) -> "Tree":
         from indexer.analysis.change.tree import Tree

@@ -45,7 +45,10 @@ class LookupQueries(IndexBase):
             limit=limit,
             why_left_out=partial(why_left_out, self.root, settings),
         )
-        return self._ask(question)
+        found = self._ask(question)
+        if not found.total:
+            self._warn_if_sparse("a match may be there")
+        return found
 
     def status(self, path: str = "") -> "Status":
         """What is indexed in the tree or under `path`, and why a file is in or out."""

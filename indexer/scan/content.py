@@ -111,6 +111,8 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     warning = None
     if _REPLACEMENT in text and not _decodes(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
+    if encoding.name == label != "utf-8" and _looks_like_utf8(data):
+        warning = f"{path} is read as {label}, by `encoding`; if it is UTF-8, save it with a BOM"
     text = _with_line_feeds(text)  # a checkout's line ends must not tell two copies apart
     return Content(_digest(text.encode()), text, None, warning)
 
@@ -165,6 +167,10 @@ def _decodes(data: bytes, encoding: str) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def _looks_like_utf8(data: bytes) -> bool:
+    return not data.isascii() and data.decode(errors="ignore").encode() == data
 
 
 def _is_binary(sample: str) -> bool:

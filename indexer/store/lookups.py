@@ -114,6 +114,10 @@ def oversized_files(graph: Graph) -> list[str]:
     return _skipped_as(graph, OVERSIZED)
 
 
+def binary_files(graph: Graph) -> list[str]:
+    return _skipped_as(graph, "binary")
+
+
 def _skipped_as(graph: Graph, *reasons: str) -> list[str]:
     rows = graph.database.execute("SELECT path, skipped FROM files WHERE skipped IS NOT NULL")
     return sorted(path for path, skipped in rows if skipped.startswith(reasons))

@@ -25,6 +25,12 @@ MAPS = {
         "A fast cart.",
         "Deutsch",
     ),
+    "a docstring's brackets and stars": (
+        '=== shop/__init__.py\n"""Reads List<Order> from <root>/data, with *args and **kwargs."""\n'
+        "=== shop/a.py\ndef a(): ...\n",
+        "Order>",
+        "with args",
+    ),
     "a story's imports": (
         "=== src/list/List.js\nexport function List() {}\n"
         "=== src/theme/theme.js\nexport function theme() {}\n"

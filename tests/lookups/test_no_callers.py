@@ -256,12 +256,20 @@ def test_a_sparse_checkout_is_named_wherever_it_changes_the_answer(tmp_path):
         git(tmp_path, *command.split())
     assert mapgen(tmp_path, "callers", "total").stderr == ""
     git(tmp_path, "sparse-checkout", "set", "--cone", "app")
-    for command in ("callers total", "callers far", "build"):
+    write_tree(tmp_path, "=== app/a.py\ndef total(cart): ...\n")
+    for command in ("callers total", "callers far", "build", "check", "impact", "search far"):
         assert "the sparse checkout leaves out lib/" in mapgen(tmp_path, *command.split()).stderr
     index = Index(tmp_path)
     assert index.status("lib/deep/b.py").reason == "outside the sparse checkout"
     assert index.status("lib/c.py").reason == "no such file"
     assert [one.path for one in index.status().left_out] == ["lib/"]
+
+
+@pytest.mark.parametrize("command", ["callers", "impact"])
+def test_a_source_file_that_is_no_text_is_named(tmp_path, command):
+    write_tree(tmp_path, "=== a.py\ndef total(): ...\n")
+    (tmp_path / "b.py").write_bytes("from a import total\ntotal()\n".encode("utf-16-le"))
+    assert "a caller may be in b.py: not text" in mapgen(tmp_path, command, "total").stderr
 
 
 # In each, the lines that end in HERE may call `sendAll` or `send_all`, and no others do.

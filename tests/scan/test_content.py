@@ -111,3 +111,9 @@ def test_a_file_that_is_deleted_after_the_listing_needs_no_warning(tmp_path):
     content = read_content(str(tmp_path), "gone.py", Settings())
     assert content.skipped
     assert content.warning is None
+
+
+@pytest.mark.parametrize(("codec", "is_named"), [("utf-8", True), ("utf-8-sig", False)])
+def test_a_utf8_file_among_others_is_named(tree, codec, is_named):
+    content = read(tree, "a.py", "x = '折扣'".encode(codec), encoding="gbk")
+    assert ("if it is UTF-8, save it with a BOM" in (content.warning or "")) == is_named

@@ -29,13 +29,19 @@ _ADVICE = re.compile(
     r"|for (?:more|the (?:full|latest)|details))\s"
     r"|\W*(?:note|warning|important|notice|caution) ?[:!]"
 )
+# Any other word in angle brackets is text, as in `List<Order>` or `<root>/data`.
+_TAGS = (
+    "(?-i:[abipu])|br|center|code|details|div|em|font|h[1-6r]|img|kbd|li|picture|pre|samp|small"
+    "|source|span|strong|su[bp]|summary|t[dhrt]|table|tbody|ul"
+)
 _MARKUP = (
-    (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|</?[a-zA-Z][^<>]*>|^\s*> "), ""),
+    (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|^\s*> "), ""),
+    (re.compile(rf"(?i:</?(?:{_TAGS})(?:[ /][^<>]*)?>)|<[a-z][\w+-]*[:@][^<>]*>"), ""),
     (re.compile(r"\[([^\[\]]*)\](?:\([^)]*\)|\[[^\]]*\])"), r"\1"),
     (re.compile(r"(?::\w+:)?`+~?([^`]*?) ?`+_{0,2}"), r"\1"),
     (re.compile(r"(?<!\S)\[([\w:]+)\]"), r"\1"),
     (re.compile(r"\*\*([^\s*/][^*]*)\*\*"), r"\1"),
-    (re.compile(r"\*\*?(\w[^*]*)\*\*?"), r"\1"),
+    (re.compile(r"\*\*?(\w[^*]*)(?<! )\*\*?"), r"\1"),
 )
 # The title of a folder's menu of options, and a heading like "Makefile for the memory manager".
 _BUILD_FILES = {
