@@ -11,3 +11,6 @@
 (variable_declarator name: (identifier) @_holder value: (class) @hook.class)
 
 (identifier) @reference.name
+(call_expression
+  function: (identifier) @_define type_arguments: (type_arguments . (_) @hook.props)
+  (#eq? @_define "defineProps"))

@@ -18,8 +18,11 @@ _BRACE = re.compile(rf"[{{}}]|{STRING}|{COMMENT}")
 _BLOCK = re.compile(r"\s*+([#:/@])(\w++)(.*)", re.DOTALL)
 _IN_EACH = re.compile(rf"[][{{}}()]|(?<=\s)as(?=\s)|{STRING}")
 _AWAITED = re.compile(r"(.*?)(?:\s(?:then|catch)\b([^)]*+))?", re.DOTALL)
-# `$: name = value` declares the name.
-_REACTIVE = re.compile(r"(?m)^([ \t]*+)\$:[ \t]*+(?=[A-Za-z_]\w*+[ \t]*+=(?!=))")
+# `$: name = value` declares the name, and so do `$: [name] = …` and `$: ({ name } = …)`.
+_REACTIVE = re.compile(r"(?m)^([ \t]*+)\$:[ \t]*+(?=(?:[A-Za-z_]\w*+|\[[\w, ]++\])[ \t]*+=(?!=))")
+_REACTIVE_KEYS = re.compile(
+    r"(?m)^([ \t]*+)\$:[ \t]*+\((\{[^{}.]*+\} ?=(?!=)[^;\n]*)\)(?=;?[ \t]*$)"
+)
 _CALLS = ("use", "transition", "in", "out", "animate")
 _SHORTHANDS = ("bind", "class", "style")
 # The name of a block such as `{#if}` among the open elements.
@@ -132,4 +135,4 @@ class _Svelte(Translator):
 
 
 def svelte_as_script(text: str) -> str:
-    return _REACTIVE.sub(r"\1var ", _Svelte(text).translate())
+    return _REACTIVE.sub(r"\1var ", _REACTIVE_KEYS.sub(r"\1var \2", _Svelte(text).translate()))

@@ -144,6 +144,11 @@ def _offer(reader: Reader, options: Node, members: Later) -> None:
         reader.add_wildcard(place, members)
 
 
+def _offer_props(reader: Reader, declared: Node, captures: Captures) -> None:
+    """The template has the members of `defineProps<T>()` by name, after the script's own."""
+    reader.add_wildcard(declared, partial(reader.type, declared), flags=Flag.PRIVATE)
+
+
 def _declare_given(reader: Reader, names: Node, captures: Captures) -> None:
     """Props and what is injected, whose values are the parent's to choose."""
     _declare_unknown(reader, _holder(names), names)
@@ -234,6 +239,7 @@ VUE = replace(
             **TSX.syntax.hooks,
             "section": _offer_section,
             "class": _offer_class,
+            "props": _offer_props,
             "given": _declare_given,
             "components": _register,
             "tag": _tag,

@@ -98,10 +98,10 @@ class Tree:
         return sorted(self._broken_importers.get(name, ()))
 
     def without_sigils(self, path: str) -> str:
-        """Kotlin's `"$name"`, Svelte's `$store` and PHP's `::$field` are uses of the bare name."""
+        """Kotlin's `"$a"`, Svelte's and Swift's `$a` and PHP's `::$a` are uses of the bare name."""
         text, file = self.read(path), self.files.get(path)
         language = file and file.language
-        if language in ("kotlin", "svelte"):
+        if language in ("kotlin", "svelte", "swift"):
             return text.replace("$", " ")
         return text.replace("::$", ":: ") if language == "php" else text
 

@@ -28,10 +28,12 @@ from indexer.analysis.check.type_doubts import TypeDoubts, is_quoted
 from indexer.analysis.check.unimported import Unimported
 from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS, Flag
+from indexer.languages.layout import ancestors, join
 from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
 from indexer.link.values import Instance, Module, Namespace
 
+_AUTO_IMPORTS = re.compile(r'"(?:nuxt|unplugin-auto-import|unplugin-vue-components)"\s*:')
 # Its types need no import.
 _REACT_VALUE = re.compile(
     r"\bReact\b(?!\.[A-Z])|React\.(?:Fragment|Children|(?:Pure)?Component|StrictMode|Suspense)\b"
@@ -77,6 +79,9 @@ class Doubts:
         if not was_there and self._is_misread(absence, user):
             return True
         if was_there and family == "javascript" and _is_still_given(absence, user):
+            return True
+        is_on_options = absence.user.language.name == "vue" and _is_own_object(absence)
+        if was_there and is_on_options and self._is_key_of_option(absence):
             return True
         is_own_of_ruby = family == "ruby" and absence.is_on_self
         if is_own_of_ruby and is_universal(self._resolver, absence.user, absence.name):
@@ -173,8 +178,10 @@ class Doubts:
         return self._patches.may_set(absence, was_there=False)  # as in `builtins.name = value`
 
     def _may_be_imported_unseen(self, absence: Absence) -> bool:
-        """By a C# project's file, or by a static wildcard from a library's subclass."""
+        """By a framework, a C# project's file, or a static wildcard from a library's subclass."""
         tree, user, resolver = self._tree, absence.user, self._resolver
+        if user.language.family == "javascript":
+            return self._is_supplied_by_framework(absence)
         if user.language.name == "csharp":
             spaces = (
                 s for one in tree.graph.named(absence.name) for s in tree.graph.namespaces(one.row)
@@ -184,6 +191,24 @@ class Doubts:
             return any(using in tree.read(path) for path in projects for using in usings)
         classes = (one for one in starred_types(resolver, user) if one.kind == "class")
         return any(resolver.hierarchy.lineage(one).outside for one in classes)
+
+    def _is_supplied_by_framework(self, absence: Absence) -> bool:
+        """Nuxt and its like import the tree's exports, and an app may register a component."""
+        tree, name = self._tree, absence.name
+        if all(one.file == absence.user.path for one in tree.graph.named(name)):
+            return False
+        packages = (join(one, "package.json") for one in ancestors(absence.user.path))
+        if any(_AUTO_IMPORTS.search(tree.read(one)) for one in packages if one in tree.files):
+            return True
+        scripts = tree.of_family("javascript") if absence.user.language.name == "vue" else []
+        registers = re.compile(rf"\.component\([^()]*\b{re.escape(name)}\b")
+        return any(registers.search(tree.read(one)) for one in scripts)
+
+    def _is_key_of_option(self, absence: Absence) -> bool:
+        """As a prop or data is, which `this` has as well."""
+        return bool(
+            re.search(rf"\b{re.escape(absence.name)}: ", self._tree.read(absence.user.path))
+        )
 
     def _may_come_from_option(self, absence: Absence) -> bool:
         """A template also sees what a mixin or `setup` has, and what a key or a string names."""
@@ -219,6 +244,11 @@ def _is_still_given(absence: Absence, user: Version) -> bool:
         return is_passed_on or (name == "children" and wrapped in user.text)
     is_react = name == "React" and absence.scope and is_typescript(absence.user)
     return bool(is_react) and not _REACT_VALUE.search(user.lines[absence.line - 1])
+
+
+def _is_own_object(absence: Absence) -> bool:
+    holder = absence.owner.symbol if isinstance(absence.owner, Instance) else None
+    return holder is not None and holder.kind == "object" and holder.unit is absence.user
 
 
 def _are_typed(*units: Unit) -> bool:

@@ -207,7 +207,9 @@ class _NameCheck:
         """A name that the tree has once and then renames is hardly that of a library's hook."""
         family, name = absence.user.language.family, absence.name
         is_telling = is_distinctive(name.lower() if name.isupper() else name)
-        is_sole = is_telling and not self._tree.graph.named(name)
+        named, read = self._tree.graph.named(name) if is_telling else [], self._tree.read
+        lines = (read(one.file).split("\n")[one.line - 1] for one in named)
+        is_sole = is_telling and all(one.lstrip().startswith("delegate ") for one in lines)
         return is_sole and self._removals.is_renamed_whole(family, name)
 
     def _has_new_decorator(self, absence: Absence) -> bool:

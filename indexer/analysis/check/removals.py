@@ -27,6 +27,7 @@ _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
 _BY_PACKAGE = ("go", "java", "kotlin", "csharp", "php")
+_PHP_FAMILIES = ("str_", "array_", "mb_", "json_", "is_")
 _SYSTEM_INCLUDE = re.compile(r"#\s*include\s*<")
 _NAMES = ("identifier", "type_identifier", "simple_identifier", "name")
 
@@ -77,6 +78,7 @@ class Removals:
         """Nested definitions. A name that the file also took from outside may still mean that."""
         if edit.old and edit.new and edit.new.language and family in _IMPORTING_BY_NAME:
             lost = _nested_names(edit.old) - _nested_names(edit.new) - _free_names(edit.old)
+            lost |= _lost_variables(edit.old, edit.new) if family == "javascript" else set()
             self._locals[edit.path] = lost
             for name in lost:
                 self._edits[family, name].append(edit)
@@ -195,9 +197,21 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
         or (kind == "namespace" and not successor_of(edit, name))
         or (family == "c" and _is_left_to_library(edit, name, kind))
         or (family == "php" and kind == "method" and _is_kept_by_php(edit, name))
+        or (family == "php" and kind == "function" and _was_polyfill(edit, name))
         # A Ruby script's variables are symbols, but no other file sees them.
         or (family == "ruby" and kind == "variable" and name[0].islower())
     }
+
+
+def _was_polyfill(edit: Edit, function: str) -> bool:
+    """Helpers stand under `function_exists` too, but not in a file that says what it is for."""
+    is_told = edit.old and re.search(
+        r"(?i)polyfill|compat|shim|PHP_VERSION", edit.old.path + edit.old.text
+    )
+    is_guarded = any(
+        o.flags & Flag.FALLBACK for _, o in definitions_of(edit.old) if o.name == function
+    )
+    return is_guarded and (bool(is_told) or function.startswith(_PHP_FAMILIES))
 
 
 def _is_kept_by_php(edit: Edit, method: str) -> bool:
@@ -243,6 +257,12 @@ def _fields(version: Version) -> set[str]:
 def _free_names(version: Version) -> set[str]:
     pool = version.facts.interface.expressions + version.facts.body.expressions
     return {name for op, name, _, _ in pool if op == Op.NAME}
+
+
+def _lost_variables(old: Version, new: Version) -> set[str]:
+    """Those that the file still uses, but no longer declares in a function."""
+    freed = {name for name in _free_names(new) - _free_names(old) if name in old.text}
+    return freed & (old.local_spans.keys() - new.local_spans.keys()) if freed else set()
 
 
 def _nested_names(version: Version) -> set[str]:

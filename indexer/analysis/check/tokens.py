@@ -52,7 +52,7 @@ class Appearances(NamedTuple):
 def appearances(version: Version, name: str) -> Appearances:
     language, found = version.language, Appearances([], [], [])
     assert language
-    is_store = language.name == "svelte" and f"${name}" not in language.builtins
+    is_store = language.name in ("svelte", "swift") and f"${name}" not in language.builtins
     spellings = (name, f"${name}") if is_store else (name,)
     marks = MEMBER_MARKS if language.family in ("c", "php") else MEMBER_MARKS - {"->"}
     edge = Token(0, "", version.root)
@@ -75,6 +75,7 @@ def appearances(version: Version, name: str) -> Appearances:
             or _is_of_other_names(before, token, after, language.family)
         ):
             is_assigned = not language.assignment_declares and _starts_assignment(token)
+            is_assigned |= language.name == "swift" and _is_swift_target(token)
             if not is_assigned and _may_bind(before, token, after):
                 found.binders.append(token.line)
             found.bare.append(token.line)
@@ -125,6 +126,11 @@ def _starts_assignment(token: Token) -> bool:
     statement = assignment and assignment.parent
     is_left = assignment is not None and token.node == assignment.child_by_field_name("left")
     return is_left and statement is not None and statement.type == "expression_statement"
+
+
+def _is_swift_target(token: Token) -> bool:
+    parent = token.node.parent
+    return parent is not None and parent.type == "directly_assignable_expression"
 
 
 def _is_member_name(token: Token, after: Token, has_implicit_self: bool) -> bool:

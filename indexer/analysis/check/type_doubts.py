@@ -34,6 +34,11 @@ _GENERATED_MEMBERS = (
     ("jvm", "data class ", re.compile(r"copy|component\d+")),
     ("swift", "struct ", re.compile(r"init")),
     ("swift", "CaseIterable", re.compile(r"allCases")),
+    ("php", "\nenum ", re.compile(r"name|value")),
+    ("ruby", "delegate_missing_to", re.compile(r".+")),
+    ("ruby", "delegate(*", re.compile(r".+")),
+    ("ruby", "delegate *", re.compile(r".+")),
+    ("ruby", "class_attribute", re.compile(r"\w+\?")),
     ("csharp", "[ObservableProperty", re.compile(r"[A-Z]\w*")),
 )
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")

@@ -191,10 +191,11 @@ class UnfitOverloads:
         if gone.unit.language.includes:  # a C++ method hides its namesakes in the supertypes
             using = re.compile(rf"\busing [^;=]*::{name_pattern(gone.name)}")
             return any(using.search(self._tree.read(one.unit.path)) for one in owners)
-        is_swift_class = gone.unit.language.labelled and gone.parent and gone.parent.kind == "class"
-        if gone.kind == "constructor" and not is_swift_class:
-            return False
         past = self._past()
+        if gone.kind == "constructor":  # a type with one of its own inherits none, but in Swift
+            return bool(owners) and any(
+                one in past.modifiers(gone) for one in ("override", "required")
+            )
         is_open = gone.unit.language.name == "java" and not gone.flags & Flag.DIRECT
         if owners and is_open and "@Override" not in past.text(gone.unit):
             return True  # this file does not mark its overrides
