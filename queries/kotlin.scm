@@ -38,7 +38,7 @@
 (class_parameter (simple_identifier) @name
   [(user_type) (nullable_type) (function_type) (parenthesized_type)] @type) @parameter
 (class_parameter (modifiers (parameter_modifier "vararg")) (simple_identifier) @name . ":") @parameter.variadic
-(class_parameter (binding_pattern_kind) @field . (simple_identifier) @name) @parameter
+(class_parameter (binding_pattern_kind) @field (simple_identifier) @name . ":") @parameter
 (lambda_parameters (variable_declaration (simple_identifier) @name (_)? @type) @parameter)
 (lambda_parameters (multi_variable_declaration) @name @parameter)
 (parameter_with_optional_type (simple_identifier) @name) @parameter

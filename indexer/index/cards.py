@@ -50,14 +50,14 @@ class CardQueries(SymbolNaming):
         from indexer.analysis.card import Request, make_card
         from indexer.analysis.lookup import is_under
         from indexer.analysis.relevance.task import read_task
-        from indexer.render.card import render_card
+        from indexer.render.card import MAX_PREVIOUS, render_card
         from indexer.tasks.store import TaskStore
 
         if min(files, functions) < 0 or budget < MIN_BUDGET:
             raise MapgenError(f"give counts of 0 or more, and a budget of {MIN_BUDGET} or more")
         task, store = read_task(text), TaskStore(self.root, self._warn)
         chosen = store.name_for(task.goal) if name is None else store.spelled(name)
-        previous = None if after is None else store.summary(after)
+        previous = None if after is None else store.summary(after, MAX_PREVIOUS)
         focused, avoided = several(focus), list(dict.fromkeys(map(self._avoided, several(avoid))))
 
         def question(graph: Graph) -> "Card":

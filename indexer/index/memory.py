@@ -71,6 +71,8 @@ class MemoryQueries(IndexBase):
 
         store = self._task_store()
         current = store.current()
+        if task is None:
+            store.warn_of_uncommitted(current)
         if name := current if task is None else store.existing(task):
             settings = self._any_settings()
             return resume_task(self.root, settings, store, name, is_current=name == current)

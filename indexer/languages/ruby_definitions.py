@@ -287,7 +287,12 @@ def add_mixin(reader: Reader, node: Node, captures: Captures) -> None:
         return
     how = captures["how"][0]
     before = owner.notes.setdefault(f"mixins {how.id}", [])
-    if reader.text(how) == "extend" or _is_in_class_side(node):
+    runner = blocks.outside_blocks(around).definition
+    if reader.text(how) == "extend":  # in an instance's method, it extends that instance
+        is_for_class = receivers or runner.kind in TYPE_KINDS or runner.flags & Flag.CLASS_METHOD
+    else:
+        is_for_class = runner.kind in TYPE_KINDS and _is_in_class_side(node)
+    if is_for_class:
         owner.bases.insert(len(before), lambda: _for_class(reader, reader.type(node)))
     else:
         owner.bases.insert(len(before), partial(reader.type, node))

@@ -21,7 +21,7 @@ _AWAITED = re.compile(r"(.*?)(?:\s(?:then|catch)\b([^)]*+))?", re.DOTALL)
 # `$: name = value` declares the name, and so do `$: [name] = …` and `$: ({ name } = …)`.
 _REACTIVE = re.compile(r"(?m)^([ \t]*+)\$:[ \t]*+(?=(?:[A-Za-z_]\w*+|\[[\w, ]++\])[ \t]*+=(?!=))")
 _REACTIVE_KEYS = re.compile(
-    r"(?m)^([ \t]*+)\$:[ \t]*+\((\{[^{}.]*+\} ?=(?!=)[^;\n]*)\)(?=;?[ \t]*$)"
+    r"(?m)^([ \t]*+)\$:[ \t]*+\((\{[^{}.]*+\} ?=(?!=)[^;\n/]*)\)(?=;?[ \t]*(?://|$))"
 )
 _CALLS = ("use", "transition", "in", "out", "animate")
 _SHORTHANDS = ("bind", "class", "style")

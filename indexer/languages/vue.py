@@ -145,8 +145,9 @@ def _offer(reader: Reader, options: Node, members: Later) -> None:
 
 
 def _offer_props(reader: Reader, declared: Node, captures: Captures) -> None:
-    """The template has the members of `defineProps<T>()` by name, after the script's own."""
-    reader.add_wildcard(declared, partial(reader.type, declared), flags=Flag.PRIVATE)
+    """The template has the members of `defineProps<T>()` by their bare names."""
+    if template := _part(reader, TEMPLATE, declared):
+        reader.add_wildcard(template.children[0], partial(reader.type, declared))
 
 
 def _declare_given(reader: Reader, names: Node, captures: Captures) -> None:

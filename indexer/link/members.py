@@ -228,9 +228,10 @@ class Members:
             self._hierarchy.lineage(of.symbol),
             self._hierarchy.class_mixins(of.symbol),
         )
-        # A module may extend itself, and a hook may hand any mixin to the class.
-        if of.symbol.kind == "trait" or not lineage.outside:
-            mixins += tuple(one for one in lineage.types[is_super:] if one.symbol.kind == "trait")
+        # Any other may serve the class through a hook, or if nothing from outside can answer.
+        is_closed = of.symbol.kind == "trait" or not lineage.outside
+        others = (one for one in lineage.types[is_super:] if one.symbol.kind == "trait")
+        mixins += tuple(one for one in others if is_closed or self.has(one.symbol, "included"))
         found_in = (self.of_instance(one, Static(receiver), name, Space.CALL) for one in mixins)
         return next(filter(None, found_in), None)
 

@@ -212,7 +212,9 @@ def render_noted(noted: Noted) -> str:
     note = noted.note
     lines = [f"{note.kind} {note.id} {'added to' if noted.added else 'is already in'} {noted.file}"]
     if "result" in note.fields:
-        result = note.value("result") + ("" if noted.added else " when it was noted")
+        result = note.value("result") + (
+            "" if noted.added or note.has_failed else " when it was noted"
+        )
         lines.append(one_line(f"`{command_line(note.value('verify'))}` {result}"))
         lines += (f"  {one_line(line)}" for line in note.value("output").splitlines())
     if note.has_failed:

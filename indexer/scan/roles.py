@@ -24,10 +24,12 @@ _HEADER_PART = re.compile(
     r"""\s*(?: (?P<comment> /\*.*?\*/ | <!--.*?--> | r?\"\"\".*?\"\"\" | r?'''.*?'''
                           | (?://|\#|--|;)[^\n]* )
              | <\?(?:php|xml[^\n]*) | ["']use\ \w+["'];? | package\ [\w.]+;?
-             | import\ \([^)]*\) | (?:namespace|use)\ [\w\\]+; )""",
+             | (?P<imports> import\ \([^)]*\) | (?:namespace|use)\ [\w\\]+; ) )""",
     re.DOTALL | re.VERBOSE,
 )
 _COMMENT_MARKS = re.compile(r"""^(?:<!--|r?["']{3}|[\s/*#;!=-])+""")
+# After the imports, any other comment is about the first declaration.
+_ABOUT_FILE = re.compile(r"(?i)this (?:file|is an? (?:\w+ )?generated file)\b")
 # A line of prose. One with an `@` is spared, as in `* @test`.
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?://[^@\n]*|/?\*(?:(?!\*/.)[^@\n])*)$")
 _PROSE_SUFFIXES = (".md", ".rst", ".txt")
@@ -137,10 +139,11 @@ def _header_lines(path: str, text: str) -> Iterator[str]:
     head = text[:_HEADER_CHARACTERS]
     if "generated" not in head.lower() and "Bison" not in head:
         return
-    position = 0
+    position, is_late = 0, False
     while part := _HEADER_PART.match(head, position):
-        position = part.end()
+        position, is_late = part.end(), is_late or bool(part["imports"])
         comment = part["comment"] or ""
         is_heading = comment.startswith("#") and path.lower().endswith(_PROSE_SUFFIXES)
         if not is_heading:
-            yield from (_COMMENT_MARKS.sub("", line) for line in comment.split("\n"))
+            lines = (_COMMENT_MARKS.sub("", line) for line in comment.split("\n"))
+            yield from filter(_ABOUT_FILE.match, lines) if is_late else lines

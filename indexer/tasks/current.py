@@ -42,7 +42,7 @@ def current_task(
 
 def task_of_branch(root: str, turns: list[Turn], current: str) -> str:
     """The task that was last current on this branch, if `current` never was."""
-    if len({one.branch for one in turns}) < 2 or not (branch := branch_of(root)):
+    if len({one.branch for one in turns}) < 2 or not (branch := _branch(root)):
         return ""
     own = [one.task for one in turns if one.branch == branch]
     return own[0] if own and current not in own else ""
@@ -50,13 +50,19 @@ def task_of_branch(root: str, turns: list[Turn], current: str) -> str:
 
 def with_turn(root: str, turns: list[Turn], task: str, present: Collection[str]) -> list[Turn]:
     """Only a task of another branch can become current again by itself."""
-    branch = branch_of(root)
+    branch = _branch(root)
     kept = [
         one._replace(was_away=one.task not in present and one.branch != branch)
         for one in turns
         if one.task not in present or one.branch not in (branch, "")
     ]
     return [Turn(task, branch), *kept]
+
+
+def is_in_git(root: str, folder: str) -> bool:
+    """Whether any branch or stash has held the folder."""
+    held = run_git(root, "rev-list", "--all", "-1", "--", folder)
+    return bool(held or stash_with(root, folder))
 
 
 def stash_with(root: str, folder: str) -> str | None:
@@ -88,7 +94,7 @@ def stash_with_notes(root: str, folder: str, known: Collection[str]) -> str | No
 def is_on_other_branch(root: str, turns: list[Turn], task: str, path: str) -> bool:
     """Whether a file of the task is committed on a branch where it was current, and not here."""
     own = {one.branch for one in turns if one.task == task}
-    branches = [one for one in own - {branch_of(root)} if one.startswith(_HEADS)]
+    branches = [one for one in own - {_branch(root)} if one.startswith(_HEADS)]
     return any(run_git(root, "rev-parse", "--verify", "-q", f"{one}:./{path}") for one in branches)
 
 
@@ -99,7 +105,7 @@ def _stashes(root: str) -> list[str]:
 
 def _continued(root: str, known: Collection[str]) -> str:
     """The branch whose work goes on: in a rebase, on a detached head, or under a new name."""
-    if (branch := branch_of(root)) and branch in known:
+    if (branch := _branch(root)) and branch in known:
         return branch
     moves = [[_HEADS + one for one in move] for move in _CHECKOUT.findall(_reflog(root, "HEAD"))]
     if not branch:
@@ -117,5 +123,5 @@ def _reflog(root: str, reference: str) -> str:
     return run_git(root, "log", "-g", f"-{_MAX_MOVES}", "--format=%gs", reference, "--") or ""
 
 
-def branch_of(root: str) -> str:
+def _branch(root: str) -> str:
     return (run_git(root, "symbolic-ref", "--quiet", "HEAD") or "").strip()

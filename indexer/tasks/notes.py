@@ -258,6 +258,9 @@ def up_to_date(notes: list[Note]) -> list[Note]:
 
 def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
     """A step that is noted again after a finished one says that the plan goes on from there."""
+    later = notes[notes.index(note) + 1 :]
+    if note.has_failed and any(one.value("verify") == note.value("verify") for one in later):
+        return False  # or another step's run of the check would count as the latest
     if note.kind == "done":  # unless it was planned again since
         return not any((one.kind, one.text) == ("next", note.text) for one in in_force(notes))
     plan, carried = _latest_plan(notes)

@@ -12,7 +12,7 @@ _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 _BEFORE_NAME = r"&?\s*+(?>(?:\w+=\S*+\s++)*)(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
 _FILTER = re.compile(rf"{_BEFORE_NAME}(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
 _HEAD = re.compile(rf"\|{_BEFORE_NAME}head\b")
-_ECHOED_CODE = re.compile(r";\s*echo\s(?=.*\$(?:\?|\{PIPESTATUS))[^;&|<>()\n]*\Z")
+_ECHOED_CODE = re.compile(r";\s*echo\s(?=.*\$\?)[^;&|<>()\n]*\Z")
 _BROKEN_PIPE = 141
 
 

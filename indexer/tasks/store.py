@@ -20,8 +20,8 @@ from indexer.store.files import write_atomically
 from indexer.tasks import notes
 from indexer.tasks.current import (
     Turn,
-    branch_of,
     current_task,
+    is_in_git,
     is_on_other_branch,
     read_turns,
     stash_with,
@@ -144,23 +144,24 @@ class TaskStore:
         turns = self._turns()
         present = self._present(turns)
         name = current_task(self._root, turns, present, self._is_closed)
-        if turns and turns[0].task not in present:
-            self._warn_of_missing(turns[0])
-        if not name or self._is_closed(name):
-            return None
-        own = task_of_branch(self._root, turns, name)
-        if own in present and not self._is_closed(own):
+        is_gone = turns and (latest := turns[0].task) not in present
+        if is_gone and (stash := stash_with(self._root, shown_path(latest))):
+            self._warn(f"the task {latest} is in {stash}; `git stash pop {stash}` restores it")
+        return name if name and not self._is_closed(name) else None
+
+    def warn_of_uncommitted(self, current: str | None) -> None:
+        """Notes that git does not have are lost to `git clean`, and follow to every branch."""
+        root, turns, names = self._root, self._turns(), self.names()
+        latest = turns[0].task if turns else ""
+        if latest and latest not in names and not is_in_git(root, shown_path(latest)):
+            self._warn(f"{shown_path(latest)} is gone with its notes, as after `git clean`")
+        own = task_of_branch(root, turns, current) if current else ""
+        is_waiting = current and own in names and not self._is_closed(own)
+        if is_waiting and not is_in_git(root, shown_path(current or "")):
             self._warn(
-                f"the current task, {name}, is from another branch; "
+                f"the current task, {current}, is from another branch; "
                 f"`mapgen tasks switch {own}` goes back to this branch's"
             )
-        return name
-
-    def _warn_of_missing(self, turn: Turn) -> None:
-        if stash := stash_with(self._root, shown_path(turn.task)):
-            self._warn(f"the task {turn.task} is in {stash}; `git stash pop {stash}` restores it")
-        elif turn.branch == branch_of(self._root):
-            self._warn(f"{shown_path(turn.task)} is gone with its notes, as after `git clean`")
 
     def _present(self, turns: list[Turn]) -> list[str]:
         """Not a task of which a checkout has left only the uncommitted files behind."""
@@ -214,23 +215,15 @@ class TaskStore:
         notes.separate_ids(found)
         return found
 
-    def summary(self, name: str) -> str:
-        """One paragraph on an earlier task. What it left comes first, since a card cuts the end."""
+    def summary(self, name: str, room: int) -> str:
+        """One paragraph on what an earlier task was for, did and decided, with as many of the
+        latest notes of each kind as fit in so many characters."""
         name = self.existing(name)
-        live = notes.up_to_date(self.notes(name))
-
-        def latest(kind: str) -> str:
-            texts = [
-                one.text.rstrip(".") + (" (its check did not pass)" if one.has_failed else "")
-                for one in live
-                if one.kind == kind
-            ]
-            return "; ".join(texts[-_SUMMARY_NOTES:])
-
-        goal = latest("goal") or self.state(name).goal.partition("\n")[0].rstrip(".") or name
-        labels = {"next": "Left", "done": "Done", "gotcha": "Beware", "decision": "Decided"}
-        parts = [f"{label}: {latest(kind)}" for kind, label in labels.items() if latest(kind)]
-        return " ".join((". ".join([goal, *parts]) + ".").split())
+        live, stated = notes.up_to_date(self.notes(name)), self.state(name).goal.partition("\n")[0]
+        versions = (_summary(live, stated or name, most) for most in range(_SUMMARY_NOTES, 1, -1))
+        return next(
+            (one for one in versions if len(one) <= room), _summary(live, stated or name, 1)
+        )
 
     def save_card(
         self,
@@ -361,6 +354,20 @@ class TaskStore:
                 yield
         except Timeout as error:
             raise MapgenError("another mapgen is still writing the notes; try again") from error
+
+
+def _summary(live: list[Note], goal: str, most: int) -> str:
+    def latest(kind: str) -> str:
+        texts = [
+            one.text.rstrip(".") + (" (its check did not pass)" if one.has_failed else "")
+            for one in live
+            if one.kind == kind
+        ]
+        return "; ".join(texts[-most:])
+
+    labels = {"done": "Done", "decision": "Decided", "gotcha": "Beware", "next": "Left"}
+    parts = [f"{label}: {latest(kind)}" for kind, label in labels.items() if latest(kind)]
+    return " ".join((". ".join([latest("goal") or goal.rstrip("."), *parts]) + ".").split())
 
 
 def _says_all_of(old: Note, new: Note) -> bool:

@@ -9,7 +9,7 @@ TREES = {
 === Page.svelte
 <script>
 export let data
-$: «name = data.name|({ name } = data)»
+$: «name = data.name|({ name } = data) // from load()»
 $: «first = data[0]|[first] = data»
 </script>
 <p>{name} {first}</p>
@@ -63,6 +63,53 @@ defineProps<{ cart: Cart }>()
 export function List() {
   const [rows, «setRows|setList»] = useState([])
   return <a onClick={() => setRows([])} /> // HERE
+}
+""",
+    "a variable that only stood for a global": """
+=== menu.js
+function open() {
+  «var $ = window.jQuery|var menu = null»
+  $(".menu")
+}
+""",
+    "a computed property whose name is a key elsewhere": """
+=== Cart.vue
+<script>
+export default {
+  computed: { «total|sum»() {} },
+  methods: { save() { post({ total: this.total }) } }, // HERE
+}
+</script>
+""",
+    "a function, where only components are imported by themselves": """
+=== package.json
+{"devDependencies": {"unplugin-vue-components": "1"}}
+=== price.ts
+export function formatPrice() {}
+=== use.ts
+«import { formatPrice } from "./price"|export {}»
+formatPrice() // HERE
+""",
+    "a prop that is named like a global": """
+=== Door.vue
+<script setup lang="ts">
+defineProps<{ «open|visible»: boolean }>()
+function go() { open("/") }
+</script>
+<template><p /></template>
+""",
+    "a superclass's property that another type had too": """
+=== Card.swift
+class Card: UIView {
+  func paint() { backgroundColor = .red }
+}
+class Model { var «backgroundColor|fillColor» = 1 }
+""",
+    "an operator's parameters": """
+=== Sum.swift
+protocol Sum { static func + («lhs|a»: Self, rhs: Self) -> Self }
+struct Money: Sum {
+  static func + (lhs: Self, rhs: Self) -> Self { lhs }
 }
 """,
     "a class that becomes an enum": """

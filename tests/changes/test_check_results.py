@@ -14,7 +14,7 @@ useCart().add() // HERE
 function view() {
   const cart = useCart()
   log(cart, cart.size)
-  return cart.add // HERE
+  return cart.add + 1 // HERE
 }
 function changing() {
   let cart = useCart()
@@ -48,6 +48,15 @@ export const useCart = () => ({ «add: 1|...useBase()», size: 0 })
 export function useCart() {
   if (isEmpty) return { «add: null, |»size: 0 }
   return { add: 1, size: 1 }
+}
+""",
+    "a key that its user sets": """
+=== options.js
+export function options() { return { «timeout: 1, |»size: 0 } }
+export function slow() {
+  const given = options()
+  given.timeout = 10
+  return given.timeout
 }
 """,
     "a constant that is a constructor's default": """

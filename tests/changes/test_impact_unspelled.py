@@ -251,6 +251,37 @@ export const ops = { up: (n) => n + «1|2», down: (n) => n - 1 }
 import { ops } from "./ops"
 test("up", () => ops.up(1))
 """,
+    "the object behind a decorator": PYTHON
+    + """
+=== shop.py
+def key(): return «1|2»
+cache = Cache(key=key)
+@cache.memoize()
+def price(): ...
+=== test_a.py
+from shop import price
+def test_price(): price()
+""",
+    "a command, but not the one beside it": """
+=== tool.py
+@click.group()
+def cli(): ...
+@cli.command()
+def add(): return «1|2»
+@cli.command()
+def drop(): ...
+=== test_a.py
+from tool import cli
+def test_add(): invoke(cli)
+=== test_b.py
+from tool import drop
+def test_drop(): invoke(drop)
+""",
+    "a test among support files": SCRIPT
+    + """
+=== src/support/a.test.js
+assert(«1|2»)
+""",
     "a module's mock": SCRIPT
     + """
 === src/__mocks__/store.ts
@@ -276,3 +307,17 @@ it("is apart") {}
 def test_the_affected_test_is_found_and_no_other(change, tree):
     (found,) = change(*versions(tree)).impact().test_files
     assert found.rpartition("/")[2].removeprefix("test_")[0] in "aA"
+
+
+def test_a_new_export_of_a_barrel_reaches_no_user_of_the_others(change):
+    tree = """
+=== one.js
+export function make() {}
+=== index.js
+export * from "./one"«|
+export { other } from "./two"»
+=== use.js
+import { make } from "./index"
+export function top() { make() }
+"""
+    assert "use.js::top" not in [one.id for one in change(*versions(tree)).impact().code]

@@ -14,14 +14,14 @@ OUTLINES = {
         """describe("Cart", () => {
   class Fake {}
   it.skip('adds an "item"', () => {
-    const api = { get: () => 1 }
+    const api = { get: () => `
+it("is text")` }
   })
-
-  test(`is empty`, () => {})
+  test.each([1])(`is empty`, () => {})
 })""",
         """- 1-8 group Cart
   - 2 class `Fake`
-  - 3-5 test `adds an "item"`
+  - 3-6 test `adds an "item"`
   - 7 test `is empty`""",
     ),
     "cart_spec.rb": (

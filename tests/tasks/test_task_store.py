@@ -82,9 +82,9 @@ def test_the_current_task_is_neither_committed_nor_cached(store, tmp_path):
 def test_a_summary_tells_what_was_done_and_decided(store):
     add(store, "done", "Rounded once.")
     add(store, "decision", "Use Decimal", why="floats drift")
-    assert store.summary("cart") == "Fix the total. Done: Rounded once. Decided: Use Decimal."
+    assert store.summary("cart", 600) == "Fix the total. Done: Rounded once. Decided: Use Decimal."
     with pytest.raises(MapgenError, match="no task"):
-        store.summary("other")
+        store.summary("other", 600)
 
 
 def test_a_repeat_is_not_added_and_new_details_replace_the_entry(store):

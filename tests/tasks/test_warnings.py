@@ -7,6 +7,7 @@ import pytest
 from indexer.index import Index
 from indexer.render.resume import render_noted, render_resume
 from tests.support import git, mapgen
+from tests.tasks.conftest import commit
 
 
 @pytest.fixture
@@ -34,8 +35,8 @@ def test_a_failure_is_softened_while_its_check_last_passed(index, root):
     passed = index.note("done", "Round once, refunds too", verify="test -e fixed").note
     assert flags(index) == [f"its check failed then, but passed for [{passed.id}]"]
     (root / "fixed").unlink()
-    index.note("done", "Round receipts", verify="test -e fixed")
-    assert flags(index) == ["NOT DONE: its check failed (exit 1)"] * 2
+    index.note("done", "Round once", verify="test -e fixed")
+    assert flags(index) == ["NOT DONE: its check failed (exit 1)"]
 
 
 def test_a_repeat_does_not_show_old_evidence_as_new(index):
@@ -137,3 +138,19 @@ def test_a_new_card_says_that_it_drops_the_check(index, warnings):
     assert warnings == [
         "unlike its earlier card, the task has no check; --verify keeps `pytest -q`"
     ]
+
+
+def test_notes_that_another_branch_has_are_not_missed(index, root, warnings):
+    git(root, "checkout", "-qb", "fix")
+    commit(root)
+    git(root, "checkout", "-q", "-")
+    assert (index.resume(), warnings) == (None, [])
+
+
+def test_a_long_summary_keeps_something_of_each_kind(index):
+    for kind in ("done", "decision", "gotcha", "next"):
+        for number in range(3):
+            index.note(kind, f"The {kind} number {number} " + "and so on " * 6)
+    after = index.card("Print receipts", after="fix-rounding").after
+    assert len(after) <= 600
+    assert all(f"The {kind} number 2" in after for kind in ("done", "decision", "gotcha", "next"))

@@ -56,7 +56,8 @@ def _labels(user: Version, enum: str, lost: set[str], known: set[str]) -> Iterat
             labels = _swift_labels(switch)
             # Libraries have `.failure` and `.center` too.
             is_telling = is_distinctive(token.text) or (len(labels) > 2 and enum in user.text)
-            if is_telling and (len(labels) > 1 or enum in user.text) and labels <= known:
+            is_own = len(labels) > 1 or whole_name(enum).search(user.text)
+            if is_telling and is_own and labels <= known:
                 yield token.line, token.text
 
 

@@ -28,12 +28,15 @@ from indexer.analysis.check.type_doubts import TypeDoubts, is_quoted
 from indexer.analysis.check.unimported import Unimported
 from indexer.facts import Space
 from indexer.kinds import TYPE_KINDS, Flag
+from indexer.languages import forms
 from indexer.languages.layout import ancestors, join
 from indexer.link.resolver import Resolver
 from indexer.link.units import Unit
 from indexer.link.values import Instance, Module, Namespace
 
-_AUTO_IMPORTS = re.compile(r'"(?:nuxt|unplugin-auto-import|unplugin-vue-components)"\s*:')
+_AUTO_IMPORTS = re.compile(r'"(?:nuxt|unplugin-auto-import)"\s*:')
+_AUTO_TAGS = '"unplugin-vue-components"'
+_STATE = re.compile(rb"(?:props|inject|data) ?[:(]")
 # Its types need no import.
 _REACT_VALUE = re.compile(
     r"\bReact\b(?!\.[A-Z])|React\.(?:Fragment|Children|(?:Pure)?Component|StrictMode|Suspense)\b"
@@ -80,8 +83,7 @@ class Doubts:
             return True
         if was_there and family == "javascript" and _is_still_given(absence, user):
             return True
-        is_on_options = absence.user.language.name == "vue" and _is_own_object(absence)
-        if was_there and is_on_options and self._is_key_of_option(absence):
+        if was_there and absence.user.language.name == "vue" and _is_state(absence, user):
             return True
         is_own_of_ruby = family == "ruby" and absence.is_on_self
         if is_own_of_ruby and is_universal(self._resolver, absence.user, absence.name):
@@ -194,21 +196,16 @@ class Doubts:
 
     def _is_supplied_by_framework(self, absence: Absence) -> bool:
         """Nuxt and its like import the tree's exports, and an app may register a component."""
-        tree, name = self._tree, absence.name
-        if all(one.file == absence.user.path for one in tree.graph.named(name)):
-            return False
-        packages = (join(one, "package.json") for one in ancestors(absence.user.path))
-        if any(_AUTO_IMPORTS.search(tree.read(one)) for one in packages if one in tree.files):
+        tree, name, user = self._tree, absence.name, absence.user
+        named = (one for one in tree.graph.named(name) if one.file != user.path)
+        offered = [one for one in named if one.qualified == name and not one.flags & Flag.PRIVATE]
+        is_tag = user.language.name == "vue" and any(one.is_component for one in offered)
+        packages = (join(one, "package.json") for one in ancestors(user.path))
+        texts = [tree.read(one) for one in packages if one in tree.files] if offered else []
+        if any(_AUTO_IMPORTS.search(one) or (is_tag and _AUTO_TAGS in one) for one in texts):
             return True
-        scripts = tree.of_family("javascript") if absence.user.language.name == "vue" else []
         registers = re.compile(rf"\.component\([^()]*\b{re.escape(name)}\b")
-        return any(registers.search(tree.read(one)) for one in scripts)
-
-    def _is_key_of_option(self, absence: Absence) -> bool:
-        """As a prop or data is, which `this` has as well."""
-        return bool(
-            re.search(rf"\b{re.escape(absence.name)}: ", self._tree.read(absence.user.path))
-        )
+        return is_tag and any(registers.search(tree.read(o)) for o in tree.of_family("javascript"))
 
     def _may_come_from_option(self, absence: Absence) -> bool:
         """A template also sees what a mixin or `setup` has, and what a key or a string names."""
@@ -246,9 +243,14 @@ def _is_still_given(absence: Absence, user: Version) -> bool:
     return bool(is_react) and not _REACT_VALUE.search(user.lines[absence.line - 1])
 
 
-def _is_own_object(absence: Absence) -> bool:
+def _is_state(absence: Absence, component: Version) -> bool:
+    """Whether `this.name` is now a key of the props or the data, which are no members."""
     holder = absence.owner.symbol if isinstance(absence.owner, Instance) else None
-    return holder is not None and holder.kind == "object" and holder.unit is absence.user
+    if not (holder and holder.kind == "object" and holder.unit is absence.user):
+        return False
+    pairs = (one.node.parent for one in component.tokens if one.text == absence.name)
+    around = (o for pair in pairs if pair and pair.type == "pair" for o in forms.ancestors(pair))
+    return any(_STATE.match(one.text or b"") for one in around)
 
 
 def _are_typed(*units: Unit) -> bool:

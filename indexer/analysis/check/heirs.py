@@ -62,7 +62,8 @@ def _counts(method: Definition) -> tuple[int, float]:
 
 
 def _shape(method: Definition, family: str | None) -> object:
-    return [one.name for one in method.parameters] if family == "swift" else _counts(method)
+    has_labels = family == "swift" and method.name.isidentifier()  # an operator has none
+    return [one.name for one in method.parameters] if has_labels else _counts(method)
 
 
 def _can_stand_for(heir: Definition, base: Definition, language: str, family: str | None) -> bool:

@@ -194,8 +194,11 @@ class _NameCheck:
             if self._removals.was_named_after_type(user.language.family, name):
                 return False
             # That a file has a name is a loose test, so it must fail now to mean anything.
+            had_name = past.has_name(scope, name)
+            if user.language.labelled and name[0].islower():  # another type's property is no global
+                had_name = had_name and past.home_of(user, name) is not None
             is_lost = past.has_member_in(scope, name) or (
-                past.has_name(scope, name) and is_undefined(resolver, scope, name)
+                had_name and is_undefined(resolver, scope, name)
             )
         else:
             is_lost = past.has_member(absence)

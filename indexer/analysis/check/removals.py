@@ -12,7 +12,7 @@ from indexer.analysis.change.renames import (
     may_override,
     successor_of,
 )
-from indexer.analysis.change.version import WORD, Version, module_name, name_pattern
+from indexer.analysis.change.version import WORD, Version, module_name, name_pattern, whole_name
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.c_text import is_conditional
 from indexer.facts import DEFAULT_EXPORT, Op
@@ -27,7 +27,7 @@ _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
 _BY_PACKAGE = ("go", "java", "kotlin", "csharp", "php")
-_PHP_FAMILIES = ("str_", "array_", "mb_", "json_", "is_")
+_PHP_FAMILIES = ("str_", "array_", "mb_", "json_")
 _SYSTEM_INCLUDE = re.compile(r"#\s*include\s*<")
 _NAMES = ("identifier", "type_identifier", "simple_identifier", "name")
 
@@ -78,7 +78,7 @@ class Removals:
         """Nested definitions. A name that the file also took from outside may still mean that."""
         if edit.old and edit.new and edit.new.language and family in _IMPORTING_BY_NAME:
             lost = _nested_names(edit.old) - _nested_names(edit.new) - _free_names(edit.old)
-            lost |= _lost_variables(edit.old, edit.new) if family == "javascript" else set()
+            lost |= _renamed_variables(edit.old, edit.new) if family == "javascript" else set()
             self._locals[edit.path] = lost
             for name in lost:
                 self._edits[family, name].append(edit)
@@ -204,14 +204,11 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
 
 
 def _was_polyfill(edit: Edit, function: str) -> bool:
-    """Helpers stand under `function_exists` too, but not in a file that says what it is for."""
-    is_told = edit.old and re.search(
-        r"(?i)polyfill|compat|shim|PHP_VERSION", edit.old.path + edit.old.text
-    )
-    is_guarded = any(
-        o.flags & Flag.FALLBACK for _, o in definitions_of(edit.old) if o.name == function
-    )
-    return is_guarded and (bool(is_told) or function.startswith(_PHP_FAMILIES))
+    """Helpers stand under `function_exists` too, so its name or its path must say so."""
+    named = (one for _, one in definitions_of(edit.old) if one.name == function)
+    is_told = function.startswith(_PHP_FAMILIES) or re.search("(?i)polyfill|compat|shim", edit.path)
+    is_guarded = any(one.flags & Flag.FALLBACK for one in named)
+    return is_guarded and bool(is_told) and not successor_of(edit, function)
 
 
 def _is_kept_by_php(edit: Edit, method: str) -> bool:
@@ -259,10 +256,14 @@ def _free_names(version: Version) -> set[str]:
     return {name for op, name, _, _ in pool if op == Op.NAME}
 
 
-def _lost_variables(old: Version, new: Version) -> set[str]:
-    """Those that the file still uses, but no longer declares in a function."""
+def _renamed_variables(old: Version, new: Version) -> set[str]:
+    """Those of a function whose old name is still used. A dropped one may have hid a global."""
     freed = {name for name in _free_names(new) - _free_names(old) if name in old.text}
-    return freed & (old.local_spans.keys() - new.local_spans.keys()) if freed else set()
+    if not (lost := freed and freed & (old.local_spans.keys() - new.local_spans.keys())):
+        return set()
+    gained = (whole_name(one) for one in new.local_spans.keys() - old.local_spans.keys())
+    lines = {tuple(word.split(line)) for word in gained for line in new.lines if word.search(line)}
+    return {one for one in lost if any(tuple(whole_name(one).split(o)) in lines for o in old.lines)}
 
 
 def _nested_names(version: Version) -> set[str]:

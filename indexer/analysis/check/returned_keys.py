@@ -16,16 +16,20 @@ from indexer.model import EXACT
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _WRAPPERS = ("parenthesized_expression", "await_expression", "non_null_expression")
+_OF_PROMISES = frozenset({"then", "catch", "finally"})
 _KEYS = ("property_identifier", "shorthand_property_identifier", "string")
 
 
 def lost_keys(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
+    # A test may have been changed to see that the key is gone.
+    tests = (one for one in edits if one.new and tree.files[one.path].role == "test")
+    written = {(one.path, line) for one in tests for line in one.new_lines}
     for edit, old, new in tree.rewritten(edits):
         if tree.files[edit.path].family != "javascript":
             continue
         before, after = dict(_makers(old.root)), dict(_makers(new.root))
         for maker in (one for one in tree.graph.in_file(edit.path) if one.qualified in after):
-            then, now = before.get(maker.qualified, set()), after[maker.qualified]
+            then, now = before.get(maker.qualified, set()) - _OF_PROMISES, after[maker.qualified]
             calls = tree.graph.calls_to([maker.row]) if then - now else []
             calls = [one for one in calls if one.rank == EXACT and one.kind == "call"]
             added = now - then
@@ -33,9 +37,10 @@ def lost_keys(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
             for path in {one.file for one in calls if one.role in ("source", "test")}:
                 sites = {(one.line, one.name) for one in calls if one.file == path}
                 for key in _keys_taken(tree.version(path), sites):
-                    if (name := _text(key)) in then - now:
+                    name, line = _text(key), key.start_point[0] + 1
+                    if name in then - now and (path, line) not in written:
                         gone = f"`{name}` is still used, but {maker.id} no longer returns it"
-                        yield Finding(path, key.start_point[0] + 1, "removed", gone + hint)
+                        yield Finding(path, line, "removed", gone + hint)
 
 
 def _makers(root: Node) -> Iterator[tuple[str, set[str]]]:
@@ -102,8 +107,7 @@ def _taken_from(version: Version, value: Node, *, may_be_named: bool) -> Iterato
         return
     get = user.child_by_field_name
     if user.type == "member_expression" and get("object") == value:
-        is_set = user.parent and user.parent.child_by_field_name("left") == user
-        yield from filter(None, [] if is_set else [get("property")])
+        yield from filter(None, [get("property")])
     elif user.type == "variable_declarator" and get("value") == value and (name := get("name")):
         if name.type == "object_pattern":  # a key with a default has a node of another type
             yield from (one.child_by_field_name("key") or one for one in name.named_children)
@@ -113,16 +117,22 @@ def _taken_from(version: Version, value: Node, *, may_be_named: bool) -> Iterato
 
 
 def _uses_of(version: Version, variable: Node) -> list[Node]:
-    """In its block. None if the name may get another value there."""
+    """In its block. None if it may get another value or more keys there."""
     block = next((o for o in ancestors(variable) if o.type == "statement_block"), version.root)
-    tokens, name = (
-        version.tokens_between(block.start_point[0] + 1, block.end_point[0] + 1),
-        _text(variable),
-    )
-    uses = [one.node for one in tokens if one.text == name and one.node != variable]
+    tokens = version.tokens_between(block.start_point[0] + 1, block.end_point[0] + 1)
+    uses = [one.node for one in tokens if one.text == _text(variable) and one.node != variable]
     uses = [one for one in uses if "property_identifier" not in one.type or "pattern" in one.type]
-    is_read = (one.parent and one.parent.type in ("member_expression", "arguments") for one in uses)
-    return uses if all(is_read) else []
+    return uses if all(map(_only_reads, uses)) else []
+
+
+def _only_reads(use: Node) -> bool:
+    place = use.parent
+    if not (place and (outer := place.parent)):
+        return False
+    if place.type == "arguments":
+        return not _text(outer.child_by_field_name("function")).endswith(("assign", "extend"))
+    is_set = "assignment" in outer.type and outer.child_by_field_name("left") == place
+    return place.type == "member_expression" and not is_set
 
 
 def _text(node: Node | None) -> str:

@@ -38,7 +38,6 @@ _GENERATED_MEMBERS = (
     ("ruby", "delegate_missing_to", re.compile(r".+")),
     ("ruby", "delegate(*", re.compile(r".+")),
     ("ruby", "delegate *", re.compile(r".+")),
-    ("ruby", "class_attribute", re.compile(r"\w+\?")),
     ("csharp", "[ObservableProperty", re.compile(r"[A-Z]\w*")),
 )
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
@@ -151,6 +150,8 @@ class TypeDoubts:
         """Whether the compiler or a generator writes a member of this name for the type."""
         text = self._tree.read(part.unit.path)
         if part.unit.language.name == "kotlin" and _is_kotlin_accessor(text, name):
+            return True
+        if name.endswith("?") and re.search(rf"class_attribute.*:{re.escape(name[:-1])}\b", text):
             return True
         return any(
             family == part.unit.language.family and sign in text and names.fullmatch(name)

@@ -19,7 +19,7 @@ from indexer.store.graph import StoredSymbol
 DATA_KINDS = ("variable", "field", "type")
 # Here a file sees another only by importing it, which the index records.
 _BY_IMPORT = ("python", "javascript", "proto")
-_WHOLE_MODULE = re.compile(r"(?:\* as |\b(?:const|let|var) )([\w$]+)")
+_WHOLE_MODULE = re.compile(r"^\s*(?:import \* as|const|let|var) ([\w$]+)")
 
 
 class Name(NamedTuple):
@@ -93,7 +93,7 @@ class Readers:
         line = self.lines(imported.file)[imported.line - 1]
         renamed = re.search(rf"{name_pattern(imported.name)}(?: as |: ?(?!:))([\w$]+)", line)
         renamed = renamed or _WHOLE_MODULE.search(line)
-        return renamed[1] if renamed else imported.name
+        return renamed[1] if renamed and renamed[1] != "_" else imported.name
 
     def near_files(self, name: Name) -> set[str]:
         """The name's file, those that import it, and its package."""

@@ -11,7 +11,7 @@ from indexer.analysis.impact.readers import DATA_KINDS, Readers, stored_name
 from indexer.store.graph import StoredCall, StoredSymbol
 
 # As in `router.get(…)`, `HANDLERS["a"] = …` and `@app.route(…)`, with the lines that go on from it.
-_STATEMENT = re.compile(r"(?m)^(?:@|await )?([\w$]+)\s*[.\[].*(?:\n(?![\w$@]).*)*")
+_STATEMENT = re.compile(r"(?m)^(?:@|await )?([\w$]+)\s*[.\[].*(?:\n(?![\w$@/#]).*)*")
 _LOGGER = re.compile(r"(?i)_*log(?:ger)?")
 
 
@@ -25,9 +25,15 @@ class Registries:
     def __init__(self, tree: Tree, readers: Readers) -> None:
         self._tree = tree
         self._readers = readers
+        self.joined: set[int] = set()  # the rows of those that were reached through an entry
         self._entries = cache(lambda path: list(self._read_entries(path)))
 
-    def holding(self, symbol: StoredSymbol, calls: list[StoredCall]) -> Iterator[StoredSymbol]:
+    def holding(self, symbol: StoredSymbol, calls: list[StoredCall]) -> list[StoredSymbol]:
+        found = [one for one in self._holding(symbol, calls) if one.row != symbol.row]
+        self.joined.update(one.row for one in found)
+        return found
+
+    def _holding(self, symbol: StoredSymbol, calls: list[StoredCall]) -> Iterator[StoredSymbol]:
         if symbol.family not in ("python", "javascript") or symbol.role != "source":
             return
         places = [(one.file, one.line) for one in calls if not one.caller_name]
@@ -43,8 +49,8 @@ class Registries:
 
     def only_joins(self, reader: StoredSymbol, registry: StoredSymbol) -> bool:
         """One handler under `@app.route` does not depend on the others."""
-        is_decorated = reader.start_line < reader.line
-        if not is_decorated or f"@{registry.name}." not in self._readers.head(reader):
+        may_join = registry.row in self.joined and reader.start_line < reader.line
+        if not may_join or f"@{registry.name}." not in self._readers.head(reader):
             return False
         body = self._readers.lines(reader.file)[reader.line : reader.end_line]
         return not whole_name(registry.name).search("\n".join(body))

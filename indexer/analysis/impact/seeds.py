@@ -16,8 +16,8 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.lookup import find_symbols
 from indexer.analysis.prototypes import in_place_of_prototypes
 from indexer.kinds import TYPE_KINDS
-from indexer.store.changes import taking_from
-from indexer.store.graph import StoredSymbol
+from indexer.store.changes import imports_from, taking_from
+from indexer.store.graph import StoredSymbol, span
 
 
 class Seeds(NamedTuple):
@@ -93,6 +93,12 @@ def _through_exports(
         importers = taking_from(tree.graph, new.path, word)
         paths = {one for one, is_whole in importers if not is_whole or f".{word}" in tree.read(one)}
         yield from readers.among(paths, word)
+    row = tree.graph.file_row(new.path)
+    if row and tree.files[new.path].family == "javascript" and shifts.swaps_wildcard(old, new):
+        first, last = span(row)
+        for one in imports_from(tree.graph, row):
+            if not first <= one.target <= last and one.name not in new.text:
+                yield from readers.among([one.file], readers.local_name(one))
 
 
 def _redeclared(tree: Tree, parent: str, modules: set[str]) -> Iterator[StoredSymbol]:

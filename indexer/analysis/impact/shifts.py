@@ -97,6 +97,15 @@ def _imports(interface: Interface) -> Iterator[tuple[str, object]]:
     return ((one.name, spelled(one.value)) for one in imports)
 
 
+def swaps_wildcard(old: Version, new: Version) -> bool:
+    """Whether the names that it passes on with `*` may come from another module now."""
+    before, after = (
+        {interface.expressions[one.source][1] for one in interface.wildcards}
+        for interface in (old.facts.interface, new.facts.interface)
+    )
+    return bool(before - after and after - before)
+
+
 def dropped_modules(old: Version, new: Version) -> set[str]:
     """The specifiers of the modules that were imported whole, perhaps for what loading does."""
     return _modules(old, whole=True) - _modules(new, whole=False)

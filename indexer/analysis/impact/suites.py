@@ -33,6 +33,7 @@ _SUPPORT = re.compile(r"(?:^|/)(?:__mocks__|factories|support)/|(?:spec|rails|te
 _HAS_TESTS = re.compile(
     r"\b(?:it|test|describe)(?:\.\w+)*[ (`]|def test_|shared_(?:examples|context)"
 )
+_NAMED_AS_TEST = re.compile(r"[._](?:test|spec)\.\w+$")
 _FIXTURE = re.compile(r"@(?:\w+\.)?fixture\b")
 
 
@@ -100,7 +101,11 @@ class Suites:
         if family == "python":
             return bool(re.search(r"(?i)test|spec", posixpath.basename(path)))
         is_support = family in ("ruby", "javascript") and _SUPPORT.search(path)
-        return not is_support or bool(_HAS_TESTS.search(self._tree.read(path)))
+        return bool(
+            not is_support
+            or _NAMED_AS_TEST.search(path)
+            or _HAS_TESTS.search(self._tree.read(path))
+        )
 
     def prepared_by(self, file: StoredSymbol, *, is_changed: bool) -> list[str]:
         """The test files for which the runner loads this one."""
@@ -113,9 +118,10 @@ class Suites:
             return []
         tests = (one for one in tree.of_family(file.family) if tree.files[one].role == "test")
         if "__mocks__/" in path:
-            mocks = re.compile(rf"\bmock\(['\"](?:[^'\"]*/)?{re.escape(module_name(path))}['\".]")
+            mocked = module_name(re.sub(r"/__mocks__/index\.", ".", path))
+            mocks = re.compile(rf"\bmock\(['\"](?:[^'\"]*/)?{re.escape(mocked)}['\".]")
             return [one for one in tests if mocks.search(tree.read(one))]
-        suite = _SUPPORT.split(path)[0] if is_changed and file.family == "ruby" else None
+        suite = _SUPPORT.split(path)[0] if file.family == "ruby" else None
         return [one for one in tests if suite and one.startswith(suite)]
 
     def _is_setup_file(self, file: StoredSymbol) -> bool:

@@ -1,5 +1,6 @@
 """One step backwards from a symbol: the code that can run it or depend on it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -16,10 +17,11 @@ from indexer.analysis.prototypes import bodies_of
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.model import Confidence, Outline
 from indexer.store.changes import imports_from, users_of_package
-from indexer.store.graph import Graph, StoredCall, StoredSymbol, span
+from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
+_RE_EXPORT = re.compile(r"\bexport (?:type )?(?:\*|\{[^{}]*\} from)")
 _COMPONENT_LANGUAGES = ("vue", "svelte")
 
 
@@ -77,7 +79,8 @@ class Users:
             return
         calls = [call for call, _ in calls_reaching(self._graph, symbol)]
         yield from (Use(call.caller, call.confidence) for call in calls)
-        if symbol.family in ("python", "javascript") and symbol.kind != "property":
+        may_decorate = symbol.family in ("python", "javascript") and symbol.kind != "property"
+        if may_decorate and (is_changed or symbol.row not in self._registries.joined):
             yield from self._decorated(calls)
         if self._is_distinctive(symbol):
             unresolved = self._graph.possible_calls(symbol.name, symbol.family)
@@ -147,11 +150,12 @@ class Users:
         yield from _uses((self.in_file(path)[0] for path in tests), "likely")
 
     def _using_exports(self, file: StoredSymbol) -> Iterator[StoredSymbol]:
-        """The users of what a script offers that is no symbol of its own, such as its settings."""
-        first, last = span(file.row)
+        """The users of what a script offers under no name of its own, such as its settings."""
+        if file.family != "javascript" or _RE_EXPORT.search(self._tree.read(file.file)):
+            return
         has_symbols = any(not one.flags & Flag.PRIVATE for one in self.in_file(file.file)[1:])
-        for one in imports_from(self._graph, file.row) if file.family == "javascript" else ():
-            if not first + (not has_symbols) <= one.target <= last:
+        for one in imports_from(self._graph, file.row):
+            if not one.target or (one.target == file.row and not has_symbols):
                 yield from self._readers.mentioning(one.file, self._readers.local_name(one))
 
     def _is_distinctive(self, symbol: StoredSymbol) -> bool:

@@ -215,7 +215,8 @@ def _test_project(tree: Tree, folder: str, name: str) -> str:
     own, uses = folder + name, re.compile(rf'["/\\]{re.escape(name)}"')
     projects = (one for one in tree.paths if one.lower().endswith(".csproj"))
     tests = (one for one in projects if _DOTNET_TESTS.search(one + tree.text(one)))
-    best = min(tests, key=lambda o: (o != own, not uses.search(tree.text(o)), o), default=own)
+    fitting = (one for one in tests if one == own or uses.search(tree.text(one)))
+    best = min(fitting, key=lambda one: (one != own, one), default=own)
     return posixpath.relpath(f"/{best}", f"/{folder}")
 
 

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from indexer.analysis.map.records import FileOutline, OutlinedSymbol
-from indexer.analysis.map.titles import Titled, titled_tests
 from indexer.analysis.nesting import is_wrapper, nesting
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.store import structure
 from indexer.store.graph import Graph, StoredSymbol
+
+if TYPE_CHECKING:
+    from indexer.analysis.map.titles import Titled
 
 
 class OutlinePlan:
@@ -24,8 +27,10 @@ class OutlinePlan:
             if one.name and one.kind not in ("file", "namespace") and _is_shown(one, by_row)
         ]
         role, language, lines, skipped = structure.file_facts(graph, path)
-        if role == "test" and language and (tests := titled_tests(read(path))):
-            symbols = _with_tests(path, symbols, tests)
+        if role == "test" and language not in (None, "python"):
+            from indexer.analysis.map.titles import titled_tests  # loads the parser
+
+            symbols = _with_tests(path, symbols, titled_tests(path, read(path)))
         self._symbols = sorted(symbols, key=_need)
         doc = found[0].doc if found else ""
         self._empty = FileOutline(path, role, language, lines, skipped, doc, len(symbols), [])
@@ -47,7 +52,7 @@ class OutlinePlan:
 
 
 def _with_tests(
-    path: str, symbols: list[OutlinedSymbol], tests: list[Titled]
+    path: str, symbols: list[OutlinedSymbol], tests: "list[Titled]"
 ) -> list[OutlinedSymbol]:
     """What a single test defines is left out, like the functions inside a function."""
     groups = Counter(

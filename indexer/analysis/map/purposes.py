@@ -30,13 +30,10 @@ _ADVICE = re.compile(
     r"|\W*(?:note|warning|important|notice|caution) ?[:!]"
 )
 # Any other word in angle brackets is text, as in `List<Order>` or `<root>/data`.
-_TAGS = (
-    "(?-i:[abipu])|br|center|code|details|div|em|font|h[1-6r]|img|kbd|li|picture|pre|samp|small"
-    "|source|span|strong|su[bp]|summary|t[dhrt]|table|tbody|ul"
-)
+_TAG = r"(?i)<(\w+)>(?=.*</\1>)|</\w+>|<\w+ [^<>]*=[^<>]*>|<(?:br|hr|p) ?/?>|<\w+[:@][^<>]*>"
 _MARKUP = (
     (re.compile(r"!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|^\s*> "), ""),
-    (re.compile(rf"(?i:</?(?:{_TAGS})(?:[ /][^<>]*)?>)|<[a-z][\w+-]*[:@][^<>]*>"), ""),
+    (re.compile(_TAG), ""),
     (re.compile(r"\[([^\[\]]*)\](?:\([^)]*\)|\[[^\]]*\])"), r"\1"),
     (re.compile(r"(?::\w+:)?`+~?([^`]*?) ?`+_{0,2}"), r"\1"),
     (re.compile(r"(?<!\S)\[([\w:]+)\]"), r"\1"),

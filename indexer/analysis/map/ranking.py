@@ -68,12 +68,15 @@ def _without_sections(
     symbols: list[UsedSymbol], members: defaultdict[int, list[UsedSymbol]]
 ) -> list[UsedSymbol]:
     """What `methods: { … }` holds goes to the component, which is defined on the first line."""
-    sections = {one for one in symbols if one.kind == "object" and one.name in OPTION_SECTIONS}
     components = {o.row >> SLOT_BITS: o.row for o in symbols if (o.kind, o.line) == ("class", 1)}
-    for section in sorted(sections):
-        if component := components.get(section.row >> SLOT_BITS):
-            members[component] += members[section.row]
-    return [one for one in symbols if one not in sections]
+    kept = []
+    for one in symbols:
+        is_section = one.kind == "object" and one.name in OPTION_SECTIONS
+        if is_section and (component := components.get(one.row >> SLOT_BITS)):
+            members[component] += members[one.row]
+        else:
+            kept.append(one)
+    return kept
 
 
 def _may_be_wrapper(symbol: UsedSymbol, path: str) -> bool:

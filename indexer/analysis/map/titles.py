@@ -1,18 +1,24 @@
 """The tests that have a title and no name, as in Jest, RSpec, Ginkgo, Kotest and Catch2."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from tree_sitter import Node
+
+from indexer.analysis.change.version import Version
+
 MAX_TITLE = 100
-_MAX_LINE = 1000
+_MAX_HEAD = 1000
 _GROUPS = "describe|context|suite|feature|shared_examples(?:_for)?|Describe|Context|When|SCENARIO"
-_TESTS = "it|test|specify|scenario|It|Specify|TEST_CASE|SECTION"
-_START = re.compile(
-    rf"""([ \t]*)(?:RSpec\.|test\.|var _ = )?(?:({_GROUPS})|{_TESTS})"""
-    r"""(?:\.(?:only|skip|concurrent))?[ (]\s*"""
-    r"""(?:(["'`])((?>(?:\\.|(?!\3).)*))\3|([A-Z][\w:]*)(?=,| do\b))"""
+_TESTS = "it|test|specify|scenario|It|Specify|TEST_CASE"
+_HEAD = re.compile(
+    rf"""\s*(?:RSpec\.|test\.|var _ = )?(?:(?P<group>{_GROUPS})|{_TESTS})"""
+    r"""(?:\.(?:only|skip|concurrent))?(?:\.each\(.*?\))?[ (]\s*"""
+    r"""(?:(?P<quote>["'`])(?P<title>(?>(?:\\.|(?!(?P=quote)).)*))(?P=quote)"""
+    r"""|(?P<subject>[A-Z][\w:]*)(?=,| do\b))"""
 )
-_CLOSER = re.compile(r"[})]|end\b")
+_CALLS = ("call", "call_expression", "function_call_expression", "function_definition")
 
 
 class Titled(NamedTuple):
@@ -22,23 +28,23 @@ class Titled(NamedTuple):
     end_line: int
 
 
-def titled_tests(text: str) -> list[Titled]:
-    """A block ends where the indentation does."""
-    found: list[Titled] = []
-    still_open: list[tuple[int, int]] = []  # the indentation, and the place in `found`
-    for number, line in enumerate(text.split("\n"), 1):
-        if not (code := line.strip()):
-            continue
-        indent = len(line) - len(line.lstrip())
-        is_opener = code == "{"
-        while still_open and indent <= still_open[-1][0] and not is_opener:
-            outer, place = still_open.pop()
-            if outer == indent and _CLOSER.match(code):
-                found[place] = found[place]._replace(end_line=number)
-        for _, place in still_open:
-            found[place] = found[place]._replace(end_line=number)
-        start = _START.match(line[:_MAX_LINE])
-        if start and (title := start[4] or (start[2] and start[5])):
-            still_open.append((indent, len(found)))
-            found.append(Titled(title[:MAX_TITLE], bool(start[2]), number, number))
-    return found
+def titled_tests(path: str, text: str) -> list[Titled]:
+    """The title is read from the text, since C's macros lose their arguments before the parse."""
+    version, found = Version(path, text), dict[int, Titled]()
+    for call in _calls(version.root):
+        row = call.start_point[0]
+        head = _HEAD.match(" ".join(one[:_MAX_HEAD] for one in version.lines[row : row + 2]))
+        if head and (title := head["title"] or (head["group"] and head["subject"])):
+            titled = Titled(title[:MAX_TITLE], bool(head["group"]), row + 1, call.end_point[0] + 1)
+            found.setdefault(row, titled)
+    return list(found.values())
+
+
+def _calls(root: Node) -> Iterator[Node]:
+    """In the order of the text, the outer ones first."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if node.type in _CALLS:
+            yield node
+        waiting += reversed(node.named_children)

@@ -15,7 +15,7 @@ def php_takes(node: Node) -> Takes | None:
     """PHP passes over the arguments that no parameter takes, unless they have names."""
     if not (listed := node.child_by_field_name("parameters")):
         return None
-    if "Scope" in field_text(node, "attributes"):  # Laravel passes the query itself
+    if "#[Scope]" in field_text(node, "attributes"):  # Laravel passes the query itself
         return None
     fixed = [one for one in parts(listed) if one.type != "variadic_parameter"]
     slots = (
