@@ -37,17 +37,14 @@
 (binary_expression left: (identifier) @name "instanceof" right: (_) @type) @narrow
 (binary_expression left: (member_expression) @name "instanceof" right: (_) @type) @narrow.member
 
-; Imports and exports. In JavaScript's grammar `default` is no named node, so `_` has to match it.
+; Imports and exports. A match for each name of a list would take time in the cube of its length.
 
 (import_statement (import_clause (identifier) @alias) source: (_) @module) @import.default
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module) @import
-(import_statement
-  (import_clause (named_imports (import_specifier name: _ @name alias: _? @alias)))
-  source: (_) @module) @import
+(import_statement (import_clause (named_imports) @names) source: (_) @module) @import
 (import_statement . source: (_) @module) @import
-(export_statement
-  (export_clause (export_specifier name: _ @name alias: _? @alias))
-  source: (_) @module) @import.export
+(export_statement (export_clause) @names source: (_) @module) @import.export
+; In JavaScript's grammar `default` is no named node, so `_` has to match it.
 (export_statement (namespace_export "as" _ @alias) source: (_) @module) @import.export
 (export_statement "*" source: (_) @module) @import.export_all
 (export_statement !source) @hook.export

@@ -454,3 +454,11 @@ def test_a_closed_pipe_neither_stops_a_build_nor_reads_as_a_finding(tmp_path):
     os.close(writing)
     assert code == 141
     assert "total" in (tmp_path / ".mapgen/MAP.md").read_text()
+
+
+def test_a_barrel_of_thousands_of_names_is_indexed(tmp_path):
+    names = ",\n".join(f"icon{number}" for number in range(4000))
+    (tmp_path / "icons.js").write_text("export function icon7() {}\n")
+    (tmp_path / "index.js").write_text(f'export {{{names}}} from "./icons"\n')
+    (tmp_path / "use.js").write_text('import { icon7 as star } from "./index"\nstar()\n')
+    assert "1 exact" in mapgen(tmp_path, "callers", "icon7").stdout

@@ -48,7 +48,8 @@ class BindingReader(DefinitionReader):
         for variant, node, captures in _merged(matches["parameter"]):
             self._add_parameter(variant, node, captures)
         for variant, node, captures in matches["import"]:
-            self._add_import(variant, node, captures)
+            for each in _listed_names(captures) if "names" in captures else (captures,):
+                self._add_import(variant, node, each)
         for variant, node, captures in _merged(matches["bind"]):
             self._add_variable(variant, node, captures)
         for name, node, captures in matches["hook"]:
@@ -343,6 +344,13 @@ class BindingReader(DefinitionReader):
 
     def limit_wildcards(self, names: Iterable[str]) -> None:
         self.wildcard_names = [*(self.wildcard_names or ()), *names]
+
+
+def _listed_names(captures: Captures) -> Iterator[Captures]:
+    for listed in captures["names"][0].named_children:
+        if name := listed.child_by_field_name("name"):
+            alias = listed.child_by_field_name("alias") or name
+            yield {"module": captures["module"], "name": [name], "alias": [alias]}
 
 
 def _is_inline_type(draft: Draft) -> bool:
