@@ -11,7 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from indexer.analysis.logs import Digest, digest, displayed_lines
+from indexer.analysis.digest import Digest, digest
+from indexer.analysis.logs import displayed_lines
 from indexer.errors import MapgenError
 from indexer.settings import Settings
 from indexer.store.cache import Cache

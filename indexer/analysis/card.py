@@ -74,7 +74,7 @@ def make_card(graph: Graph, root: str, read: Callable[[str], str], request: Requ
         goal=task.goal,
         details=task.details,
         evidence="none" if not paths else "weak" if ranking.is_weak else "strong",
-        files=[CardFile(path, reason(graph, ranking, path)) for path in paths],
+        files=[CardFile(path, reason(graph, ranking, path, read(path))) for path in paths],
         functions=[
             CardFunction(one.id, one.file, one.line, one.end_line, one.signature)
             for one in functions

@@ -33,6 +33,8 @@ _COMPILER_MARKS = re.compile(
 # What a runtime or a test runner writes around a name, and what is left without it.
 _WRAPPINGS = (
     (r"^\s*(?:FAILED|FAIL:|ERROR:?|--- FAIL:|\d+[:)]) +| - \w.*| \([\d.]+s\)$", ""),
+    (r"^([\w.]+) > (\w+)(?:\(.*\))?(?: FAILED)?$", r"\1.\2"),  # Gradle
+    (r"^(\w+)\(((?:\w+\.)*[A-Z]\w*Tests?)\)$", r"\2.\1"),  # JUnit 4
     (r"^(\w+) \(([\w.]+?)(?:\.\1)?\)$", r"\2.\1"),  # unittest
     (r" with data set .*|(?<=[\w)]):\d+$|\(anonymous namespace\)::|\.prototype(?=\.)", ""),
     (r"(?:::\{\{closure\}\}|::h[0-9a-f]{16})+$", ""),  # Rust

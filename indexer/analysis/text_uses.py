@@ -110,6 +110,7 @@ class TextUseFinder:
             if name != symbol.name and not (one.is_code and one.qualifiers):
                 continue
             is_telling = is_distinctive(name) if one.is_code else self._is_rare(name)
+            is_telling = is_telling or (one.is_called and "/templatetags/" in f"/{symbol.file}")
             enough = Fit.NAME if is_telling else Fit.RECEIVER
             unplaced = one._replace(line=0)
             fit = self._fit(symbol, path, unplaced)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from indexer.analysis.digest import LogError, LogLine
 from indexer.analysis.limits import DEFAULT_LIMIT
-from indexer.analysis.logs import LogError, LogLine
 from indexer.render.budget import as_json, fit, is_capped
 from indexer.render.text import count, one_line
 from indexer.runner import Run

@@ -73,9 +73,14 @@ def _having(graph: Graph, word: str) -> str:
 
 def definitions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:
     """The definitions with these names, outside function bodies. Of tests, only the test cases."""
+    # Where annotations mark them, one is known by its suite's name, or as `Add_WhenFull_Throws`.
+    is_case = f"""s.name GLOB '[Tt]est[A-Z_]?*' OR f.family IN ('jvm', 'csharp', 'c') AND (
+        s.name GLOB '[A-Z][a-z]*_[A-Z][a-z]*'
+        OR s.kind = 'method' AND substr(s.qualified, 1, instr(s.qualified, '.') - 1) {IN_LIST})"""
     condition = f"""s.name {IN_LIST} AND NOT s.flags & {Flag.LOCAL} AND (f.role != 'test'
-                    OR s.kind IN ('function', 'method') AND s.name GLOB '[Tt]est[A-Z_]?*')"""
-    return graph.select_symbols(condition, as_list(names))
+                    OR s.kind IN ('function', 'method') AND ({is_case}))"""
+    listed = as_list(names)
+    return graph.select_symbols(condition, listed, listed)
 
 
 def inner_functions_named(graph: Graph, names: Iterable[str]) -> list[StoredSymbol]:

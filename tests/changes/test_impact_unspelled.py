@@ -1,5 +1,7 @@
 """`impact` where no call spells the way from a change to its test."""
 
+import re
+
 import pytest
 
 from tests.changes.marked import versions
@@ -251,6 +253,113 @@ export const ops = { up: (n) => n + «1|2», down: (n) => n - 1 }
 import { ops } from "./ops"
 test("up", () => ops.up(1))
 """,
+    "a route, by its path and verb": """
+=== routes.py
+@router.get("/keys/{id}")
+def show(id): return «1|2»
+=== test_a.py
+def test_show(client): client.get(f"/api/keys/{key.id}?all=1")
+=== test_b.py
+def test_others(client):
+    client.delete("/api/keys/7")
+    client.get("/api/keys/7/roles")
+""",
+    "a route under its class's": """
+=== src/main/java/Carts.java
+@RequestMapping("/carts")
+class Carts {
+  @PostMapping
+  int add() { return «1|2»; }
+}
+=== src/test/java/ATest.java
+class ATest { @Test void adds() { mvc.perform(post("/carts")); } }
+=== src/test/java/BTest.java
+class BTest { @Test void lists() { mvc.perform(get("/carts")); } }
+""",
+    "a route that a function sets up": """
+=== go.mod
+module x.test/m
+=== api.go
+package m
+func list() int { return «1|2» }
+=== routes.go
+package m
+var routes = engine.GET("/carts/:id", list)
+=== a_test.go
+package m
+func TestList(t *testing.T) { NewRequest("GET", "/carts/7") }
+=== b_test.go
+package m
+func TestOther(t *testing.T) { NewRequest("GET", "/users/7") }
+""",
+    "a view, by its name": """
+=== views.py
+def vote(request): return «1|2»
+def rank(request): ...
+=== urls.py
+import views
+urlpatterns = [
+    path("r", views.rank, name="rank"),
+    path(
+        "v", views.vote, name="vote"
+    ),
+]
+=== test_a.py
+def test_vote(client): client.get(reverse("shop:vote"))
+=== test_b.py
+def test_rank(client): client.get(reverse("shop:rank"))
+""",
+    "a subcommand, by its name": """
+=== tool.py
+def cli(): ...
+@cli.command()
+def add_all(): return «1|2»
+=== test_a.py
+from tool import cli
+def test_add(): runner.invoke(cli, ["add-all"])
+=== test_b.py
+from tool import cli
+def test_drop(): runner.invoke(cli, ["drop"])
+""",
+    "a management command": PYTHON
+    + """
+=== shop/management/commands/sync.py
+class Command(BaseCommand):
+    def handle(self): return «1|2»
+=== test_a.py
+def test_sync(): call_command("sync")
+""",
+    "a controller's action": """
+=== app/news_controller.rb
+class NewsController
+  def create = «1|2»
+end
+=== test/a/news_controller_test.rb
+it("adds") { post :create }
+=== test/b/users_controller_test.rb
+it("adds") { post :create }
+""",
+    "a signal's receiver": PYTHON
+    + """
+=== models.py
+class Vote(Model): ...
+@receiver(pre_save, sender=Vote)
+def fill(instance): return «1|2»
+=== test_a.py
+from models import Vote
+def test_fill(): Vote.objects.create()
+""",
+    "a setting, but not its name in a comment": """
+=== settings.py
+PAGE_SIZE = «1|2»
+=== test_a.py
+from django.conf import settings
+def test_size(): assert settings.PAGE_SIZE
+=== test_b.py
+def test_other():
+    # It does not depend on settings.PAGE_SIZE.
+    ...
+""",
     "the object behind a decorator": PYTHON
     + """
 === shop.py
@@ -306,7 +415,7 @@ it("is apart") {}
 @pytest.mark.parametrize("tree", CASES.values(), ids=CASES)
 def test_the_affected_test_is_found_and_no_other(change, tree):
     (found,) = change(*versions(tree)).impact().test_files
-    assert found.rpartition("/")[2].removeprefix("test_")[0] in "aA"
+    assert re.search(r"(?:^|[/_])(?:a[./_]|ATest)", found)
 
 
 def test_a_new_export_of_a_barrel_reaches_no_user_of_the_others(change):

@@ -680,3 +680,14 @@ def test_a_call_of_a_declared_global_may_run_a_scripts_function(tmp_path, declar
     scripts = "=== app.js\nfunction track() {}\n=== use.ts\nexport {}\ntrack()\n"
     write_tree(tmp_path, f"=== globals.d.ts\ndeclare {declared}\n{scripts}")
     assert callers(tmp_path, "app.js::track") == [("use.ts", 2, "possible")]
+
+
+def test_a_template_filter_of_one_word_is_not_called_unused(tmp_path):
+    tree = """
+=== shop/templatetags/mail.py
+@register.filter
+def obscure(text): ...
+=== shop/templates/page.html
+<p>{{ address|obscure }}</p>
+"""
+    assert "page.html" in mapgen(write_tree(tmp_path, tree), "callers", "obscure").stdout

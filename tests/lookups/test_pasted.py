@@ -77,6 +77,8 @@ SPELLINGS = {
     "<shop::Printer as shop::Print>::print": "src/lib.rs::Printer.print",
     "1) PayTest::testFee with data set #0 (1, 2)": "Pay.php::PayTest.testFee",
     "Error in /var/www/Pay.php on line 2": "Pay.php::PayTest.testFee",
+    "DoorTest > opens() FAILED": "Door.java::DoorTest.opens",
+    "opens(DoorTest)": "Door.java::DoorTest.opens",
     "DoorTest.opens:60": "Door.java::DoorTest.opens",
     "DoorTest.lambda$opens$0": "Door.java::DoorTest.opens",
     "(anonymous namespace)::Main::Build": "a.cc::Main.Build",

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from indexer.analysis.logs import digest
+from indexer.analysis.digest import digest
 from indexer.index import Index, MapgenError
 from indexer.runner import KEPT_LOGS
 from tests.support import mapgen
@@ -141,3 +141,38 @@ def test_each_line_may_have_another_encoding(tmp_path):
 def test_a_limit_may_be_of_any_size(tmp_path):
     done = mapgen(tmp_path, "run", "--limit", "9" * 30, "--", sys.executable, "-c", "print('ok')")
     assert (done.returncode, done.stderr) == (0, "")
+
+
+PLACES = {
+    "error[E0308]: mismatch\n --> a.rs:1:2\nerror[E0308]: mismatch\n --> a.rs:3:4": [
+        ["--> a.rs:1:2"],
+        ["--> a.rs:3:4"],
+    ],
+    "E   assert a == b\nE     left: 1\n\nshop.py:3: AssertionError": [
+        ["E     left: 1", "shop.py:3: AssertionError"]
+    ],
+    '  File "a.py", line 1, in f\n  File "b.py", line 2, in g\n    g()\nKeyError: 1': [
+        ['File "b.py", line 2, in g']
+    ],
+    "TypeError: no\n    at f (node_modules/x/i.js:1:1)\n    at g (a.js:2:1)": [["at g (a.js:2:1)"]],
+    "/app/a.js\n  1:2  error  undefined  no-undef": [["/app/a.js"]],
+    "F821 Undefined name `a`\n --> a.py:2:1\nb.py:1:1: F401 unused": [["--> a.py:2:1"], []],
+    "CMake Error at CMakeLists.txt:3 (find_package):\n  No Foo": [["No Foo"]],
+    "a.cc:7:1:   required from here\n/usr/x.h:4:2: error: no match": [
+        ["a.cc:7:1:   required from here"]
+    ],
+    " a_test.go:2: log\n=== RUN B\n a_test.go:4: bad\n--- FAIL: B\n=== RUN C": [
+        ["a_test.go:4: bad"]
+    ],
+}
+
+
+@pytest.mark.parametrize("log", PLACES)
+def test_an_error_keeps_its_place(log):
+    assert [one.details for one in digest(log.split("\n"), 0).errors] == PLACES[log]
+
+
+@pytest.mark.parametrize("minor", ["test t{} ... FAILED", "ERROR:root:retry {}"])
+def test_a_roll_call_and_a_log_leave_room_for_the_failure(minor):
+    lines = [*map(minor.format, range(20)), "KeyError: 1"]
+    assert digest(lines, 0).errors[-1].text == "KeyError: 1"

@@ -41,12 +41,21 @@ def stored_name(symbol: StoredSymbol) -> Name:
     return name_of(symbol, symbol.file, symbol.family)
 
 
+def _is_setting(name: Name) -> bool:
+    """Django and Flask offer these through an object of their own, with no import of the file."""
+    is_constant = name.family == "python" and name.word.isupper()
+    return is_constant and bool(re.search("settings|config", name.path))
+
+
 class Readers:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.in_file = cache(tree.graph.in_file)
         self.mentioning = cache(self._mentioning)
         self.lines = cache(lambda path: tree.read(path).split("\n"))
+        self.line_starts = cache(
+            lambda path: [0, *accumulate(len(o) + 1 for o in self.lines(path))]
+        )
         self._owners = cache(lambda path: innermost_by_line(self.in_file(path)))
 
     def _mentioning(self, path: str, word: str) -> list[StoredSymbol]:
@@ -56,17 +65,22 @@ class Readers:
             return []
         starts = [0, *(match.start() for match in whole_name(word).finditer(text))]
         lines_above = accumulate(text.count("\n", *span) for span in pairwise(starts))
-        found = (self._owners(path).get(above + 1) for above in dict.fromkeys(lines_above))
-        return list(dict.fromkeys(filter(None, found)))
+        lines, file = self.lines(path), self._tree.files.get(path)
+        marks = "#" if file and file.family in ("python", "ruby", "shell") else ("//", "/*", "* ")
+        in_code = (n for n in dict.fromkeys(lines_above) if not lines[n].lstrip().startswith(marks))
+        return list(dict.fromkeys(filter(None, (self.owner(path, above + 1) for above in in_code))))
+
+    def owner(self, path: str, line: int) -> StoredSymbol | None:
+        return self._owners(path).get(line)
 
     def head(self, symbol: StoredSymbol) -> str:
         """The lines with a definition's decorators or attributes, and its name."""
-        lines = self._tree.read(symbol.file).split("\n", symbol.line)[: symbol.line]
+        lines = self.lines(symbol.file)
         start = symbol.start_line - 1
         marks = ("#[", "/**", "*") if symbol.family == "php" else ("#[", "@", "[")
         while start and lines[start - 1].lstrip().startswith(marks):
             start -= 1
-        return "\n".join(lines[start:])
+        return "\n".join(lines[start : symbol.line])
 
     def among(self, paths: Iterable[str], word: str) -> Iterator[StoredSymbol]:
         for path in sorted(paths):
@@ -130,6 +144,13 @@ class Readers:
                 for name, others in wanted.items():
                     if name.word in held and (not others or others & held):
                         paths[name].add(path)
+        for name in filter(_is_setting, names):
+            reading = re.compile(
+                rf"""(?:settings\.|(?:settings, |config(?:\[|\.get\())["']){name.word}\b"""
+            )
+            paths[name].update(
+                o for o in self._tree.of_family("python") if reading.search(self._tree.read(o))
+            )
         return {
             name: [*self.among(paths[name], name.word), *self._by_other_names(name)]
             for name in names

@@ -21,6 +21,7 @@ _HOOKS = {
     "swift": "description hash encode ==",
 }
 _ASKING_KINDS = ("class", "field", "constructor")
+_SENDER = re.compile(r"""\bsender=["']?(?:\w+\.)*(\w+)""")
 _OPERATOR = re.compile(r"\boperator\b|\bfunc [^\w\s`]")
 
 
@@ -63,6 +64,14 @@ class Unspelled:
         read = self._tree.read
         paths = (one for one in self._readers.near_files(table) if f"{table.word}[" in read(one))
         return self._readers.among(paths, table.word)
+
+    def senders(self, receiver: StoredSymbol) -> Iterator[StoredSymbol]:
+        """The code that names the model whose signals a function of Django receives."""
+        is_decorated = receiver.family == "python" and receiver.start_line < receiver.line
+        for name in _SENDER.findall(self._readers.head(receiver)) if is_decorated else ():
+            named = self._tree.graph.named(name)
+            for model in (one for one in named if (one.kind, one.family) == ("class", "python")):
+                yield from self._readers.near(stored_name(model))
 
     def operands(self, function: StoredSymbol) -> Iterator[StoredSymbol]:
         """The types for which a free function defines an operator."""

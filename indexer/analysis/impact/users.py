@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from indexer.analysis.callers import calls_reaching
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.impact.entry_points import EntryPoints
 from indexer.analysis.impact.readers import DATA_KINDS, Readers, stored_name
 from indexer.analysis.impact.registries import Registries
+from indexer.analysis.impact.routes import VERBS
 from indexer.analysis.impact.suites import Suites
 from indexer.analysis.impact.unspelled import Unspelled, needs_naming
 from indexer.analysis.inheritance import Inheritance
@@ -21,6 +23,8 @@ from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
+# Nearly all unresolved calls of these are on a dictionary or a test client.
+_OF_LIBRARIES = ("items", "keys", "values", *VERBS)
 _RE_EXPORT = re.compile(r"\bexport (?:type )?(?:\*|\{[^{}]*\} from)")
 _COMPONENT_LANGUAGES = ("vue", "svelte")
 
@@ -62,7 +66,9 @@ class Users:
         self._readers = Readers(tree)
         self.in_file = self._readers.in_file
         self._registries = Registries(tree, self._readers)
+        self._entry_points = EntryPoints(tree, self._readers)
         self.suites = Suites(tree, self._readers, self._inheritance)
+        self._holder = cache(self._find_holder)
         self._with_decorators = cache(
             lambda path: [one for one in self.in_file(path) if one.start_line < one.line]
         )
@@ -103,8 +109,12 @@ class Users:
         if (symbol.family, symbol.qualified) == ("rust", "main") and symbol.role == "source":
             yield from _uses(self.suites.starting_program(symbol.file), "possible")
         yield from _uses(self.suites.served_by(symbol, bool(calls)), "likely")
-        yield from self._through_holder(symbol, bool(calls), is_changed)
-        yield from _uses(self._registries.holding(symbol, calls), "possible")
+        asking = self._entry_points.tests(symbol, self._holder(symbol), calls)
+        yield from _uses(asking, "likely")
+        yield from self._through_holder(symbol, bool(calls or asking), is_changed)
+        if not asking:
+            yield from _uses(self._registries.holding(symbol, calls), "possible")
+        yield from _uses(self._unspelled.senders(symbol), "possible")
         if not calls:
             yield from _uses(self._unspelled.operands(symbol), "possible")
             yield from self._component(symbol)
@@ -161,10 +171,12 @@ class Users:
     def _is_distinctive(self, symbol: StoredSymbol) -> bool:
         if symbol.kind not in ("method", "property") or symbol.role == "test":
             return False
+        if symbol.name in _OF_LIBRARIES:
+            return False
         namesakes = (one for one in self._graph.named(symbol.name) if one.role != "test")
         return sum(one.family == symbol.family for one in namesakes) <= MAX_NAMESAKES
 
-    def _holder(self, symbol: StoredSymbol) -> StoredSymbol | None:
+    def _find_holder(self, symbol: StoredSymbol) -> StoredSymbol | None:
         return next(iter(self._graph.symbols([self._inheritance.owner(symbol)])), None)
 
     def _through_holder(

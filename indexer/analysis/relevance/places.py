@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # A path, and perhaps a line and a function, as tracebacks, compilers and code hosts write them.
 _PLACE = r"""(?<![\w./\\@+-]) (?P<path> [\w./\\@+-]{1,300} \.[A-Za-z]\w{0,9} ) \b
-    (?: (?: "?,?\ line\ | :line\ | : | \#L | \( ) (?P<line> \d{1,7} ) )?
+    (?: (?: "?,?\ line\ | \ on\ line\ | :line\ | :\[? | \#L | \( ) (?P<line> \d{1,7} ) )?
     (?: [,:]? \ in\ [`']? (?P<function> [\w<>.]+ ) (?P<arguments> \( )? )?"""
 # Chinese may touch a path on both sides, or be part of it, so both readings are tried.
 _PLACES = (re.compile(_PLACE, re.VERBOSE | re.ASCII), re.compile(_PLACE, re.VERBOSE))
@@ -28,7 +28,9 @@ _FRAMES = tuple(
     )
 )
 # After its path and line, what a compiler, a linter or a type checker prints, but no test runner.
-_DIAGNOSIS = re.compile(r":\d+(?::| - error|$)|(?:,\d+)?\)?: (?:fatal )?(?:error|warning)\b")
+_DIAGNOSIS = re.compile(
+    r":\d+(?::| - error|$)|,\d+\] |(?:,\d+)?\)?: (?:fatal )?(?:error|warning)\b"
+)
 # Go and Rust name the function on the line above.
 _ABOVE = re.compile(r"\s*(?:\d+: .*::(\w+)(?:::\{\{closure\}\})*|\S*\.(\w+)(?:\[\.\.\.\])?\(.*\))$")
 _JVM_FILE = re.compile(r"[\w$]+\.(?:java|kt)")
@@ -84,6 +86,10 @@ def _in_frame(row: str, function: str, title: str) -> list[Place]:
     owner, _, name = function.replace("::", ".").rpartition(".")
     if awaited := re.search(r"[.+]<(\w+)>", function):  # .NET's lambdas and state machines
         owner, name = function[: awaited.start()], awaited[1]
+    elif made := re.fullmatch(r"(.*?(\w+))\.\.c?ctor", function):
+        owner, name = made[1], made[2]
+    elif accessor := re.fullmatch(r"[gs]et_([A-Z]\w*)", name):
+        name = accessor[1]
     places = [
         Place(one.path, one.line, name, True, one.is_subject, has_source=False) if one.line else one
         for one in _in_row(row.replace(function + "@", " "), title)

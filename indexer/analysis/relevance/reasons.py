@@ -9,6 +9,7 @@ from indexer.analysis.relevance.mentions import ORDINARY_WORD
 from indexer.analysis.relevance.ranking import Ranking
 from indexer.analysis.relevance.scores import Scores
 from indexer.analysis.relevance.task import Task
+from indexer.extract.terms import word_parts
 from indexer.kinds import SLOT_BITS
 from indexer.store.graph import Graph
 
@@ -18,13 +19,13 @@ MAX_WORDS = 4
 TITLE_BOOST = 2
 
 
-def reason(graph: Graph, ranking: Ranking, path: str) -> str:
+def reason(graph: Graph, ranking: Ranking, path: str, text: str) -> str:
     file = (graph.file_row(path) or 0) >> SLOT_BITS
     corpus = ranking.evidence.corpus
     reasons = list(islice(_reasons(graph, ranking, path, file), MAX_REASONS))
     if len(reasons) < MAX_REASONS:
         said = " ".join(reasons)
-        if shared := shared_words(ranking.task, corpus.text, file, said):
+        if shared := shared_words(ranking.task, corpus.text, file, said, text):
             reasons.append(f"mentions {shared}")
         elif shared := shared_words(ranking.task, corpus.paths, file, said):
             reasons.append(f"its path has {shared}")
@@ -78,8 +79,11 @@ def _reasons(graph: Graph, ranking: Ranking, path: str, file: int) -> Iterator[s
         yield f"{caller} uses its {target}"
 
 
-def shared_words(task: Task, field: FieldIndex, file: int, said: str = "") -> str:
-    """The task's most telling words that the file has in some form, but for those said already."""
+def shared_words(task: Task, field: FieldIndex, file: int, said: str = "", text: str = "") -> str:
+    """The task's most telling words that the file has in some form, but for those said already.
+
+    Given the file's text, an identifier of several words counts only as it is spelled.
+    """
     worth = {
         term: weight * field.rarity(term) * (TITLE_BOOST if term in task.title_terms else 1)
         for term, weight in task.terms.items()
@@ -88,6 +92,8 @@ def shared_words(task: Task, field: FieldIndex, file: int, said: str = "") -> st
     chosen: list[str] = []
     for term in sorted(worth, key=lambda term: -worth[term]):
         word = task.spellings[term]
+        if text and len(word_parts(word)) > 1 and word not in text:
+            continue
         if len(chosen) < MAX_WORDS and word.lower() not in f"{said} {' '.join(chosen)}".lower():
             chosen.append(word)
     return ", ".join(chosen)
