@@ -11,12 +11,9 @@ package shop;
 class Cart {
   int findSymbol() { return 0; }
   int purge() {
-    throw new CartException("cannot pay for an empty basket");
+    return missing;
   }
 }
-=== shop/CartException.java
-package shop;
-class CartException extends RuntimeException {}
 === test/CartTest.java
 package shop;
 class CartTest {
@@ -56,11 +53,6 @@ def card(tmp_path_factory):
 )
 def test_a_place_leads_to_its_function(card, task, function):
     assert card(task).functions[0].id.partition("::")[2] == function
-
-
-def test_the_code_that_throws_comes_before_the_exception(card):
-    first = card("shop.CartException: cannot pay for an empty basket").files[0]
-    assert first.path == "shop/Cart.java"
 
 
 def test_a_test_is_known_by_its_suite(card):

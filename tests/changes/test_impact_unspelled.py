@@ -263,6 +263,8 @@ def test_show(client): client.get(f"/api/keys/{key.id}?all=1")
 def test_others(client):
     client.delete("/api/keys/7")
     client.get("/api/keys/7/roles")
+    client.get("/login?next=/keys/7")
+    load("../data/keys/7")
 """,
     "a route under its class's": """
 === src/main/java/Carts.java
@@ -298,6 +300,7 @@ def vote(request): return «1|2»
 def rank(request): ...
 === urls.py
 import views
+app_name = "shop"
 urlpatterns = [
     path("r", views.rank, name="rank"),
     path(
@@ -307,7 +310,7 @@ urlpatterns = [
 === test_a.py
 def test_vote(client): client.get(reverse("shop:vote"))
 === test_b.py
-def test_rank(client): client.get(reverse("shop:rank"))
+def test_rank(client): client.get(reverse("shop:rank"), reverse("blog:vote"))
 """,
     "a subcommand, by its name": """
 === tool.py
@@ -319,7 +322,7 @@ from tool import cli
 def test_add(): runner.invoke(cli, ["add-all"])
 === test_b.py
 from tool import cli
-def test_drop(): runner.invoke(cli, ["drop"])
+def test_drop(): runner.invoke(cli, ["drop"]).json["add-all"]
 """,
     "a management command": PYTHON
     + """
@@ -359,6 +362,17 @@ def test_size(): assert settings.PAGE_SIZE
 def test_other():
     # It does not depend on settings.PAGE_SIZE.
     ...
+""",
+    "a constant in a line that only looks like a comment": PYTHON
+    + """
+=== page.py
+TITLE = «1|2»
+def render(): return f'''
+# {TITLE}
+'''
+=== test_a.py
+from page import render
+def test_render(): render()
 """,
     "the object behind a decorator": PYTHON
     + """

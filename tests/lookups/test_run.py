@@ -84,6 +84,7 @@ not ok 3 - adds"""
 HARMLESS = """\
 tests/test_errors.py::test_error_page PASSED
 0 errors, 0 failed
+SHA256 (a.txt) = 12ab
 gcc -Werror -c error.c
     except ValueError:
     a_test.go:3: a line of the log
@@ -155,6 +156,13 @@ PLACES = {
         ['File "b.py", line 2, in g']
     ],
     "TypeError: no\n    at f (node_modules/x/i.js:1:1)\n    at g (a.js:2:1)": [["at g (a.js:2:1)"]],
+    "a.py:1: in f\nE   KeyError\n___ g ___\na.py:2: in g\nE   ValueError": [
+        ["a.py:1: in f"],
+        ["a.py:2: in g"],
+    ],
+    "=== RUN A\n a_test.go:1: bad\n=== RUN B\n a_test.go:2: fine\n--- FAIL: A": [
+        ["a_test.go:1: bad"]
+    ],
     "/app/a.js\n  1:2  error  undefined  no-undef": [["/app/a.js"]],
     "F821 Undefined name `a`\n --> a.py:2:1\nb.py:1:1: F401 unused": [["--> a.py:2:1"], []],
     "CMake Error at CMakeLists.txt:3 (find_package):\n  No Foo": [["No Foo"]],
@@ -176,3 +184,8 @@ def test_an_error_keeps_its_place(log):
 def test_a_roll_call_and_a_log_leave_room_for_the_failure(minor):
     lines = [*map(minor.format, range(20)), "KeyError: 1"]
     assert digest(lines, 0).errors[-1].text == "KeyError: 1"
+
+
+def test_one_error_in_many_places_leaves_room_for_another():
+    lines = [line for number in range(20) for line in ("E   assert 0", f"a.py:{number}: Failed")]
+    assert digest([*lines, "E   KeyError"], 0).errors[-1].text == "E   KeyError"

@@ -12,10 +12,14 @@ from indexer.analysis.impact.routes import VERBS, Route, route_around, routes_in
 from indexer.store.graph import StoredCall, StoredSymbol
 
 # Each has the called name, if it tells anything, and the string.
-_PATHS = re.compile(r"""(?:\b(\w+)[( ]\s*)?[f$]?["'`]([^"'`\s/]*+/[^"'`\s]*+)""")
-_URL_NAMES = re.compile(r"""\b(reverse(?:_lazy)?)\(\s*["'](?:[\w-]+:)*([\w.-]+)""")
+_PATHS = re.compile(
+    r"""(?:\b(\w+)[( ]\s*)?[f$]?["'`]((?:/|https?://|\$?\{[^/"'`\s]*\}/)[^"'`\s?#]*+)"""
+)
+_URL_NAMES = re.compile(r"""\b(reverse(?:_lazy)?)\(\s*["']([\w.:-]+)""")
 _MANAGED = re.compile(r"""\b(call_command)\(\s*["'](\w+)""")
-_ARGUMENTS = re.compile(r"""(\[|args=|invoke\([\w.]+,)\s*["']([a-z][\w-]*)""")
+_ARGUMENTS = re.compile(
+    r"""((?<![\w\])])\[|invoke\([\w.]+,)\s*(?:["']-[\w=-]*["'],\s*)*["']([a-z][\w-]*)"""
+)
 _ACTIONS = re.compile(rf"\b({'|'.join(VERBS)})[( ]\s*:(\w+)")
 _COMMAND = re.compile(r"""@[\w.]+\.command\b(?:\(\s*(?:name=)?["']([\w-]+))?""")
 _MANAGEMENT_FILE = re.compile(r"(?:^|/)management/commands/(\w+)\.py$")
@@ -58,17 +62,18 @@ class EntryPoints:
     def _by_route(
         self, handler: StoredSymbol, holder: StoredSymbol | None, calls: list[StoredCall]
     ) -> Iterator[_Said]:
-        routes = [*self._declared(handler), *filter(None, map(self._registered, calls))]
+        # Elsewhere a class's own route is only a prefix of those of its methods.
+        is_prefix = handler.kind == "class" and handler.family != "python"
+        declared = () if is_prefix else self._declared(handler)
+        routes = [*declared, *filter(None, map(self._registered, calls))]
         prefix = next((one.path for one in self._declared(holder)), "") if routes else ""
         for route in routes:
             names = self._said(_URL_NAMES, handler.family) if route.name else []
-            yield from (one for one in names if one.text == route.name)
+            yield from (one for one in names if route.is_named(one.text))
             if pattern := route.pattern(prefix):
-                fitting = (
-                    one for one in self._said(_PATHS, handler.family) if pattern.search(one.text)
-                )
                 others = set(VERBS) - {route.verb} if route.verb else set()
-                yield from (one for one in fitting if one.verb not in others)
+                said = (one for one in self._said(_PATHS, handler.family) if one.verb not in others)
+                yield from (one for one in said if pattern.search(one.text))
 
     def _declared(self, symbol: StoredSymbol | None) -> Iterator[Route]:
         if symbol and symbol.kind in ("function", "method", "class"):
@@ -79,10 +84,8 @@ class EntryPoints:
         is_on_top = call.caller_name in ("", "urlpatterns")
         if call.role != "source" or not (is_on_top or call.kind == "reference"):
             return None
-        start, text = (
-            self._readers.line_starts(call.file)[call.line - 1],
-            self._tree.read(call.file),
-        )
+        text = self._tree.read(call.file)
+        start = self._readers.line_starts(call.file)[call.line - 1]
         return route_around(text, max(start, text.find(call.name, start)))
 
     def _by_command(self, symbol: StoredSymbol) -> Iterator[_Said]:
@@ -91,9 +94,7 @@ class EntryPoints:
             return
         if symbol.qualified == "Command" and (managed := _MANAGEMENT_FILE.search(symbol.file)):
             yield from (one for one in self._said(_MANAGED, "python") if one.text == managed[1])
-        elif symbol.start_line < symbol.line and (
-            found := _COMMAND.search(self._readers.head(symbol))
-        ):
+        elif found := _COMMAND.search(self._readers.head(symbol)):
             names = [found[1]] if found[1] else [symbol.name, symbol.name.replace("_", "-")]
             said = (one for one in self._said(_ARGUMENTS, "python") if one.text in names)
             yield from (one for one in said if "invoke(" in self._tree.read(one.path))

@@ -146,7 +146,9 @@ class _Walk:
         layer = self._unseen(self._next(open_ends) + left_behind)
         while layer := layer or ([] if self.tests else self._past_hubs()):
             most = MAX_REACHED if self.tests else MAX_REACHED_WITH_NO_TEST
-            is_wide = self._depth and len(self._seen) + len(layer) > most
+            # A route that most tests use must not end the search for the others.
+            reached = self._seen.union(one.symbol.row for one in layer) - self._users.by_entry_point
+            is_wide = self._depth and len(reached) > most
             if depth and depth <= self._depth:
                 break
             if depth is None and is_wide:

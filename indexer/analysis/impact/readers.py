@@ -19,6 +19,11 @@ from indexer.store.graph import StoredSymbol
 DATA_KINDS = ("variable", "field", "type")
 # Here a file sees another only by importing it, which the index records.
 _BY_IMPORT = ("python", "javascript", "proto")
+_COMMENT = re.compile(r"\s*(?://|# (?!.*\{|define|if|elif))")  # a string may have code in braces
+_SETTINGS = {
+    "settings": re.compile(r"""settings(?:\.|, ["'])([A-Z]\w*)"""),
+    "config": re.compile(r"""config(?:\[|\.get\()["']([A-Z]\w*)"""),
+}
 _WHOLE_MODULE = re.compile(r"^\s*(?:import \* as|const|let|var) ([\w$]+)")
 
 
@@ -41,12 +46,6 @@ def stored_name(symbol: StoredSymbol) -> Name:
     return name_of(symbol, symbol.file, symbol.family)
 
 
-def _is_setting(name: Name) -> bool:
-    """Django and Flask offer these through an object of their own, with no import of the file."""
-    is_constant = name.family == "python" and name.word.isupper()
-    return is_constant and bool(re.search("settings|config", name.path))
-
-
 class Readers:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -65,9 +64,10 @@ class Readers:
             return []
         starts = [0, *(match.start() for match in whole_name(word).finditer(text))]
         lines_above = accumulate(text.count("\n", *span) for span in pairwise(starts))
-        lines, file = self.lines(path), self._tree.files.get(path)
-        marks = "#" if file and file.family in ("python", "ruby", "shell") else ("//", "/*", "* ")
-        in_code = (n for n in dict.fromkeys(lines_above) if not lines[n].lstrip().startswith(marks))
+        lines = self.lines(path)
+        in_code = (
+            above for above in dict.fromkeys(lines_above) if not _COMMENT.match(lines[above])
+        )
         return list(dict.fromkeys(filter(None, (self.owner(path, above + 1) for above in in_code))))
 
     def owner(self, path: str, line: int) -> StoredSymbol | None:
@@ -144,17 +144,21 @@ class Readers:
                 for name, others in wanted.items():
                     if name.word in held and (not others or others & held):
                         paths[name].add(path)
-        for name in filter(_is_setting, names):
-            reading = re.compile(
-                rf"""(?:settings\.|(?:settings, |config(?:\[|\.get\())["']){name.word}\b"""
-            )
-            paths[name].update(
-                o for o in self._tree.of_family("python") if reading.search(self._tree.read(o))
-            )
+        for name, path in self._reading_settings(names):
+            paths[name].add(path)
         return {
             name: [*self.among(paths[name], name.word), *self._by_other_names(name)]
             for name in names
         }
+
+    def _reading_settings(self, names: Collection[Name]) -> Iterator[tuple[Name, str]]:
+        """Django and Flask offer them through an object, with no import of their file."""
+        constants = [one for one in names if one.family == "python" and one.word.isupper()]
+        for holder, reading in _SETTINGS.items():
+            own = [one for one in constants if "settings" in one.path or holder in one.path]
+            for path in self._tree.of_family("python") if own else ():
+                read = set(reading.findall(self._tree.read(path)))
+                yield from ((one, path) for one in own if one.word in read)
 
     def _qualifiers(self, name: Name) -> set[str]:
         """The words of which a file that means this name, and no namesake, has at least one."""

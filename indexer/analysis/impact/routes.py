@@ -11,7 +11,8 @@ _OPENER = re.compile(
     r"|add_(?:resource|url_rule|api_route)|Handle(?:Func)?|RequestMapping|Controller|Path)\("
 )
 _BARE_VERB = re.compile(r"(?:@\w+Mapping|\[Http\w+|@(?:GET|POST|PUT|PATCH|DELETE))\b(?!\()")
-_STRING = re.compile(r"""(["'`])([^"'`\n]*)\1""")
+_PATH = re.compile(r"""(?:^|\b(?:value|path|rule) ?=|^\w+,)[\s{\[]*r?(["'`])([^"'`\n]*)\1""")
+_APP_NAME = re.compile(r"""\bapp_name = ["'](\w+)""")
 _URL_NAME = re.compile(r"""\bname=["']([\w.-]+)""")
 _BRACKET = re.compile(r"[()]")
 _PARAMETER = re.compile(r"[<{:*(\[]")
@@ -21,6 +22,11 @@ class Route(NamedTuple):
     verb: str  # empty for any
     path: str
     name: str  # by which Django finds it
+    app: str = ""  # its usual namespace
+
+    def is_named(self, wanted: str) -> bool:
+        *namespaces, name = wanted.split(":")
+        return name == self.name and not (self.app and namespaces and self.app not in namespaces)
 
     def pattern(self, prefix: str = "") -> re.Pattern[str] | None:
         """It allows a further prefix, as a router may be mounted. None if it would fit any path."""
@@ -28,7 +34,7 @@ class Route(NamedTuple):
         if all(map(_PARAMETER.search, segments)):
             return None
         spelled = ("[^/]*" if _PARAMETER.search(one) else re.escape(one) for one in segments)
-        return re.compile(rf"(?:^|/){'/'.join(spelled)}/?(?:[?#]|$)")
+        return re.compile(rf"(?:^|/){'/'.join(spelled)}/?$")
 
 
 def routes_in(head: str) -> Iterator[Route]:
@@ -45,13 +51,15 @@ def route_around(text: str, position: int) -> Route | None:
     for opener in reversed(list(openers)):
         if (end := _end(text, opener.end())) > position:
             route = _route(opener, text[opener.end() : end])
+            if route.name and (app := _APP_NAME.search(text)):
+                route = route._replace(app=app[1])
             is_bare = opener[0].endswith(("path(", "url("))  # Django's have no leading slash
             return route if route.path.startswith("/") or is_bare else None
     return None
 
 
 def _route(opener: re.Match[str], arguments: str) -> Route:
-    path, name = _STRING.search(arguments), _URL_NAME.search(arguments)
+    path, name = _PATH.search(arguments), _URL_NAME.search(arguments)
     return Route((opener[1] or "").lower(), path[2] if path else "", name[1] if name else "")
 
 

@@ -75,7 +75,8 @@ class Unspelled:
 
     def operands(self, function: StoredSymbol) -> Iterator[StoredSymbol]:
         """The types for which a free function defines an operator."""
-        if function.kind == "function" and _OPERATOR.search(head := self._readers.head(function)):
+        is_free = function.kind == "function" and function.family in ("jvm", "c", "swift")
+        if is_free and _OPERATOR.search(head := self._readers.head(function)):
             for word in dict.fromkeys(WORD.findall(f"{head} {function.signature}")):
                 named = (one for one in self._tree.graph.named(word) if one.kind in TYPE_KINDS)
                 yield from (one for one in named if one.family == function.family)

@@ -10,7 +10,6 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.impact.entry_points import EntryPoints
 from indexer.analysis.impact.readers import DATA_KINDS, Readers, stored_name
 from indexer.analysis.impact.registries import Registries
-from indexer.analysis.impact.routes import VERBS
 from indexer.analysis.impact.suites import Suites
 from indexer.analysis.impact.unspelled import Unspelled, needs_naming
 from indexer.analysis.inheritance import Inheritance
@@ -23,8 +22,8 @@ from indexer.store.graph import Graph, StoredCall, StoredSymbol
 
 # An unresolved call is followed only to a name that has at most this many definitions.
 MAX_NAMESAKES = 3
-# Nearly all unresolved calls of these are on a dictionary or a test client.
-_OF_LIBRARIES = ("items", "keys", "values", *VERBS)
+# Nearly all unresolved calls of these are on one of Python's dictionaries.
+_OF_DICTIONARIES = ("items", "keys", "values")
 _RE_EXPORT = re.compile(r"\bexport (?:type )?(?:\*|\{[^{}]*\} from)")
 _COMPONENT_LANGUAGES = ("vue", "svelte")
 
@@ -68,6 +67,7 @@ class Users:
         self._registries = Registries(tree, self._readers)
         self._entry_points = EntryPoints(tree, self._readers)
         self.suites = Suites(tree, self._readers, self._inheritance)
+        self.by_entry_point: set[int] = set()  # the tests that were found so
         self._holder = cache(self._find_holder)
         self._with_decorators = cache(
             lambda path: [one for one in self.in_file(path) if one.start_line < one.line]
@@ -110,8 +110,9 @@ class Users:
             yield from _uses(self.suites.starting_program(symbol.file), "possible")
         yield from _uses(self.suites.served_by(symbol, bool(calls)), "likely")
         asking = self._entry_points.tests(symbol, self._holder(symbol), calls)
+        self.by_entry_point.update(one.row for one in asking)
         yield from _uses(asking, "likely")
-        yield from self._through_holder(symbol, bool(calls or asking), is_changed)
+        yield from self._through_holder(symbol, bool(calls), is_changed)
         if not asking:
             yield from _uses(self._registries.holding(symbol, calls), "possible")
         yield from _uses(self._unspelled.senders(symbol), "possible")
@@ -146,9 +147,8 @@ class Users:
     def _component(self, symbol: StoredSymbol) -> Iterator[Use]:
         """Whoever uses a component runs its template, its script and its hooks."""
         if self._tree.files[symbol.file].language in _COMPONENT_LANGUAGES:
-            yield from _uses(
-                (one for one in self.in_file(symbol.file) if one.is_component), "likely"
-            )
+            whole = (one for one in self.in_file(symbol.file) if one.is_component)
+            yield from _uses(whole, "likely")
 
     def _of_file(self, file: StoredSymbol, is_changed: bool) -> Iterator[Use]:
         """Top-level code runs on import, so following it in general would select everything."""
@@ -171,7 +171,7 @@ class Users:
     def _is_distinctive(self, symbol: StoredSymbol) -> bool:
         if symbol.kind not in ("method", "property") or symbol.role == "test":
             return False
-        if symbol.name in _OF_LIBRARIES:
+        if symbol.family == "python" and symbol.name in _OF_DICTIONARIES:
             return False
         namesakes = (one for one in self._graph.named(symbol.name) if one.role != "test")
         return sum(one.family == symbol.family for one in namesakes) <= MAX_NAMESAKES

@@ -66,15 +66,9 @@ def find_mentions(graph: Graph, corpus: Corpus, task: Task) -> Mentions:
     _add_places(graph, corpus, tails, task.places, mentions)
     _add_names(graph, task, mentions)
     for name in task.names:
-        # Further down, a module is mostly just an import of the example.
-        if name.in_title and not _is_thrown(task, name.segments[-1]):
+        if name.in_title:  # further down, a module is mostly just an import of the example
             mentions.add_files(tails.module(name.segments), in_title=True)
     return mentions
-
-
-def _is_thrown(task: Task, name: str) -> bool:
-    """Before a message, an exception's class says less than the code that has the message."""
-    return name.endswith("Exception") and f".{name}: " in task.goal
 
 
 class _PathTails:
@@ -188,11 +182,8 @@ def _add_names(graph: Graph, task: Task, mentions: Mentions) -> None:
             if len(meant) > MAX_NAMESAKES:
                 continue
             worth = 1 if name.is_code or segment[0].isupper() else ORDINARY_WORD
-            worth = ORDINARY_WORD if _is_thrown(task, segment) else worth
             is_last = count == len(name.segments) - 1 and bool(inside or not count)
-            is_asked_for = (
-                task.is_brief and name.in_title and name.is_code and is_last and worth == 1
-            )
+            is_asked_for = task.is_brief and name.in_title and name.is_code and is_last
             if is_asked_for and not is_by_the_way(task.goal, name.segments[0]):
                 for one in meant:  # a file of constants has no function to speak for it
                     mentions.asked_for[one.row] = (1 + (one.kind == "variable")) / len(meant)
