@@ -44,6 +44,7 @@ from indexer.link.values import Instance, Module, Namespace
 from indexer.refresh.jobs import layout_of
 from indexer.store.cache import Cache
 from indexer.store.facts import FactReader
+from indexer.store.graph import StoredSymbol
 
 _OWN_ROLES = ("source", "test")
 _MIN_LIKENESS = 0.7
@@ -210,10 +211,12 @@ class _NameCheck:
         """A name that the tree has once and then renames is hardly that of a library's hook."""
         family, name = absence.user.language.family, absence.name
         is_telling = is_distinctive(name.lower() if name.isupper() else name)
-        named, read = self._tree.graph.named(name) if is_telling else [], self._tree.read
-        lines = (read(one.file).split("\n")[one.line - 1] for one in named)
-        is_sole = is_telling and all(one.lstrip().startswith("delegate ") for one in lines)
+        is_sole = is_telling and all(map(self._only_delegates, self._tree.graph.named(name)))
         return is_sole and self._removals.is_renamed_whole(family, name)
+
+    def _only_delegates(self, method: StoredSymbol) -> bool:
+        line = self._tree.read(method.file).split("\n")[method.line - 1]
+        return line.lstrip().startswith("delegate ")
 
     def _has_new_decorator(self, absence: Absence) -> bool:
         """It may make the member now. One that stayed did not make it before, so it will not."""

@@ -27,7 +27,8 @@ _PUBLIC_GLOB = re.compile(r"\bpub use [^;]*\*")
 # Elsewhere a bare name can mean a library's function with no import of that name.
 _IMPORTING_BY_NAME = ("python", "javascript")
 _BY_PACKAGE = ("go", "java", "kotlin", "csharp", "php")
-_PHP_FAMILIES = ("str_", "array_", "mb_", "json_")
+_POLYFILL_PREFIXES = ("str_", "array_", "mb_", "json_")
+_POLYFILL_PATH = re.compile(r"(?i)polyfill|compat|shim")
 _SYSTEM_INCLUDE = re.compile(r"#\s*include\s*<")
 _NAMES = ("identifier", "type_identifier", "simple_identifier", "name")
 
@@ -206,7 +207,7 @@ def _harmless(edit: Edit, family: str, lost: set[str]) -> set[str]:
 def _was_polyfill(edit: Edit, function: str) -> bool:
     """Helpers stand under `function_exists` too, so its name or its path must say so."""
     named = (one for _, one in definitions_of(edit.old) if one.name == function)
-    is_told = function.startswith(_PHP_FAMILIES) or re.search("(?i)polyfill|compat|shim", edit.path)
+    is_told = function.startswith(_POLYFILL_PREFIXES) or _POLYFILL_PATH.search(edit.path)
     is_guarded = any(one.flags & Flag.FALLBACK for one in named)
     return is_guarded and bool(is_told) and not successor_of(edit, function)
 
@@ -257,7 +258,7 @@ def _free_names(version: Version) -> set[str]:
 
 
 def _renamed_variables(old: Version, new: Version) -> set[str]:
-    """Those of a function whose old name is still used. A dropped one may have hid a global."""
+    """Those of a function whose old name is still used. A dropped one may have hidden a global."""
     freed = {name for name in _free_names(new) - _free_names(old) if name in old.text}
     if not (lost := freed and freed & (old.local_spans.keys() - new.local_spans.keys())):
         return set()

@@ -1,18 +1,13 @@
 """The outline of one file, in as much detail as there is room for."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from indexer.analysis.map.records import FileOutline, OutlinedSymbol
 from indexer.analysis.nesting import is_wrapper, nesting
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.store import structure
 from indexer.store.graph import Graph, StoredSymbol
-
-if TYPE_CHECKING:
-    from indexer.analysis.map.titles import Titled
 
 
 class OutlinePlan:
@@ -28,9 +23,9 @@ class OutlinePlan:
         ]
         role, language, lines, skipped = structure.file_facts(graph, path)
         if role == "test" and language not in (None, "python"):
-            from indexer.analysis.map.titles import titled_tests  # loads the parser
+            from indexer.analysis.map.titles import with_titled_tests  # loads the parser
 
-            symbols = _with_tests(path, symbols, titled_tests(path, read(path)))
+            symbols = with_titled_tests(path, read(path), symbols)
         self._symbols = sorted(symbols, key=_need)
         doc = found[0].doc if found else ""
         self._empty = FileOutline(path, role, language, lines, skipped, doc, len(symbols), [])
@@ -49,34 +44,6 @@ class OutlinePlan:
             for place, one in enumerate(self._symbols[:count])
         ]
         return replace(self._empty, symbols=sorted(symbols, key=lambda one: (one.line, one.depth)))
-
-
-def _with_tests(
-    path: str, symbols: list[OutlinedSymbol], tests: "list[Titled]"
-) -> list[OutlinedSymbol]:
-    """What a single test defines is left out, like the functions inside a function."""
-    groups = Counter(
-        n for one in tests if one.is_group for n in range(one.line + 1, one.end_line + 1)
-    )
-    inside = {n for one in tests if not one.is_group for n in range(one.line, one.end_line + 1)}
-    starts = {one.line for one in tests}
-    kept = [one for one in symbols if one.line not in inside and one.line not in starts]
-    types = Counter(
-        n for o in kept if o.kind in TYPE_KINDS for n in range(o.line + 1, o.end_line + 1)
-    )
-    return [replace(one, depth=one.depth + groups[one.line]) for one in kept] + [
-        OutlinedSymbol(
-            f"{path}:{line}",
-            title,
-            "group" if is_group else "test",
-            line,
-            end_line,
-            groups[line] + types[line],
-            "",
-            "",
-        )
-        for title, is_group, line, end_line in tests
-    ]
 
 
 def _is_shown(symbol: StoredSymbol, by_row: dict[int, StoredSymbol]) -> bool:

@@ -193,9 +193,7 @@ class UnfitOverloads:
             return any(using.search(self._tree.read(one.unit.path)) for one in owners)
         past = self._past()
         if gone.kind == "constructor":  # a type with one of its own inherits none, but in Swift
-            return bool(owners) and any(
-                one in past.modifiers(gone) for one in ("override", "required")
-            )
+            return bool(owners and re.search("override|required", past.modifiers(gone)))
         is_open = gone.unit.language.name == "java" and not gone.flags & Flag.DIRECT
         if owners and is_open and "@Override" not in past.text(gone.unit):
             return True  # this file does not mark its overrides
