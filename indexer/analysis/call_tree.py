@@ -147,10 +147,7 @@ def _callers(graph: Graph, symbol: StoredSymbol) -> list[_Edge]:
 
 def _callees(graph: Graph, symbol: StoredSymbol) -> list[_Edge]:
     """Each called symbol once, with its first call, in the order of the text."""
-    first = {
-        call.target: call
-        for call in reversed(calls_between(graph, code_of(graph, symbol)))
-        if call.target
-    }
+    calls = calls_between(graph, code_of(graph, symbol))
+    first = {call.target: call for call in reversed(calls) if call.target}
     found = [_Edge(one, first[one.row], None) for one in graph.symbols(first)]
     return sorted(found, key=lambda edge: (edge.call.line, edge.call.site, edge.symbol.id))

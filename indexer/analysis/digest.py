@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 FIRST_ERRORS = 10
 _HINT = re.compile(
     r"rror|ERR|FAIL|ail|xception|atal|FATAL|panic|not ok|undefined|^E  |[●✕✗✖]|\.go:|\*\*\*|ld: "
-    r"|not found|fault|^\w+\.\w|^e: "
-    r"|\d: [A-Z]+\d"
+    r"|not found|fault|^\w+\.\w|^e: |\d: [A-Z]+\d"
 )
 _ERROR = re.compile(
     r"""(?:^|[\s:\[)])(?:error|Error|ERROR|fatal|FATAL)(?:\[\w+\]|\ [A-Z]+\d+)?[:\]]  # compilers

@@ -224,10 +224,8 @@ class Members:
             return found
         if not self.holders.find(of.symbol, name, Space.CALL, False):
             return None
-        lineage, mixins = (
-            self._hierarchy.lineage(of.symbol),
-            self._hierarchy.class_mixins(of.symbol),
-        )
+        lineage = self._hierarchy.lineage(of.symbol)
+        mixins = self._hierarchy.class_mixins(of.symbol)
         # Any other may serve the class through a hook, or if nothing from outside can answer.
         is_closed = of.symbol.kind == "trait" or not lineage.outside
         others = (one for one in lineage.types[is_super:] if one.symbol.kind == "trait")

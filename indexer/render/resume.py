@@ -212,9 +212,8 @@ def render_noted(noted: Noted) -> str:
     note = noted.note
     lines = [f"{note.kind} {note.id} {'added to' if noted.added else 'is already in'} {noted.file}"]
     if "result" in note.fields:
-        result = note.value("result") + (
-            "" if noted.added or note.has_failed else " when it was noted"
-        )
+        may_be_old = not (noted.added or note.has_failed)
+        result = note.value("result") + (" when it was noted" if may_be_old else "")
         lines.append(one_line(f"`{command_line(note.value('verify'))}` {result}"))
         lines += (f"  {one_line(line)}" for line in note.value("output").splitlines())
     if note.has_failed:

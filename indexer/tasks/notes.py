@@ -267,19 +267,6 @@ def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
     return note.kind != "next" or (note in plan and note.id not in carried)
 
 
-def left_behind(step: Note, notes: list[Note]) -> list[Note]:
-    """The open steps that a new one takes out of the plan, less one for each step that was
-    finished in other words."""
-    kept = {one.id for one in up_to_date([*notes, step])}
-    plan = [one for one in up_to_date(notes) if one.kind == "next"]
-    lost = [one for one in plan if one.id not in kept and one.id not in step.superseded]
-    if not lost:
-        return []
-    planned = {key for one in notes if one.kind == "next" for key in (one.id, one.text)}
-    finished = [o for o in notes[notes.index(lost[0]) :] if o.kind == "done" and not o.has_failed]
-    return lost[sum(planned.isdisjoint([one.text, *one.superseded]) for one in finished) :]
-
-
 def _latest_plan(notes: list[Note]) -> tuple[list[Note], set[str]]:
     """Its steps, and the ids of those from before the last finished one.
 

@@ -155,9 +155,10 @@ class TaskStore:
         latest = turns[0].task if turns else ""
         if latest and latest not in names and not is_in_git(root, shown_path(latest)):
             self._warn(f"{shown_path(latest)} is gone with its notes, as after `git clean`")
-        own = task_of_branch(root, turns, current) if current else ""
-        is_waiting = current and own in names and not self._is_closed(own)
-        if is_waiting and not is_in_git(root, shown_path(current or "")):
+        if current is None:
+            return
+        own = task_of_branch(root, turns, current)
+        if own in names and not self._is_closed(own) and not is_in_git(root, shown_path(current)):
             self._warn(
                 f"the current task, {current}, is from another branch; "
                 f"`mapgen tasks switch {own}` goes back to this branch's"
@@ -220,10 +221,8 @@ class TaskStore:
         latest notes of each kind as fit in so many characters."""
         name = self.existing(name)
         live, stated = notes.up_to_date(self.notes(name)), self.state(name).goal.partition("\n")[0]
-        versions = (_summary(live, stated or name, most) for most in range(_SUMMARY_NOTES, 1, -1))
-        return next(
-            (one for one in versions if len(one) <= room), _summary(live, stated or name, 1)
-        )
+        versions = [_summary(live, stated or name, most) for most in range(_SUMMARY_NOTES, 0, -1)]
+        return next((one for one in versions if len(one) <= room), versions[-1])
 
     def save_card(
         self,

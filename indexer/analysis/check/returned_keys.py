@@ -3,6 +3,7 @@
 Such an object has no name, and mostly no declared type, so the syntax of its literal decides.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,8 +12,10 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import Version
 from indexer.analysis.check.findings import Finding
-from indexer.languages.forms import ancestors
+from indexer.languages.call_forms.base import field_text, text_of
+from indexer.languages.forms import ancestors, parts
 from indexer.model import EXACT
+from indexer.store.graph import StoredSymbol
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _WRAPPERS = ("parenthesized_expression", "await_expression", "non_null_expression")
@@ -24,23 +27,34 @@ def lost_keys(tree: Tree, edits: list[Edit]) -> Iterator[Finding]:
     # A test may have been changed to see that the key is gone.
     tests = (one for one in edits if one.new and tree.files[one.path].role == "test")
     written = {(one.path, line) for one in tests for line in one.new_lines}
+    for maker, lost, added in _losers(tree, edits):
+        hint = f"; renamed to `{min(added)}`?" if len(added) == len(lost) == 1 else ""
+        for path, key in _keys_in_use(tree, maker):
+            name, line = text_of(key), key.start_point[0] + 1
+            if name in lost and (path, line) not in written:
+                gone = f"`{name}` is still used, but {maker.id} no longer returns it"
+                yield Finding(path, line, "removed", gone + hint)
+
+
+def _losers(tree: Tree, edits: list[Edit]) -> Iterator[tuple[StoredSymbol, set[str], set[str]]]:
+    """Each function that lost keys, with those and with the ones that it gained."""
     for edit, old, new in tree.rewritten(edits):
-        if tree.files[edit.path].family != "javascript":
+        if tree.files[edit.path].family != "javascript" or not (after := dict(_makers(new.root))):
             continue
-        before, after = dict(_makers(old.root)), dict(_makers(new.root))
+        before = dict(_makers(old.root))
         for maker in (one for one in tree.graph.in_file(edit.path) if one.qualified in after):
             then, now = before.get(maker.qualified, set()) - _OF_PROMISES, after[maker.qualified]
-            calls = tree.graph.calls_to([maker.row]) if then - now else []
-            calls = [one for one in calls if one.rank == EXACT and one.kind == "call"]
-            added = now - then
-            hint = f"; renamed to `{min(added)}`?" if len(added) == len(then - now) == 1 else ""
-            for path in {one.file for one in calls if one.role in ("source", "test")}:
-                sites = {(one.line, one.name) for one in calls if one.file == path}
-                for key in _keys_taken(tree.version(path), sites):
-                    name, line = _text(key), key.start_point[0] + 1
-                    if name in then - now and (path, line) not in written:
-                        gone = f"`{name}` is still used, but {maker.id} no longer returns it"
-                        yield Finding(path, line, "removed", gone + hint)
+            if then - now:
+                yield maker, then - now, now - then
+
+
+def _keys_in_use(tree: Tree, maker: StoredSymbol) -> Iterator[tuple[str, Node]]:
+    sites: dict[str, set[tuple[int, str]]] = defaultdict(set)
+    for call in tree.graph.calls_to([maker.row]):
+        if (call.rank, call.kind) == (EXACT, "call") and call.role in ("source", "test"):
+            sites[call.file].add((call.line, call.name))
+    for path, own in sites.items():
+        yield from ((path, key) for key in _keys_taken(tree.version(path), own))
 
 
 def _makers(root: Node) -> Iterator[tuple[str, set[str]]]:
@@ -54,12 +68,12 @@ def _makers(root: Node) -> Iterator[tuple[str, set[str]]]:
             if function and not (is_typed or one.child_by_field_name("type")):
                 keys = [_keys_of(value) for value in _results(function)]
                 if keys and None not in keys:
-                    yield _text(one.child_by_field_name("name")), set().union(*filter(None, keys))
+                    yield field_text(one, "name"), set().union(*filter(None, keys))
 
 
 def _function_of(value: Node) -> Node | None:
     """A store of Pinia has the keys that its function returns."""
-    if _text(value.child_by_field_name("function")) == "defineStore":
+    if field_text(value, "function") == "defineStore":
         listed = value.child_by_field_name("arguments")
         return next((o for o in listed.children if o.type in _FUNCTIONS), None) if listed else None
     return value if value.type in _FUNCTIONS else None
@@ -74,7 +88,7 @@ def _results(function: Node) -> Iterator[Node]:
     while waiting:
         node = waiting.pop()
         if node.type == "return_statement":
-            yield from [one for one in node.named_children if not one.is_extra][:1]
+            yield from parts(node)[:1]
         elif node.type not in _FUNCTIONS:
             waiting += node.named_children
 
@@ -85,9 +99,12 @@ def _keys_of(value: Node) -> set[str] | None:
         value = value.named_children[-1]
     if value.type != "object":
         return None
-    parts = (one for one in value.named_children if not one.is_extra)
-    keys = [o.child_by_field_name("key") or o.child_by_field_name("name") or o for o in parts]
-    return {_text(key).strip("'\"") for key in keys} if all(o.type in _KEYS for o in keys) else None
+    keys = [
+        o.child_by_field_name("key") or o.child_by_field_name("name") or o for o in parts(value)
+    ]
+    return (
+        {text_of(key).strip("'\"") for key in keys} if all(o.type in _KEYS for o in keys) else None
+    )
 
 
 def _keys_taken(version: Version, sites: set[tuple[int, str]]) -> Iterator[Node]:
@@ -120,7 +137,7 @@ def _uses_of(version: Version, variable: Node) -> list[Node]:
     """In its block. None if it may get another value or more keys there."""
     block = next((o for o in ancestors(variable) if o.type == "statement_block"), version.root)
     tokens = version.tokens_between(block.start_point[0] + 1, block.end_point[0] + 1)
-    uses = [one.node for one in tokens if one.text == _text(variable) and one.node != variable]
+    uses = [one.node for one in tokens if one.text == text_of(variable) and one.node != variable]
     uses = [one for one in uses if "property_identifier" not in one.type or "pattern" in one.type]
     return uses if all(map(_only_reads, uses)) else []
 
@@ -130,10 +147,6 @@ def _only_reads(use: Node) -> bool:
     if not (place and (outer := place.parent)):
         return False
     if place.type == "arguments":
-        return not _text(outer.child_by_field_name("function")).endswith(("assign", "extend"))
+        return not field_text(outer, "function").endswith(("assign", "extend"))
     is_set = "assignment" in outer.type and outer.child_by_field_name("left") == place
     return place.type == "member_expression" and not is_set
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""

@@ -53,9 +53,8 @@ class EntryPoints:
     def _find_said(self, pattern: re.Pattern[str], family: str | None) -> list[_Said]:
         found, tree = [], self._tree
         for path in (one for one in tree.of_family(family) if tree.files[one].role == "test"):
-            text, line, position = tree.read(path), 1, 0
-            for said in pattern.finditer(text):
-                line, position = line + text.count("\n", position, said.start(2)), said.start(2)
+            for said in pattern.finditer(tree.read(path)):
+                line = self._readers.line_at(path, said.start(2))
                 found.append(_Said((said[1] or "").lower(), said[2], path, line))
         return found
 

@@ -2,10 +2,11 @@
 
 import posixpath
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 from indexer.analysis.change.tree import Tree
@@ -52,9 +53,7 @@ class Readers:
         self.in_file = cache(tree.graph.in_file)
         self.mentioning = cache(self._mentioning)
         self.lines = cache(lambda path: tree.read(path).split("\n"))
-        self.line_starts = cache(
-            lambda path: [0, *accumulate(len(o) + 1 for o in self.lines(path))]
-        )
+        self.line_starts = cache(self._find_line_starts)
         self._owners = cache(lambda path: innermost_by_line(self.in_file(path)))
 
     def _mentioning(self, path: str, word: str) -> list[StoredSymbol]:
@@ -62,13 +61,15 @@ class Readers:
         text = self._tree.without_sigils(path)
         if word not in text:
             return []
-        starts = [0, *(match.start() for match in whole_name(word).finditer(text))]
-        lines_above = accumulate(text.count("\n", *span) for span in pairwise(starts))
-        lines = self.lines(path)
-        in_code = (
-            above for above in dict.fromkeys(lines_above) if not _COMMENT.match(lines[above])
-        )
-        return list(dict.fromkeys(filter(None, (self.owner(path, above + 1) for above in in_code))))
+        numbers = (self.line_at(path, one.start()) for one in whole_name(word).finditer(text))
+        in_code = (n for n in dict.fromkeys(numbers) if not _COMMENT.match(self.lines(path)[n - 1]))
+        return list(dict.fromkeys(filter(None, (self.owner(path, line) for line in in_code))))
+
+    def _find_line_starts(self, path: str) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines(path))]
+
+    def line_at(self, path: str, position: int) -> int:
+        return bisect_right(self.line_starts(path), position)
 
     def owner(self, path: str, line: int) -> StoredSymbol | None:
         return self._owners(path).get(line)

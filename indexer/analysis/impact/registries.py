@@ -57,13 +57,12 @@ class Registries:
 
     def _read_entries(self, path: str) -> Iterator[_Entry]:
         text = self._tree.read(path) if self._tree.files[path].role == "source" else ""
-        named, line, position = cache(partial(self._named, path)), 1, 0
+        named = cache(partial(self._named, path))
         for found in _STATEMENT.finditer(text):
-            line, position = line + text.count("\n", position, found.start()), found.start()
             kinds = ("variable", "function") if found[0].startswith("@") else ("variable",)
             for registry in (one for one in named(found[1]) if one.kind in kinds):
-                lines = range(line, line + found[0].count("\n") + 1)
-                yield _Entry(registry, lines, set(WORD.findall(found[0])))
+                first, last = (self._readers.line_at(path, edge) for edge in found.span())
+                yield _Entry(registry, range(first, last + 1), set(WORD.findall(found[0])))
 
     def _named(self, path: str, word: str) -> list[StoredSymbol]:
         if _LOGGER.fullmatch(word):

@@ -25,7 +25,6 @@ MAX_NAMESAKES = 3
 # Nearly all unresolved calls of these are on one of Python's dictionaries.
 _OF_DICTIONARIES = ("items", "keys", "values")
 _RE_EXPORT = re.compile(r"\bexport (?:type )?(?:\*|\{[^{}]*\} from)")
-_COMPONENT_LANGUAGES = ("vue", "svelte")
 
 
 class Use(NamedTuple):
@@ -146,14 +145,12 @@ class Users:
 
     def _component(self, symbol: StoredSymbol) -> Iterator[Use]:
         """Whoever uses a component runs its template, its script and its hooks."""
-        if self._tree.files[symbol.file].language in _COMPONENT_LANGUAGES:
-            whole = (one for one in self.in_file(symbol.file) if one.is_component)
-            yield from _uses(whole, "likely")
+        return _uses((one for one in self.in_file(symbol.file) if one.is_component), "likely")
 
     def _of_file(self, file: StoredSymbol, is_changed: bool) -> Iterator[Use]:
         """Top-level code runs on import, so following it in general would select everything."""
         if is_changed:
-            importers = (self._graph.file_row(p) for p, _, _ in self._graph.imports_of(file.row))
+            importers = map(self._graph.file_row, self._tree.importers(file.file))
             yield from (Use(row, "likely") for row in importers if row)
             yield from _uses(self._using_exports(file), "likely")
         tests = self.suites.prepared_by(file, is_changed=is_changed)
