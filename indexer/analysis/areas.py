@@ -7,6 +7,7 @@ _ILLUSTRATION = re.compile(
     r"(?i)(?:^|/)_?(?:docs?|documentation|examples?|samples?|demos?|tutorials?|bench(?:es|marks?)?)/"
 )
 _STORY = re.compile(r"(?i)\.stor(?:y|ies)\.\w+$")
+_TOOL_SETTINGS = re.compile(r"\.config\.[^/]*[jt]s$")
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
 _MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")
 _PAST_MIGRATION = re.compile(rf"{_MIGRATION.pattern}(?:V(?:ersion)?)?\d")
@@ -27,6 +28,11 @@ def is_illustration(path: str) -> bool:
 def is_story(path: str) -> bool:
     """An example that lies beside its code, as `Cart.stories.tsx` does."""
     return bool(_STORY.search(path))
+
+
+def links_folders(path: str) -> bool:
+    """What a story or a tool's settings use is no dependency of their folder."""
+    return not (is_story(path) or _TOOL_SETTINGS.search(path))
 
 
 def is_migration(path: str) -> bool:

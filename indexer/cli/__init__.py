@@ -121,7 +121,9 @@ def _run() -> int:
 
 
 def _end_output() -> int:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush
+    from indexer.cli.common import silence
+
+    silence(sys.stdout)
     return _BROKEN_PIPE
 
 

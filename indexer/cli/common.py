@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -79,7 +79,12 @@ def warn(message: str) -> None:
     try:
         click.echo(f"mapgen: {one_line(message, 500)}", err=True)
     except BrokenPipeError:  # no one reads the warnings, but the work must go on
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """For a stream that no one reads any more, and that the exit would flush."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(record: object) -> None:

@@ -109,9 +109,10 @@ def _decode(data: bytes, path: str, settings: Settings) -> Content:
     if _is_binary(text[:_SAMPLE_CHARACTERS]):
         return Content(_digest(data), "", "binary")
     warning = None
-    if _REPLACEMENT in text and not _decodes(data, label):
+    if _REPLACEMENT in text and not _strict_encoding(data, label):
         warning = f"{path} is not valid {encoding.name}; set `encoding` in {SETTINGS_FILE}"
-    if encoding.name == label != "utf-8" and _looks_like_utf8(data):
+    is_other = encoding.name == label != "utf-8" and not data.isascii()
+    if is_other and _strict_encoding(data, "utf-8") == "utf-8":
         warning = f"{path} is read as {label}, by `encoding`; if it is UTF-8, save it with a BOM"
     text = _with_line_feeds(text)  # a checkout's line ends must not tell two copies apart
     return Content(_digest(text.encode()), text, None, warning)
@@ -136,8 +137,8 @@ def is_read_as_utf8(root: str, path: str, settings: Settings) -> bool:
 
 def _label(data: bytes, path: str, settings: Settings) -> str:
     """The encoding of a file that has no BOM."""
-    is_utf8 = settings.encoding == "utf-8" or (_may_be_utf8(path) and _decodes(data, "utf-8"))
-    return "utf-8" if is_utf8 else settings.encoding
+    is_excepted = settings.encoding != "utf-8" and _may_be_utf8(path)
+    return "utf-8" if is_excepted and _strict_encoding(data, "utf-8") else settings.encoding
 
 
 def _may_be_utf8(path: str) -> bool:
@@ -160,17 +161,12 @@ def program_text(data: bytes, settings: Settings) -> str:
         return str(webencodings.decode(data, settings.encoding)[0])
 
 
-def _decodes(data: bytes, encoding: str) -> bool:
-    """Tells a replacement character that the author typed from one that decoding put in."""
+def _strict_encoding(data: bytes, label: str) -> str | None:
+    """The encoding of its BOM, or else the label's, if the data is valid in that."""
     try:
-        webencodings.decode(data, encoding, "strict")
+        return str(webencodings.decode(data, label, "strict")[1].name)
     except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _looks_like_utf8(data: bytes) -> bool:
-    return not data.isascii() and data.decode(errors="ignore").encode() == data
+        return None
 
 
 def _is_binary(sample: str) -> bool:

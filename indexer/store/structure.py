@@ -3,6 +3,8 @@
 Uses are counted by file, never by site, so a second call to the same thing changes nothing.
 """
 
+import json
+from collections.abc import Callable
 from typing import NamedTuple
 
 from indexer.kinds import SLOT_BITS, Flag
@@ -110,13 +112,17 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
     return list(map(UsedSymbol._make, rows))
 
 
-def folder_links(graph: Graph) -> list[tuple[str, str, int]]:
-    """For two folders: how many source files of the first use source in the second."""
+def folder_links(graph: Graph, counts: Callable[[str], bool]) -> list[tuple[str, str, int]]:
+    """For two folders: how many source files of the first use source in the second.
+
+    `counts` tells by its path whether a file takes part.
+    """
+    sources = graph.database.execute("SELECT id, path FROM files WHERE role = 'source'")
+    counted = [file for file, path in sources if counts(path)]
     query = f"""
     WITH folders AS MATERIALIZED (
         SELECT id, rtrim(path, replace(path, '/', '')) AS folder FROM files
-        WHERE role = 'source' AND path NOT GLOB '*.config.*[jt]s'  -- a tool's settings
-          AND path NOT LIKE '%.stories.%' AND path NOT LIKE '%.story.%'
+        WHERE id IN (SELECT value FROM json_each(?))
     ), pairs AS (
         SELECT file, target >> {SLOT_BITS} AS used FROM calls
         WHERE file IN (SELECT id FROM folders) AND target != 0 AND confidence = 0
@@ -127,7 +133,7 @@ def folder_links(graph: Graph) -> list[tuple[str, str, int]]:
     FROM pairs CROSS JOIN folders a ON a.id = file CROSS JOIN folders b ON b.id = used
     WHERE a.folder != b.folder GROUP BY 1, 2 ORDER BY 1, 2
     """
-    return graph.database.execute(query).fetchall()
+    return graph.database.execute(query, (json.dumps(counted),)).fetchall()
 
 
 def file_facts(graph: Graph, path: str) -> tuple[Role, str | None, int, str | None]:

@@ -10,6 +10,7 @@ from functools import cache
 from math import log2
 from typing import Literal, NamedTuple
 
+from indexer.analysis.areas import links_folders
 from indexer.analysis.map.parts import cut, folder_of, is_utility, private_files
 from indexer.analysis.map.ranking import FolderGraph, Ranked, member_points
 from indexer.analysis.map.records import Map, MappedFile, MappedFolder, Named
@@ -51,7 +52,7 @@ class _Pick(NamedTuple):
 class Plan:
     def __init__(self, graph: Graph, top: str, budget: int, read: Callable[[str], str]) -> None:
         self._scope = scope = Scope(graph, top, read)
-        self._graph = FolderGraph(structure.folder_links(graph))
+        self._graph = FolderGraph(structure.folder_links(graph, links_folders))
         self._parts = cut(top, scope.masses(), _PART_TOKENS / budget)
         self._part_of = cache(self._parts.holding)
         self._uses = self._graph.dependencies(self._part_of)
