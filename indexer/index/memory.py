@@ -53,7 +53,7 @@ class MemoryQueries(IndexBase):
             earlier = [one for one in store.notes(name) if one.text != note.text]
             note.fields |= evidence.work_done(self.root, earlier, state.base)
         if verify:
-            note.fields |= evidence.run_check(verify, self._start, self._any_settings())
+            note.fields |= evidence.run_check(verify, self.root, self._start, self._any_settings())
         note.fields["mentions"] = self._mentions(note, state.files)
         may_be_gone = kind != "done" and len(note.fields["mentions"]) < len(names_in(note))
         if may_be_gone and (

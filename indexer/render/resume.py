@@ -199,7 +199,8 @@ def _item(note: CheckedNote) -> _Item:
     text = _flat(" | ".join(parts))
     if "verify" in note.fields:
         outcome = "" if note.has_failed else f" {_flat(note.value('result'))}".rstrip()
-        text += f" | check: `{command_line(note.value('verify'))}`{outcome}"
+        place = f" in {_flat(note.value('verified-in'))}/" if "verified-in" in note.fields else ""
+        text += f" | check: `{command_line(note.value('verify'))}`{place}{outcome}"
     is_urgent = any(not one.startswith(PASSED_LATER) for one in note.flags)
     return _Item(text + "".join(f" !! {_flat(one)}" for one in note.flags), is_urgent)
 

@@ -1,11 +1,13 @@
 """What stands behind a "done": the commit, the changed files and the result of a check."""
 
+import os
 import tempfile
 from collections import deque
 
 from indexer.analysis.diff import old_contents
 from indexer.analysis.logs import displayed_lines
 from indexer.errors import MapgenError
+from indexer.scan.paths import index_path
 from indexer.settings import Settings
 from indexer.tasks.notes import CUT_SHORT, PASSED, PASSED_LATER, Note, tidy
 from indexer.tasks.shell import exit_code
@@ -36,7 +38,7 @@ def work_done(root: str, earlier: list[Note], base: str) -> dict[str, list[str]]
     return {"commit": [head_commit(root)[:_COMMIT_DIGITS]], "changed": [", ".join(shown)]}
 
 
-def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[str]]:
+def run_check(command: str, root: str, folder: str, settings: Settings) -> dict[str, list[str]]:
     """Run the user's own command, and give the fields for its result."""
     # A pipe would stay open for as long as a server that the command leaves running.
     with tempfile.TemporaryFile("a+b") as log:
@@ -46,12 +48,18 @@ def run_check(command: str, folder: str, settings: Settings) -> dict[str, list[s
     result = CUT_SHORT if code is None else f"failed (exit {code})" if code else PASSED
     kept = last[0 if code else -1 :]
     output = "\n".join(line.strip()[:_OUTPUT_WIDTH] for line in kept)
-    return {"verify": [tidy(command)], "result": [result], "output": [tidy(output)]}
+    place = index_path(os.path.relpath(os.path.realpath(folder), os.path.realpath(root)))
+    return {
+        "verify": [tidy(command)],
+        "verified-in": [] if place == "." else [tidy(place)],
+        "result": [result],
+        "output": [tidy(output)],
+    }
 
 
 def doubts(note: Note, later: list[Note]) -> list[str]:
     if note.has_failed:
-        again = [one for one in later if one.value("verify") == note.value("verify") != ""]
+        again = list(filter(note.has_check_of, later))
         if again and not again[-1].has_failed:
             return [f"{PASSED_LATER} [{again[-1].id}]"]
         return [f"NOT DONE: its check {note.value('result')}"]

@@ -31,7 +31,9 @@ PASSED = "passed"
 PASSED_LATER = "its check failed then, but passed for"
 CUT_SHORT = "gave no verdict (`head` cut it short; use `tail`)"
 
-_FIELDS = "why|rejected|supersedes|commit|changed|verify|result|output|mentions|already-gone"
+_FIELDS = (
+    "why|rejected|supersedes|commit|changed|verify|verified-in|result|output|mentions|already-gone"
+)
 _TAKEN_BY = {"why": ("decision", "constraint"), "rejected": ("decision",), "verify": ("done",)}
 _KINDS = "|".join(KINDS)
 _BULLET = r"(?:[-*+]|\d{1,3}[.)])[ \t]+"
@@ -76,6 +78,11 @@ class Note:
     @property
     def has_failed(self) -> bool:
         return self.value("result").lower() not in ("", PASSED)
+
+    def has_check_of(self, other: "Note") -> bool:
+        """In another folder, `npm test` is another check."""
+        names = "verify", "verified-in"
+        return "verify" in self.fields and all(self.value(n) == other.value(n) for n in names)
 
 
 def new_note(
@@ -259,7 +266,7 @@ def up_to_date(notes: list[Note]) -> list[Note]:
 def needs_no_repeat(note: Note, notes: list[Note]) -> bool:
     """A step that is noted again after a finished one says that the plan goes on from there."""
     later = notes[notes.index(note) + 1 :]
-    if note.has_failed and any(one.value("verify") == note.value("verify") for one in later):
+    if note.has_failed and any(map(note.has_check_of, later)):
         return False  # or another step's run of the check would count as the latest
     if note.kind == "done":  # unless it was planned again since
         return not any((one.kind, one.text) == ("next", note.text) for one in in_force(notes))

@@ -372,6 +372,8 @@ def _summary(live: list[Note], goal: str, most: int) -> str:
 def _says_all_of(old: Note, new: Note) -> bool:
     if old.has_failed and "verify" not in new.fields:
         return False  # or the old failure would be shown as if it were new
+    if "verify" in new.fields and not new.has_check_of(old):
+        return False
     told = (key for key in new.fields if key not in _INCIDENTAL_FIELDS)
     return all(old.fields.get(key) == new.fields[key] for key in told)
 

@@ -39,6 +39,19 @@ def test_a_failure_is_softened_while_its_check_last_passed(index, root):
     assert flags(index) == ["NOT DONE: its check failed (exit 1)"]
 
 
+def test_a_check_in_another_folder_is_another_check(index, root):
+    for name in ("web", "api"):
+        (root / name).mkdir()
+    (root / "api/fixed").touch()
+    Index(root / "web").note("done", "Round in the form", verify="test -e fixed")
+    Index(root / "api").note("done", "Round in the handler", verify="test -e fixed")
+    assert flags(index) == ["NOT DONE: its check failed (exit 1)"]
+    assert "`test -e fixed` in api/ passed" in mapgen(root, "resume").stdout
+    (root / "web/fixed").touch()
+    passed = Index(root / "web").note("done", "Round in the cart", verify="test -e fixed").note
+    assert flags(index) == [f"its check failed then, but passed for [{passed.id}]"]
+
+
 def test_a_repeat_does_not_show_old_evidence_as_new(index):
     index.note("done", "Round once", verify="true")
     assert "`true` passed when it was noted" in render_noted(index.note("done", "Round once"))
