@@ -41,6 +41,7 @@ class Flag:
     INSIDER: Final = 1 << 29  # a wildcard of an enclosing module, which takes OWNER_ONLY too
     PRELUDE: Final = 1 << 30  # an import that, in a project's top module, serves all its modules
     BRANCHED: Final = 1 << 31  # a wildcard that may not run, so that an earlier one counts too
+    REPLACEABLE: Final = 1 << 32  # an object's key that a later spread may set again
 
 
 FUNCTION_KINDS: Final = frozenset(

@@ -41,13 +41,30 @@ _USES = re.compile(
     |\w++""".encode(),
     re.VERBOSE,
 )
+# A bare name among the arguments of these macros is a member or a variable, never a function.
+_TAKES_MEMBERS = re.compile(
+    rb"(?:(?:__builtin_)?offsetof\w*|sizeof_field|container_of\w*|(?:h?list\w*|rb)_entry\w*"
+    rb"|(?:S?LIST|S?TAILQ|SIMPLEQ|CIRCLEQ)_[A-Z_]+)\s*(\((?:[^()]|\([^()]*\)){,400}\))"
+)
 
 
 def read_uses(reader: Reader, node: Node, captures: Captures) -> None:
     """Every `name(` in the node's text, and every name that is passed or stored as it is."""
-    for match in _USES.finditer(reader.source, node.start_byte, node.end_byte):
+    source, members = reader.source, range(0)
+    for match in _USES.finditer(source, node.start_byte, node.end_byte):
         if (kind := match.lastgroup) and (name := match[kind]) not in _NOT_NAMES:
-            reader.add_mention(kind, name.decode(errors="replace"), match.start(kind))
+            start = match.start(kind)
+            if kind == "call" and (macro := _TAKES_MEMBERS.match(source, start)):
+                members = range(*macro.span(1))
+            elif (
+                kind == "reference" and start in members and _depth(source, members[0], start) == 1
+            ):
+                continue
+            reader.add_mention(kind, name.decode(errors="replace"), start)
+
+
+def _depth(source: bytes, start: int, end: int) -> int:
+    return source.count(b"(", start, end) - source.count(b")", start, end)
 
 
 def read_kept_calls(reader: Reader) -> None:

@@ -32,6 +32,7 @@ _UNNAMED_MEMBERS = {"call_signature": "()", "construct_signature": "new()", "ind
 EXPORT_OBJECTS = ("exports", "module.exports")
 GLOBAL_OBJECTS = ("window", "globalThis", "global")
 GLOBAL_TYPE = "Window"
+_SPREADS = "spreads"
 _MAX_OBJECT_DEPTH = 3
 _MAX_WRAPPER_NAME = 24
 # What these return stands for the function that they are given.
@@ -84,6 +85,8 @@ def refine(reader: Reader, draft: Draft) -> bool:
     elif definition.kind in ("class", "interface") and definition.name:
         _refine_type(reader, draft)
     _settle_this(reader, draft)
+    if draft.parent and (spreads := draft.parent.notes.get(_SPREADS)):
+        definition.flags |= Flag.REPLACEABLE if node.end_byte <= spreads[-1].start_byte else 0
     if definition.kind in _DOCUMENTED_KINDS and _has_typed_comments(reader):
         _when_ready(draft, partial(javascript_docs.describe, reader, draft))
     if draft.parent and draft.parent.is_ambient and definition.name not in _STANDARD_TYPES:
@@ -96,6 +99,9 @@ def _refine_object(reader: Reader, draft: Draft) -> None:
         draft.bases.append(partial(reader.value, parts(parts(draft.node)[-1])[0]))
         return
     draft.on_ready = partial(_add_properties, reader, draft)
+    spreads = (one for one in draft.node.named_children if one.type == "spread_element")
+    # What a call returns, such as Vuex's `mapActions(…)`, adds keys rather than replacing them.
+    draft.notes[_SPREADS] = [one for one in spreads if not reader.text(one).endswith(")")]
     if _is_passing_data(reader, draft):
         draft.definition.flags |= Flag.HIDDEN
 

@@ -196,8 +196,15 @@ class Members:
         return next((one for one in each if type(one) is Function), None) or _best(each)
 
     def _may_be_hidden(self, instance: Instance, method: Option) -> bool:
-        """In `class Worker(Thread, Mixin)`, the outside base may have a usual name too."""
+        """In `class Worker(Thread, Mixin)`, the outside base may have a usual name too.
+
+        So may what is spread in `{ close() {}, ...options }`.
+        """
         language = instance.symbol.unit.language
+        if method.symbol.flags & Flag.REPLACEABLE and (literal := method.symbol.parent):
+            spread = self.holders.find(literal, method.symbol.name, Space.CALL, is_super=True)
+            lineage = self._hierarchy.lineage(literal)
+            return bool(spread) or lineage.is_open or lineage.is_dynamic
         if method.owner is instance.symbol or not language.ordered_bases:
             return False
         is_common = method.symbol.name in self._resolver.project.common_names(language)
