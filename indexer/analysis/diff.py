@@ -8,12 +8,19 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import webencodings
 
+from indexer.analysis.git_objects import (
+    as_checked_out,
+    commit_named,
+    former_submodule,
+    read_blobs,
+    tree_of,
+)
 from indexer.errors import MapgenError
-from indexer.scan.git import SPARSE_TAG, SUBMODULE_MODE, Checkout, open_checkout, run_git
+from indexer.scan.git import SPARSE_TAG, Checkout, open_checkout, outside_sparse_checkout, run_git
 from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER, index_path
 
 _SHA1_DIGITS = 40
@@ -37,23 +44,23 @@ def old_contents(
             f"git shows no history of {root} to compare with; mend what `git status` objects to, "
             "such as another user's checkout, or else install git, `git init` and commit"
         )
-    found = _compare(checkout, _base_commit(root, since, warn))
+    found = _compare(checkout, _base_commit(root, since, warn), warn)
     return dict(sorted((index_path(path), data) for path, data in found.items()))
 
 
 def _base_commit(root: str, since: str | None, warn: Callable[[str], None]) -> str | None:
     """Where the current branch left `since`, so that others' later work is not in the change."""
-    head = _commit(root, "HEAD")
+    head = commit_named(root, "HEAD")
     if since is None:
         return head
-    named = _commit(root, since)
+    named = commit_named(root, since)
     if named is None:
         advice = "give a branch, a tag or a commit"
         if _is_shallow(root):
             advice = "this clone is shallow, so fetch that branch or run `git fetch --unshallow`"
         raise MapgenError(f"--since {since!r}: no such commit; {advice}")
     # In the middle of a merge the files already hold the other side's work.
-    parents = filter(None, (head, _commit(root, "MERGE_HEAD")))
+    parents = filter(None, (head, commit_named(root, "MERGE_HEAD")))
     fork = run_git(root, "merge-base", named, *parents) if head else None
     if head and not fork:
         cure = "; this clone is shallow, so run `git fetch --unshallow`" * _is_shallow(root)
@@ -65,23 +72,14 @@ def _is_shallow(root: str) -> bool:
     return run_git(root, "rev-parse", "--is-shallow-repository") == "true\n"
 
 
-def _commit(folder: str, name: str) -> str | None:
-    if "\0" in name:
-        return None
-    for suffix in ("", "^{commit}"):  # in two steps, as `:/text` would take the suffix for text
-        found = run_git(folder, "rev-parse", "--verify", "-q", "--end-of-options", name + suffix)
-        name = (found or "").strip()
-        if not name.isalnum():
-            return None
-    return name
-
-
-def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
+def _compare(
+    checkout: Checkout, commit: str | None, warn: Callable[[str], None]
+) -> dict[str, bytes | None]:
     folder = checkout.folder
-    blobs, submodules = _tree(folder, commit) if commit else ({}, {})
+    blobs, submodules = tree_of(folder, commit) if commit else ({}, {})
     untouched = _untouched(checkout)
     changed: dict[str, bytes | None] = {}
-    suspects, nested = {}, {}
+    suspects, nested = {}, set()
     for path in {*checkout.paths, *blobs}:
         blob = blobs.get(path)
         if path.startswith(f"{OUTPUT_FOLDER}/") or (blob and untouched.get(path) == blob):
@@ -90,26 +88,47 @@ def _compare(checkout: Checkout, commit: str | None) -> dict[str, bytes | None]:
             if _is_file(folder, path):
                 changed[path] = None
             elif os.path.lexists(os.path.join(folder, path, GIT_ENTRY)):
-                nested[path.rstrip("/")] = "HEAD"  # no commit of ours pins it
+                nested.add(path.rstrip("/"))
         elif (data := _on_disk(folder, path)) is None or _blob_id(data, blob) != blob:
             suspects[path] = blob
-    olds = _read_blobs(folder, suspects.values())
+    olds = read_blobs(folder, suspects.values())
     if olds is None:  # as in a partial clone
         raise MapgenError(
             "git lacks the old version of a changed file; "
             f"run `git diff --stat {(commit or '')[:_SHOWN_DIGITS]}` in {folder}, which fetches it"
         )
-    for path, old in zip(suspects, olds, strict=True):
+    for path, old in as_checked_out(folder, dict(zip(suspects, olds, strict=True))).items():
         new = _on_disk(folder, path)
         if new is None or not _is_same(old, new):
             changed[path] = old
-    for path, pinned in (nested | submodules).items():
-        place = os.path.join(folder, path)
+    return changed | _compare_inner(checkout, submodules, nested, warn)
+
+
+def _compare_inner(
+    checkout: Checkout, submodules: dict[str, str], nested: set[str], warn: Callable[[str], None]
+) -> dict[str, bytes | None]:
+    """`submodules` has the commits that were pinned; `nested`, the repositories there are now."""
+    changed: dict[str, bytes | None] = {}
+    gone = {p: c for p, c in submodules.items() if not os.path.lexists(f"{checkout.folder}/{p}")}
+    for path in gone.keys() - outside_sparse_checkout(checkout.folder) if gone else ():
+        if (files := former_submodule(checkout, gone[path])) is None:
+            warn(f"git has no copy of the former submodule {path}, so its uses are not followed")
+        changed |= {f"{path}/{one}": old for one, old in (files or {}).items()}
+    for path in sorted(nested):
+        place = os.path.join(checkout.folder, path)
         inner = open_checkout(place) if os.path.realpath(place) == place else None
-        if inner and inner.common_folder != checkout.common_folder:
-            base = _commit(place, pinned)
-            if base or path not in submodules:
-                changed |= {f"{path}/{one}": old for one, old in _compare(inner, base).items()}
+        if inner is None or inner.common_folder == checkout.common_folder:
+            continue
+        base = commit_named(place, pinned := submodules.get(path, "HEAD"))
+        if path not in submodules and any(commit_named(place, one) for one in gone.values()):
+            base = None  # it has moved here, so all its files are new
+        elif base is None and path in submodules:
+            warn(
+                f"the submodule {path} lacks its old commit, so only its uncommitted edits count; "
+                f"run `git fetch origin {pinned}` in it"
+            )
+            base = commit_named(place, "HEAD")
+        changed |= {f"{path}/{one}": old for one, old in _compare(inner, base, warn).items()}
     return changed
 
 
@@ -123,20 +142,6 @@ def _normalised(data: bytes) -> str:
     """Without what an editor or git changes by itself: line ends, a BOM, UTF-16 for UTF-8."""
     text: str = webencodings.decode(data, "utf-8", "backslashreplace")[0]
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _tree(folder: str, commit: str) -> tuple[dict[str, str], dict[str, str]]:
-    """The object that a commit has at each path: of its files, and of its submodules."""
-    listing = run_git(folder, "ls-tree", "-r", "-z", commit)
-    if listing is None:
-        raise MapgenError(f"git cannot list the commit {commit}; fetch it, or run `git fsck`")
-    blobs, submodules = dict[str, str](), dict[str, str]()
-    for entry in listing.split("\0")[:-1]:
-        about, _, path = entry.partition("\t")
-        mode, _, name = about.split()
-        if ".." not in path.split("/"):
-            (submodules if mode == SUBMODULE_MODE else blobs)[path] = name
-    return blobs, submodules
 
 
 def _untouched(checkout: Checkout) -> dict[str, str]:
@@ -182,19 +187,3 @@ def _on_disk(folder: str, path: str) -> bytes | None:
 def _blob_id(data: bytes, like: str) -> str:
     algorithm = "sha1" if len(like) == _SHA1_DIGITS else "sha256"
     return hashlib.new(algorithm, b"blob %d\0" % len(data) + data).hexdigest()
-
-
-def _read_blobs(folder: str, names: Iterable[str]) -> list[bytes] | None:
-    requests = [f"{name}\n".encode() for name in names]
-    if not requests:
-        return []
-    output = os.fsencode(run_git(folder, "cat-file", "--batch", stdin=b"".join(requests)) or "")
-    contents, position = [], 0
-    for _ in requests:
-        start = output.find(b"\n", position) + 1
-        size = output[position:start].rpartition(b" ")[2].strip()
-        if not size.isdigit():
-            return None
-        position = start + int(size) + 1
-        contents.append(output[start : position - 1])
-    return contents

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 
 import pytest
 
@@ -88,6 +89,52 @@ def test_an_edit_in_a_submodule_counts(root):
     git(root, "commit", "-qm", "pin")
     write_tree(root, "=== inner/a.py\na = 2\n")
     assert changed_paths(str(root), None) == ["inner/a.py"]
+
+
+@pytest.fixture
+def with_submodule(root):
+    git(root, "-c", "protocol.file.allow=always", "submodule", "-q", "add", str(root), "lib/inner")
+    git(root, "commit", "-qm", "pin")
+    return root
+
+
+def test_a_submodule_moves_and_goes_like_a_folder(with_submodule):
+    root = with_submodule
+    git(root, "mv", "lib/inner", "moved")
+    changed = old_contents(str(root), None)
+    assert (changed["lib/inner/a.py"], changed["moved/a.py"]) == (b"a = 1\n", None)
+    git(root, "rm", "-qf", "moved")
+    assert [one for one in changed_paths(str(root), None) if "a.py" in one] == ["lib/inner/a.py"]
+    shutil.rmtree(root / ".git/modules")
+    warnings = []
+    assert list(old_contents(str(root), None, warnings.append)) == [".gitmodules"]
+    assert "no copy of the former submodule lib/inner" in warnings[0]
+
+
+def test_a_submodule_that_is_not_checked_out_is_no_change(with_submodule):
+    git(with_submodule, "submodule", "-q", "deinit", "lib/inner")
+    assert changed_paths(str(with_submodule), None) == []
+
+
+def test_a_submodule_that_lacks_its_old_commit_is_named(with_submodule):
+    root, warnings = with_submodule, []
+    git(root, "update-index", "--cacheinfo", f"160000,{'1' * 40},lib/inner")
+    git(root, "commit", "-qm", "another pin")
+    write_tree(root, "=== lib/inner/a.py\na = 2\n")
+    assert list(old_contents(str(root), None, warnings.append)) == ["lib/inner/a.py"]
+    assert f"git fetch origin {'1' * 40}" in warnings[0]
+
+
+def test_a_file_that_git_transcodes_is_compared_as_checked_out(root):
+    write_tree(root, "=== .gitattributes\n*.py working-tree-encoding=GBK\n")
+    old = "折扣 = 1\n".encode("gbk")
+    for name in ("a.py", "b.py"):
+        (root / name).write_bytes(old)
+    git(root, "add", ".")
+    git(root, "commit", "-qm", "in GBK")
+    (root / "a.py").write_bytes(old)
+    (root / "b.py").write_bytes(old.replace(b"1", b"2"))
+    assert old_contents(str(root), None) == {"b.py": old}
 
 
 def test_a_nested_repository_is_compared_with_its_own_last_commit(root):
