@@ -12,7 +12,8 @@ _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 _BEFORE_NAME = r"&?\s*+(?>(?:\w+=\S*+\s++)*)(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
 _FILTER = re.compile(rf"{_BEFORE_NAME}(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
 _HEAD = re.compile(rf"\|{_BEFORE_NAME}head\b")
-_ECHOED_CODE = re.compile(r";\s*echo\s(?=.*\$\?)[^;&|<>()\n]*\Z")
+_LAST_ECHO = re.compile(r"[;\n]\s*+(?:echo|printf)\s[^;&|<>()`'\"\n]*+[;\s]*+\Z")
+_EXIT_CODE = re.compile(r"\$\{?(?:\?|PIPESTATUS)")
 _BROKEN_PIPE = 141
 
 
@@ -43,6 +44,8 @@ def exit_code(command: str, folder: str, log: IO[bytes]) -> int | None:
 
 def _without_echoed_code(command: str) -> str:
     """In `pytest; echo $?`, the `echo` would decide."""
-    check = _ECHOED_CODE.sub("", command)
-    is_in_quotes = re.search("['\"`]", _NO_SYNTAX.sub("", check))
-    return command if is_in_quotes or check.endswith("\\") else check
+    echo = _LAST_ECHO.search(_NO_SYNTAX.sub(lambda text: "_" * len(text[0]), command))
+    if not (echo and _EXIT_CODE.search(command, echo.start())):
+        return command
+    check = command[: echo.start()].rstrip()
+    return command if check.endswith(("&&", "|")) else check

@@ -62,6 +62,12 @@ def test_a_repeat_does_not_show_old_evidence_as_new(index):
     [
         ("false; echo exit=$?", "failed (exit 1)"),
         ('false 2>&1 | tail -3; echo "exit: $?"', "failed (exit 1)"),
+        ('false\necho "exit $?"', "failed (exit 1)"),
+        ("false; echo $?;", "failed (exit 1)"),
+        ('false; echo "exit: $? (0 is ok)"', "failed (exit 1)"),
+        ('false | tail -1; echo "rc=${PIPESTATUS[0]}"', "failed (exit 1)"),
+        ("false; printf '%s\\n' $?", "failed (exit 1)"),
+        ("true &&\necho $?", "passed"),
         ("true; echo $?", "passed"),
         ("false; echo over", "passed"),
         ("sh -c 'true; echo $?'", "passed"),
