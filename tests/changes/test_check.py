@@ -75,6 +75,15 @@ def test_the_cards_look_alikes_and_places_to_avoid(change, tmp_path):
     assert found(index) == [("db/a.py", 1, "avoid")]
 
 
+def test_a_place_to_avoid_is_kept_though_a_file_moves_or_is_excluded(change, tmp_path):
+    before = "=== mapgen.toml\nexclude = ['docs/']\n=== docs/a.md\nold\n=== a.py\nx = 1\n"
+    index = change(before, "=== docs/a.md\nnew\n")
+    TaskStore(index.root).save_card("fix", "", "Fix login", [], ["docs/", "a.py"])
+    assert mapgen(tmp_path, "check").stdout.startswith("docs/a.md:1: avoid: ")
+    (tmp_path / "a.py").rename(tmp_path / "b.py")
+    assert found(index) == [("b.py", 1, "avoid"), ("docs/a.md", 1, "avoid")]
+
+
 def test_the_command_caps_its_answer_and_exits_1(change, tmp_path):
     calls = "".join(f"{'long_' * 60}{number}()\n" for number in range(100))
     change("=== a.py\n", f"=== a.py\n{calls}")

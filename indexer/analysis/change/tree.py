@@ -1,7 +1,7 @@
 """The tree as it is now: its index, its text, and which files hold a name."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from indexer.analysis.change.edits import Edit, read_edits
 from indexer.analysis.change.version import WORD, Version, whole_name
@@ -35,10 +35,10 @@ class Tree:
         self.files = indexed_files(graph)
         self.of_family = cache(self._paths_of)
         self.importers = cache(self._find_importers)
+        self.changes = cache(partial(old_contents, root, warn=warn))
 
     def edits(self, since: str | None) -> list[Edit]:
-        changed = old_contents(self.root, since, self._warn)
-        edits = read_edits(self.root, changed, self.settings, self.files, self.read)
+        edits = read_edits(self.root, self.changes(since), self.settings, self.files, self.read)
         for path in (edit.path for edit in edits if edit.new and language_of(edit.path, "")):
             file = None if self.files[path].language else file_at(self.graph, path)
             if file and file.skipped and file.role in ("source", "test"):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import zip_longest
 
 from indexer.analysis import confusables
@@ -15,6 +15,7 @@ from indexer.scan.conventions import LOCK_FILE
 _KEPT_BY_TOOLS = re.compile(
     rf"{LOCK_FILE}|[.-]lock\b|shrinkwrap|\.egg-info/|PKG-INFO$|\.(?:sum|resolved|snap|mo)$"
 )
+_AVOID = "the current card says to avoid {}"
 
 
 def wrong_places(
@@ -35,8 +36,15 @@ def wrong_places(
         elif path in twins:
             message = f"the card names {twins[path]}, which is unchanged; this is its look-alike"
             yield Finding(path, line, "look-alike", message)
-        elif place := _covering(path, avoid):
-            yield Finding(path, line, "avoid", f"the current card says to avoid {place}")
+        elif place := _covering(path, avoid) or (edit.old and _covering(edit.old.path, avoid)):
+            yield Finding(path, line, "avoid", _AVOID.format(place))
+
+
+def avoided_unindexed(paths: Iterable[str], avoid: Collection[str]) -> Iterator[Finding]:
+    """Changed files that the settings exclude are part of no other rule."""
+    for path in paths:
+        if place := _covering(path, avoid):
+            yield Finding(path, 1, "avoid", _AVOID.format(place))
 
 
 def _twins(tree: Tree, card_files: list[str], changed: set[str]) -> dict[str, str]:

@@ -17,7 +17,7 @@ from indexer.analysis.check.java_imports import unimported_types
 from indexer.analysis.check.names import broken_names
 from indexer.analysis.check.php_autoload import misplaced_classes
 from indexer.analysis.check.php_properties import undeclared_properties
-from indexer.analysis.check.places import wrong_places
+from indexer.analysis.check.places import avoided_unindexed, wrong_places
 from indexer.analysis.check.returned_keys import lost_keys
 from indexer.analysis.check.texts import stale_texts
 from indexer.analysis.check.visibility import hidden_methods
@@ -27,7 +27,10 @@ def check_change(
     tree: Tree, since: str | None, card_files: list[str], avoid: Collection[str], limit: int | None
 ) -> Check:
     edits = tree.edits(since)
+    edited = {version.path for edit in edits for version in (edit.old, edit.new) if version}
+    unindexed = set(avoided_unindexed(tree.changes(since).keys() - edited, avoid))
     found = {
+        *unindexed,
         *broken_names(tree, edits),
         *lost_bodies(tree, edits),
         *unfit_macros(tree, edits),
@@ -47,4 +50,4 @@ def check_change(
     findings = sorted(found, key=lambda f: (RULES.index(f.rule), f.file, f.line, f.message))
     unparsed = [f"{edit.path}:{line}" for edit in edits if (line := tree.new_error_line(edit))]
     counts = dict(Counter[str](finding.rule for finding in findings))
-    return Check(len(edits), len(findings), counts, findings[:limit], unparsed)
+    return Check(len(edits) + len(unindexed), len(findings), counts, findings[:limit], unparsed)
