@@ -22,6 +22,24 @@ def test_a_folder_without_code_says_so(tmp_path, tree, words):
     assert words in done.stdout + done.stderr
 
 
+def test_a_checkout_may_be_reached_through_a_link(tmp_path):
+    write_tree(tmp_path, "=== real/.mapgen/x\n=== real/shop/cart.py\ndef total(): ...\n")
+    (link := tmp_path / "link").symlink_to(tmp_path / "real")
+    for path in (str(link / "shop/cart.py"), "./cart.py"):
+        assert "total" in Index(link / "shop").map(path)
+    assert mapgen(link, "search", "total", str(link / "shop")).returncode == 0
+    assert mapgen(link, "show", f"{link}/shop/cart.py:1").stderr == ""
+
+
+def test_a_root_that_a_query_left_in_a_subfolder_is_named(tmp_path):
+    write_tree(tmp_path, "=== shop/cart.py\ndef total(): ...\n")
+    assert mapgen(tmp_path / "shop", "callers", "total").stderr == ""
+    mapgen(tmp_path, "build")
+    assert "only shop/ is indexed" in mapgen(tmp_path / "shop", "callers", "total").stderr
+    mapgen(tmp_path / "shop", "build")
+    assert mapgen(tmp_path / "shop", "callers", "total").stderr == ""
+
+
 def test_a_missing_path_is_named(tmp_path):
     done = mapgen(tmp_path / "absent", "build")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

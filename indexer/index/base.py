@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from indexer.errors import MapgenError
 from indexer.refresh.changes import Changes
 from indexer.refresh.session import Chore, Session
-from indexer.scan.root import find_root
+from indexer.scan.root import find_root, is_accidental
 from indexer.store.cache import blaming_damage
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -38,6 +38,12 @@ class IndexBase:
         self._warn = on_warning or _ignore
         self._session = Session(self.root, jobs, self._warn, on_progress or _ignore)
         self._changes = Changes()
+        if is_accidental(self.root):
+            name = os.path.basename(self.root)
+            self._warn(
+                f"only {name}/ is indexed, since it has a .mapgen/ of its own; "
+                "delete that to use the index above it, or run `mapgen build` here to keep it"
+            )
 
     def _open(self, meanwhile: Chore | None = None, *, with_data: bool = True) -> Graph:
         graph, self._changes = self._session.open(meanwhile, with_data=with_data)
@@ -139,6 +145,8 @@ class IndexBase:
 
         candidates = self._places(os.fspath(path))
         found = next(filter(os.path.lexists, candidates), candidates[0])
+        if not f"{os.path.normpath(found)}{os.sep}".startswith(os.path.join(self.root, "")):
+            found = os.path.realpath(found)  # the checkout may be reached through a link
         relative = index_path(os.path.relpath(found, self.root).replace(os.sep, "/"))
         return "" if relative == "." else relative
 

@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from indexer.errors import MapgenError
 from indexer.scan.paths import GIT_ENTRY, OUTPUT_FOLDER
+from indexer.settings import SETTINGS_FILE
 
 
 def find_root(start: str) -> str:
@@ -21,6 +24,18 @@ def find_root(start: str) -> str:
             f"{start!r} cannot be read ({error.strerror}); check the path and its permissions"
         ) from error
     return next(filter(_is_root, folders_upward(folder)), folder)
+
+
+def is_accidental(root: str) -> bool:
+    """Whether only a query's cache makes it a root, below a folder that is indexed too."""
+    if any(os.path.exists(os.path.join(root, name)) for name in (GIT_ENTRY, SETTINGS_FILE)):
+        return False
+    above = next(filter(_is_root, islice(folders_upward(root), 1, None)), None)
+    if above is None or not os.path.isdir(os.path.join(above, OUTPUT_FOLDER)):
+        return False
+    with suppress(OSError):
+        return os.listdir(os.path.join(root, OUTPUT_FOLDER)) == ["cache"]
+    return False
 
 
 def folders_upward(folder: str) -> Iterator[str]:
