@@ -1,6 +1,7 @@
 """The committed documents as files: the notes that people keep in them, and how they changed."""
 
 import re
+from functools import partial
 from itertools import islice
 
 from indexer.render.text import count, one_line
@@ -11,14 +12,34 @@ EMPTY_NOTES = f"{NOTES_START}\n{NOTES_END}\n"
 LAST_LINE_START = "More: `mapgen "
 _DIFF_LINES = 20
 _MARKER = re.compile(r"(?im)^[ \t]*<!--\s*(/?)mapgen:notes\b.*-->")
+_CONFLICT = re.compile(
+    r"(?ms)^<{7} [^\n]*\n(?P<ours>.*?)(?:^\|{7} .*?)?^={7}\n(?P<theirs>.*?)^>{7} [^\n]*\n?"
+)
 
 
 def with_notes(generated: str, old: str) -> tuple[str, bool]:
     """The new file, with the notes of the old one; and whether text was moved.
 
     Text between the map and the notes, or all that may be a person's if the marker that opens the
-    notes is gone, is moved into them.
+    notes is gone, is moved into them. So is what only the other side of a merge conflict noted.
     """
+    ours, theirs = (_CONFLICT.sub(partial(_side, side), old) for side in ("ours", "theirs"))
+    (notes, strays), their_notes = _notes_in(ours, generated), _notes_in(theirs, generated)
+    kept = {*notes.split("\n"), *strays.split("\n")}
+    only_theirs = (line for line in "\n".join(their_notes).split("\n") if line not in kept)
+    strays = "\n".join([strays, *only_theirs]).strip()
+    opening, ending, rest = notes.partition("\n")
+    notes = f"{opening}\n{strays}\n{rest}" if strays else opening + ending + rest
+    return f"{generated}\n{notes}", bool(strays)
+
+
+def _side(side: str, conflict: re.Match[str]) -> str:
+    """A conflict that lies wholly in the notes is a person's to settle."""
+    return conflict[side] if _MARKER.search(conflict[0]) else conflict[0]
+
+
+def _notes_in(old: str, generated: str) -> tuple[str, str]:
+    """The notes from their marker on, and what else may be a person's."""
     marker = _MARKER.search(old)
     at = marker.start() if marker and not marker[1] else len(old)
     lines, notes = old[:at].split("\n"), old[at:]
@@ -26,10 +47,7 @@ def with_notes(generated: str, old: str) -> tuple[str, bool]:
     ends = (number for number, line in enumerate(lines, 1) if line.startswith(LAST_LINE_START))
     below = lines[next(ends, len(lines) if notes else 0) :]
     known = {*generated.split("\n"), NOTES_START, NOTES_END} - {""}
-    strays = "\n".join(line for line in below if line not in known).strip()
-    opening, ending, rest = (notes or EMPTY_NOTES).partition("\n")
-    notes = f"{opening}\n{strays}\n{rest}" if strays else opening + ending + rest
-    return f"{generated}\n{notes}", bool(strays)
+    return notes or EMPTY_NOTES, "\n".join(line for line in below if line not in known).strip()
 
 
 def short_diff(old: str, new: str) -> str:

@@ -206,3 +206,21 @@ def test_the_map_leaves_out_what_says_nothing(tmp_path):
     assert "make.js" in text
     assert "default" not in text
     assert "Entry" not in text
+
+
+@pytest.mark.parametrize("base", ["", "||||||| 1a2b3c4\n"])
+def test_a_conflict_of_two_whole_maps_keeps_one_map_and_both_notes(tmp_path, base):
+    index, saved = (
+        Index(write_tree(tmp_path, "=== a.py\nclass A: ...\n")),
+        tmp_path / ".mapgen/MAP.md",
+    )
+    index.build()
+    clean = saved.read_text()
+    ours, theirs = (
+        clean.replace("<!-- /", f"Both.\n{note}\n<!-- /") for note in ("Mine.", "Yours.")
+    )
+    saved.write_text(
+        f"<<<<<<< HEAD\n{ours}{base}=======\n{theirs.replace('a.py', 'b.py')}>>>>>>> topic\n"
+    )
+    index.build()
+    assert saved.read_text() == clean.replace("<!-- /", "Yours.\nBoth.\nMine.\n<!-- /")
