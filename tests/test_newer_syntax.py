@@ -31,6 +31,7 @@ TREES = {
             both = [*leaves]
             for leaf in both:
                 leaf.grow()  # [call grow grow]
+            pair = 0, *(one for one in rows())  # [call rows rows]
             flat = [*row for row in rows()]  # [call rows rows]
             return {**row for row in parts.rows()}  # [call rows rows]
         """,

@@ -45,6 +45,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (rf"^[ \t]*+(?:async def|def|class|type) \w++{_BRACKETS}", _without_defaults),
         # `[*row for row in rows]`. The operator makes the elements unknown.
         (rf"([\[{{]\s*+)\*\*?(?=(?:[^,(){{}}\[\]]|{_SHORT_GROUP}){{1,300}}?\sfor\s)", r"\1~"),
+        (r"(, |= |\b(?:return|yield|in) )\*(?=[(\[{\"']|await )", r"\1~"),  # `return 0, *[a]`
     ],
     "javascript": _JAVASCRIPT,
     **dict.fromkeys(("typescript", "tsx"), _TYPESCRIPT),
