@@ -22,6 +22,10 @@ _SET_ASIDE = (
     "`mapgen tasks switch {0}` goes back, and --no-save asks a side question"
 )
 _REOPENED = "the closed task {0} is open again, with its notes; --name NAME starts a new one"
+_OTHER_FILES = (
+    "this card has the title of the task {0} but starts at another file, and takes over its notes; "
+    "--name NAME starts a new one"
+)
 _NOT_AVOIDED = "unlike its earlier card, the task no longer avoids {0}; --avoid PATH keeps one"
 _NOT_VERIFIED = "unlike its earlier card, the task has no check; --verify keeps `{0}`"
 
@@ -75,8 +79,11 @@ class CardQueries(SymbolNaming):
                 store.save_card(chosen, text, card.goal, paths, avoided, card.details, command)
                 if before and before not in (store.current(), after) and store.notes(before):
                     self._warn(_SET_ASIDE.format(before))
+                is_elsewhere = earlier.files and paths and paths[0] not in earlier.files
                 if earlier.closed and name is None:
                     self._warn(_REOPENED.format(chosen))
+                elif name is None and is_elsewhere and not focused and store.notes(chosen):
+                    self._warn(_OTHER_FILES.format(chosen))
                 places = [one.rstrip("/") for one in avoided]
                 if dropped := [o for o in earlier.avoid if not any(is_under(o, p) for p in places)]:
                     self._warn(_NOT_AVOIDED.format(", ".join(dropped)))

@@ -85,6 +85,8 @@ def test_a_bare_traceback_has_its_error_as_the_goal(shop):
     "opening",
     [
         "### Describe the bug\n\n",
+        "## 问题描述\n\n",
+        "Hi team,\n\n",
         "**What happened?**\r\n",
         "### Prerequisites\n- [x] I searched the tracker\n\nDescription:\n",
     ],

@@ -226,3 +226,16 @@ def test_a_state_that_is_no_text_is_named(store, tmp_path, text):
     (tmp_path / ".mapgen/tasks/cart/task.json").write_text(text)
     with pytest.raises(MapgenError, match="does not parse"):
         store.close("cart")
+
+
+def test_a_card_says_when_another_issue_has_its_title(tmp_path):
+    (tmp_path / "cart.py").write_text("def subtotal(): ...\n")
+    (tmp_path / "mail.py").write_text("def receipt(): ...\n")
+    warnings = []
+    index = Index(tmp_path, on_warning=warnings.append)
+    index.card("Regression in 2.0\nsubtotal is wrong")
+    index.note("constraint", "Keep it exact")
+    index.card("Regression in 2.0\nsubtotal is off by a cent")
+    assert warnings == []
+    index.card("Regression in 2.0\nreceipt is sent twice")
+    assert ["takes over its notes" in one for one in warnings] == [True]

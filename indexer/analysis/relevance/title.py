@@ -9,6 +9,7 @@ MAX_TITLE = 300
 # Piped, `gh issue view` prints a line for each field, the title first, and then `--`.
 _FIELDS = re.compile(r"\Atitle:\t(.*)\n(?:[\w -]+:\t?.*\n)*--$", re.MULTILINE)
 _HEADING = re.compile(r"#+ .*|(\*\*|__).*\1:?|.*:")
+_GREETING = re.compile(r"(?i)(?:hi|hello|hey|dear)(?: (?:all|there|team|folks|everyone))?[,!.]?")
 _CHECKED_BOX = re.compile(r"[-*] \[[xX]\] ")
 _FENCED = re.compile(r"(```|~~~).*\n((?s:.*?))(?:\n\1|\Z)")
 _TRACEBACK = "Traceback ("
@@ -20,7 +21,9 @@ _TEMPLATE_WORDS = """a actual and background before behavior behaviour bug check
     current describe description details did error existing expected feature for happen happened
     initial is issue motivation of overview please prerequisites problem proposal question related
     report reproduce request s see solution steps submitting summary the there this to type was
-    what wrong you your"""
+    what wrong you your
+    问题 问题描述 描述 背景 概述 复现步骤 环境 概要 説明 現象 설명 описание
+    beschreibung descripción descrição"""
 _TEMPLATE = frozenset(_TEMPLATE_WORDS.split())
 _TROUBLE_WORDS = "an broken crash crashes exception failed fails failure fix help it urgent"
 _VAGUE = _TEMPLATE.union(_TROUBLE_WORDS.split())
@@ -71,4 +74,5 @@ def _worded(text: str) -> list[str]:
 
 
 def _is_template_heading(line: str) -> bool:
-    return bool(_HEADING.fullmatch(line)) and _TEMPLATE.issuperset(words(line.lower()))
+    is_heading = _HEADING.fullmatch(line) and _TEMPLATE.issuperset(words(line.lower()))
+    return bool(is_heading or _GREETING.fullmatch(line))
