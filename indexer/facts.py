@@ -19,7 +19,9 @@ class Op:
 
     UNKNOWN: Final = 0  # also its position in every pool
     NOTHING: Final = 1  # null, or no value; also its position in every pool
-    NAME: Final = 2  # `name` in space `number`, seen from the container operands[0]
+    # `name` in space `number`, seen from the container operands[0]. Any further operands are
+    # enums whose variants come first.
+    NAME: Final = 2
     # `name` in space `number` of operands[0]. Should that be a trait, operands[1] chooses the impl.
     # operands[2], if given, is the trait instead.
     MEMBER: Final = 3

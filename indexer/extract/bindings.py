@@ -13,7 +13,7 @@ from indexer.extract.grammar import Match
 from indexer.extract.narrowing import add_test
 from indexer.extract.scopes import Binding, Scope
 from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, Definition, Op, Space
-from indexer.kinds import TYPE_KINDS, Flag
+from indexer.kinds import MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import forms
 from indexer.languages.base import Language, Step
 from indexer.languages.reader import Captures, Draft, Later
@@ -330,9 +330,22 @@ class BindingReader(DefinitionReader):
         if self.language.sequential and at.parent != self.file.node:
             flags |= Flag.BRANCHED
         scope = self.scopes.around(at)
-        while not scope.is_container and scope.parent:
+        while scope.parent and not self._takes_wildcards(scope):
             scope = scope.parent
         self.wildcards.append((scope.draft, source, flags))
+
+    def _takes_wildcards(self, scope: Scope) -> bool:
+        is_module = scope.draft.definition.kind in MODULE_KINDS
+        return scope.is_container and (is_module or not self.language.closed_modules)
+
+    def add_variants(self, at: Node, enum: Later, *, flags: int = 0) -> None:
+        scope = self.scopes.around(at)
+        if scope.is_container:
+            self.add_wildcard(at, enum, flags=flags)
+        else:
+            scope.has_wildcard = True
+            start = max(scope.start, scope.body_start)
+            self.block_wildcards.append(Binding(at, enum, start, until=scope.end))
 
     def add_site(
         self, kind: str, name: str, at: Node, target: Later, arguments: Node | None = None

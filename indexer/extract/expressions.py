@@ -46,6 +46,7 @@ class ExpressionReader(Reader):
         self._nesting = 0
         # Type tests of members, by the member's name and then by the whole of its text.
         self._member_tests: dict[str, dict[str, list[Binding]]] = {}
+        self.block_wildcards: list[Binding] = []  # enums whose variants a block imports
         self.chains = chains_of(language)
 
     def text(self, node: Node) -> str:
@@ -393,7 +394,11 @@ class ExpressionReader(Reader):
             if has_receiver and space != Space.TYPE and self.language.extension_functions:
                 break
             draft = draft.parent
-        return self.emit(Op.NAME, name, space, (self.definition(draft),))
+        operands: tuple[int, ...] = (self.definition(draft),)
+        if self.block_wildcards and name[:1].isupper():
+            around = (one for one in self.block_wildcards if one.start <= position < one.until)
+            operands += tuple(filter(None, map(Binding.value, around)))[::-1]
+        return self.emit(Op.NAME, name, space, operands)
 
 
 def _is_reassignment(found: list[Binding], bindings: list[Binding]) -> bool:

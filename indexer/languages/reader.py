@@ -123,5 +123,8 @@ class Reader(Protocol):
     def extension(self, owner: Node) -> Draft:
         """The definition that adds members and supertypes to the type that `owner` names."""
 
+    def add_variants(self, at: Node, enum: Later, *, flags: int = 0) -> None:
+        """A wildcard of an enum. In a block it holds only there, and hides the names outside."""
+
     def limit_wildcards(self, names: Iterable[str]) -> None:
         """Add to the names that a wildcard import of this file takes."""

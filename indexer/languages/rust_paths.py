@@ -89,7 +89,8 @@ def use(reader: Reader, node: Node, captures: Captures) -> None:
         elif tree.type == "use_wildcard":
             if names := prefix + segments(reader.text(tree))[:-1]:
                 source = partial(path, reader, names, tree, Space.TYPE)
-                reader.add_wildcard(tree, source, flags=_glob_flags(reader, node, names))
+                add = reader.add_variants if names[-1][0].isupper() else reader.add_wildcard
+                add(tree, source, flags=_glob_flags(reader, node, names))
                 reader.add_site("import", names[-1], tree, source)
         else:
             _use_name(reader, prefix, tree)

@@ -122,6 +122,18 @@ class Names:
     def lookup(self, scope: Symbol, name: str, space: int) -> Value:
         return self._memo.get((scope, name, space), NOTHING, self._lookup, scope, name, space)
 
+    def behind_variants(
+        self, enums: tuple[Value, ...], scope: Symbol, name: str, space: int
+    ) -> Value:
+        """A name in a block that imports the variants of these enums."""
+        for enum in enums:
+            variant = self._resolver.members.declared(scope.unit, enum, name, space)
+            if type(variant) is not Missing:
+                return variant
+        found = self.lookup(scope, name, space)
+        is_open = any(type(enum) is not Static for enum in enums)
+        return FOREIGN if is_open and type(found) is Missing else found
+
     def _lookup(self, scope: Symbol, name: str, space: int) -> Value:
         unit, language = scope.unit, scope.unit.language
         is_open = False

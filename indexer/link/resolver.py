@@ -266,7 +266,10 @@ class Resolver:
         return tuple([self.value(frame, position) for position in positions])
 
     def _name(self, frame: Frame, name: str, space: int, operands: Operands) -> Value:
-        return self.names.lookup(self._symbol(frame, operands[0]), name, space)
+        scope = self._symbol(frame, operands[0])
+        if len(operands) == 1:
+            return self.names.lookup(scope, name, space)
+        return self.names.behind_variants(self._values(frame, operands[1:]), scope, name, space)
 
     def _member(self, frame: Frame, name: str, space: int, operands: Operands) -> Value:
         unit, owner = frame.unit, self.value(frame, operands[0])
