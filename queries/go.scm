@@ -82,6 +82,7 @@
 (composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @construct)
 
 (argument_list [(identifier) (selector_expression)] @reference)
+(argument_list [(type_identifier) (qualified_type) (generic_type)] @reference) ; of `new` and `make`
 (keyed_element value: (literal_element [(identifier) (selector_expression)] @reference))
 (literal_value (literal_element [(identifier) (selector_expression)] @reference))
 (return_statement (expression_list [(identifier) (selector_expression)] @reference))

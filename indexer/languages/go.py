@@ -197,6 +197,9 @@ def _embedded(reader: Reader, node: Node, captures: Captures) -> None:
     owner, read = reader.enclosing(node), partial(reader.type, node)
     owner.bases.append(read)
     reader.add_member(owner, reader.text(node).partition("[")[0].rpartition(".")[2], node, read)
+    plain = node.child_by_field_name("type") or node  # without its type arguments
+    name = plain.child_by_field_name("name") or plain
+    reader.add_site("reference", reader.text(name), name, partial(reader.value, node, Space.TYPE))
 
 
 def _type_switch(reader: Reader, node: Node, captures: Captures) -> None:
