@@ -343,3 +343,11 @@ def test_a_short_title_and_the_doc_of_a_first_item_describe_nothing(tmp_path):
     text = Index(write_tree(tmp_path, tree)).map()
     assert text.startswith("# jq\nIt reads JSON.")
     assert "Pulls" not in text
+
+
+def test_past_migrations_are_named_only_in_their_own_folders_map(tmp_path):
+    steps = "".join(f"=== shop/migrations/000{n}_step.py\nclass Migration: ...\n" for n in range(3))
+    index = Index(write_tree(tmp_path, f"=== shop/cart.py\ndef total(): ...\n{steps}"))
+    assert "migrations" in index.map()
+    assert "0001" not in index.map()
+    assert "0001_step.py" in index.map("shop/migrations")

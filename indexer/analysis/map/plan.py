@@ -10,7 +10,7 @@ from functools import cache
 from math import log2
 from typing import Literal, NamedTuple
 
-from indexer.analysis.areas import links_folders
+from indexer.analysis.areas import is_past_migration, links_folders
 from indexer.analysis.map.parts import cut, folder_of, is_utility, private_files
 from indexer.analysis.map.ranking import FolderGraph, Ranked, member_points
 from indexer.analysis.map.records import Map, MappedFile, MappedFolder, Named
@@ -77,9 +77,10 @@ class Plan:
     def _all_picks(self, most: int) -> Iterator[_Pick]:
         symbols: defaultdict[str | None, list[Ranked]] = defaultdict(list)
         for symbol in self._scope.symbols:
-            symbols[self._part_of(folder_of(symbol.path))].append(symbol)
+            if self._is_listed(symbol.path):
+                symbols[self._part_of(folder_of(symbol.path))].append(symbol)
         bare: defaultdict[str | None, list[str]] = defaultdict(list)
-        for path in self._scope.files_without_symbols:
+        for path in filter(self._is_listed, self._scope.files_without_symbols):
             bare[self._part_of(folder_of(path))].append(path)
         if len(symbols) > _FEW_PARTS:
             most //= _TOKENS_A_NAME
@@ -100,6 +101,10 @@ class Plan:
             yield from self._symbol_picks(part, weight, symbols[part][:most])
             for place, path in enumerate(bare[part][:most], len(symbols[part]) + 1):
                 yield _Pick(weight / place**2, "file", part, path)
+
+    def _is_listed(self, path: str) -> bool:
+        """Migrations that have run are all alike, so only their own folder's map names them."""
+        return not is_past_migration(path[len(self._scope.top) :])
 
     def _symbol_picks(self, part: str, weight: float, symbols: list[Ranked]) -> Iterator[_Pick]:
         seen: Counter[str] = Counter()
