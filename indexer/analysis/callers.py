@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.analysis.inheritance import Inheritance, is_interface
+from indexer.analysis.joined import Joins
 from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
 from indexer.extract.hosts import template_names
@@ -87,16 +88,7 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     """Each resolved call that can run the symbol, and what it names if that is something else."""
     inheritance = Inheritance(graph)
     yield from ((call, None) for call in graph.calls_to([symbol.row]))
-    if bases := {one.row: one.qualified for one in inheritance.overridden(symbol)}:
-        owner = inheritance.owner(symbol)
-        # A call on a sibling type, or through `super`, never arrives here.
-        receivers = {0, *inheritance.supertypes(owner), *(b.parent for b in graph.symbols(bases))}
-        if inheritance.is_default(symbol):
-            receivers.update(inheritance.subtypes(owner))
-        calls = [call for call in graph.calls_to(bases) if call.receiver in receivers]
-        if calls and inheritance.may_only_hide(symbol):
-            calls = [call._replace(rank=POSSIBLE) for call in calls]
-        yield from ((call, bases[call.target]) for call in calls)
+    yield from _through_bases(graph, inheritance, symbol)
     if symbol.family == "jvm" and symbol.flags & Flag.UNSELECTED:  # Kotlin's `actual`
         twins = (one.row for one in graph.named(symbol.name) if _is_expected(one, symbol))
         yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(twins))
@@ -104,6 +96,25 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
         yield from ((call, None) for call in _through_alias(graph, symbol))
     if symbol.kind == "constructor":
         yield from _constructions(graph, inheritance, symbol)
+
+
+def _through_bases(
+    graph: Graph, inheritance: Inheritance, method: StoredSymbol
+) -> Iterator[tuple[StoredCall, str]]:
+    """A call on a sibling type, or through `super`, never arrives at the method."""
+    routes = dict(Joins(graph, inheritance).routes(method))
+    if bases := inheritance.overridden(method):
+        owner = inheritance.owner(method)
+        receivers = {*inheritance.supertypes(owner), *(one.parent for one in bases)}
+        if inheritance.is_default(method):
+            receivers.update(inheritance.subtypes(owner))
+        routes |= {one: receivers | routes.get(one, set()) for one in bases}
+    by_row = {base.row: (base.qualified, {0, *rows}) for base, rows in routes.items()}
+    calls = graph.calls_to(by_row) if by_row else []
+    calls = [call for call in calls if call.receiver in by_row[call.target][1]]
+    if calls and inheritance.may_only_hide(method):
+        calls = [call._replace(rank=POSSIBLE) for call in calls]
+    return ((call, by_row[call.target][0]) for call in calls)
 
 
 def _is_expected(one: StoredSymbol, actual: StoredSymbol) -> bool:
@@ -242,7 +253,8 @@ class CallerFinder:
         through_bases = 0 if symbol.kind == "constructor" else sum(1 for s in everywhere if s.via)
         elsewhere = sum(namesakes.values()) - namesakes.get(symbol.row, 0) - through_bases
         subtypes = self._subtypes(symbol)
-        overrides = self._in_order(self._inheritance.overrides(symbol))
+        stand_ins = Joins(self._graph, self._inheritance).stand_ins(symbol)
+        overrides = self._in_order(list({*self._inheritance.overrides(symbol), *stand_ins}))
         in_text = self._text_places(symbol, everywhere)
         return Called(
             **vars(symbol.public()),
@@ -310,7 +322,13 @@ class CallerFinder:
         """Source first, and within a role the direct ones first."""
         return sorted(
             (one for one in symbols if self.is_wanted(one.file, one.role)),
-            key=lambda one: (ROLES.index(one.role), one.row not in direct, one.file, one.line),
+            key=lambda one: (
+                ROLES.index(one.role),
+                one.row not in direct,
+                one.file,
+                one.line,
+                one.row,
+            ),
         )
 
 

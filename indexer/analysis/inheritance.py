@@ -1,6 +1,7 @@
 """Supertypes, subtypes and overrides, from the stored relations."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 
 from indexer.analysis.signatures import parameter_types, takes_more
@@ -26,24 +27,24 @@ class Inheritance:
         self.method_names = cache(self._find_method_names)
         self._asked_for = cache(self._find_asked_for)
 
-    def _closure(self, row: int, *, backwards: bool) -> list[int]:
-        seen, layer = {row: None}, [row]
+    def _closure(self, rows: Collection[int], *, backwards: bool) -> list[int]:
+        seen, layer = dict.fromkeys(rows), list(rows)
         while layer:
             found = self._graph.related("extends", layer, backwards=backwards)
             layer = [one for one in dict.fromkeys(found) if one not in seen]
             seen.update(dict.fromkeys(layer))
-        return list(seen)[1:]
+        return list(seen)[len(rows) :]
 
-    def supertypes(self, row: int) -> list[int]:
+    def supertypes(self, *rows: int) -> list[int]:
         """Nearest first."""
-        return self._closure(row, backwards=False)
+        return self._closure(rows, backwards=False)
 
     def lineage(self, row: int) -> list[int]:
         """A type, and then its supertypes."""
         return [row, *self.supertypes(row)]
 
     def subtypes(self, row: int) -> list[int]:
-        return self._closure(row, backwards=True)
+        return self._closure([row], backwards=True)
 
     def implementers(self, interface: StoredSymbol) -> list[int]:
         """The types that have an interface without saying so."""
@@ -84,13 +85,21 @@ class Inheritance:
         if method.kind not in ("method", "property"):
             return []
         owner = self.owner(method)
-        named = [one for one in self._namesakes(method) if one.row != method.row]
+        named = [one for one in self.namesakes(method) if one.row != method.row]
         above = self.supertypes(owner) + self._graph.related("fills", [method.row])
         if method.family in _STRUCTURAL_FAMILIES:
             above = self._satisfied_interfaces(owner, named)
         bases = [one for one in self._members_of(above, named) if self._gives_way(one, method)]
         if self.is_default(method):
             bases += (one for one in named if one.parent == owner and one.flags & Flag.DECLARATION)
+        return self._same_overload(method, bases, named)
+
+    def overridable(
+        self, method: StoredSymbol, types: Collection[int], named: list[StoredSymbol]
+    ) -> list[StoredSymbol]:
+        """The namesakes that it would override if these types were its supertypes."""
+        members = self._members_of(sorted(types), named) if types else []
+        bases = [one for one in members if self._gives_way(one, method)]
         return self._same_overload(method, bases, named)
 
     def is_default(self, member: StoredSymbol) -> bool:
@@ -120,7 +129,7 @@ class Inheritance:
     def overrides(self, method: StoredSymbol) -> list[StoredSymbol]:
         if method.kind not in ("method", "property"):
             return []
-        named = [one for one in self._namesakes(method) if one.row != method.row]
+        named = [one for one in self.namesakes(method) if one.row != method.row]
         if method.family in _STRUCTURAL_FAMILIES:
             return [one for one in named if self._satisfied_interfaces(self.owner(one), [method])]
         below = [
@@ -146,7 +155,7 @@ class Inheritance:
         if method.family != "c":
             return False
         owner = self.owner(method)
-        relatives = self._members_of(self.lineage(owner), self._namesakes(method))
+        relatives = self._members_of(self.lineage(owner), self.namesakes(method))
         return not any(one.flags & Flag.VIRTUAL for one in relatives)
 
     def _same_overload(
@@ -172,7 +181,7 @@ class Inheritance:
 
         return list(filter(fits, relatives))
 
-    def _namesakes(self, method: StoredSymbol) -> list[StoredSymbol]:
+    def namesakes(self, method: StoredSymbol) -> list[StoredSymbol]:
         named = self._graph.named(method.name)
         return [one for one in named if one.kind in FUNCTION_KINDS and one.family == method.family]
 

@@ -31,12 +31,13 @@ class Blankets:
         """That of the one trait in scope which is for any type, or whose impls a macro writes.
         FOREIGN if a trait in scope has it, but not surely for this receiver."""
         project, language = self._resolver.project, self._user.language
-        if name in project.common_names(language):
-            return None
         methods = project.declared(
             language, keys.CALLABLES, name, frozenset(self._reach.files_with(name))
         )
         declared = [one for one in methods if one.parent and self._is_trait_in_scope(one.parent)]
+        if name in project.common_names(language):  # the receiver may well have its own
+            traits = filter(None, (one.parent for one in declared))
+            return FOREIGN if any(map(self._impls_for_any_type, traits)) else None
         if len(declared) != 1 or not (trait := declared[0].parent):
             return FOREIGN if declared else None
         impls = self._impls_for_any_type(trait)

@@ -95,6 +95,8 @@ class _CallLinker:
             return None
         try:
             outcome = self._outcome(use)
+            if not outcome and use.kind == "reference" and self._possible.may_be_computed(use):
+                outcome = _POSSIBLE
         except (TooDeepError, RecursionError):
             outcome = _NO_EDGE if use.kind == "reference" else _POSSIBLE
         if outcome and outcome is not _POSSIBLE:

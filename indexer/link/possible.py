@@ -24,6 +24,7 @@ from indexer.link.values import (
     upper_bound,
 )
 
+_NO_TYPES = frozenset[Symbol]()
 _UNTYPED = frozenset({UNKNOWN, FOREIGN})
 
 
@@ -75,6 +76,22 @@ class Possibilities:
         else:
             return True
         return bool(is_possible)
+
+    def may_be_computed(self, use: Use) -> bool:
+        """Whether a field that is read is a property in one of the receiver's subtypes."""
+        op, name, _, operands = self._frame.expressions[use.target]
+        if op != Op.MEMBER or not self._is_declared(keys.PROPERTIES, name):
+            return False
+        query = "above properties", self._unit.language.family, name
+        above = self._resolver.memo.get(query, _NO_TYPES, self._above_properties, name)
+        owners = map(upper_bound, options_of(self._resolver.value(self._frame, operands[0])))
+        return any(type(one) is Instance and one.symbol in above for one in owners)
+
+    def _above_properties(self, name: str) -> frozenset[Symbol]:
+        properties = self._resolver.project.declared(self._unit.language, keys.PROPERTIES, name)
+        holders = (one.parent for one in properties if one.parent and one.parent.kind == "class")
+        lineages = map(self._resolver.hierarchy.lineage, holders)
+        return frozenset(one.symbol for lineage in lineages for one in lineage.types[1:])
 
     def _are_only_methods(self, name: str) -> bool:
         """Where a bare name is never a member, PHP's `trim()` is not the tree's `Text::trim`."""

@@ -1,0 +1,98 @@
+"""Methods that stand in for those of an unrelated type, since a subtype inherits from both.
+
+After `class Page(Mixin, View)`, a call of `View.dispatch` may run `Mixin.dispatch`.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from indexer.analysis.inheritance import Inheritance
+from indexer.kinds import Flag
+from indexer.store.graph import Graph, StoredSymbol
+
+# In C++ and Rust, the members of two supertypes never override each other.
+_APART_FAMILIES = ("c", "rust")
+_MAX_HEIRS = 200
+# A method that the code names, and the receivers on which its calls may arrive at the other.
+Route = tuple[StoredSymbol, set[int]]
+
+
+class Joins:
+    def __init__(self, graph: Graph, inheritance: Inheritance) -> None:
+        self._graph = graph
+        self._inheritance = inheritance
+        self._order = cache(self._search_order)
+        self._entered: set[int] = set()
+
+    def routes(self, method: StoredSymbol) -> Iterator[Route]:
+        is_method = method.kind in ("method", "property") and not method.flags & Flag.DECLARATION
+        if not is_method or method.family in _APART_FAMILIES:
+            return
+        owner = self._inheritance.owner(method)
+        if method.family == "go":
+            yield from self._through_interfaces(method, owner)
+        elif self._graph.related("extends", [owner], backwards=True):
+            yield from self._through_heirs(method, owner)
+
+    def stand_ins(self, base: StoredSymbol) -> list[StoredSymbol]:
+        """The methods that have a route from this one."""
+        inheritance = self._inheritance
+        owner = inheritance.owner(base)
+        below = inheritance.subtypes(owner) if base.kind in ("method", "property") else []
+        beside = set(inheritance.supertypes(*below)).difference(inheritance.lineage(owner))
+        named = inheritance.namesakes(base) if beside else []
+        candidates = (one for one in named if inheritance.owner(one) in beside)
+        return [one for one in candidates if base in dict(self.routes(one))]
+
+    def _heirs(self, owner: int, named: list[StoredSymbol]) -> set[int]:
+        """A type, and the subtypes that inherit its method."""
+        overriding = {one.parent for one in named}
+        overriding.update(self._graph.related("member", [one.row for one in named]))
+        heirs, layer = set[int](), {owner}
+        while layer:
+            heirs |= layer
+            layer = set(self._graph.related("extends", layer, backwards=True)) - heirs - overriding
+        return heirs
+
+    def _through_interfaces(self, method: StoredSymbol, owner: int) -> Iterator[Route]:
+        """A Go interface may embed the one that has the method, and a struct the type."""
+        inheritance, named = self._inheritance, self._inheritance.namesakes(method)
+        asked = [one for one in named if one.flags & Flag.DECLARATION]
+        heirs = sorted(self._heirs(owner, named))[:_MAX_HEIRS] if asked else []
+        offers = list(map(inheritance.method_names, heirs))
+
+        def is_met(interface: int) -> bool:
+            return any(map(inheritance.method_names(interface).issubset, offers))
+
+        for base in asked:
+            if is_met(base.parent):
+                wider = self._graph.symbols(inheritance.subtypes(base.parent))
+                met = (one.row for one in wider if one.kind != "interface" or is_met(one.row))
+                yield base, {base.parent, *met}
+
+    def _through_heirs(self, method: StoredSymbol, owner: int) -> Iterator[Route]:
+        inheritance, named = self._inheritance, self._inheritance.namesakes(method)
+        heirs = self._heirs(owner, named) if len(named) > 1 else set()
+        others = set(inheritance.supertypes(*heirs)) - heirs - set(inheritance.supertypes(owner))
+        for base in inheritance.overridable(method, others, named):
+            holder = inheritance.owner(base)
+            common = sorted(heirs.intersection(inheritance.subtypes(holder)))[:_MAX_HEIRS]
+            if winning := [one for one in common if self._wins(method, base, one)]:
+                yield base, set(inheritance.supertypes(*winning))
+
+    def _wins(self, method: StoredSymbol, base: StoredSymbol, heir: int) -> bool:
+        own, other = map(self._inheritance.owner, (method, base))
+        if method.family == "python":
+            order = self._order(heir)
+            return own in order and other in order[order.index(own) :]
+        kinds = {one.row: one.kind for one in self._graph.symbols((own, other))}
+        is_mixed_in = (kinds.get(own), kinds.get(other)) == ("trait", "class")
+        return is_mixed_in or kinds.get(other) == "interface" or bool(base.flags & Flag.DECLARATION)
+
+    def _search_order(self, row: int) -> list[int]:
+        """Depth first, with a shared supertype at its last place: nearly always Python's own."""
+        if row in self._entered:  # a cycle
+            return []
+        self._entered.add(row)
+        above = [one for base in self._graph.related("extends", [row]) for one in self._order(base)]
+        return [row, *reversed(dict.fromkeys(reversed(above)))]

@@ -1,0 +1,104 @@
+"""Calls that reach a method by a way that its own type does not show."""
+
+import pytest
+
+from indexer.index import Index
+from tests.support import write_tree
+
+VIEWS = """
+    === a.py
+    class View:
+        def dispatch(self): ...
+        def serve(self): self.dispatch()
+    class Other(View):
+        def again(self): self.dispatch()
+    class Mixin:
+        def dispatch(self): ...
+"""
+HANDLERS = """
+    === go.mod
+    module m
+    === a.go
+    package m
+    type Parser interface{ Parse() }
+    type Handler interface { Parser; Handle() }
+    type Base struct{}
+    func (Base) Parse() {}
+    func Run(h Handler) { h.Parse() }
+"""
+PARSERS = """
+    === A.java
+    interface Parser { void parse(); }
+    class Base { public void parse() {} }
+    class Run { void run(Parser p) { p.parse(); } }
+"""
+
+
+def callers(root, tree, symbol):
+    (found,) = Index(write_tree(root, tree)).callers(symbol).definitions
+    return [(one.caller.partition("::")[2], one.confidence, one.via) for one in found.callers]
+
+
+@pytest.mark.parametrize(
+    ("heir", "is_reached"),
+    [
+        ("class Page(Mixin, View): ...", True),
+        ("class Page(View, Mixin): ...", False),
+        ("class Page(Mixin): ...", False),
+        ("class Page(Mixin, View):\n        def dispatch(self): ...", False),
+        ("class Guard(Mixin): ...\n    class Page(Guard, View): ...", True),
+    ],
+)
+def test_a_mixin_stands_in_for_the_base_behind_it(tmp_path, heir, is_reached):
+    expected = [("View.serve", "exact", "View.dispatch")] * is_reached
+    assert callers(tmp_path, f"{VIEWS}    {heir}\n", "a.py::Mixin.dispatch") == expected
+    (base,) = Index(tmp_path).callers("View.dispatch").definitions
+    assert ("a.py::Mixin.dispatch" in [one.id for one in base.overrides]) == is_reached
+
+
+@pytest.mark.parametrize(
+    ("more", "is_reached"),
+    [
+        ("func (Base) Handle() {}", True),
+        ("type Login struct{ Base }; func (Login) Handle() {}", True),
+        ("type Login struct{ Base }; func (Login) Handle() {}; func (Login) Parse() {}", False),
+        ("type Login struct{ Base }", False),
+    ],
+)
+def test_embedding_leads_a_go_interface_to_a_method(tmp_path, more, is_reached):
+    expected = [("Run", "exact", "Parser.Parse")] * is_reached
+    assert callers(tmp_path, f"{HANDLERS}    {more}\n", "a.go::Base.Parse") == expected
+
+
+@pytest.mark.parametrize(("clause", "is_reached"), [("implements Parser", True), ("", False)])
+def test_an_inherited_method_fills_a_subclasses_interface(tmp_path, clause, is_reached):
+    tree = f"{PARSERS}    class Login extends Base {clause} {{}}\n"
+    expected = [("Run.run", "exact", "Parser.parse")] * is_reached
+    assert callers(tmp_path, tree, "A.java::Base.parse") == expected
+
+
+def test_a_read_of_a_field_may_run_a_subtypes_getter(tmp_path):
+    tree = """
+        === a.ts
+        interface Item { readonly key: string }
+        interface Row { readonly key: string }
+        class Command implements Item { get key() { return "k" } }
+        function draw(item: Item) { return item.key }
+        function list(row: Row) { return row.key }
+    """
+    assert callers(tmp_path, tree, "Command.key") == [("draw", "possible", None)]
+
+
+def test_a_common_name_may_mean_a_trait_for_every_type(tmp_path):
+    tree = """
+        === src/lib.rs
+        pub mod codec {
+            pub trait Encode { fn write(&mut self, x: u8); }
+            impl<T: bytes::BufMut> Encode for T { fn write(&mut self, x: u8) {} }
+            pub fn send<W: bytes::BufMut>(out: &mut W) { out.write(1); }
+        }
+        mod log;
+        === src/log.rs
+        fn log<W: std::io::Write>(out: &mut W) { out.write(b""); }
+    """
+    assert callers(tmp_path, tree, "Encode.write") == [("codec.send", "possible", None)]
