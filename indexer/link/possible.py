@@ -12,6 +12,7 @@ from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
     FOREIGN,
+    NOTHING,
     UNKNOWN,
     Instance,
     Missing,
@@ -58,6 +59,8 @@ class Possibilities:
         if use.kind == "reference" and space == Space.CALL:  # as in a pattern
             return is_vague(value) and self._is_declared(keys.CALLABLES, name)
         if use.kind == "reference":
+            if op == Op.MEMBER and self._is_filled_elsewhere(operands[0], value):
+                value = UNKNOWN
             # Reading a property runs it, so an unresolved read is a possible use.
             is_unknown = op == Op.MEMBER and not _UNTYPED.isdisjoint(options_of(value))
             is_possible = is_unknown and self._is_declared(keys.PROPERTIES, name)
@@ -76,6 +79,12 @@ class Possibilities:
         else:
             return True
         return bool(is_possible)
+
+    def _is_filled_elsewhere(self, owner: int, member: Value) -> bool:
+        """Whether the owner starts out empty, or is the `self` of a mixin that lacks the member."""
+        held = self._resolver.value(self._frame, owner)
+        own = upper_bound(held) if type(held) is TypeVariable and type(member) is Missing else None
+        return held is NOTHING or (type(own) is Instance and is_mixin(own.symbol))
 
     def may_be_computed(self, use: Use) -> bool:
         """Whether a field that is read is a property in one of the receiver's subtypes."""

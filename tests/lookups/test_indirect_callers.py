@@ -89,6 +89,25 @@ def test_a_read_of_a_field_may_run_a_subtypes_getter(tmp_path):
     assert callers(tmp_path, tree, "Command.key") == [("draw", "possible", None)]
 
 
+def test_a_read_on_what_is_filled_elsewhere_may_run_a_property(tmp_path):
+    tree = """
+        === a.py
+        class Field:
+            @property
+            def errors(self): ...
+        class Form:
+            def __init__(self):
+                self.fields, self.parent, self.errors = {}, None, None
+            def first(self): return self.fields["a"].errors
+            def above(self): return self.parent.errors
+            def own(self): return self.errors
+        class CheckMixin:
+            def check(self): return self.errors
+    """
+    expected = [(one, "possible", None) for one in ("Form.first", "Form.above", "CheckMixin.check")]
+    assert callers(tmp_path, tree, "Field.errors") == expected
+
+
 def test_a_common_name_may_mean_a_trait_for_every_type(tmp_path):
     tree = """
         === src/lib.rs
