@@ -54,6 +54,7 @@ CallRow = tuple[int, int, int, str, str, int, int, int]
 ImportRow = tuple[int, str, str, int, int, str, int]
 # Kind, source and target. "extends": type to supertype. "member": a method to its type, when it is
 # defined apart from it. "fills": a method of an outside type to the interface that asks for it.
+# "open": a type that embeds one from outside, to itself.
 # "in NAMESPACE": a top-level symbol of that namespace, to itself.
 RelationRow = tuple[str, int, int]
 

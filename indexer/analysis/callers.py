@@ -104,10 +104,9 @@ def _through_bases(
     """A call on a sibling type, or through `super`, never arrives at the method."""
     routes = dict(Joins(graph, inheritance).routes(method))
     if bases := inheritance.overridden(method):
-        owner = inheritance.owner(method)
-        receivers = {*inheritance.supertypes(owner), *(one.parent for one in bases)}
+        receivers = {*inheritance.above(method), *(one.parent for one in bases)}
         if inheritance.is_default(method):
-            receivers.update(inheritance.subtypes(owner))
+            receivers.update(inheritance.subtypes(inheritance.owner(method)))
         routes |= {one: receivers | routes.get(one, set()) for one in bases}
     by_row = {base.row: (base.qualified, {0, *rows}) for base, rows in routes.items()}
     calls = graph.calls_to(by_row) if by_row else []

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 
 from indexer.analysis.signatures import parameter_types, takes_more
-from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.store.graph import Graph, StoredSymbol
 
 # In these families a type has an interface as soon as it has the interface's methods.
@@ -80,13 +80,18 @@ class Inheritance:
         """Of same-named symbols, the one that a type has."""
         return self._members_of(self.lineage(row), named)[:1]
 
+    def above(self, method: StoredSymbol) -> list[int]:
+        """The supertypes of its type, also where that has no name or is from outside."""
+        filled = list(dict.fromkeys(self._graph.related("fills", [method.row])))
+        return [*self.supertypes(self.owner(method)), *filled, *self.supertypes(*filled)]
+
     def overridden(self, method: StoredSymbol) -> list[StoredSymbol]:
         """The methods of supertypes and interfaces through which a call can reach this one."""
         if method.kind not in ("method", "property"):
             return []
         owner = self.owner(method)
         named = [one for one in self.namesakes(method) if one.row != method.row]
-        above = self.supertypes(owner) + self._graph.related("fills", [method.row])
+        above = self.above(method)
         if method.family in _STRUCTURAL_FAMILIES:
             above = self._satisfied_interfaces(owner, named)
         bases = [one for one in self._members_of(above, named) if self._gives_way(one, method)]
@@ -110,21 +115,32 @@ class Inheritance:
 
     def fitted(self, method: StoredSymbol) -> list[StoredSymbol]:
         """The methods of the interfaces that its type fits, and so may be passed as."""
-        if method.kind != "method" or method.family not in _DUCK_FAMILIES:
+        if method.kind != "method" or method.family not in _DUCK_FAMILIES + _STRUCTURAL_FAMILIES:
             return []
         asked = self._asked_for(method.name, method.family)
         if not asked or method in asked:
             return []
-        own = self.method_names(self.owner(method))
-        # Some of an interface's methods may be optional, or be filled by fields.
+        own = self.method_names(owner := self.owner(method))
         wanted = ((one, self.method_names(one.parent)) for one in asked)
+        if method.family in _STRUCTURAL_FAMILIES:  # what it embeds may have the other public ones
+            is_open = self._graph.related("open", self.lineage(owner))
+            return [
+                one for one, names in wanted if is_open and all(n[0].isupper() for n in names - own)
+            ]
+        # Some of an interface's methods may be optional, or be filled by fields.
         return [one for one, names in wanted if 2 * len(names & own) >= len(names)]
 
     def _find_asked_for(self, name: str, family: str | None) -> list[StoredSymbol]:
         named = [o for o in self._graph.named(name) if (o.kind, o.family) == ("method", family)]
         owners = self._graph.symbols({one.parent for one in named})
         asking = {one.row for one in owners if is_interface(one)}
-        return [one for one in named if one.parent in asking]
+        # The methods of an inline type, such as a parameter's, are stored under what has it.
+        inline = {one.row for one in owners if one.kind not in TYPE_KINDS}
+        return [
+            one
+            for one in named
+            if one.parent in asking or (one.parent in inline and one.flags & Flag.DECLARATION)
+        ]
 
     def overrides(self, method: StoredSymbol) -> list[StoredSymbol]:
         if method.kind not in ("method", "property"):

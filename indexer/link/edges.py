@@ -161,7 +161,7 @@ class _CallLinker:
             is_sure &= is_certain
         targets.pop(0, None)
         if not targets:
-            return _NO_EDGE if is_sure else self._unresolved(use, value)
+            return self._standard(use, value) if is_sure else self._unresolved(use, value)
         kept = list(targets.values())
         if len(kept) > 1 and self._unit.entry.role != "test":
             kept = [one for one in kept if not is_patch(one)] or kept
@@ -180,9 +180,13 @@ class _CallLinker:
         )
         confidence = EXACT if is_sure else LIKELY
         is_made = len(kept) == 1 and kept[0].kind in TYPE_KINDS
-        receiver = self._constructor(use, kept[0]) if is_made else self._receiver(use)
+        receiver = self._constructor(use, kept[0]) if is_made else self._receiver(use, flags)
         edges = tuple([(one.id, confidence, receiver) for one in kept])
         return edges + _POSSIBLE if has_others else edges
+
+    def _standard(self, use: Use, value: Value) -> _Outcome:
+        is_open = type(value) is Function and self._possible.may_be_overridden(use)
+        return _POSSIBLE if is_open else _NO_EDGE
 
     def _unresolved(self, use: Use, value: Value) -> _Outcome:
         return _POSSIBLE if self._possible.may_be_meant(use, value) else _NO_EDGE
@@ -221,13 +225,25 @@ class _CallLinker:
         chosen, is_sure = calls.overloads.targets(constructors, arguments)
         return _as_written(chosen[0].symbol).id if is_sure and len(chosen) == 1 else 0
 
-    def _receiver(self, use: Use) -> int:
+    def _receiver(self, use: Use, target_flags: int) -> int:
         op, _, _, operands = self._frame.expressions[use.target]
         owner = self._resolver.value(self._frame, operands[0]) if op == Op.MEMBER else UNKNOWN
-        if type(owner) is Super or (type(owner) is Static and type(owner.of) is Instance):
+        if type(owner) is Super:
             return -1
+        if type(owner) is Static and type(owner.of) is Instance:
+            named = owner.of.symbol
+            return named.id if self._is_dispatched(use, named, target_flags) else -1
         owner = upper_bound(owner)
         return owner.symbol.id if type(owner) is Instance else 0
+
+    def _is_dispatched(self, use: Use, named: Symbol, target_flags: int) -> bool:
+        """Whether `Shape::area` runs an override, unlike Python's `Shape.area(self)`."""
+        language = self._unit.language
+        if named.kind in ("interface", "trait") and (
+            language.impl_blocks or language.implicit_interfaces
+        ):
+            return True
+        return use.kind == "reference" and language.overloads and not target_flags & Flag.STATIC
 
     def _targets(self, value: Value, use: Use) -> tuple[list[Symbol], bool]:
         """The definitions that a value stands for in a use, and whether that is certain."""

@@ -86,6 +86,15 @@ class Possibilities:
         own = upper_bound(held) if type(held) is TypeVariable and type(member) is Missing else None
         return held is NOTHING or (type(own) is Instance and is_mixin(own.symbol))
 
+    def may_be_overridden(self, use: Use) -> bool:
+        """Whether a standard method is called on a type of the tree, whose subtypes have one."""
+        op, name, _, operands = self._frame.expressions[use.target]
+        owner = (
+            upper_bound(self._resolver.value(self._frame, operands[0])) if op == Op.MEMBER else None
+        )
+        is_own = type(owner) is Instance and owner.symbol.id
+        return bool(owner and is_own and self._owners.subtypes_with(name, owner))
+
     def may_be_computed(self, use: Use) -> bool:
         """Whether a field that is read is a property in one of the receiver's subtypes."""
         op, name, _, operands = self._frame.expressions[use.target]

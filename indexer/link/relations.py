@@ -6,7 +6,7 @@ from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
-from indexer.link.values import Instance, options_of, upper_bound
+from indexer.link.values import UNKNOWN, Instance, options_of, upper_bound
 from indexer.model import RelationRow
 
 
@@ -38,7 +38,10 @@ def _namespace_rows(unit: Unit) -> list[RelationRow]:
 
 def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[RelationRow]:
     whole = upper_bound(resolver.receiver(part))
-    bases = [one.symbol for one in resolver.hierarchy.bases(part) if type(one) is Instance]
+    written = resolver.hierarchy.bases(part)
+    bases = [one.symbol for one in written if type(one) is Instance]
+    if type(whole) is Instance and whole.symbol in bases and part.unit.language.impl_blocks:
+        whole = UNKNOWN  # `impl<T: Sink> Sink for &mut T` is for no type of the tree
     if part.kind == "object" and not part.name and not part.unit.language.overloads:
         bases = [one for one in bases if one.kind != "object"]  # those it only copies from
     if part.kind == "object":  # it implements the type that it is written for, but inherits nothing
@@ -49,6 +52,9 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
     rows = []
     if type(whole) is Instance:
         rows = [("extends", whole.symbol.id, base.id) for base in bases]
+        is_open = any(type(one) is not Instance or not one.symbol.id for one in written)
+        if is_open and part.unit.language.implicit_interfaces:
+            rows.append(("open", whole.symbol.id, whole.symbol.id))
     if is_part:
         # The methods of an extension of an outside type belong to the interface they fill.
         owner = whole.symbol if type(whole) is Instance and whole.symbol.id else None

@@ -121,3 +121,104 @@ def test_a_common_name_may_mean_a_trait_for_every_type(tmp_path):
         fn log<W: std::io::Write>(out: &mut W) { out.write(b""); }
     """
     assert callers(tmp_path, tree, "Encode.write") == [("codec.send", "possible", None)]
+
+
+SHAPES = {
+    "A.java": """
+        interface Shape { int area(); }
+        class Square implements Shape { public int area() { return 1; } }
+        class Use { void use(java.util.List<Shape> all) { all.forEach(Shape::area); } }
+    """,
+    "a.cpp": """
+        struct Shape { virtual int area(); };
+        struct Square : Shape { int area() override { return Shape::area(); } };
+        void use() { keep(&Shape::area); }
+    """,
+    "a.go": """
+        package a
+        type Shape interface{ area() int }
+        type Square struct{}
+        func (Square) area() int { return 1 }
+        func use(s Shape) int { return Shape.area(s) }
+    """,
+    "lib.rs": """
+        trait Shape { fn area(&self) -> u8; }
+        struct Square;
+        impl Shape for Square { fn area(&self) -> u8 { 1 } }
+        fn r#use<T: Shape>(one: &T) -> u8 { Shape::area(one) }
+    """,
+    "a.py": """
+        class Shape:
+            def area(self): ...
+        class Square(Shape):
+            def area(self): ...
+        def use(shapes): return map(Shape.area, shapes)
+    """,
+}
+
+
+@pytest.mark.parametrize("path", SHAPES)
+def test_a_method_that_is_named_through_its_base_may_be_dispatched(tmp_path, path):
+    found = callers(tmp_path, f"        === {path}{SHAPES[path]}", "Square.area")
+    assert [one[1:] for one in found] == [("exact", "Shape.area")] * (path != "a.py")
+
+
+def test_an_anonymous_class_is_reached_through_all_its_supertypes(tmp_path):
+    tree = """
+        === A.java
+        abstract class Handler { abstract void handle(); }
+        abstract class Base extends Handler {}
+        class Use {
+            Handler make() { return new Base() { void handle() {} }; }
+            void go(Handler h) { h.handle(); }
+        }
+    """
+    assert callers(tmp_path, tree, "make.handle") == [("Use.go", "exact", "Handler.handle")]
+
+
+def test_a_standard_method_on_an_own_interface_may_reach_its_implementers(tmp_path):
+    tree = """
+        === A.java
+        import java.util.function.Consumer;
+        interface Parser extends Consumer<String> {}
+        interface Unused extends Consumer<String> {}
+        class Fixed implements Parser { public void accept(String s) {} }
+        class Use {
+            void go(Parser p) { p.accept("x"); }
+            void other(Unused u) { u.accept("x"); }
+        }
+    """
+    assert callers(tmp_path, tree, "Fixed.accept") == [("Use.go", "possible", None)]
+
+
+@pytest.mark.parametrize(("embedded", "is_reached"), [("sync.Mutex", True), ("", False)])
+def test_what_a_go_type_embeds_from_outside_may_complete_an_interface(
+    tmp_path, embedded, is_reached
+):
+    tree = f"""
+        === a.go
+        package a
+        import "sync"
+        type Store interface{{ Lock(); Save() }}
+        type disk struct{{ {embedded} }}
+        func (*disk) Save() {{}}
+        func Use(s Store) {{ s.Save() }}
+    """
+    assert callers(tmp_path, tree, "disk.Save") == [("Use", "possible", "Store.Save")] * is_reached
+
+
+def test_an_impl_for_a_reference_fills_its_trait(tmp_path):
+    tree = """
+        === src/lib.rs
+        pub trait Sink { fn put(&mut self); }
+        impl<W: Sink> Sink for &mut W { fn put(&mut self) {} }
+        pub fn go<S: Sink>(mut s: S) { s.put() }
+    """
+    assert callers(tmp_path, tree, "W.put") == [("go", "exact", "Sink.put")]
+
+
+def test_a_class_may_fit_a_parameters_inline_type(tmp_path):
+    tree = (
+        "=== a.ts\nclass Job { cancel() {} }\nfunction stop(j: { cancel(): void }) { j.cancel() }\n"
+    )
+    assert callers(tmp_path, tree, "Job.cancel") == [("stop", "possible", "stop.cancel")]
