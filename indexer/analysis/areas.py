@@ -10,7 +10,8 @@ _STORY = re.compile(r"(?i)\.stor(?:y|ies)\.\w+$")
 _TOOL_SETTINGS = re.compile(r"\.config\.[^/]*[jt]s$")
 _PACKAGE_PATH = re.compile(r"/(?:java|kotlin)/.*")
 _MIGRATION = re.compile(r"(?i)(?:^|/)migrat(?:e|ions?)/")
-_PAST_MIGRATION = re.compile(rf"{_MIGRATION.pattern}(?:V(?:ersion)?)?\d")
+_API_VERSION = r"v\d+(?:(?:alpha|beta)\d*)?/"
+_PAST_MIGRATION = re.compile(rf"{_MIGRATION.pattern}(?!{_API_VERSION})(?:V(?:ersion)?)?\d")
 _TEST_KIT = re.compile(r"(?i)(?:^|/)(?:test|testing|test[_-]?(?:util|helper|kit)s?|mocks)/")
 
 

@@ -90,7 +90,7 @@ class Inheritance:
         if method.kind not in ("method", "property"):
             return []
         owner = self.owner(method)
-        named = [one for one in self.namesakes(method) if one.row != method.row]
+        named = [one for one in self._namesakes(method) if one.row != method.row]
         above = self.above(method)
         if method.family in _STRUCTURAL_FAMILIES:
             above = self._satisfied_interfaces(owner, named)
@@ -145,7 +145,7 @@ class Inheritance:
     def overrides(self, method: StoredSymbol) -> list[StoredSymbol]:
         if method.kind not in ("method", "property"):
             return []
-        named = [one for one in self.namesakes(method) if one.row != method.row]
+        named = [one for one in self._namesakes(method) if one.row != method.row]
         if method.family in _STRUCTURAL_FAMILIES:
             return [one for one in named if self._satisfied_interfaces(self.owner(one), [method])]
         below = [
@@ -171,7 +171,7 @@ class Inheritance:
         if method.family != "c":
             return False
         owner = self.owner(method)
-        relatives = self._members_of(self.lineage(owner), self.namesakes(method))
+        relatives = self._members_of(self.lineage(owner), self._namesakes(method))
         return not any(one.flags & Flag.VIRTUAL for one in relatives)
 
     def _same_overload(
@@ -197,9 +197,12 @@ class Inheritance:
 
         return list(filter(fits, relatives))
 
-    def namesakes(self, method: StoredSymbol) -> list[StoredSymbol]:
-        named = self._graph.named(method.name)
-        return [one for one in named if one.kind in FUNCTION_KINDS and one.family == method.family]
+    def _namesakes(self, method: StoredSymbol) -> list[StoredSymbol]:
+        return self.functions_named(method.name, method.family)
+
+    def functions_named(self, name: str, family: str | None) -> list[StoredSymbol]:
+        named = self._graph.named(name)
+        return [one for one in named if one.kind in FUNCTION_KINDS and one.family == family]
 
     def _satisfied_interfaces(self, row: int, named: list[StoredSymbol]) -> list[int]:
         asking = {one.parent for one in named if one.flags & Flag.DECLARATION}

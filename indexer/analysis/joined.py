@@ -5,6 +5,7 @@ After `class Page(Mixin, View)`, a call of `View.dispatch` may run `Mixin.dispat
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import Flag
@@ -17,12 +18,19 @@ _MAX_HEIRS = 200
 Route = tuple[StoredSymbol, set[int]]
 
 
+class _Namesakes(NamedTuple):
+    methods: list[StoredSymbol]
+    owners: set[int]
+
+
 class Joins:
     def __init__(self, graph: Graph, inheritance: Inheritance) -> None:
         self._graph = graph
         self._inheritance = inheritance
         self._order = cache(self._search_order)
         self._entered: set[int] = set()
+        self._below = cache(lambda row: set(inheritance.subtypes(row)))
+        self._namesakes = cache(self._find_namesakes)
 
     def routes(self, method: StoredSymbol) -> Iterator[Route]:
         is_method = method.kind in ("method", "property") and not method.flags & Flag.DECLARATION
@@ -40,14 +48,17 @@ class Joins:
         owner = inheritance.owner(base)
         below = inheritance.subtypes(owner) if base.kind in ("method", "property") else []
         beside = set(inheritance.supertypes(*below)).difference(inheritance.lineage(owner))
-        named = inheritance.namesakes(base) if beside else []
+        named = self._namesakes(base.name, base.family).methods if beside else []
         candidates = (one for one in named if inheritance.owner(one) in beside)
         return [one for one in candidates if base in dict(self.routes(one))]
 
-    def _heirs(self, owner: int, named: list[StoredSymbol]) -> set[int]:
+    def _find_namesakes(self, name: str, family: str | None) -> _Namesakes:
+        methods = self._inheritance.functions_named(name, family)
+        apart = self._graph.related("member", [one.row for one in methods])
+        return _Namesakes(methods, {*apart, *(one.parent for one in methods)})
+
+    def _heirs(self, owner: int, overriding: set[int]) -> set[int]:
         """A type, and the subtypes that inherit its method."""
-        overriding = {one.parent for one in named}
-        overriding.update(self._graph.related("member", [one.row for one in named]))
         heirs, layer = set[int](), {owner}
         while layer:
             heirs |= layer
@@ -56,9 +67,10 @@ class Joins:
 
     def _through_interfaces(self, method: StoredSymbol, owner: int) -> Iterator[Route]:
         """A Go interface may embed the one that has the method, and a struct the type."""
-        inheritance, named = self._inheritance, self._inheritance.namesakes(method)
+        inheritance = self._inheritance
+        named, overriding = self._namesakes(method.name, method.family)
         asked = [one for one in named if one.flags & Flag.DECLARATION]
-        heirs = sorted(self._heirs(owner, named))[:_MAX_HEIRS] if asked else []
+        heirs = sorted(self._heirs(owner, overriding))[:_MAX_HEIRS] if asked else []
         offers = list(map(inheritance.method_names, heirs))
 
         def is_met(interface: int) -> bool:
@@ -71,12 +83,13 @@ class Joins:
                 yield base, {base.parent, *met}
 
     def _through_heirs(self, method: StoredSymbol, owner: int) -> Iterator[Route]:
-        inheritance, named = self._inheritance, self._inheritance.namesakes(method)
-        heirs = self._heirs(owner, named) if len(named) > 1 else set()
+        inheritance = self._inheritance
+        named, overriding = self._namesakes(method.name, method.family)
+        heirs = self._heirs(owner, overriding) if len(named) > 1 else set()
         others = set(inheritance.supertypes(*heirs)) - heirs - set(inheritance.supertypes(owner))
         for base in inheritance.overridable(method, others, named):
             holder = inheritance.owner(base)
-            common = sorted(heirs.intersection(inheritance.subtypes(holder)))[:_MAX_HEIRS]
+            common = sorted(heirs & self._below(holder))[:_MAX_HEIRS]
             if winning := [one for one in common if self._wins(method, base, one)]:
                 yield base, set(inheritance.supertypes(*winning))
 

@@ -340,12 +340,10 @@ class BindingReader(DefinitionReader):
 
     def add_variants(self, at: Node, enum: Later, *, flags: int = 0) -> None:
         scope = self.scopes.around(at)
-        if scope.is_container:
-            self.add_wildcard(at, enum, flags=flags)
-        else:
-            scope.has_wildcard = True
-            start = max(scope.start, scope.body_start)
-            self.block_wildcards.append(Binding(at, enum, start, until=scope.end))
+        if not scope.is_container:
+            scope.enums += (Binding(at, enum, scope.body_start),)
+            self.has_block_enums, flags = True, flags | Flag.LOCAL
+        self.add_wildcard(at, enum, flags=flags)
 
     def add_site(
         self, kind: str, name: str, at: Node, target: Later, arguments: Node | None = None

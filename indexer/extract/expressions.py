@@ -1,7 +1,7 @@
 """Syntax nodes to pooled expressions, with local names replaced by what they hold."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from tree_sitter import Node
@@ -46,7 +46,7 @@ class ExpressionReader(Reader):
         self._nesting = 0
         # Type tests of members, by the member's name and then by the whole of its text.
         self._member_tests: dict[str, dict[str, list[Binding]]] = {}
-        self.block_wildcards: list[Binding] = []  # enums whose variants a block imports
+        self.has_block_enums = False
         self.chains = chains_of(language)
 
     def text(self, node: Node) -> str:
@@ -395,10 +395,15 @@ class ExpressionReader(Reader):
                 break
             draft = draft.parent
         operands: tuple[int, ...] = (self.definition(draft),)
-        if self.block_wildcards and name[:1].isupper():
-            around = (one for one in self.block_wildcards if one.start <= position < one.until)
-            operands += tuple(filter(None, map(Binding.value, around)))[::-1]
+        if self.has_block_enums and name[:1].isupper():
+            operands += tuple(filter(None, map(Binding.value, _enums_around(scope, position))))
         return self.emit(Op.NAME, name, space, operands)
+
+
+def _enums_around(scope: Scope | None, position: int) -> Iterator[Binding]:
+    while scope and not scope.is_container:
+        yield from (one for one in scope.enums if one.start <= position)
+        scope = scope.parent
 
 
 def _is_reassignment(found: list[Binding], bindings: list[Binding]) -> bool:

@@ -61,7 +61,7 @@ class Scope(Struct, eq=False):
     bounds: dict[str, list[Node]] = field(default_factory=dict)  # of the type variables
     # A cache of the names from further out: (name, space) -> (from which byte on, the value).
     settled: dict[tuple[str, int], tuple[int, int]] | None = None
-    has_wildcard: bool = False
+    enums: tuple[Binding, ...] = ()  # whose variants it imports
     outer_names: tuple[str, ...] = ()  # declared to belong to a scope further out
 
     def add(self, name: str, binding: Binding) -> None:
@@ -108,7 +108,7 @@ class ScopeTree:
         for scope in self.all:
             draft, is_member = scope.draft, _is_member(scope)
             if not scope.is_container:
-                is_shared = is_member and not draft.bases and not scope.has_wildcard
+                is_shared = is_member and not draft.bases and not scope.enums
                 scope.settled = shared.setdefault(scope.parent, {}) if is_shared else {}
             elif is_member and not sees_members and draft.definition.kind in TYPE_KINDS:
                 scope.settled = shared[scope] = shared.setdefault(scope.parent, {})

@@ -43,28 +43,31 @@ _USES = re.compile(
 )
 # A bare name among the arguments of these macros is a member or a variable, never a function.
 _TAKES_MEMBERS = re.compile(
-    rb"(?:(?:__builtin_)?offsetof\w*|sizeof_field|container_of\w*|(?:h?list\w*|rb)_entry\w*"
-    rb"|(?:S?LIST|S?TAILQ|SIMPLEQ|CIRCLEQ)_[A-Z_]+)\s*(\((?:[^()]|\([^()]*\)){,400}\))"
+    rb"""(?: (?:__builtin_)?offsetof(?:end)? | sizeof_field | container_of | rb_entry
+           | h?list_(?:first_|last_|next_|prev_)?entry
+           | h?list_for_each_entry(?:_(?:safe|rcu|reverse|continue|from))*
+           | (?:S?LIST|S?TAILQ|SIMPLEQ|CIRCLEQ)_(?:INSERT|REMOVE|FOREACH|NEXT|PREV|CONCAT)[A-Z_]*
+         ) \s*\( (?:[^()]|\([^()]*\)){,400} \)""",
+    re.VERBOSE,
 )
 
 
 def read_uses(reader: Reader, node: Node, captures: Captures) -> None:
     """Every `name(` in the node's text, and every name that is passed or stored as it is."""
-    source, members = reader.source, range(0)
+    source, macro = reader.source, None
     for match in _USES.finditer(source, node.start_byte, node.end_byte):
         if (kind := match.lastgroup) and (name := match[kind]) not in _NOT_NAMES:
             start = match.start(kind)
-            if kind == "call" and (macro := _TAKES_MEMBERS.match(source, start)):
-                members = range(*macro.span(1))
-            elif (
-                kind == "reference" and start in members and _depth(source, members[0], start) == 1
-            ):
+            if kind == "call":
+                macro = _TAKES_MEMBERS.match(source, start) or macro
+            elif macro and _is_argument_of(macro, start):
                 continue
             reader.add_mention(kind, name.decode(errors="replace"), start)
 
 
-def _depth(source: bytes, start: int, end: int) -> int:
-    return source.count(b"(", start, end) - source.count(b")", start, end)
+def _is_argument_of(call: re.Match[bytes], position: int) -> bool:
+    before = call.string[call.start() : position] if position < call.end() else b""
+    return before.count(b"(") - before.count(b")") == 1
 
 
 def read_kept_calls(reader: Reader) -> None:

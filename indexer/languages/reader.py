@@ -124,7 +124,7 @@ class Reader(Protocol):
         """The definition that adds members and supertypes to the type that `owner` names."""
 
     def add_variants(self, at: Node, enum: Later, *, flags: int = 0) -> None:
-        """A wildcard of an enum. In a block it holds only there, and hides the names outside."""
+        """A wildcard of an enum. In a block, its variants hide the names from outside."""
 
     def limit_wildcards(self, names: Iterable[str]) -> None:
         """Add to the names that a wildcard import of this file takes."""

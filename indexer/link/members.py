@@ -161,7 +161,8 @@ class Members:
             found = self.of_instance(instance, receiver, name, space, is_super, is_static)
         found = self._patches.applied(user, instance, name, found, is_static=is_static)
         if type(found) is Function:
-            if self._may_be_hidden(instance, found.options[0]):
+            first = found.options[0]
+            if self._may_be_hidden(instance, first) or self._may_be_replaced(first.symbol):
                 return union([found, UNKNOWN])
             if user.language.statics_apart and _is_static(found) != is_static:
                 # A static method does not hide the inherited one of the instances.
@@ -195,16 +196,17 @@ class Members:
         each = [self.get(user, one, name, space) for one in bounds.options]
         return next((one for one in each if type(one) is Function), None) or _best(each)
 
-    def _may_be_hidden(self, instance: Instance, method: Option) -> bool:
-        """In `class Worker(Thread, Mixin)`, the outside base may have a usual name too.
+    def _may_be_replaced(self, method: Symbol) -> bool:
+        """By what is spread in `{ close() {}, ...options }`."""
+        if not (method.flags & Flag.REPLACEABLE and method.parent):
+            return False
+        spread = self.holders.find(method.parent, method.name, Space.CALL, is_super=True)
+        lineage = self._hierarchy.lineage(method.parent)
+        return bool(spread) or lineage.is_open or lineage.is_dynamic
 
-        So may what is spread in `{ close() {}, ...options }`.
-        """
+    def _may_be_hidden(self, instance: Instance, method: Option) -> bool:
+        """In `class Worker(Thread, Mixin)`, the outside base may have a usual name too."""
         language = instance.symbol.unit.language
-        if method.symbol.flags & Flag.REPLACEABLE and (literal := method.symbol.parent):
-            spread = self.holders.find(literal, method.symbol.name, Space.CALL, is_super=True)
-            lineage = self._hierarchy.lineage(literal)
-            return bool(spread) or lineage.is_open or lineage.is_dynamic
         if method.owner is instance.symbol or not language.ordered_bases:
             return False
         is_common = method.symbol.name in self._resolver.project.common_names(language)

@@ -130,9 +130,7 @@ class Names:
             variant = self._resolver.members.declared(scope.unit, enum, name, space)
             if type(variant) is not Missing:
                 return variant
-        found = self.lookup(scope, name, space)
-        is_open = any(type(enum) is not Static for enum in enums)
-        return FOREIGN if is_open and type(found) is Missing else found
+        return self.lookup(scope, name, space)
 
     def _lookup(self, scope: Symbol, name: str, space: int) -> Value:
         unit, language = scope.unit, scope.unit.language
@@ -372,6 +370,8 @@ class Names:
             wildcard = unit.interface.wildcards[number]
             if wildcard.container != container.position or wildcard.flags & skipped:
                 continue
+            if wildcard.flags & Flag.LOCAL and self._is_standard(unit.language, name):
+                continue  # one block's `use Value::*` leaves `Some` to the rest of the module
             for option in options_of(self._wildcards.source(unit, number)):
                 if type(option) is Module:
                     found = self._from_module(unit, option.symbol, name, space, wildcard)
@@ -385,6 +385,10 @@ class Names:
                     if not wildcard.flags & Flag.BRANCHED:
                         return union(in_branches)
         return union(in_branches) if in_branches else result
+
+    def _is_standard(self, language: Language, name: str) -> bool:
+        prelude = self._project.prelude(language)
+        return prelude is not None and name in prelude.file.inside
 
     def _from_source(self, unit: Unit, source: Value, name: str, space: int) -> Value:
         if isinstance(source, Namespace):

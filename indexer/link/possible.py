@@ -107,7 +107,8 @@ class Possibilities:
 
     def _above_properties(self, name: str) -> frozenset[Symbol]:
         properties = self._resolver.project.declared(self._unit.language, keys.PROPERTIES, name)
-        holders = (one.parent for one in properties if one.parent and one.parent.kind == "class")
+        holders = [one.parent for one in properties if one.parent and one.parent.kind == "class"]
+        self._resolver.memo.keys.update(one.key for one in holders)
         lineages = map(self._resolver.hierarchy.lineage, holders)
         return frozenset(one.symbol for lineage in lineages for one in lineage.types[1:])
 

@@ -21,13 +21,14 @@ def with_notes(generated: str, old: str) -> tuple[str, bool]:
     """The new file, with the notes of the old one; and whether text was moved.
 
     Text between the map and the notes, or all that may be a person's if the marker that opens the
-    notes is gone, is moved into them. So is what only the other side of a merge conflict noted.
+    notes is gone, is moved into them. So are the other side's notes in a merge conflict.
     """
     ours, theirs = (_CONFLICT.sub(partial(_side, side), old) for side in ("ours", "theirs"))
-    (notes, strays), their_notes = _notes_in(ours, generated), _notes_in(theirs, generated)
-    kept = {*notes.split("\n"), *strays.split("\n")}
-    only_theirs = (line for line in "\n".join(their_notes).split("\n") if line not in kept)
-    strays = "\n".join([strays, *only_theirs]).strip()
+    notes, strays = _notes_in(ours, generated)
+    their_notes, their_strays = _notes_in(theirs, generated)
+    their_text = _MARKER.sub("", f"{their_strays}\n{their_notes}").strip()
+    if theirs != ours and their_text not in f"{strays}\n{notes}":
+        strays = f"{strays}\n{their_text}".strip()
     opening, ending, rest = notes.partition("\n")
     notes = f"{opening}\n{strays}\n{rest}" if strays else opening + ending + rest
     return f"{generated}\n{notes}", bool(strays)

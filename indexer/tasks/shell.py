@@ -12,7 +12,7 @@ _SEPARATOR = re.compile(r"&&|\|\||[;\n)]")
 _BEFORE_NAME = r"&?\s*+(?>(?:\w+=\S*+\s++)*)(?:\S*/)?"  # as in `LC_ALL=C /usr/bin/sort`
 _FILTER = re.compile(rf"{_BEFORE_NAME}(?:tail|head|tee|cat|less|more|cut|sort|uniq|tr)\b")
 _HEAD = re.compile(rf"\|{_BEFORE_NAME}head\b")
-_LAST_ECHO = re.compile(r"[;\n]\s*+(?:echo|printf)\s[^;&|<>()`'\"\n]*+[;\s]*+\Z")
+_LAST_ECHO = re.compile(r"[;\n]\s*+(?:echo|printf)\s[^;&|<>()`'\"\n]*+(?:>&2)?[;\s]*+\Z")
 _EXIT_CODE = re.compile(r"\$\{?(?:\?|PIPESTATUS)")
 _BROKEN_PIPE = 141
 
@@ -47,5 +47,5 @@ def _without_echoed_code(command: str) -> str:
     echo = _LAST_ECHO.search(_NO_SYNTAX.sub(lambda text: "_" * len(text[0]), command))
     if not (echo and _EXIT_CODE.search(command, echo.start())):
         return command
-    check = command[: echo.start()].rstrip()
-    return command if check.endswith(("&&", "|")) else check
+    check = command[: echo.start()]
+    return command if check.rstrip().endswith(("&&", "|")) else check

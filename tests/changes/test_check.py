@@ -4,6 +4,8 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from indexer.index import Index
 from indexer.tasks.store import TaskStore
 from tests.support import git, mapgen, write_tree
@@ -143,3 +145,12 @@ def test_a_module_outside_a_sparse_checkout_is_not_missing(change, tmp_path):
     git(tmp_path, "sparse-checkout", "set", "--cone", "shop/a")
     write_tree(tmp_path, "=== shop/a/y.py\nimport shop.b.x\nfrom shop import b\nimport shop.c\n")
     assert [one.line for one in index.check().findings] == [3]
+
+
+@pytest.mark.parametrize("around", ["{}", "impl Event {{ {} }}"])
+def test_a_variant_is_still_used_under_a_blocks_glob(change, around):
+    user = around.format("fn make() { use Event::*; Need(1); }")
+    before = f"=== src/lib.rs\nmod event;\nuse event::Event;\n{user}\n"
+    event = "=== src/event.rs\npub enum Event {{ Ack(u8), {}(u8) }}\n"
+    index = change(before + event.format("Need"), event.format("Want"))
+    assert found(index) == [("src/lib.rs", 3, "removed")]

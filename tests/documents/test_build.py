@@ -223,4 +223,4 @@ def test_a_conflict_of_two_whole_maps_keeps_one_map_and_both_notes(tmp_path, bas
         f"<<<<<<< HEAD\n{ours}{base}=======\n{theirs.replace('a.py', 'b.py')}>>>>>>> topic\n"
     )
     index.build()
-    assert saved.read_text() == clean.replace("<!-- /", "Yours.\nBoth.\nMine.\n<!-- /")
+    assert saved.read_text() == clean.replace("<!-- /", "Both.\nYours.\nBoth.\nMine.\n<!-- /")

@@ -350,4 +350,6 @@ def test_past_migrations_are_named_only_in_their_own_folders_map(tmp_path):
     index = Index(write_tree(tmp_path, f"=== shop/cart.py\ndef total(): ...\n{steps}"))
     assert "migrations" in index.map()
     assert "0001" not in index.map()
+    write_tree(tmp_path, "=== shop/migrate/v2/engine.py\ndef rewind(): ...\n")
+    assert "rewind" in index.map()
     assert "0001_step.py" in index.map("shop/migrations")

@@ -222,3 +222,24 @@ def test_a_class_may_fit_a_parameters_inline_type(tmp_path):
         "=== a.ts\nclass Job { cancel() {} }\nfunction stop(j: { cancel(): void }) { j.cancel() }\n"
     )
     assert callers(tmp_path, tree, "Job.cancel") == [("stop", "possible", "stop.cancel")]
+
+
+@pytest.mark.parametrize(
+    ("tree", "heir", "symbol"),
+    [
+        (
+            "=== b.py\nclass B:\n    size = 0\n=== u.py\nfrom b import B\ndef f(x: B): x.size\n",
+            "=== c.py\nfrom b import B\nclass C({}):\n    @property\n    def size(self): ...\n",
+            "C.size",
+        ),
+        (
+            "=== b.py\nclass B(dict): ...\n=== u.py\nfrom b import B\ndef f(x: B): x.get(1)\n",
+            "=== c.py\nfrom b import B\nclass C({}):\n    def get(self, key): ...\n",
+            "C.get",
+        ),
+    ],
+)
+def test_a_change_of_base_relinks_the_possible_callers(tmp_path, tree, heir, symbol):
+    assert callers(tmp_path, tree + heir.format(""), symbol) == []
+    assert callers(tmp_path, heir.format("B"), symbol) == [("f", "possible", None)]
+    assert callers(tmp_path, heir.format(""), symbol) == []

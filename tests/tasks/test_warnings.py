@@ -67,6 +67,8 @@ def test_a_repeat_does_not_show_old_evidence_as_new(index):
         ('false; echo "exit: $? (0 is ok)"', "failed (exit 1)"),
         ('false | tail -1; echo "rc=${PIPESTATUS[0]}"', "failed (exit 1)"),
         ("false; printf '%s\\n' $?", "failed (exit 1)"),
+        ('false; echo "rc $?" >&2', "failed (exit 1)"),
+        ("test -d . \\\n; echo $?", "passed"),
         ("true &&\necho $?", "passed"),
         ("true; echo $?", "passed"),
         ("false; echo over", "passed"),
