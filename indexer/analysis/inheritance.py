@@ -83,7 +83,9 @@ class Inheritance:
     def above(self, method: StoredSymbol) -> list[int]:
         """The supertypes of its type, also where that has no name or is from outside."""
         filled = list(dict.fromkeys(self._graph.related("fills", [method.row])))
-        return [*self.supertypes(self.owner(method)), *filled, *self.supertypes(*filled)]
+        # A Rust impl holds the methods of its own trait alone.
+        further = [] if method.family == "rust" else self.supertypes(*filled)
+        return [*self.supertypes(self.owner(method)), *filled, *further]
 
     def overridden(self, method: StoredSymbol) -> list[StoredSymbol]:
         """The methods of supertypes and interfaces through which a call can reach this one."""

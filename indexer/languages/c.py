@@ -43,10 +43,10 @@ _USES = re.compile(
 )
 # A bare name among the arguments of these macros is a member or a variable, never a function.
 _TAKES_MEMBERS = re.compile(
-    rb"""(?: (?:__builtin_)?offsetof(?:end)? | sizeof_field | container_of | rb_entry
-           | h?list_(?:first_|last_|next_|prev_)?entry
+    rb"""(?: (?:__builtin_)?offsetof(?:end)? | sizeof_field | container_of(?:_const)?
+           | (?:h?list|rb)_(?:first_|last_|next_|prev_)?entry(?:_(?:safe|rcu|or_null))?
            | h?list_for_each_entry(?:_(?:safe|rcu|reverse|continue|from))*
-           | (?:S?LIST|S?TAILQ|SIMPLEQ|CIRCLEQ)_(?:INSERT|REMOVE|FOREACH|NEXT|PREV|CONCAT)[A-Z_]*
+           | (?:S?LIST|S?TAILQ|SIMPLEQ|CIRCLEQ)_(?:INSERT|REMOVE|FOREACH|NEXT|PREV|LAST|SWAP)\w*
          ) \s*\( (?:[^()]|\([^()]*\)){,400} \)""",
     re.VERBOSE,
 )

@@ -294,6 +294,12 @@ class Names:
                 return found
             namespace = namespace.rpartition(".")[0]
             is_shared = language.nested_namespaces and bool(namespace)
+        if not language.closed_modules:
+            return self._from_wildcards(container, name, space, Flag.EXPORT_ONLY)
+        # One block's `use Value::*` leaves `Some`, and what other globs bring, to the rest.
+        found = self._from_wildcards(container, name, space, Flag.EXPORT_ONLY | Flag.LOCAL)
+        if found != _NOT_FOUND or self._is_standard(language, name):
+            return found
         return self._from_wildcards(container, name, space, Flag.EXPORT_ONLY)
 
     # From outside.
@@ -370,8 +376,6 @@ class Names:
             wildcard = unit.interface.wildcards[number]
             if wildcard.container != container.position or wildcard.flags & skipped:
                 continue
-            if wildcard.flags & Flag.LOCAL and self._is_standard(unit.language, name):
-                continue  # one block's `use Value::*` leaves `Some` to the rest of the module
             for option in options_of(self._wildcards.source(unit, number)):
                 if type(option) is Module:
                     found = self._from_module(unit, option.symbol, name, space, wildcard)

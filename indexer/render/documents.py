@@ -27,7 +27,7 @@ def with_notes(generated: str, old: str) -> tuple[str, bool]:
     notes, strays = _notes_in(ours, generated)
     their_notes, their_strays = _notes_in(theirs, generated)
     their_text = _MARKER.sub("", f"{their_strays}\n{their_notes}").strip()
-    if theirs != ours and their_text not in f"{strays}\n{notes}":
+    if theirs != ours and f"\n{their_text}\n" not in f"\n{strays}\n{notes}\n":
         strays = f"{strays}\n{their_text}".strip()
     opening, ending, rest = notes.partition("\n")
     notes = f"{opening}\n{strays}\n{rest}" if strays else opening + ending + rest

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from indexer.index import Index, MapgenError
-from indexer.render.documents import NOTES_END, NOTES_START
+from indexer.render.documents import NOTES_END, NOTES_START, with_notes
 from tests.support import ENVIRONMENT, mapgen, write_tree
 
 SHOP = """
@@ -224,3 +224,11 @@ def test_a_conflict_of_two_whole_maps_keeps_one_map_and_both_notes(tmp_path, bas
     )
     index.build()
     assert saved.read_text() == clean.replace("<!-- /", "Both.\nYours.\nBoth.\nMine.\n<!-- /")
+
+
+def test_a_conflict_keeps_a_note_that_is_part_of_the_other_sides_line():
+    ours, theirs = (
+        f"{NOTES_START}\n{note}\n{NOTES_END}\n" for note in ("Never use make", "use make")
+    )
+    text, _ = with_notes("# Map\n", f"<<<<<<< a\n{ours}=======\n{theirs}>>>>>>> b\n")
+    assert "\nuse make\nNever use make\n" in text

@@ -191,16 +191,17 @@ def test_a_standard_method_on_an_own_interface_may_reach_its_implementers(tmp_pa
     assert callers(tmp_path, tree, "Fixed.accept") == [("Use.go", "possible", None)]
 
 
-@pytest.mark.parametrize(("embedded", "is_reached"), [("sync.Mutex", True), ("", False)])
-def test_what_a_go_type_embeds_from_outside_may_complete_an_interface(
-    tmp_path, embedded, is_reached
-):
+@pytest.mark.parametrize(
+    ("form", "is_reached"),
+    [("struct{ sync.Mutex }", True), ("struct{}", False), ("[]string", False)],
+)
+def test_what_a_go_type_embeds_from_outside_may_complete_an_interface(tmp_path, form, is_reached):
     tree = f"""
         === a.go
         package a
         import "sync"
         type Store interface{{ Lock(); Save() }}
-        type disk struct{{ {embedded} }}
+        type disk {form}
         func (*disk) Save() {{}}
         func Use(s Store) {{ s.Save() }}
     """
@@ -243,3 +244,17 @@ def test_a_change_of_base_relinks_the_possible_callers(tmp_path, tree, heir, sym
     assert callers(tmp_path, tree + heir.format(""), symbol) == []
     assert callers(tmp_path, heir.format("B"), symbol) == [("f", "possible", None)]
     assert callers(tmp_path, heir.format(""), symbol) == []
+
+
+def test_a_traits_default_on_a_known_type_reaches_no_other_impl(tmp_path):
+    tree = """
+        === src/lib.rs
+        trait Shape { fn area(&self) -> u8 { 0 } }
+        struct Square;
+        struct Circle;
+        impl Shape for Square { fn area(&self) -> u8 { 1 } }
+        impl Shape for Circle {}
+        fn round(one: &Circle) -> u8 { Shape::area(one) }
+        fn any(one: &dyn Shape) -> u8 { Shape::area(one) }
+    """
+    assert callers(tmp_path, tree, "Square.area") == [("any", "exact", "Shape.area")]
