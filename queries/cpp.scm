@@ -18,6 +18,9 @@
       (type_parameter_declaration (type_identifier) @name)
       (variadic_type_parameter_declaration (type_identifier) @name)
       (optional_type_parameter_declaration name: (_) @name)
+      ; A value only keeps its place, under a name that no type has.
+      (parameter_declaration) @name
+      (optional_parameter_declaration) @name
     ] @type_parameter))
 
 (function_declarator

@@ -112,3 +112,7 @@
 (function_call_expression
   function: (name) @_taker arguments: (arguments (argument (string . (string_content) @hook.function .)))
   (#match? @_taker "^(array_(map|filter|reduce|walk)|u[ak]?sort|call_user_func|add_(action|filter)$)|_(callback|handler|function|register)$"))
+(function_call_expression
+  function: (_) @_function
+  arguments: (arguments . (argument (_) @original) . (argument (string . (string_content) @hook.alias .)))
+  (#match? @_function "^\\\\?class_alias$"))

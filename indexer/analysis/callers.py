@@ -92,6 +92,14 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     if symbol.family == "jvm" and symbol.flags & Flag.UNSELECTED:  # Kotlin's `actual`
         twins = (one.row for one in graph.named(symbol.name) if _is_expected(one, symbol))
         yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(twins))
+    if (
+        symbol.family == "javascript"
+        and symbol.flags & Flag.DECLARATION
+        and "#" in symbol.qualified
+    ):
+        first = symbol.qualified.rpartition("#")[0]  # the overload that the calls target
+        rows = (o.row for o in graph.children(symbol.parent) if o.qualified == first)
+        yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(rows))
     if symbol.kind == "variable":
         yield from ((call, None) for call in _through_alias(graph, symbol))
     if symbol.kind == "constructor":

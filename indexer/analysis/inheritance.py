@@ -164,6 +164,9 @@ class Inheritance:
 
     def _gives_way(self, base: StoredSymbol, method: StoredSymbol) -> bool:
         """A method that cannot be overridden overrides none, but it may fill an interface."""
+        if method.family == "ruby" and (base.flags ^ method.flags) & Flag.CLASS_METHOD:
+            owners = self._graph.symbols(map(self.owner, (base, method)))
+            return any(one.kind == "trait" for one in owners)  # which a class may `extend`
         if base.flags & Flag.DIRECT or not method.flags & Flag.DIRECT:
             return not base.flags & Flag.DIRECT
         return any(one.kind != "class" for one in self._graph.symbols([self.owner(base)]))

@@ -116,6 +116,7 @@ class Language:
     explicit_exports: bool = False  # top-level names are private unless flagged @export
     private_imports: bool = False  # other files cannot import a file's imports
     private_prefix: str = ""  # names that start so are left out of a wildcard import
+    variable_prefix: str = ""  # such a name is never from outside: any code may set the global
     shared_namespaces: bool = False  # top-level names live in namespaces that span files
     nested_namespaces: bool = False  # code in namespace `a.b` also sees the names of `a`
     standard_namespaces: frozenset[str] = frozenset()  # no macro of the tree opens one of these

@@ -214,6 +214,22 @@ def _function(reader: Reader, node: Node, captures: Captures) -> None:
         reader.add_site("reference", name, node, partial(reader.name, name, node, Space.CALL))
 
 
+def _alias(reader: Reader, node: Node, captures: Captures) -> None:
+    """`class_alias(Event::class, 'Old_Event')`, for an alias in no namespace."""
+    name, original = reader.text(node).lstrip("\\"), captures["original"][0]
+    written = reader.text(original).replace("\\\\", "\\")
+    if original.type == "string":
+        written = "\\" + written.strip("'").lstrip("\\")
+    elif not written.endswith("::class"):
+        return
+    if name.isidentifier():
+        *_, file = reader.enclosing(node).outwards()
+        alias = reader.define("type", name, node, file)
+        alias.definition.flags |= Flag.GLOBAL
+        named = partial(php_names.named, reader, written.removesuffix("::class"), original)
+        alias.value = lambda: forms.instance(reader, named())
+
+
 _SYNTAX = Syntax(
     names=frozenset({"name", "variable_name"}),
     members={
@@ -309,6 +325,7 @@ _SYNTAX = Syntax(
         "callable": _callable,
         "own_callable": _own_callable,
         "function": _function,
+        "alias": _alias,
         "handler": _handler,
     },
     refine=_refine,
@@ -334,6 +351,7 @@ PHP = Language(
     assigns_fields=True,
     private_imports=True,
     shared_namespaces=True,
+    variable_prefix="$",
     package=lambda path, name: name.replace("\\", "."),
     builtins=frozenset({"isset", "empty", "unset", "list", "exit", "die"}),
     dynamic=True,

@@ -245,7 +245,7 @@ class _CallLinker:
         """Whether `Shape::area` runs an override, unlike Python's `Shape.area(self)`."""
         language = self._unit.language
         if named.kind in ("interface", "trait") and (
-            language.impl_blocks or language.implicit_interfaces
+            language.impl_blocks or target_flags & Flag.DECLARATION
         ):
             return True
         return use.kind == "reference" and language.overloads and not target_flags & Flag.STATIC

@@ -242,6 +242,12 @@ class Names:
                 return child
             if space != Space.CALL and (root := self._root_module(unit, name)):
                 return root
+        return self._not_of_tree(unit, name, space, is_open)
+
+    def _not_of_tree(self, unit: Unit, name: str, space: int, is_open: bool) -> Value:
+        language = unit.language
+        if language.variable_prefix and name.startswith(language.variable_prefix):
+            return UNKNOWN
         found = (self.outside if unit.is_prelude else self.standard)(language, name, space)
         is_loose = space == Space.ANY and language.explicit_exports and isinstance(found, Outside)
         if is_loose and self._project.declaring(language, keys.CALLABLES, name):

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from indexer.facts import DEFAULT_EXPORT, Op, Space, Use
-from indexer.kinds import Flag
+from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link import keys
 from indexer.link.clues import has_several_words
 from indexer.link.members import is_mixin
@@ -17,6 +17,7 @@ from indexer.link.values import (
     Instance,
     Missing,
     Outside,
+    Static,
     TypeVariable,
     Value,
     Variable,
@@ -98,19 +99,23 @@ class Possibilities:
     def may_be_computed(self, use: Use) -> bool:
         """Whether a field that is read is a property in one of the receiver's subtypes."""
         op, name, _, operands = self._frame.expressions[use.target]
-        if op != Op.MEMBER or not self._is_declared(keys.PROPERTIES, name):
+        is_member = op == Op.MEMBER or (op == Op.NAME and self._unit.language.implicit_self)
+        if not (is_member and self._is_declared(keys.PROPERTIES, name)):
             return False
         query = "above properties", self._unit.language.family, name
         above = self._resolver.memo.get(query, _NO_TYPES, self._above_properties, name)
-        owners = map(upper_bound, options_of(self._resolver.value(self._frame, operands[0])))
+        held = self._resolver.value(self._frame, operands[0])  # for a bare name, its class
+        owners = map(upper_bound, options_of(held.of if type(held) is Static else held))
         return any(type(one) is Instance and one.symbol in above for one in owners)
 
     def _above_properties(self, name: str) -> frozenset[Symbol]:
         properties = self._resolver.project.declared(self._unit.language, keys.PROPERTIES, name)
-        holders = [one.parent for one in properties if one.parent and one.parent.kind == "class"]
+        holders = [one.parent for one in properties if one.parent and one.parent.kind in TYPE_KINDS]
         self._resolver.memo.keys.update(one.key for one in holders)
-        lineages = map(self._resolver.hierarchy.lineage, holders)
-        return frozenset(one.symbol for lineage in lineages for one in lineage.types[1:])
+        wholes = (upper_bound(self._resolver.receiver(one)) for one in holders)
+        lineage = self._resolver.hierarchy.lineage
+        lineages = (lineage(one.symbol) for one in wholes if type(one) is Instance)
+        return frozenset(one.symbol for each in lineages for one in each.types)
 
     def _are_only_methods(self, name: str) -> bool:
         """Where a bare name is never a member, PHP's `trim()` is not the tree's `Text::trim`."""

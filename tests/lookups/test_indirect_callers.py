@@ -258,3 +258,59 @@ def test_a_traits_default_on_a_known_type_reaches_no_other_impl(tmp_path):
         fn any(one: &dyn Shape) -> u8 { Shape::area(one) }
     """
     assert callers(tmp_path, tree, "Square.area") == [("any", "exact", "Shape.area")]
+
+
+def test_a_ruby_class_method_overrides_no_instance_method(tmp_path):
+    tree = """
+        === a.rb
+        class Base
+          def run; end
+          def start; run; end
+          def self.label; end
+          def show; self.class.label; end
+        end
+        class Sub < Base
+          def self.run; end
+          def self.label; end
+        end
+    """
+    assert callers(tmp_path, tree, "Sub.run") == []
+    assert callers(tmp_path, tree, "Sub.label") == [("Base.show", "exact", "Base.label")]
+
+
+@pytest.mark.parametrize(
+    ("tree", "confidence"),
+    [
+        (
+            "=== a.kt\nabstract class Base {\n  abstract val tag: String\n"
+            "  fun use() = println(tag)\n}\n"
+            'class Impl : Base() {\n  override val tag: String\n    get() = "x"\n}\n',
+            "possible",
+        ),
+        (
+            "=== a.swift\nprotocol Base { var tag: Int { get } }\n"
+            "struct Impl: Base { var tag: Int { 1 } }\nfunc use(b: Base) -> Int { b.tag }\n",
+            "possible",
+        ),
+        (
+            "=== a.swift\nprotocol Base { static func tag() }\n"
+            "struct Impl: Base { static func tag() {} }\nfunc use(b: Base.Type) { b.tag() }\n",
+            "exact",
+        ),
+    ],
+)
+def test_a_requirement_leads_to_what_fills_it(tmp_path, tree, confidence):
+    ((caller, found, _),) = callers(tmp_path, tree, "Impl.tag")
+    assert (caller.rpartition(".")[2], found) == ("use", confidence)
+
+
+def test_a_later_overload_of_an_interface_shares_the_calls(tmp_path):
+    tree = """
+        === a.ts
+        interface Maker {
+          from(text: string): number
+          from(text: string, size: number): number
+        }
+        function use(maker: Maker) { maker.from("a", 1) }
+    """
+    assert callers(tmp_path, tree, "a.ts::Maker.from#2") == [("use", "possible", None)]
