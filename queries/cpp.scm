@@ -18,10 +18,10 @@
       (type_parameter_declaration (type_identifier) @name)
       (variadic_type_parameter_declaration (type_identifier) @name)
       (optional_type_parameter_declaration name: (_) @name)
-      ; A value only keeps its place, under a name that no type has.
-      (parameter_declaration) @name
-      (optional_parameter_declaration) @name
     ] @type_parameter))
+(template_declaration
+  parameters: (template_parameter_list
+    [(parameter_declaration) (optional_parameter_declaration)] @name @type_parameter.value))
 
 (function_declarator
   declarator: [

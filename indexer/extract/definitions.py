@@ -150,7 +150,8 @@ class DefinitionReader(ExpressionReader):
         for _, node, _ in matches["yield"]:
             self.enclosing(node).yields.append(node)
         for variant, node, captures in matches["type_parameter"]:
-            self._add_type_parameter(node, captures, is_new=variant != "bound")
+            if variant != "value" or self.enclosing(node).definition.kind not in FUNCTION_KINDS:
+                self._add_type_parameter(node, captures, is_new=variant != "bound")
         for _, node, _ in matches["package"]:
             self.package = self.file.definition.namespace = "".join(self.text(node).split())
         if package := self.language.package:
