@@ -89,17 +89,8 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     inheritance = Inheritance(graph)
     yield from ((call, None) for call in graph.calls_to([symbol.row]))
     yield from _through_bases(graph, inheritance, symbol)
-    if symbol.family == "jvm" and symbol.flags & Flag.UNSELECTED:  # Kotlin's `actual`
-        twins = (one.row for one in graph.named(symbol.name) if _is_expected(one, symbol))
+    if twins := _declared_in_its_place(graph, symbol):
         yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(twins))
-    if (
-        symbol.family == "javascript"
-        and symbol.flags & Flag.DECLARATION
-        and "#" in symbol.qualified
-    ):
-        first = symbol.qualified.rpartition("#")[0]  # the overload that the calls target
-        rows = (o.row for o in graph.children(symbol.parent) if o.qualified == first)
-        yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(rows))
     if symbol.kind == "variable":
         yield from ((call, None) for call in _through_alias(graph, symbol))
     if symbol.kind == "constructor":
@@ -122,6 +113,16 @@ def _through_bases(
     if calls and inheritance.may_only_hide(method):
         calls = [call._replace(rank=POSSIBLE) for call in calls]
     return ((call, by_row[call.target][0]) for call in calls)
+
+
+def _declared_in_its_place(graph: Graph, symbol: StoredSymbol) -> list[int]:
+    """What the calls target instead: Kotlin's `expect`, or an interface's first overload."""
+    if symbol.family == "jvm" and symbol.flags & Flag.UNSELECTED:
+        return [one.row for one in graph.named(symbol.name) if _is_expected(one, symbol)]
+    first = symbol.qualified.rpartition("#")[0]
+    if symbol.family == "javascript" and symbol.flags & Flag.DECLARATION and first:
+        return [one.row for one in graph.children(symbol.parent) if one.qualified == first]
+    return []
 
 
 def _is_expected(one: StoredSymbol, actual: StoredSymbol) -> bool:
@@ -174,14 +175,10 @@ def _constructed_by(
     graph: Graph, inheritance: Inheritance, constructor: StoredSymbol
 ) -> list[StoredSymbol]:
     """The constructor's class, and the subclasses that have none of their own."""
-    overriding = {one.parent for one in graph.named(constructor.name)}
-    rows, layer = set[int](), {inheritance.owner(constructor)}
+    owner = inheritance.owner(constructor)
     if constructor.name == constructor.qualified.partition(".")[0]:  # named after its class
-        return graph.symbols(layer)
-    while layer:
-        rows |= layer
-        below = graph.related("extends", layer, backwards=True)
-        layer = set(below) - rows - overriding
+        return graph.symbols([owner])
+    rows = inheritance.heirs(owner, {one.parent for one in graph.named(constructor.name)})
     return [one for one in graph.symbols(rows) if one.kind in TYPE_KINDS]
 
 
@@ -194,6 +191,7 @@ class CallerFinder:
         self._root, self._graph, self._read = root, graph, read
         self._lines = cache(lambda path: read(path).split("\n"))
         self._inheritance = Inheritance(graph)
+        self._joins = Joins(graph, self._inheritance)
         self._within, self._tests = within, tests
         self._possible = cache(self._possible_calls)
         self._calls_by_namesake = cache(self._count_by_namesake)
@@ -260,7 +258,7 @@ class CallerFinder:
         through_bases = 0 if symbol.kind == "constructor" else sum(1 for s in everywhere if s.via)
         elsewhere = sum(namesakes.values()) - namesakes.get(symbol.row, 0) - through_bases
         subtypes = self._subtypes(symbol)
-        stand_ins = Joins(self._graph, self._inheritance).stand_ins(symbol)
+        stand_ins = self._joins.stand_ins(symbol)
         overrides = self._in_order(list({*self._inheritance.overrides(symbol), *stand_ins}))
         in_text = self._text_places(symbol, everywhere)
         return Called(

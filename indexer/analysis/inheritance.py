@@ -46,6 +46,14 @@ class Inheritance:
     def subtypes(self, row: int) -> list[int]:
         return self._closure([row], backwards=True)
 
+    def heirs(self, row: int, overriding: set[int]) -> set[int]:
+        """A type, and the subtypes that inherit a member which the `overriding` ones replace."""
+        found, layer = set[int](), {row}
+        while layer:
+            found |= layer
+            layer = set(self._graph.related("extends", layer, backwards=True)) - found - overriding
+        return found
+
     def implementers(self, interface: StoredSymbol) -> list[int]:
         """The types that have an interface without saying so."""
         if interface.kind != "interface" or interface.family not in _STRUCTURAL_FAMILIES:
@@ -93,9 +101,8 @@ class Inheritance:
             return []
         owner = self.owner(method)
         named = [one for one in self._namesakes(method) if one.row != method.row]
-        above = self.above(method)
-        if method.family in _STRUCTURAL_FAMILIES:
-            above = self._satisfied_interfaces(owner, named)
+        is_structural = method.family in _STRUCTURAL_FAMILIES
+        above = self._satisfied_interfaces(owner, named) if is_structural else self.above(method)
         bases = [one for one in self._members_of(above, named) if self._gives_way(one, method)]
         if self.is_default(method):
             bases += (one for one in named if one.parent == owner and one.flags & Flag.DECLARATION)

@@ -46,7 +46,7 @@ class Joins:
         """The methods that have a route from this one."""
         inheritance = self._inheritance
         owner = inheritance.owner(base)
-        below = inheritance.subtypes(owner) if base.kind in ("method", "property") else []
+        below = self._below(owner) if base.kind in ("method", "property") else set()
         beside = set(inheritance.supertypes(*below)).difference(inheritance.lineage(owner))
         named = self._namesakes(base.name, base.family).methods if beside else []
         candidates = (one for one in named if inheritance.owner(one) in beside)
@@ -57,20 +57,12 @@ class Joins:
         apart = self._graph.related("member", [one.row for one in methods])
         return _Namesakes(methods, {*apart, *(one.parent for one in methods)})
 
-    def _heirs(self, owner: int, overriding: set[int]) -> set[int]:
-        """A type, and the subtypes that inherit its method."""
-        heirs, layer = set[int](), {owner}
-        while layer:
-            heirs |= layer
-            layer = set(self._graph.related("extends", layer, backwards=True)) - heirs - overriding
-        return heirs
-
     def _through_interfaces(self, method: StoredSymbol, owner: int) -> Iterator[Route]:
         """A Go interface may embed the one that has the method, and a struct the type."""
         inheritance = self._inheritance
         named, overriding = self._namesakes(method.name, method.family)
         asked = [one for one in named if one.flags & Flag.DECLARATION]
-        heirs = sorted(self._heirs(owner, overriding))[:_MAX_HEIRS] if asked else []
+        heirs = sorted(inheritance.heirs(owner, overriding))[:_MAX_HEIRS] if asked else []
         offers = list(map(inheritance.method_names, heirs))
 
         def is_met(interface: int) -> bool:
@@ -85,19 +77,24 @@ class Joins:
     def _through_heirs(self, method: StoredSymbol, owner: int) -> Iterator[Route]:
         inheritance = self._inheritance
         named, overriding = self._namesakes(method.name, method.family)
-        heirs = self._heirs(owner, overriding) if len(named) > 1 else set()
+        heirs = inheritance.heirs(owner, overriding) if len(named) > 1 else set()
         others = set(inheritance.supertypes(*heirs)) - heirs - set(inheritance.supertypes(owner))
         for base in inheritance.overridable(method, others, named):
             holder = inheritance.owner(base)
             common = sorted(heirs & self._below(holder))[:_MAX_HEIRS]
-            if winning := [one for one in common if self._wins(method, base, one)]:
-                yield base, set(inheritance.supertypes(*winning))
+            if method.family == "python":
+                common = [one for one in common if self._comes_first(owner, holder, one)]
+            elif not self._outranks(owner, holder, base):
+                continue
+            if common:
+                yield base, set(inheritance.supertypes(*common))
 
-    def _wins(self, method: StoredSymbol, base: StoredSymbol, heir: int) -> bool:
-        own, other = map(self._inheritance.owner, (method, base))
-        if method.family == "python":
-            order = self._order(heir)
-            return own in order and other in order[order.index(own) :]
+    def _comes_first(self, own: int, other: int, heir: int) -> bool:
+        order = self._order(heir)
+        return own in order and other in order[order.index(own) :]
+
+    def _outranks(self, own: int, other: int, base: StoredSymbol) -> bool:
+        """Where the kinds of two supertypes decide between them, whatever their order."""
         kinds = {one.row: one.kind for one in self._graph.symbols((own, other))}
         is_mixed_in = (kinds.get(own), kinds.get(other)) == ("trait", "class")
         return is_mixed_in or kinds.get(other) == "interface" or bool(base.flags & Flag.DECLARATION)

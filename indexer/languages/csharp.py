@@ -69,7 +69,7 @@ def _refine(reader: Reader, draft: Draft) -> bool:
     if _is_private(draft, modifiers):
         definition.flags |= Flag.OWNER_ONLY
     if definition.kind in TYPE_KINDS:
-        is_listed = [*draft.outwards()][-1].definition.flags & Flag.PRIVATE
+        is_listed = reader.file.definition.flags & Flag.PRIVATE
         definition.flags |= Flag.PARTIAL if "partial" in modifiers and not is_listed else 0
         draft.on_ready = partial(_add_primary_parameters, reader, draft)
     elif definition.kind == "file":

@@ -113,7 +113,7 @@ def _add_supertypes(types: DocTypes, found: list[Tag]) -> None:
 def declare(reader: Reader, comment: Node, captures: Captures) -> None:
     """`@typedef`, `@callback` and `@import`, which hold for the whole file."""
     found = tags(reader.text(comment))
-    *_, file = reader.enclosing(comment).outwards()
+    file = reader.file
     starts = [at for at, tag in enumerate(found) if tag.kind in _DECLARING]
     for start, end in zip(starts, [*starts[1:], len(found)], strict=False):
         head, *details = found[start:end]

@@ -223,8 +223,7 @@ def _alias(reader: Reader, node: Node, captures: Captures) -> None:
     elif not written.endswith("::class"):
         return
     if name.isidentifier():
-        *_, file = reader.enclosing(node).outwards()
-        alias = reader.define("type", name, node, file)
+        alias = reader.define("type", name, node, reader.file)
         alias.definition.flags |= Flag.GLOBAL
         named = partial(php_names.named, reader, written.removesuffix("::class"), original)
         alias.value = lambda: forms.instance(reader, named())

@@ -56,6 +56,7 @@ class Reader(Protocol):
     """Turns nodes into expressions. Every `int` is a position in the file's pool."""
 
     path: str
+    file: Draft  # the outermost definition
     source: bytes
     expected: dict[int, Node]  # for the id of a value's node, the type declared for it
 

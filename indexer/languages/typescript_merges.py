@@ -22,7 +22,7 @@ def merge_in_module(reader: Reader, interface: Draft) -> None:
     if written == _OPEN_NAMESPACE:
         merge_standard(reader, interface)
     # In a file that is no module, the block describes a whole library and adds to none.
-    elif written.startswith(("'", '"')) and _is_module(list(interface.outwards())[-1]):
+    elif written.startswith(("'", '"')) and _is_module(reader.file):
         module = reader.emit(Op.MODULE, written[1:-1])
         named = forms.member(reader, module, name, Space.TYPE)
         _merge(reader, interface, partial(forms.instance, reader, named))

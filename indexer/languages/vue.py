@@ -93,19 +93,14 @@ def _find_parts(reader: Reader, file: Draft) -> None:
             file.notes[name] = [(inner or statement).children[-1]]
 
 
-def _file(reader: Reader, at: Node) -> Draft:
-    *_, file = reader.enclosing(at).outwards()
-    return file
-
-
-def _part(reader: Reader, name: str, at: Node) -> Node | None:
+def _part(reader: Reader, name: str) -> Node | None:
     """What the file's notes have under the name."""
-    return next(iter(_file(reader, at).notes.get(name, ())), None)
+    return next(iter(reader.file.notes.get(name, ())), None)
 
 
 def _are_own(reader: Reader, options: Node) -> bool:
     """Whether an object is the options of the file's component, or a mixin among them."""
-    exported = _part(reader, OPTIONS, options)
+    exported = _part(reader, OPTIONS)
     if exported is None:
         return False
     for node in (options, *forms.ancestors(options)):
@@ -122,7 +117,7 @@ def _are_own(reader: Reader, options: Node) -> bool:
 
 def _inside_template(reader: Reader, options: Node) -> Node | None:
     """A place in its scope, if these options are the template's."""
-    template = _part(reader, TEMPLATE, options)
+    template = _part(reader, TEMPLATE)
     return template.children[0] if template and _are_own(reader, options) else None
 
 
@@ -146,7 +141,7 @@ def _offer(reader: Reader, options: Node, members: Later) -> None:
 
 def _offer_props(reader: Reader, declared: Node, captures: Captures) -> None:
     """The template has the members of `defineProps<T>()` by their bare names."""
-    if template := _part(reader, TEMPLATE, declared):
+    if template := _part(reader, TEMPLATE):
         reader.add_wildcard(template.children[0], partial(reader.type, declared))
 
 
@@ -188,7 +183,7 @@ def _add_call(reader: Reader, owner: Node | None, name: Node) -> None:
 def _call_filters(reader: Reader, section: Node, captures: Captures) -> None:
     """`value | name` and `value | name(argument)`."""
     keys = {_key(reader, part) for part in forms.parts(section)}
-    pending = forms.parts(_part(reader, TEMPLATE, section))
+    pending = forms.parts(_part(reader, TEMPLATE))
     while pending:
         node = pending.pop()
         pending += node.named_children
@@ -211,7 +206,7 @@ def _call_watchers(reader: Reader, section: Node, captures: Captures) -> None:
 
 
 def _register(reader: Reader, section: Node, captures: Captures) -> None:
-    file = _file(reader, section)
+    file = reader.file
     for part in forms.parts(section) if _are_own(reader, _holder(section)) else ():
         name = components.pascal_case(_key(reader, part))
         file.notes[f"tag {name}"] = [part.child_by_field_name("value") or part]
@@ -223,7 +218,7 @@ def _tag(reader: Reader, tag: Node, captures: Captures) -> None:
     name = components.pascal_case(written)
 
     def target() -> int:
-        registered = _part(reader, f"tag {name}", tag)
+        registered = _part(reader, f"tag {name}")
         return reader.callee(registered) if registered else reader.name(name, tag, Space.CALL)
 
     reader.add_site("tag", written, tag, target)

@@ -235,9 +235,9 @@ class _CallLinker:
             if not self._is_dispatched(use, named, target_flags):
                 return -1
             passed = self._resolver.value(self._frame, operands[1]) if operands[1:] else UNKNOWN
-            if type(passed) is Outside:
-                return -1
-            return passed.symbol.id or -1 if type(passed) is Instance else named.id
+            if type(passed) is Instance:
+                return passed.symbol.id or -1
+            return -1 if type(passed) is Outside else named.id
         owner = upper_bound(owner)
         return owner.symbol.id if type(owner) is Instance else 0
 

@@ -84,17 +84,16 @@ class Possibilities:
     def _is_filled_elsewhere(self, owner: int, member: Value) -> bool:
         """Whether the owner starts out empty, or is the `self` of a mixin that lacks the member."""
         held = self._resolver.value(self._frame, owner)
-        own = upper_bound(held) if type(held) is TypeVariable and type(member) is Missing else None
-        return held is NOTHING or (type(own) is Instance and is_mixin(own.symbol))
+        return held is NOTHING or (type(member) is Missing and _is_self_of_mixin(held))
 
     def may_be_overridden(self, use: Use) -> bool:
         """Whether a standard method is called on a type of the tree, whose subtypes have one."""
         op, name, _, operands = self._frame.expressions[use.target]
-        owner = (
-            upper_bound(self._resolver.value(self._frame, operands[0])) if op == Op.MEMBER else None
-        )
+        if op != Op.MEMBER:
+            return False
+        owner = upper_bound(self._resolver.value(self._frame, operands[0]))
         is_own = type(owner) is Instance and owner.symbol.id
-        return bool(owner and is_own and self._owners.subtypes_with(name, owner))
+        return bool(is_own and self._owners.subtypes_with(name, owner))
 
     def may_be_computed(self, use: Use) -> bool:
         """Whether a field that is read is a property in one of the receiver's subtypes."""
@@ -143,9 +142,8 @@ class Possibilities:
 
     def _may_be_duck(self, name: str, receiver: Value | None) -> bool:
         """Where nothing checks types, a value may be of another than the one that is written."""
-        own = upper_bound(receiver) if type(receiver) is TypeVariable else None
         is_other = type(receiver) is Instance and self._unit.language.dynamic
-        is_other = is_other or (type(own) is Instance and is_mixin(own.symbol))
+        is_other = is_other or _is_self_of_mixin(receiver)
         is_telling = is_other and has_several_words(name) and not self._owners.is_common(name)
         return bool(is_telling and self._owners.candidates(name)[0])
 
@@ -224,6 +222,11 @@ class Possibilities:
 
     def _is_declared(self, container: str, name: str) -> bool:
         return bool(self._resolver.project.declaring(self._unit.language, container, name))
+
+
+def _is_self_of_mixin(value: Value | None) -> bool:
+    own = upper_bound(value) if type(value) is TypeVariable else None
+    return type(own) is Instance and is_mixin(own.symbol)
 
 
 def _builtin_name(value: Value) -> str:

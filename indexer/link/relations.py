@@ -52,8 +52,10 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
     rows = []
     if type(whole) is Instance:
         rows = [("extends", whole.symbol.id, base.id) for base in bases]
-        is_open = any(type(one) is not Instance or not one.symbol.id for one in written)
-        if is_open and part.kind == "struct" and part.unit.language.implicit_interfaces:
+        embedded = (
+            written if part.kind == "struct" and part.unit.language.implicit_interfaces else ()
+        )
+        if any(type(one) is not Instance or not one.symbol.id for one in embedded):
             rows.append(("open", whole.symbol.id, whole.symbol.id))
     if is_part:
         # The methods of an extension of an outside type belong to the interface they fill.

@@ -25,10 +25,11 @@ def with_notes(generated: str, old: str) -> tuple[str, bool]:
     """
     ours, theirs = (_CONFLICT.sub(partial(_side, side), old) for side in ("ours", "theirs"))
     notes, strays = _notes_in(ours, generated)
-    their_notes, their_strays = _notes_in(theirs, generated)
-    their_text = _MARKER.sub("", f"{their_strays}\n{their_notes}").strip()
-    if theirs != ours and f"\n{their_text}\n" not in f"\n{strays}\n{notes}\n":
-        strays = f"{strays}\n{their_text}".strip()
+    if theirs != ours:
+        their_notes, their_strays = _notes_in(theirs, generated)
+        their_text = _MARKER.sub("", f"{their_strays}\n{their_notes}").strip()
+        if f"\n{their_text}\n" not in f"\n{strays}\n{notes}\n":
+            strays = f"{strays}\n{their_text}".strip()
     opening, ending, rest = notes.partition("\n")
     notes = f"{opening}\n{strays}\n{rest}" if strays else opening + ending + rest
     return f"{generated}\n{notes}", bool(strays)

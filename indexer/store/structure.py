@@ -3,13 +3,12 @@
 Uses are counted by file, never by site, so a second call to the same thing changes nothing.
 """
 
-import json
 from collections.abc import Callable
 from typing import NamedTuple
 
 from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import Role
-from indexer.store.graph import Graph
+from indexer.store.graph import IN_LIST, Graph, as_list
 
 # Go imports no types by name, and no code makes an interface: only the calls on it show its use.
 _GO_RECEIVERS = """
@@ -122,7 +121,7 @@ def folder_links(graph: Graph, counts: Callable[[str], bool]) -> list[tuple[str,
     query = f"""
     WITH folders AS MATERIALIZED (
         SELECT id, rtrim(path, replace(path, '/', '')) AS folder FROM files
-        WHERE id IN (SELECT value FROM json_each(?))
+        WHERE id {IN_LIST}
     ), pairs AS (
         SELECT file, target >> {SLOT_BITS} AS used FROM calls
         WHERE file IN (SELECT id FROM folders) AND target != 0 AND confidence = 0
@@ -133,7 +132,7 @@ def folder_links(graph: Graph, counts: Callable[[str], bool]) -> list[tuple[str,
     FROM pairs CROSS JOIN folders a ON a.id = file CROSS JOIN folders b ON b.id = used
     WHERE a.folder != b.folder GROUP BY 1, 2 ORDER BY 1, 2
     """
-    return graph.database.execute(query, (json.dumps(counted),)).fetchall()
+    return graph.database.execute(query, (as_list(counted),)).fetchall()
 
 
 def file_facts(graph: Graph, path: str) -> tuple[Role, str | None, int, str | None]:
