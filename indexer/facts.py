@@ -68,6 +68,8 @@ AT_RUN_TIME: Final = 1
 ONE_VALUE: Final = 1
 # The number of a DOCUMENTED that only describes its value, unlike a cast, and so may be stale.
 MAY_BE_STALE: Final = 1
+# The name of a STATIC that means the class around the code, and never a subclass.
+WRITTEN_CLASS: Final = "self"
 # Before the name of a member that other code attaches to a class, or to its instances.
 ON_CLASS: Final = "class."
 ON_INSTANCES: Final = "instance."

@@ -45,15 +45,18 @@ class Outline(NamedTuple):
 # The rows of linking are plain tuples, since there are millions. Symbols are row numbers here, and
 # 0 is none.
 # One target of one site: site, line, caller, name, kind, target, confidence (a position in
-# CONFIDENCES) and receiver (the type that a method was called on; -1 when no override can answer;
-# where a class is called, the constructor that the arguments choose).
+# CONFIDENCES) and receiver (the type that a method was called on, or one of the two below; where a
+# class is called, the constructor that the arguments choose).
 CallRow = tuple[int, int, int, str, str, int, int, int]
+NOT_DISPATCHED = -1  # no override can answer
+ON_SUPER = -2  # nor here, but a subclass may put another base before the target's
 # Line, name, specifier, module (the file that the specifier names), target (the symbol that the
 # name finally means), namespace (or the folder or namespace that it means) and is_missing.
 # An include that means another header on each platform has a row for each, with no target.
 ImportRow = tuple[int, str, str, int, int, str, int]
 # Kind, source and target. "extends": type to supertype. "member": a method to its type, when it is
-# defined apart from it. "fills": a method of an outside type to the interface that asks for it.
+# defined apart from it. "fills": a method of an outside type, or of a Rust impl, to the interface
+# that asks for it.
 # "open": a type that embeds one from outside, to itself.
 # "in NAMESPACE": a top-level symbol of that namespace, to itself.
 RelationRow = tuple[str, int, int]

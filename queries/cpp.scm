@@ -98,5 +98,5 @@
 (assignment_expression right: [(identifier) (qualified_identifier)] @reference)
 (init_declarator value: [(identifier) (qualified_identifier)] @reference)
 (return_statement [(identifier) (qualified_identifier)] @reference)
-(optional_parameter_declaration default_value: (qualified_identifier) @reference)
-(field_declaration default_value: (qualified_identifier) @reference)
+(optional_parameter_declaration default_value: [(identifier) (qualified_identifier)] @reference)
+(field_declaration default_value: [(identifier) (qualified_identifier)] @reference)

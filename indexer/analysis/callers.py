@@ -13,7 +13,17 @@ from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
 from indexer.extract.hosts import template_names
 from indexer.kinds import TYPE_KINDS, Flag
-from indexer.model import CONFIDENCES, LIKELY, POSSIBLE, ROLES, Confidence, Role, Symbol
+from indexer.model import (
+    CONFIDENCES,
+    LIKELY,
+    NOT_DISPATCHED,
+    ON_SUPER,
+    POSSIBLE,
+    ROLES,
+    Confidence,
+    Role,
+    Symbol,
+)
 from indexer.store.graph import Graph, StoredCall, StoredSymbol, symbol_id
 from indexer.store.lookups import calls_between, hosts_naming, possible_calls_into
 
@@ -88,7 +98,9 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     """Each resolved call that can run the symbol, and what it names if that is something else."""
     inheritance = Inheritance(graph)
     yield from ((call, None) for call in graph.calls_to([symbol.row]))
-    yield from _through_bases(graph, inheritance, symbol)
+    joins = Joins(graph, inheritance)
+    yield from _through_bases(graph, inheritance, joins, symbol)
+    yield from joins.super_calls(symbol)
     if twins := _declared_in_its_place(graph, symbol):
         yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(twins))
     if symbol.kind == "variable":
@@ -98,10 +110,10 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
 
 
 def _through_bases(
-    graph: Graph, inheritance: Inheritance, method: StoredSymbol
+    graph: Graph, inheritance: Inheritance, joins: Joins, method: StoredSymbol
 ) -> Iterator[tuple[StoredCall, str]]:
-    """A call on a sibling type, or through `super`, never arrives at the method."""
-    routes = dict(Joins(graph, inheritance).routes(method))
+    """A call on a sibling type, or through `super`, is not dispatched to the method."""
+    routes = dict(joins.routes(method))
     if bases := inheritance.overridden(method):
         receivers = {*inheritance.above(method), *(one.parent for one in bases)}
         if inheritance.is_default(method):
@@ -235,8 +247,8 @@ class CallerFinder:
         fitted = {one.row: one.qualified for one in self._inheritance.fitted(method)}
         calls = self._graph.calls_to(fitted) if fitted else []
         # A receiver that is a class only inherits the interface's method.
-        classes = self._graph.symbols({call.receiver for call in calls} - {0, -1})
-        others = {-1, *(o.row for o in classes if not is_interface(o))}
+        classes = self._graph.symbols({call.receiver for call in calls})
+        others = {NOT_DISPATCHED, ON_SUPER, *(o.row for o in classes if not is_interface(o))}
         return _by_line(
             _site(call._replace(rank=POSSIBLE), fitted[call.target])
             for call in calls

@@ -171,6 +171,8 @@ class Inheritance:
 
     def _gives_way(self, base: StoredSymbol, method: StoredSymbol) -> bool:
         """A method that cannot be overridden overrides none, but it may fill an interface."""
+        if method.family == "rust":  # a type may have the name for itself, and for several traits
+            return base.parent in self._graph.related("fills", [method.row])
         if method.family == "ruby" and (base.flags ^ method.flags) & Flag.CLASS_METHOD:
             owners = self._graph.symbols(map(self.owner, (base, method)))
             return any(one.kind == "trait" for one in owners)  # which a class may `extend`

@@ -1,6 +1,7 @@
 """Methods that stand in for those of an unrelated type, since a subtype inherits from both.
 
-After `class Page(Mixin, View)`, a call of `View.dispatch` may run `Mixin.dispatch`.
+After `class Page(Mixin, View)`, a call of `View.dispatch` may run `Mixin.dispatch`, and a
+call on `super` in Mixin may run `View.dispatch`.
 """
 
 from collections.abc import Iterator
@@ -9,11 +10,17 @@ from typing import NamedTuple
 
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import Flag
-from indexer.store.graph import Graph, StoredSymbol
+from indexer.model import LIKELY, ON_SUPER
+from indexer.store.graph import Graph, StoredCall, StoredSymbol
+from indexer.store.lookups import calls_between, with_several_supertypes
 
 # In C++ and Rust, the members of two supertypes never override each other.
 _APART_FAMILIES = ("c", "rust")
+# In these, `super` goes on in the order of the receiver's class, not in that of the caller's.
+_ORDERED_FAMILIES = ("python", "ruby")
+_MEMBER_KINDS = ("method", "property", "constructor")
 _MAX_HEIRS = 200
+_MAX_DEPTH = 80
 # A method that the code names, and the receivers on which its calls may arrive at the other.
 Route = tuple[StoredSymbol, set[int]]
 
@@ -52,6 +59,33 @@ class Joins:
         candidates = (one for one in named if inheritance.owner(one) in beside)
         return [one for one in candidates if base in dict(self.routes(one))]
 
+    def super_calls(self, method: StoredSymbol) -> Iterator[tuple[StoredCall, str | None]]:
+        """Those in the classes that a subclass puts before the method's, and what they name."""
+        if method.family not in _ORDERED_FAMILIES or method.kind not in _MEMBER_KINDS:
+            return
+        if method.family == "ruby" and method.flags & Flag.CLASS_METHOD:  # the order is instances'
+            return
+        named = self._namesakes(method.name, method.family).methods
+        targets = {one.row: one.qualified for one in named if one != method}
+        for one in self._graph.symbols(self._directly_before(method)):
+            for call in calls_between(self._graph, one):
+                if call.receiver == ON_SUPER and call.target in targets:
+                    yield call, targets[call.target]
+                elif (call.name, call.target) == ("super", 0) and _is_in(call, one, method.name):
+                    yield call._replace(rank=LIKELY), None
+
+    def _directly_before(self, method: StoredSymbol) -> set[int]:
+        """The classes beside its own from which the search for its name next finds this method."""
+        owner = self._inheritance.owner(method)
+        below, found = self._below(owner), set[int]()
+        for heir in with_several_supertypes(self._graph, below)[:_MAX_HEIRS]:
+            order = self._order(heir)
+            for one in reversed(order[: order.index(owner)] if owner in order else ()):
+                found.add(one)
+                if one in self._namesakes(method.name, method.family).owners:
+                    break
+        return found
+
     def _find_namesakes(self, name: str, family: str | None) -> _Namesakes:
         methods = self._inheritance.functions_named(name, family)
         apart = self._graph.related("member", [one.row for one in methods])
@@ -82,12 +116,16 @@ class Joins:
         for base in inheritance.overridable(method, others, named):
             holder = inheritance.owner(base)
             common = sorted(heirs & self._below(holder))[:_MAX_HEIRS]
-            if method.family == "python":
+            if method.family == "python" or self._are_modules(method, owner, holder):
                 common = [one for one in common if self._comes_first(owner, holder, one)]
             elif not self._outranks(owner, holder, base):
                 continue
             if common:
                 yield base, set(inheritance.supertypes(*common))
+
+    def _are_modules(self, method: StoredSymbol, *rows: int) -> bool:
+        kinds = (one.kind for one in self._graph.symbols(rows))
+        return method.family == "ruby" and set(kinds) == {"trait"}
 
     def _comes_first(self, own: int, other: int, heir: int) -> bool:
         order = self._order(heir)
@@ -101,8 +139,13 @@ class Joins:
 
     def _search_order(self, row: int) -> list[int]:
         """Depth first, with a shared supertype at its last place: nearly always Python's own."""
-        if row in self._entered:  # a cycle
+        if row in self._entered or len(self._entered) > _MAX_DEPTH:  # a cycle, or nearly
             return []
         self._entered.add(row)
         above = [one for base in self._graph.related("extends", [row]) for one in self._order(base)]
+        self._entered.remove(row)
         return [row, *reversed(dict.fromkeys(reversed(above)))]
+
+
+def _is_in(call: StoredCall, owner: StoredSymbol, method: str) -> bool:
+    return call.caller_name == f"{owner.qualified}.{method}"

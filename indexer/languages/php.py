@@ -5,7 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from indexer.facts import Op, Space
+from indexer.facts import WRITTEN_CLASS, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.languages import forms, php_docs, php_flow, php_names, php_types
 from indexer.languages.base import Language, Syntax
@@ -62,7 +62,8 @@ def _split_static(node: Node) -> tuple[Node | None, Node | None]:
 def _relative_scope(reader: Reader, node: Node) -> int:
     if reader.text(node) == "parent":
         return forms.super_(reader, node)
-    return forms.wrap(reader, Op.STATIC, php_names.this(reader, node))
+    is_fixed = reader.text(node) == "self" and not _is_in_trait(reader, node)
+    return forms.wrap(reader, Op.STATIC, php_names.this(reader, node), WRITTEN_CLASS * is_fixed)
 
 
 def _method_call(reader: Reader, node: Node) -> int:

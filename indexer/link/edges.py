@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from indexer.facts import Body, Op, Space, Use
+from indexer.facts import WRITTEN_CLASS, Body, Op, Space, Use
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
 from indexer.link.arguments import Arguments
 from indexer.link.builds import UsualBuild
@@ -35,7 +35,7 @@ from indexer.link.values import (
     symbol_of,
     upper_bound,
 )
-from indexer.model import EXACT, LIKELY, POSSIBLE, CallRow, Links
+from indexer.model import EXACT, LIKELY, NOT_DISPATCHED, ON_SUPER, POSSIBLE, CallRow, Links
 
 # For each target: its row, the confidence, and the receiver, as in a CallRow.
 _Outcome = tuple[tuple[int, int, int], ...]
@@ -229,15 +229,17 @@ class _CallLinker:
         op, _, _, operands = self._frame.expressions[use.target]
         owner = self._resolver.value(self._frame, operands[0]) if op == Op.MEMBER else UNKNOWN
         if type(owner) is Super:
-            return -1
+            return ON_SUPER
+        if type(owner) is Static and self._frame.expressions[operands[0]][1] == WRITTEN_CLASS:
+            return NOT_DISPATCHED
         if type(owner) is Static and type(owner.of) is Instance:
             named = owner.of.symbol
             if not self._is_dispatched(use, named, target_flags):
-                return -1
+                return NOT_DISPATCHED
             passed = self._resolver.value(self._frame, operands[1]) if operands[1:] else UNKNOWN
             if type(passed) is Instance:
-                return passed.symbol.id or -1
-            return -1 if type(passed) is Outside else named.id
+                return passed.symbol.id or NOT_DISPATCHED
+            return NOT_DISPATCHED if type(passed) is Outside else named.id
         owner = upper_bound(owner)
         return owner.symbol.id if type(owner) is Instance else 0
 

@@ -158,7 +158,23 @@ class Possibilities:
             held = _builtin_name(self._resolver.force(owner))
             if held and name not in project.common_names(language):
                 return language.builtin_lacks(held, name)  # so the value only kept a place
-        return type(owner) is Outside and self._may_hold_own_object(owner, name)
+        return type(owner) is Outside and (
+            self._may_hold_own_object(owner, name) or self._may_be_handed_back(operands[0], name)
+        )
+
+    def _may_be_handed_back(self, receiver: int, name: str) -> bool:
+        """As in `assertNotNull(queue).drainAll()`, where the argument has such a method."""
+        op, _, _, operands = self._frame.expressions[receiver]
+        if (
+            op != Op.CALL
+            or not has_several_words(name)
+            or not self._is_declared(keys.CALLABLES, name)
+        ):
+            return False
+        if not operands[1:] or self._owners.is_common(name):
+            return False
+        passed = upper_bound(self._resolver.value(self._frame, operands[1]))
+        return type(passed) is Instance and self._resolver.members.has(passed.symbol, name)
 
     def _may_hold_own_object(self, owner: Outside, name: str) -> bool:
         """As a name from outside may, such as `current_user`, on which `name` is called."""

@@ -60,11 +60,13 @@ def _relations_of(resolver: Resolver, part: Symbol, is_part: bool) -> list[Relat
     if is_part:
         # The methods of an extension of an outside type belong to the interface they fill.
         owner = whole.symbol if type(whole) is Instance and whole.symbol.id else None
-        kind, owners = ("member", [owner]) if owner else ("fills", bases)
+        owners = [("member", owner)] if owner else []
+        if not owner or part.unit.language.impl_blocks:
+            owners += [("fills", one) for one in bases]
         rows += [
             (kind, member.id, one.id)
             for member in part.unit.members(part)
-            for one in owners
+            for kind, one in owners
             if one is not part
         ]
     return [(kind, source, target) for kind, source, target in rows if source and target]

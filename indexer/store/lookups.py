@@ -1,11 +1,11 @@
 """The queries behind `callees`, `show`, `search`, `status` and the diagrams."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from indexer.extract.hosts import host_of, host_token
 from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import EXTRACTION_FAILED, OVERSIZED, PARSER_FAILURE, TOO_NESTED, FileRow
-from indexer.store.graph import Graph, StoredCall, StoredSymbol
+from indexer.store.graph import IN_LIST, Graph, StoredCall, StoredSymbol, as_list
 
 _FILES = "SELECT path, digest, role, language, family, skipped, lines, error_line FROM files"
 
@@ -35,6 +35,12 @@ def possible_calls_into(graph: Graph, path: str) -> list[StoredCall]:
     offered = (one for one in graph.in_file(path) if not one.flags & (Flag.PRIVATE | Flag.LOCAL))
     names = dict.fromkeys((one.name, one.family) for one in offered if one.kind == "function")
     return [call for name in names for call in graph.possible_calls(*name) if call.file != path]
+
+
+def with_several_supertypes(graph: Graph, rows: Iterable[int]) -> list[int]:
+    query = f"""SELECT source FROM relations WHERE kind = 'extends' AND source {IN_LIST}
+                GROUP BY 1 HAVING count(*) > 1 ORDER BY 1"""
+    return [row for (row,) in graph.database.execute(query, (as_list(rows),))]
 
 
 def defined_names(graph: Graph, path: str) -> dict[int, list[str]]:

@@ -3,7 +3,7 @@
 import pytest
 
 from indexer.index import Index
-from tests.support import write_tree
+from tests.support import mapgen, write_tree
 
 VIEWS = """
     === a.py
@@ -314,3 +314,119 @@ def test_a_later_overload_of_an_interface_shares_the_calls(tmp_path):
         function use(maker: Maker) { maker.from("a", 1) }
     """
     assert callers(tmp_path, tree, "a.ts::Maker.from#2") == [("use", "possible", None)]
+
+
+COOPERATIVE = """
+    === a.py
+    class Base:
+        def save(self): ...
+    class Audited(Base):
+        def save(self): super().save()
+        def by_name(self): Base.save(self)
+    class Cached(Base):
+        def save(self): ...
+    class Locked(Base):
+        def save(self): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("bases", "is_reached"),
+    [
+        ("Audited, Cached", True),
+        ("Cached, Audited", False),
+        ("Audited, Locked, Cached", False),
+        ("Locked, Audited, Cached", True),
+        ("Audited", False),
+    ],
+)
+def test_super_goes_on_to_the_next_base_of_a_subclass(tmp_path, bases, is_reached):
+    tree = f"{COOPERATIVE}    class Page({bases}): ...\n"
+    expected = [("Audited.save", "exact", "Base.save")] * is_reached
+    assert callers(tmp_path, tree, "Cached.save") == expected
+
+
+def test_a_long_chain_of_bases_ends(tmp_path):
+    chain = "".join(f"    class C{n + 1}(C{n}): ...\n" for n in range(1500))
+    tree = f"{COOPERATIVE}    class C0: ...\n{chain}    class Page(Audited, Cached, C1500): ...\n"
+    mapgen(write_tree(tmp_path, tree), "build")  # which raises its own limit on recursion
+    assert "super().save()  [via Base.save]" in mapgen(tmp_path, "callers", "Cached.save").stdout
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_reached"), [("Plain", "Padded", True), ("Padded", "Plain", False)]
+)
+def test_the_ruby_module_that_is_included_last_comes_first(tmp_path, first, second, is_reached):
+    tree = f"""
+        === a.rb
+        module Plain
+          def cell; value; end
+          def value; 1; end
+        end
+        module Padded
+          def value; super + 1; end
+        end
+        class Page
+          include {first}
+          include {second}
+        end
+    """
+    through_base = [("Plain.cell", "exact", "Plain.value")]
+    assert callers(tmp_path, tree, "Padded.value") == through_base * is_reached
+    through_super = [("Padded.value", "likely", None)]
+    assert callers(tmp_path, tree, "Plain.value")[1:] == through_super * is_reached
+
+
+def test_only_static_reaches_a_php_override(tmp_path):
+    tree = """
+        === a.php
+        <?php
+        class Base {
+            static function make() {}
+            static function early() { self::make(); }
+            static function late() { static::make(); }
+        }
+        class Heir extends Base { static function make() {} }
+    """
+    assert callers(tmp_path, tree, "Heir.make") == [("Base.late", "exact", "Base.make")]
+    assert [one[0] for one in callers(tmp_path, tree, "Base.make")] == ["Base.early", "Base.late"]
+
+
+def test_a_rust_method_fills_only_the_trait_of_its_impl(tmp_path):
+    tree = """
+        === src/lib.rs
+        trait Sized2 { fn size(&self); }
+        trait Weighed { fn size(&self); }
+        struct Parcel;
+        impl Parcel { fn size(&self) {} }
+        impl Sized2 for Parcel { fn size(&self) {} }
+        impl Weighed for Parcel { fn size(&self) {} }
+        fn measure(one: &dyn Sized2) { one.size(); }
+    """
+    found = [callers(tmp_path, tree, f"src/lib.rs:{line}") for line in (4, 5, 6)]
+    assert found == [[], [("measure", "exact", "Sized2.size")], []]
+    (asked,) = Index(tmp_path).callers("Sized2.size").definitions
+    assert [one.line for one in asked.overrides] == [5]
+
+
+def test_a_cpp_default_value_passes_a_function_on(tmp_path):
+    tree = """
+        === a.cpp
+        void report() {}
+        void run(void (*on_error)() = report) {}
+        struct Job { void (*on_error)() = report; };
+    """
+    assert [one[0] for one in callers(tmp_path, tree, "report")] == ["run", "Job"]
+
+
+def test_a_library_may_hand_its_argument_back(tmp_path):
+    tree = """
+        === A.java
+        import org.other.Checks;
+        class Queue { void drainAll() {} }
+        class A {
+            void own(Queue q) { Checks.present(q).drainAll(); }
+            void other(String s) { Checks.present(s).drainAll(); }
+        }
+    """
+    assert callers(tmp_path, tree, "Queue.drainAll") == [("A.own", "possible", None)]
