@@ -76,6 +76,7 @@ class _CallLinker:
         self._unit = unit = frame.unit
         self._build = UsualBuild(resolver, unit)
         self._has_literals = unit.language.typed_literals
+        self._respell = unit.language.respell
         self._has_labels = unit.language.labelled
         self._extends_outside = unit.language.extends_outside
 
@@ -106,6 +107,9 @@ class _CallLinker:
             name = self._frame.expressions[use.target][1]
             name = name if name.endswith("=") else use.name  # `a.b = 1` may call any `b=`
             edges.append((name, use.kind, *_POSSIBLE[0]))
+        field = self._respell(use.name, Space.CALL) if self._respell and use.kind == "call" else ""
+        if field and self._possible.may_be_computed(use, field):
+            edges.append((field, use.kind, *_POSSIBLE[0]))
         return edges
 
     def _lent_receiver(self, use: Use) -> list[_Edge]:

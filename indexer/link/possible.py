@@ -95,9 +95,11 @@ class Possibilities:
         is_own = type(owner) is Instance and owner.symbol.id
         return bool(is_own and self._owners.subtypes_with(name, owner))
 
-    def may_be_computed(self, use: Use) -> bool:
-        """Whether a field that is read is a property in one of the receiver's subtypes."""
-        op, name, _, operands = self._frame.expressions[use.target]
+    def may_be_computed(self, use: Use, field: str = "") -> bool:
+        """Whether a field that is read, or whose accessor is called, is a property in one of the
+        receiver's subtypes."""
+        op, written, _, operands = self._frame.expressions[use.target]
+        name = field or written
         is_member = op == Op.MEMBER or (op == Op.NAME and self._unit.language.implicit_self)
         if not (is_member and self._is_declared(keys.PROPERTIES, name)):
             return False

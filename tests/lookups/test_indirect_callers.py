@@ -430,3 +430,20 @@ def test_a_library_may_hand_its_argument_back(tmp_path):
         }
     """
     assert callers(tmp_path, tree, "Queue.drainAll") == [("A.own", "possible", None)]
+
+
+def test_a_java_getter_may_run_the_kotlin_property_that_fills_a_field(tmp_path):
+    tree = """
+        === a.kt
+        interface Host { val url: String }
+        class Remote : Host {
+            override val url: String get() = "x"
+        }
+        class Link(val url: String)
+        === Use.java
+        class Use {
+            String host(Host h) { return h.getUrl(); }
+            String link(Link l) { return l.getUrl(); }
+        }
+    """
+    assert callers(tmp_path, tree, "Remote.url") == [("Use.host", "possible", None)]
