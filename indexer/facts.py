@@ -52,6 +52,7 @@ class Op:
     UNPARSED: Final = 28  # whatever a name means in code that a syntax error has cost
     IMPLIED: Final = 29  # the owner of `.name`: the class of operands[0], if that has such a member
     OF_TREE: Final = 30  # operands[0], or unknown where that seems to come from outside
+    BOUND: Final = 31  # the function operands[0], or the call operands[1] of an object's own `bind`
 
 
 # Keyword names that no source can spell.

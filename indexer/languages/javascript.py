@@ -65,9 +65,7 @@ def _call(reader: Reader, node: Node) -> int:
         return forms.builtin(reader, "Promise", module) if is_dynamic else module
     method = function.child_by_field_name("property") if function else None
     if function and method and reader.text(method) == "bind":
-        bound = function.child_by_field_name("object")
-        is_helper = bound and arguments and reader.text(bound) in ("_", "lodash", "goog")
-        return reader.value(arguments[0] if is_helper else bound)
+        return _bind(reader, function, arguments, get("type_arguments"))
     if (
         function
         and arguments
@@ -78,6 +76,16 @@ def _call(reader: Reader, node: Node) -> int:
     result = forms.call_of(reader, reader.callee(function), arguments, get("type_arguments"))
     is_awaited = function and function.type == "await_expression"
     return forms.operate(reader, "await", result) if is_awaited else result
+
+
+def _bind(reader: Reader, method: Node, arguments: list[Node], types: Node | None) -> int:
+    bound = method.child_by_field_name("object")
+    if bound and arguments and reader.text(bound) in ("_", "lodash", "goog"):
+        return reader.value(arguments[0])
+    if arguments and arguments[0].type in ("this", "null", "undefined"):
+        return reader.value(bound)
+    call = forms.call_of(reader, reader.callee(method), arguments, types)
+    return reader.emit(Op.BOUND, "", 0, (reader.value(bound), call))
 
 
 def _is_in_type(node: Node) -> bool:

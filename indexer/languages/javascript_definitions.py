@@ -17,7 +17,13 @@ from indexer.languages.typescript_merges import merge_in_module, merge_standard
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _DEFINED_CODE = _FUNCTIONS | {"class", "method_definition"}
 _CODE = _DEFINED_CODE | {"identifier", "shorthand_property_identifier", "new_expression"}
-_RESULTS = frozenset({"call_expression", "await_expression", "spread_element"})
+_RESULTS = frozenset({"call_expression", "await_expression", "spread_element", "as_expression"})
+_KEEPS_RESULTS = (
+    "return_statement",
+    "arrow_function",
+    "variable_declarator",
+    "public_field_definition",
+)
 _VALUE_NODES = _FUNCTIONS | {"class", "object"}
 _OBJECT_NODES = ("object", "call_expression")  # a literal, or `Object.create(base)`
 _TRANSPARENT = ("parenthesized_expression", "as_expression", "satisfies_expression")
@@ -108,15 +114,15 @@ def _refine_object(reader: Reader, draft: Draft) -> None:
 
 def _has_code(reader: Reader, node: Node) -> bool:
     is_literal = node.type == "object"
-    if is_literal and (_holds_code(node, _MAX_OBJECT_DEPTH) or _returns_results(reader, node)):
+    if is_literal and (_holds_code(node, _MAX_OBJECT_DEPTH) or _holds_results(reader, node)):
         return True
     return _gains_code(reader, node)
 
 
-def _returns_results(reader: Reader, literal: Node) -> bool:
+def _holds_results(reader: Reader, literal: Node) -> bool:
     """As in `return { ...state, user: load() }`. Only TypeScript holds a key to its first type."""
     holder = _holder(reader, literal) if reader.path.endswith(("ts", "tsx")) else None
-    if holder is None or holder.type not in ("return_statement", "arrow_function"):
+    if holder is None or holder.type not in _KEEPS_RESULTS or holder.child_by_field_name("type"):
         return False
     values = [(one.child_by_field_name("value") or one).type for one in parts(literal)]
     return "spread_element" not in values[1:] and not _RESULTS.isdisjoint(values)

@@ -112,7 +112,8 @@ def _add_type_parameters(reader: Reader, draft: Draft) -> None:
     ]
     listing = [b for b in bases if last_name(reader, parts(b)[0]) in ("Generic", "Protocol")]
     names = [reader.text(argument) for base in listing or bases for argument in parts(base)[1:]]
-    variables = [name for name in names if listing or _TYPE_VARIABLE.fullmatch(name)]
+    own = _declared_variables(reader.source) if names else ()
+    variables = [name for name in names if listing or name in own or _TYPE_VARIABLE.fullmatch(name)]
     definition.type_parameters = definition.type_parameters or tuple(dict.fromkeys(variables))
 
 

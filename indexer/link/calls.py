@@ -77,6 +77,8 @@ class Calls:
             return self.result(
                 user, self._resolver.force(self._resolver.default_of(callee)), arguments
             )
+        if signatures := self._call_signatures(user, callee):
+            return self.result(user, signatures, arguments)
         if signature := self.as_signature(user, callee):
             return self._result_for(user, signature, arguments)
         if callee is FOREIGN or (type(callee) is Missing and callee.is_open):
@@ -177,6 +179,7 @@ class Calls:
     def expected(self, user: Unit, callee: Value, arguments: Arguments, number: int) -> Value:
         """The type that a call wants for one of its arguments."""
         callee = options_of(callee)[0]
+        callee = self._call_signatures(user, callee) or callee
         if type(callee) is Static and isinstance(made := upper_bound(callee.of), Instance):
             if made.symbol.kind == "type":
                 return self.expected(
@@ -228,6 +231,17 @@ class Calls:
         written = Signature(result, self.parameter_types(method.symbol))
         signature = substitute(written, dict(method.bindings))
         return signature if type(signature) is Signature else None
+
+    def _call_signatures(self, user: Unit, value: Value) -> Function | None:
+        """Those of a callable object, if its arguments choose among them or fill their types."""
+        names = user.language.operators.get("call")
+        if type(value) is not Instance or not names or user.language.overloads:
+            return None
+        found = self._resolver.members.of_instance(value, value, names[0], Space.CALL)
+        if type(found) is not Function:
+            return None
+        first, *others = found.options
+        return found if others or first.symbol.definition.type_parameters else None
 
     def _call_method(self, user: Unit, instance: Instance) -> Option | None:
         members, names = self._resolver.members, user.language.operators.get("call", ())

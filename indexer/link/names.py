@@ -409,7 +409,10 @@ class Names:
             return _PERHAPS_OUTSIDE if is_outside else found
         if source is NOTHING:
             return source
-        return self._resolver.members.declared(unit, source, name, space)
+        found = self._resolver.members.declared(unit, source, name, space)
+        # The prelude does not say which library has a name, so the tree's own goes first.
+        symbol = symbol_of(found) if type(source) is Outside and source.is_module else None
+        return _PERHAPS_OUTSIDE if symbol and symbol.unit.is_prelude else found
 
     def _from_module(
         self, importer: Unit, module: Symbol, name: str, space: int, wildcard: Wildcard

@@ -41,6 +41,8 @@ class Namespaces:
         if not language.shared_namespaces and not user.file.flags & Flag.GLOBAL:
             # Only scripts count on one another's names.
             symbols = [one for one in symbols if not one.unit.file.flags & Flag.GLOBAL]
+        if language.global_objects and user.entry.role == "source":  # a test's stub is not there
+            symbols = [one for one in symbols if one.unit.entry.role != "test"]
         if not namespace and symbols and self._is_bounded(user):
             symbols = [one for one in symbols if not self._needs_import(one.unit)]
         if language.includes and language.nested_namespaces:

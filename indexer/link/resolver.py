@@ -116,6 +116,7 @@ class Resolver:
             Op.FIRST_KNOWN: self._first_known,
             Op.DOCUMENTED: self._documented,
             Op.OF_TREE: self._of_tree,
+            Op.BOUND: self._bound,
             Op.UNPARSED: lambda *_: UNKNOWN,
             Op.IMPLIED: self._implied,
             Op.INVOKED: self._invoked,
@@ -414,6 +415,10 @@ class Resolver:
     def _of_tree(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         value = self.value(frame, operands[0])
         return UNKNOWN if type(value) is Outside or is_vague(value) else value
+
+    def _bound(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
+        method = self.members.get(frame.unit, self.value(frame, operands[0]), "bind", Space.CALL)
+        return self.reference(frame, operands[type(method) is Function])
 
     def _implied(self, frame: Frame, name: str, number: int, operands: Operands) -> Value:
         """Where the type is in doubt, the member's name is all that is known."""
