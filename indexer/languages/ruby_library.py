@@ -8,6 +8,9 @@ _CORE = """
     Process Queue Random Range RangeError Rational Regexp RuntimeError Set Signal StandardError
     StopIteration String Struct Symbol SyntaxError SystemExit Thread Time TrueClass TypeError
     UnboundMethod Warning ZeroDivisionError
+    ClosedQueueError ConditionVariable FiberError FloatDomainError LocalJumpError NoMemoryError
+    NoMatchingPatternError Ractor RegexpError ScriptError SecurityError SignalException SizedQueue
+    SystemCallError SystemStackError ThreadError ThreadGroup TracePoint UncaughtThrowError
 """
 CORE_TYPES = frozenset(_CORE.split())
 

@@ -8,6 +8,7 @@ import pytest
 
 from indexer.index import Index
 from indexer.tasks.store import TaskStore
+from tests.changes.marked import versions
 from tests.support import git, mapgen, write_tree
 
 TEXT = '''=== text.py
@@ -154,3 +155,19 @@ def test_a_variant_is_still_used_under_a_blocks_glob(change, around):
     event = "=== src/event.rs\npub enum Event {{ Ack(u8), {}(u8) }}\n"
     index = change(before + event.format("Need"), event.format("Want"))
     assert found(index) == [("src/lib.rs", 3, "removed")]
+
+
+@pytest.mark.parametrize(
+    ("header", "changed", "text", "is_regenerated"),
+    [
+        ("Code generated from schema.json. DO NOT EDIT.", "api/schema.json", "{}", True),
+        ("Code generated from schema.json. DO NOT EDIT.", "api/other.json", "{}", False),
+        ("Code generated. DO NOT EDIT.", "types.go", "package m\n//go:generate stringer", True),
+        ("Code generated. DO NOT EDIT.", "sub/types.go", "package m\n//go:generate x", False),
+        ("Code generated. DO NOT EDIT.", "types.go", "package m", False),
+    ],
+)
+def test_generated_code_may_follow_its_source(change, header, changed, text, is_regenerated):
+    tree = f"=== names.go\n// {header}\npackage m\nconst A = <1|2>\n=== {changed}\n{text}\n<|//>\n"
+    findings = change(*versions(tree)).check().findings
+    assert [f.rule for f in findings] == ([] if is_regenerated else ["generated"])

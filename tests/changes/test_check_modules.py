@@ -124,3 +124,18 @@ def test_an_import_under_the_old_name_of_a_go_module(change, manifest, new_name)
 def test_a_deleted_go_package_may_come_from_elsewhere(change, after, rules):
     index = change(f"=== go.mod\nmodule x.test/m\n{GO_USER}", after, ["pb/a.go"])
     assert [one.rule for one in index.check().findings] == rules
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "may_be_built"),
+    [
+        ("pyproject.toml", '[project]\nkeywords = ["cache"]', False),
+        ("pyproject.toml", '[tool.maturin]\nmodule-name = "acme.cache"', True),
+        ("setup.py", 'setup(install_requires=["cache"])', False),
+        ("setup.py", 'setup(ext_modules=[Extension(\n"acme.cache")])', True),
+    ],
+)
+def test_only_a_build_step_stands_in_for_a_lost_module(change, path, text, may_be_built):
+    before = "=== acme/__init__.py\n=== acme/cache.py\n=== acme/app.py\nimport acme.cache\n"
+    findings = change(f"{before}=== {path}\n{text}\n", delete=["acme/cache.py"]).check().findings
+    assert ("acme/app.py" in [f.file for f in findings]) != may_be_built

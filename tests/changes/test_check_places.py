@@ -5,6 +5,62 @@ import pytest
 from tests.changes.marked import marked_lines, versions
 
 TREES = {
+    "a package that is named like the import that it drops": """
+=== go.mod
+module m
+=== log/log.go
+package log
+«import "log"|»
+func Info() { «log.Print|println»("a") }
+""",
+    "a type that the language has come to have": """
+=== t.ts
+«export type NoInfer<T> = T|»
+export type «Own|Mine» = 1
+=== a.ts
+«import type { NoInfer, Own } from './t'|export {}»
+function f<T>(a: NoInfer<T>) {}
+function g(a: Own) {} // HERE
+""",
+    "an invented method of a parent": """
+=== A.java
+class A { void close() {} }
+class B extends A {
+  void stop() { super.«close|closeAll»(); } // HERE
+  String text() { return super.«close|toString»(); }
+}
+=== a.ts
+class A { close() {} }
+class B extends A {
+  stop() { super.«close|closeAll»() } // HERE
+}
+=== a.py
+class A:
+    def close(self): ...
+class B(A):
+    def stop(self): super().«close|close_all»()  # HERE
+class Base:
+    def close(self): ...
+class Other:
+    def close_all(self): ...
+class Joined(Base):
+    def stop(self): super().«close|close_all»()
+class Both(Joined, Other): ...
+class LogMixin(A):
+    def stop(self): super().«close|close_all»()
+""",
+    "a class that is used only by its static methods": """
+=== a.py
+from abc import ABC, abstractmethod
+class Connector(ABC):
+    «|@abstractmethod»
+    def run(self): ...
+class Listing(Connector):
+    @staticmethod
+    def names(): ...
+class Shell(Connector):  # HERE
+    def start(self): ...
+""",
     "a field whose name a parameter has": """
 === Order.java
 class Order {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.version import Version, name_pattern, whole_name
@@ -9,6 +10,8 @@ from indexer.facts import Definition
 from indexer.kinds import Flag
 
 _OVERRIDING = re.compile(r"\b(?:super|[Oo]verride)\b|\bparent::|\bbase\.")
+_MIN_LIKENESS = 0.6
+_FILLERS = frozenset({"", "{", "}", "};", "end", "pass"})
 _MADE_BY_MACRO = re.compile(r"^\s*(?:scope|has_\w+|belongs_to)[ (]:\w+")
 
 
@@ -30,6 +33,20 @@ def successor_of(edit: Edit, name: str) -> str | None:
     }
     added = [new for holder, kind, new in after - before if (holder, kind) in places]
     return added[0] if len(added) == 1 else None
+
+
+def likely_successor(edit: Edit, name: str) -> str | None:
+    """The successor, if its name, its heading or its body resembles what it would replace."""
+    if not (edit.old and (successor := successor_of(edit, name))):
+        return None
+    if SequenceMatcher(None, name.lower(), successor.lower()).ratio() >= _MIN_LIKENESS:
+        return successor
+    then, now = _body(edit.old, name) - _FILLERS, _body(edit.new, successor)
+    if then and 2 * len(then & now) >= len(then):
+        return successor
+    word, before = whole_name(successor), set(map(str.strip, edit.old.lines))
+    lines = (line.strip() for line in edit.new_text.split("\n") if word.search(line))
+    return successor if any(word.sub(lambda _: name, one) in before for one in lines) else None
 
 
 def may_override(version: Version, name: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from indexer.analysis.change.version import Version
@@ -27,6 +28,7 @@ from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link import keys
+from indexer.link.members import is_mixin
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
@@ -66,6 +68,7 @@ class Absence(NamedTuple):
     is_static: bool = False
     is_open: bool = False  # a supertype outside the tree may have it
     is_super: bool = False  # `owner` is the parent of the type that asks
+    has_other_parents: bool = False  # or it may get some, as a mixin does
     is_renamed: bool = False  # the change gave it another name, so what is left of it is stale
 
     @property
@@ -74,7 +77,7 @@ class Absence(NamedTuple):
 
     def may_be_new(self, lines: set[int]) -> bool:
         """Whether a change that wrote these lines can have made it up."""
-        if self.is_open or self.is_super:
+        if self.is_open or self.has_other_parents:
             return False
         # Renaming a variable leaves its other uses on the old lines.
         is_variable = self.scope is not None and self.user.language.name == "python"
@@ -193,7 +196,6 @@ class FileAbsences:
         return next(filter(self._was_there, (found._replace(owner=one) for one in types)), None)
 
     def _of_parent(self, found: Absence, call: Super) -> Absence | None:
-        """Only a removal is sure: a mixin's `super` may be any type."""
         own = member_holder(call.receiver)
         if not isinstance(own, Instance) or is_universal(self._resolver, self._unit, found.name):
             return None
@@ -201,10 +203,8 @@ class FileAbsences:
         above = [one.symbol for one in lineage.types[1:]]
         if not above or any(self._resolver.members.has(one, found.name) for one in above):
             return None
-        if (
-            lineage.is_dynamic
-            or lineage.outside != self._resolver.hierarchy.lineage(above[0]).outside
-        ):
+        of_parent = self._resolver.hierarchy.lineage(above[0])
+        if lineage.is_dynamic or lineage.outside != of_parent.outside:
             return None
         return found._replace(
             owner=Instance(above[0]),
@@ -212,6 +212,7 @@ class FileAbsences:
             is_static=isinstance(call.receiver, Static),
             is_open=bool(lineage.outside) or any(one.unit.is_prelude for one in above),
             is_super=True,
+            has_other_parents=len(above) > len(of_parent.types) or is_mixin(own.symbol),
         )
 
     def _is_property_itself(self, position: int) -> bool:
@@ -361,6 +362,19 @@ class FileAbsences:
         for line in (one for one in bare if not any(one in span for span in shadows)):
             if absence := next(filter(None, map(lost.get, self._scopes_at(line))), None):
                 yield absence._replace(line=line)
+
+
+def once_per_import(absences: list[Absence], version: Version) -> Iterator[Absence]:
+    """An import that lists its names on several lines lacks its module just once."""
+    last_lines: dict[str, int] = {}
+    for one in sorted(absences, key=attrgetter("line")):
+        family = one.user.language.family
+        if one.is_module and family in ("python", "javascript"):
+            last, last_lines[one.name] = last_lines.get(one.name), one.line
+            shift = family == "javascript"  # whose statements end with the module
+            if last and one.name not in "".join(version.lines[last - shift : one.line - shift]):
+                continue
+        yield one
 
 
 def _spelling(pool: list[Expression], position: int) -> str:

@@ -41,6 +41,11 @@ _STATE = re.compile(rb"(?:props|inject|data) ?[:(]")
 _REACT_VALUE = re.compile(
     r"\bReact\b(?!\.[A-Z])|React\.(?:Fragment|Children|(?:Pure)?Component|StrictMode|Suspense)\b"
 )
+# Those that projects used to define or import for themselves.
+_STANDARD_TYPE = re.compile(
+    r"Awaited|NoInfer|Omit|Pick|Exclude|Extract|NonNullable|(?:Constructor)?Parameters|InstanceType"
+    r"|(?:Request|Response|Headers|Body)Init|RequestInfo|(?:Async)?Disposable|ErrorOptions"
+)
 _PYTHON_2_NAMES = frozenset(
     [
         "StandardError",
@@ -232,13 +237,15 @@ class Doubts:
 
 
 def _is_still_given(absence: Absence, user: Version) -> bool:
-    """By a literal that only passes the value on, or by React's types."""
+    """By a literal that only passes the value on, or by the standard or React's types."""
     owner, name = absence.owner, absence.name
     if isinstance(owner, Instance):
         is_passed_on = owner.symbol.kind == "object" and name in owner.symbol.inside
         alias = owner.symbol.parent.name if owner.symbol.parent else ""
         wrapped = f"PropsWithChildren<{owner.symbol.name or alias}"
         return is_passed_on or (name == "children" and wrapped in user.text)
+    if absence.scope and is_typescript(absence.user) and _STANDARD_TYPE.fullmatch(name):
+        return True
     is_react = name == "React" and absence.scope and is_typescript(absence.user)
     return bool(is_react) and not _REACT_VALUE.search(user.lines[absence.line - 1])
 

@@ -12,7 +12,7 @@ from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
-from indexer.analysis.check.absences import Absence, FileAbsences
+from indexer.analysis.check.absences import Absence, FileAbsences, once_per_import
 from indexer.analysis.check.arguments.calls import UnfitCalls
 from indexer.analysis.check.arguments.overloads import UnfitOverloads
 from indexer.analysis.check.c_fields import stale_fields
@@ -143,7 +143,7 @@ class _NameCheck:
         body = wider.body if wider else self._facts.body(path)
         file = FileAbsences(self._resolver, version, body, self._was_there)
         imported: set[str] = set()
-        absences = file.find(new_lines, removed, every_import=is_moved)
+        absences = once_per_import(file.find(new_lines, removed, every_import=is_moved), version)
         quoted = quoted_absences(self._resolver, version, removed, self._was_there)
         keyed = keyed_absences(
             self._tree, self._resolver, version, file.callee, new_lines, removed, self._was_there

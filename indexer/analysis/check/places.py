@@ -15,6 +15,9 @@ from indexer.scan.conventions import LOCK_FILE
 _KEPT_BY_TOOLS = re.compile(
     rf"{LOCK_FILE}|[.-]lock\b|shrinkwrap|\.egg-info/|PKG-INFO$|\.(?:sum|resolved|snap|mo)$"
 )
+_HEADER_LINES = 30
+_TELLS_ORIGIN = re.compile(r"(?i)generat|\bsource:|\bedit\b")
+_FILE = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 _AVOID = "the current card says to avoid {}"
 
 
@@ -27,7 +30,8 @@ def wrong_places(
     for edit in edits:
         path, line = edit.path, _first_changed_line(edit)
         role = tree.files[path].role if edit.old and edit.new else None
-        if role == "generated" and not (_KEPT_BY_TOOLS.search(path) or _stem(path) in sources):
+        is_kept = role != "generated" or _KEPT_BY_TOOLS.search(path) or _stem(path) in sources
+        if not (is_kept or _follows_its_source(tree, edit, edits)):
             message = "generated code is edited; change its source and generate it again"
             yield Finding(path, line, "generated", message)
         elif role == "vendored":
@@ -38,6 +42,19 @@ def wrong_places(
             yield Finding(path, line, "look-alike", message)
         elif place := _covering(path, avoid) or (edit.old and _covering(edit.old.path, avoid)):
             yield Finding(path, line, "avoid", _AVOID.format(place))
+
+
+def _follows_its_source(tree: Tree, generated: Edit, edits: list[Edit]) -> bool:
+    """Whether a changed file is one that its header names, or one beside it with a directive."""
+    header = generated.new.lines[:_HEADER_LINES] if generated.new else []
+    named = {name for line in header if _TELLS_ORIGIN.search(line) for name in _FILE.findall(line)}
+    folder = posixpath.dirname(generated.path)
+    return any(
+        posixpath.basename(one.path) in named
+        or (posixpath.dirname(one.path) == folder and "\n//go:generate " in one.new.text)
+        for one in edits
+        if one.new and tree.files[one.path].role != "generated"
+    )
 
 
 def avoided_unindexed(paths: Iterable[str], avoid: Collection[str]) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.renames import (
     definitions_of,
     is_plain_rename,
+    likely_successor,
     may_override,
     successor_of,
 )
@@ -154,6 +155,9 @@ class Removals:
             return f"`{name}` is still imported, but {edit.old.path} {fate}"
         if home := self._new_home(edit, name):
             return f"{no_longer_provided(name, edit.old.path, None)}; moved to {home}?"
+        if all(one.kind == "import" for _, one in definitions_of(edit.old) if one.name == name):
+            renaming = (one for one in edits if _is_followed(edit, likely_successor(one, name)))
+            edit = next(renaming, edit)
         return still_used(edit, name)
 
     def _new_home(self, loser: Edit, name: str) -> str | None:
@@ -168,9 +172,13 @@ class Removals:
         return homes[0] if len(homes) == 1 else None
 
 
+def _is_followed(importer: Edit, successor: str | None) -> bool:
+    return bool(successor and whole_name(successor).search(importer.new_text))
+
+
 def still_used(edit: Edit, name: str, how: str = "used") -> str:
     assert edit.old
-    return no_longer_provided(name, edit.old.path, successor_of(edit, name), how)
+    return no_longer_provided(name, edit.old.path, likely_successor(edit, name), how)
 
 
 def no_longer_provided(name: str, path: str, successor: str | None, how: str = "used") -> str:

@@ -100,6 +100,8 @@ def _is_of_other_names(before: Token, token: Token, after: Token, family: str) -
     parent = token.node.parent or token.node
     if family in _WITH_LABELS and after.text == ":" and before.text in _BEFORE_LABEL:
         return True
+    if family == "go":
+        return parent.type == "package_clause"
     if family == "rust":
         is_in_attribute = any(one.type == "attribute" for one in ancestors(token.node))
         return after.text == "!" or is_in_attribute or parent.type == "lifetime"

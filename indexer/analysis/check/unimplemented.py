@@ -11,7 +11,7 @@ from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.past import Past
 from indexer.analysis.check.requirements import JUDGED, Requirements, is_anonymous
 from indexer.analysis.inheritance import Inheritance
-from indexer.kinds import TYPE_KINDS
+from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol, Unit
@@ -93,7 +93,9 @@ class Unimplemented:
         if symbol.unit.entry.role == "test" and "TypeError" in self._tree.read(symbol.unit.path):
             return True
         is_base = self._inheritance.subtypes(symbol.id) or _ABSTRACT_NAME.search(symbol.name)
-        return bool(is_base) and not self._is_made(symbol)
+        methods = [one for one in symbol.unit.members(symbol) if one.kind in FUNCTION_KINDS]
+        is_static = methods and all(o.flags & (Flag.STATIC | Flag.CLASS_METHOD) for o in methods)
+        return bool(is_base or is_static) and not self._is_made(symbol)
 
     def _is_made(self, symbol: Symbol) -> bool:
         rows = [symbol.id]

@@ -12,6 +12,8 @@ from indexer.scan.git import Checkout, open_checkout
 from indexer.scan.paths import disk_path
 
 _BUILD_FILE = re.compile(r"(?:^|/)(?:setup\w*\.(?:py|cfg)|meson\.build|CMakeLists\.txt|\w+\.toml)$")
+_RESULT_SETTING = re.compile(r"(?m)\b(?:name|target|path|file|write[_-]to|output|sources?) *=.*")
+_MAKES_FILES = re.compile(r"(?i)extension|ext_modules|cffi|cython|cmdclass|write|versionfile|copy")
 # These share a module's stem, and no import of that stem means them.
 _COMPANION = re.compile(r"\.(?:test|spec|stories|cy|bench)\.|\.(?:s?css|md|rst|txt|html)$")
 # What a compiler writes beside the sources. It would excuse an import of any name.
@@ -63,7 +65,7 @@ class Unindexed:
         if name.endswith(_GENERATED_ENDINGS) or self._is_out_of_sight(stem, files):
             return True
         built = re.compile(rf"""["'./]{re.escape(name)}(?:\.py)?["']""")
-        return any(built.search(self._tree.read(path)) for path in self._build_files)
+        return any(map(built.search, self._build_steps))
 
     def _is_out_of_sight(self, stem: str, files: list[str]) -> bool:
         if self._is_outside(stem):
@@ -87,8 +89,16 @@ class Unindexed:
             return []
 
     @cached_property
-    def _build_files(self) -> list[str]:
-        return [path for path in self._tree.files if _BUILD_FILE.search(path)]
+    def _build_steps(self) -> list[str]:
+        """The text that may name a build's results, without lists of keywords or dependencies."""
+        texts = {
+            path: self._tree.read(path) for path in self._tree.files if _BUILD_FILE.search(path)
+        }
+        return [
+            "\n".join(_RESULT_SETTING.findall(text)) if path.endswith(".toml") else text
+            for path, text in texts.items()
+            if "setup" not in posixpath.basename(path) or _MAKES_FILES.search(text)
+        ]
 
     @cached_property
     def _checkout(self) -> Checkout | None:
