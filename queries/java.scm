@@ -23,8 +23,12 @@
 (class_declaration (modifiers "private" @flag.owner_only))
 
 ; Lombok writes members for these.
-(class_declaration (modifiers (_ name: (identifier) @flag.dynamic
-  (#any-of? @flag.dynamic "Data" "Value" "Getter" "Setter" "Builder" "SuperBuilder" "With"))))
+(class_declaration (modifiers (_ name: (_) @flag.dynamic
+  (#match? @flag.dynamic "^(lombok[.])?(Data|Value|Getter|Setter|Builder|SuperBuilder|With)$"))))
+(enum_declaration (modifiers (_ name: (_) @flag.dynamic
+  (#match? @flag.dynamic "^(lombok[.])?Getter$"))))
+(field_declaration (modifiers (_ name: (_) @flag.dynamic
+  (#match? @flag.dynamic "^(lombok[.])?[GS]etter$"))))
 
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))

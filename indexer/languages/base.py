@@ -149,8 +149,9 @@ class Language:
     assigned_enums: bool = False  # what an enum's body assigns becomes a member
     quoted_types: bool = False  # a string in a signature may be a type
     extension_functions: bool = False  # a function with a base is also a member of that type
-    # A getter's name for that of a field, and in Space.CALL the reverse; "" when there is none.
-    respell: Callable[[str, int], str] | None = None
+    # The getters that a field's name may mean, and in Space.CALL the fields of an accessor.
+    respell: Callable[[str, int], tuple[str, ...]] | None = None
+    implicit_accessors: bool = False  # every field has them, for the rest of its family to call
     dynamic: bool = False  # an assignment changes a variable's type, even a declared one
     infers_results: bool = False  # an undeclared result is that of the return statements
     extends_outside: bool = False  # what is added to an outside class, its subclasses have too

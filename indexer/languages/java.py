@@ -1,6 +1,5 @@
 """Java: packages, classes without names, records, and the types that choose an overload."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,12 +10,12 @@ from indexer.kinds import Flag
 from indexer.languages import forms
 from indexer.languages.base import SEPARATE_CALL_SPACE, Language, Step, Syntax
 from indexer.languages.forms import parts
+from indexer.languages.java_accessors import fields_of
 from indexer.languages.java_places import expected_of
 from indexer.languages.namespaces import import_path, widening
 from indexer.languages.reader import Captures, Draft, Reader
 
 _ARRAY = "Array_"
-_ACCESSOR = re.compile(r"(?:get|set|is)([A-Z])(.*)")
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SHIFTS = frozenset({"<<", ">>", ">>>"})
 _OBJECT_METHODS = "clone equals finalize getClass hashCode notify notifyAll toString wait"
@@ -36,10 +35,8 @@ def _conversions() -> dict[str, tuple[str, ...]]:
     return table
 
 
-def _field_name(name: str, space: int) -> str:
-    """Kotlin and Lombok give a field accessors."""
-    accessor = _ACCESSOR.match(name) if space == Space.CALL else None
-    return accessor[1].lower() + accessor[2] if accessor else ""
+def _field_names(name: str, space: int) -> tuple[str, ...]:
+    return fields_of(name) if space == Space.CALL else ()
 
 
 # Types.
@@ -283,7 +280,7 @@ JAVA = Language(
     implicit_namespace="java.lang",
     builtins=frozenset(_OBJECT_METHODS.split()),
     overloads=True,
-    respell=_field_name,
+    respell=_field_names,
     static_outside=True,
     operators={"element": ("iterator", "next"), "index": ("get",)},
     variadic=_ARRAY,

@@ -45,9 +45,10 @@ _GIVES_NO_IT = re.compile(
 _IT = re.compile(rb"\bit\b")
 
 
-def _getter_name(name: str, space: int) -> str:
+def _getter_names(name: str, space: int) -> tuple[str, ...]:
     """A Java getter is read as a property."""
-    return f"get{name[0].upper()}{name[1:]}" if space != Space.CALL and name[:1].islower() else ""
+    is_read = space != Space.CALL and name[:1].islower()
+    return (f"get{name[0].upper()}{name[1:]}",) if is_read else ()
 
 
 def _refine(reader: Reader, draft: Draft) -> bool:
@@ -286,7 +287,8 @@ KOTLIN = replace(
     spaces={"function": Space.CALL, "method": Space.CALL, "constructor": Space.CALL}
     | {"property": Space.VALUE}
     | dict.fromkeys(("field", "variable"), Space.VALUE | Space.CALL),
-    respell=_getter_name,
+    respell=_getter_names,
+    implicit_accessors=True,
     builtins=JAVA.builtins | frozenset(_BUILTINS.split()),
     defaults_see_parameters=True,
     outer_overloads=True,

@@ -24,6 +24,7 @@ from indexer.link.values import (
     Module,
     Namespace,
     Outside,
+    Signature,
     Special,
     Static,
     Super,
@@ -101,16 +102,21 @@ class _CallLinker:
         except (TooDeepError, RecursionError):
             outcome = _NO_EDGE if use.kind == "reference" else _POSSIBLE
         if outcome and outcome is not _POSSIBLE:
-            return [(use.name, use.kind, *edge) for edge in outcome]
+            edges = [(use.name, use.kind, *edge) for edge in outcome]
+            is_of_field = self._respell and type(self._frame.values.get(use.target)) is Signature
+            return edges + self._of_properties(use) if is_of_field else edges
         edges = [] if use.kind == "reference" else self._lent_receiver(use)
         if outcome:
             name = self._frame.expressions[use.target][1]
             name = name if name.endswith("=") else use.name  # `a.b = 1` may call any `b=`
             edges.append((name, use.kind, *_POSSIBLE[0]))
-        field = self._respell(use.name, Space.CALL) if self._respell and use.kind == "call" else ""
-        if field and self._possible.may_be_computed(use, field):
-            edges.append((field, use.kind, *_POSSIBLE[0]))
-        return edges
+        return edges + self._of_properties(use) if self._respell else edges
+
+    def _of_properties(self, use: Use) -> list[_Edge]:
+        """An accessor's call may run the property of a subtype."""
+        fields = self._respell(use.name, Space.CALL) if self._respell and use.kind == "call" else ()
+        computed = (one for one in fields if self._possible.may_be_computed(use, one))
+        return [(one, use.kind, *_POSSIBLE[0]) for one in computed]
 
     def _lent_receiver(self, use: Use) -> list[_Edge]:
         """`task.delay()` and `Model.parse()` hand a function or a class to outside code."""
@@ -273,6 +279,8 @@ class _CallLinker:
             return ([made.symbol], True) if type(made) is Instance else ([], not is_vague(made))
         if type(value) is Variable:
             return ([value.symbol] if is_call else []), True
+        if type(value) is Signature and value.accessed:
+            return [value.accessed], True
         language = self._unit.language
         if type(value) is Instance and is_call and language.overloads:
             for name in language.operators.get("call", ()):

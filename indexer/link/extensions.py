@@ -10,6 +10,7 @@ from indexer.facts import Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
 from indexer.languages.layout import closeness
 from indexer.link import keys
+from indexer.link.holders import DATA_KINDS
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
@@ -50,6 +51,8 @@ class Extensions:
             return Function(found.options + more.options) if type(more) is Function else found
         if not (is_vague(found) or (type(found) is Outside and not found.is_instance)):
             return found
+        if type(owner) is Static and space & Space.CALL:  # as in `User::getName`
+            return self.accessor(user, owner, name) or found
         is_outside_type = type(owner) is Outside and owner.name and not owner.is_instance
         if found is NOTHING or is_outside_type or type(owner) in (Static, Namespace, Module):
             return found
@@ -83,22 +86,45 @@ class Extensions:
         return resolver.memo.get(("receiver", function), UNKNOWN, resolver.value, frame, position)
 
     def _respelled(self, user: Unit, owner: Value, name: str, space: int) -> Value | None:
-        """A field by the name of its getter, or a getter by the name of its field."""
-        resolver, respell, instance = self._resolver, user.language.respell, upper_bound(owner)
-        if not (respell and type(instance) is Instance and (other := respell(name, space))):
+        """A field by the name of its accessor, or a getter by the name of its field."""
+        accessor = self.accessor(user, owner, name) if space & Space.CALL else None
+        resolver, respell = self._resolver, user.language.respell
+        if accessor or space == Space.CALL or not respell:
+            return accessor
+        for other in respell(name, space) if type(upper_bound(owner)) is Instance else ():
+            getter = resolver.members.declared(user, owner, other, Space.CALL)
+            if type(getter) is Function:
+                return resolver.calls.result(user, getter, None)
+        return None
+
+    def accessor(self, user: Unit, owner: Value, name: str) -> Value | None:
+        """The method of this name that a compiler or a generator writes for a field."""
+        members, respell = self._resolver.members, user.language.respell
+        receiver = owner.of if type(owner) is Static else owner
+        if not (respell and type(instance := upper_bound(receiver)) is Instance):
             return None
-        if space == Space.CALL:
-            holder = instance.symbol
-            if holder.unit.language is user.language and not holder.flags & Flag.DYNAMIC:
-                return None
-            if not resolver.members.has(holder, other):
-                return None
-            field = resolver.members.get(user, owner, other, Space.VALUE)
-            if type(field) is Function and field.options[0].symbol.kind == "property":
-                return field  # its getter is what runs
-            return None if type(field) is Missing else Signature(resolver.force(field), ())
-        getter = resolver.members.declared(user, owner, other, Space.CALL)
-        return resolver.calls.result(user, getter, None) if type(getter) is Function else None
+        for other in respell(name, Space.CALL):
+            for _, part, (field, *_) in members.holders.find(
+                instance.symbol, other, Space.VALUE, False
+            ):
+                if not keys.has_accessors(part.definition, part.unit.language):
+                    continue
+                held = members.get(user, receiver, other, Space.VALUE)
+                if field.kind == "property":
+                    return held  # its getter is what runs
+                if field.kind in DATA_KINDS:
+                    # A setter that returns anything returns its receiver.
+                    is_setter = name.startswith("set")
+                    return Signature(
+                        receiver if is_setter else self._resolver.force(held), (), field
+                    )
+        return None
+
+    def may_be_accessor(self, user: Unit, name: str) -> bool:
+        """Whether any field of the tree has one of this name."""
+        language, declaring = user.language, self._resolver.project.declaring
+        fields = language.respell(name, Space.CALL) if language.respell else ()
+        return any(declaring(language, keys.ACCESSED, one) for one in fields)
 
     def _fitting(self, user: Unit, owner: Value, name: str, space: int) -> Value | None:
         """The extensions that take this receiver, nearest first; with UNKNOWN if in doubt."""

@@ -116,6 +116,9 @@ class Guesser:
     def _of_unknown(self, receiver: int, name: str) -> Symbol | None:
         """Generated code may have thousands of candidates, and as many receivers that are alike."""
         owners = self.owners
+        if self._resolver.extensions.may_be_accessor(self._unit, name):  # which has no candidate
+            named = with_name(self._clues.name(receiver), owners.candidates(name)[0])
+            return owners.only_root(named)
         if self._is_telling(name) and (root := owners.candidates(name)[1]):
             return root
         question = name, self._clues.summary(receiver)

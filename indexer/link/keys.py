@@ -10,6 +10,7 @@ from indexer.languages.base import Language
 # Containers in the tree-wide index of names, besides the namespaces themselves.
 CALLABLES = "<callable>"
 PROPERTIES = "<property>"
+ACCESSED = "<accessed>"  # the fields whose accessors no source shows
 EXTENSIONS = "<extension>"
 ENCLOSED = "<enclosed>"
 GLOBAL_IMPORTERS = "<global importer>"
@@ -44,6 +45,11 @@ def lists_offers(language: Language) -> bool:
 
 def has_private(definitions: list[Definition]) -> bool:
     return any(one.flags & Flag.PRIVATE for one in definitions)
+
+
+def has_accessors(holder: Definition, language: Language) -> bool:
+    """Whether a compiler or a generator writes some for a type's fields."""
+    return language.implicit_accessors or bool(holder.flags & Flag.DYNAMIC)
 
 
 def value_key(name_key: int) -> int:
@@ -86,9 +92,14 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
         yield ENCLOSED
     if one.parent == 0 and not flags & _KEPT_BACK and lists_offers(language):
         yield OFFERED
-    if kind in ("import", "extension", "namespace", "file") or flags & Flag.LOCAL:
-        return
-    parent = definitions[one.parent]
+    if not (kind in ("import", "extension", "namespace", "file") or flags & Flag.LOCAL):
+        yield from _as_member(definitions[one.parent], one, language)
+
+
+def _as_member(parent: Definition, one: Definition, language: Language) -> Iterator[str]:
+    flags, kind = one.flags, one.kind
+    if language.respell and kind in ("field", "property") and has_accessors(parent, language):
+        yield ACCESSED
     if parent.flags & Flag.PARTIAL:
         yield IN_PART
     elif parent.kind == "extension" and language.extends_outside:

@@ -209,6 +209,8 @@ class Possibilities:
         if op != Op.MEMBER or use.kind == "reference" or not any(map(is_vague, options_of(value))):
             return False
         project, language = self._resolver.project, self._unit.language
+        if self._resolver.extensions.may_be_accessor(self._unit, name):
+            return True
         homes = {one.unit.path for one in targets}
         if not homes.issuperset(project.declaring(language, keys.CALLABLES, name)):
             return True
@@ -239,7 +241,11 @@ class Possibilities:
         return {one.name for one in inner if one.kind == "function"}
 
     def _is_declared(self, container: str, name: str) -> bool:
-        return bool(self._resolver.project.declaring(self._unit.language, container, name))
+        resolver, unit = self._resolver, self._unit
+        if resolver.project.declaring(unit.language, container, name):
+            return True
+        is_sought = unit.language.respell is not None and container == keys.CALLABLES
+        return is_sought and resolver.extensions.may_be_accessor(unit, name)
 
 
 def _is_self_of_mixin(value: Value | None) -> bool:

@@ -106,6 +106,7 @@ class Variable(Value, frozen=True):
 class Signature(Value, frozen=True):
     result: Value
     parameters: tuple[Value, ...]
+    accessed: Symbol | None = None  # the field, if it is an accessor that no source shows
 
 
 @final

@@ -174,6 +174,8 @@ def _summary(called: Called) -> str:
             parts.append(f"{counts['references']:,} only by reference")
         if called.kind == "file" and any(one.kind != "import" for one in called.callers):
             parts.append("a file that needs no import counts once, by its first call")
+        if called.kind == "field":
+            parts.append("for other uses of this field, try `mapgen search -w NAME`")
     elif called.is_filtered:
         parts = ["no callers there; the filter hides those elsewhere"]
     elif called.kind == "file":

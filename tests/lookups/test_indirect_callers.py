@@ -447,3 +447,27 @@ def test_a_java_getter_may_run_the_kotlin_property_that_fills_a_field(tmp_path):
         }
     """
     assert callers(tmp_path, tree, "Remote.url") == [("Use.host", "possible", None)]
+
+
+@pytest.mark.parametrize("symbol", ["User.name", "User.getName", "setName"])
+@pytest.mark.parametrize(
+    "model",
+    ["U.java\n@lombok.Data class User { String name; }", "u.kt\nclass User(var name: String)"],
+    ids=["lombok", "kotlin"],
+)
+def test_a_field_is_called_through_the_accessors_that_no_source_shows(tmp_path, model, symbol):
+    tree = f"""=== {model}
+=== Use.java
+class Plain {{ String name; }}
+class Use {{
+    void read(User u) {{ u.getName(); }}
+    void passed(Query q) {{ q.where(User::getName); }}
+    void unknown(Page p) {{ p.each(one -> one.setName("")); }}
+    void other(Plain p, Thread t) {{ t.getName(); }}
+}}
+"""
+    assert callers(tmp_path, tree, symbol) == [
+        ("Use.read", "exact", None),
+        ("Use.passed", "exact", None),
+        ("Use.unknown", "possible", None),
+    ]

@@ -9,8 +9,8 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import WORD, Version
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.meanings import live_symbol
-from indexer.analysis.check.overrides import EMPTY_INTERFACES
 from indexer.analysis.check.removals import still_used
+from indexer.analysis.check.supertypes import EMPTY_INTERFACES
 from indexer.analysis.inheritance import OVERLOADING_FAMILIES, Inheritance
 from indexer.analysis.spelling import owner_prefix
 from indexer.facts import Definition

@@ -121,7 +121,7 @@ def types_around(resolver: Resolver, scope: Symbol | None) -> Iterator[Symbol]:
 def is_member_in(resolver: Resolver, scope: Symbol, name: str) -> bool:
     """Also under another spelling, as Kotlin reads Java's `getSize` as `size`."""
     respell = scope.unit.language.respell
-    names = filter(None, (name, respell(name, Space.VALUE) if respell else ""))
+    names = (name, *(respell(name, Space.VALUE) if respell else ()))
     types = list(types_around(resolver, scope))
     return any(resolver.members.has(one, spelled) for spelled in names for one in types)
 

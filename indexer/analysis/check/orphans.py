@@ -11,7 +11,7 @@ from indexer.analysis.check.meanings import (
     is_universal,
     live_symbol,
 )
-from indexer.analysis.check.overrides import EMPTY_INTERFACES
+from indexer.analysis.check.supertypes import EMPTY_INTERFACES
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.signatures import parameter_types
 from indexer.kinds import Flag

@@ -6,6 +6,7 @@ from indexer.analysis.change.version import WORD
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.meanings import types_around
 from indexer.analysis.check.past import Past
+from indexer.analysis.check.supertypes import EMPTY_INTERFACES
 from indexer.kinds import FUNCTION_KINDS
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol
@@ -13,7 +14,6 @@ from indexer.link.values import Instance
 
 # Here an override says that it is one: by rule or, in Java, by custom.
 _MARKED = ("kotlin", "swift", "csharp", "java")
-EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess", "EventListener"})
 _PLAIN_ENUMS = frozenset({"Enum", "Flag"})
 # Two of Ruby's standard mixins, and those of their methods that are not in the prelude.
 _COMMON_MIXINS = frozenset({"Comparable", "Enumerable"})

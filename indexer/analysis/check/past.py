@@ -13,6 +13,7 @@ from indexer.analysis.check.meanings import (
     is_stand_in,
     is_undefined,
     starred_types,
+    types_around,
     wildcard_sources,
 )
 from indexer.facts import Interface, Space
@@ -134,7 +135,12 @@ class Past:
 
     def has_member_in(self, scope: Symbol, name: str) -> bool:
         then = self._same(scope)
-        return then is not None and is_member_in(self.resolver, then, name)
+        if then is None:
+            return False
+        accessor, types = self.resolver.extensions.accessor, types_around(self.resolver, then)
+        return is_member_in(self.resolver, then, name) or any(
+            accessor(scope.unit, Instance(one), name) for one in types
+        )
 
     def outside_supertypes(self, symbol: Symbol) -> tuple[str, ...]:
         then = self._same(symbol)
@@ -183,6 +189,8 @@ class Past:
             owner = Module(package.file)
         receiver = Static(owner) if absence.is_static else owner
         found = self.resolver.members.get(absence.user, receiver, absence.name, absence.space)
+        if absence.space & Space.CALL and isinstance(found, Missing):
+            found = self.resolver.extensions.accessor(absence.user, receiver, absence.name) or found
         is_guessed = isinstance(found, Outside) and is_left_to_libraries(
             self.resolver, absence.user, owner, absence.name
         )

@@ -19,6 +19,7 @@ from indexer.analysis.check.c_text import is_conditional
 from indexer.facts import DEFAULT_EXPORT, Op
 from indexer.kinds import Flag
 from indexer.languages.go_imports import module_path
+from indexer.languages.java_accessors import accessors_of, may_have_accessors
 from indexer.languages.layout import ancestors
 from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.values import Instance
@@ -44,6 +45,7 @@ class Removals:
         self._edits: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self._locals: dict[str, set[str]] = {}
         self._neighbours: dict[str, set[str]] = {}
+        self._accessed: dict[str, str] = {}  # a lost field by the name of its accessor
         self._has_new_glob = any(_GLOB.search(edit.new_text) for edit in edits)
         self._go_modules: dict[str, str] = {}  # the new name by the old
         for edit in edits:
@@ -56,6 +58,8 @@ class Removals:
             names = {name for _, name, _ in lost}
             self.add(edit, family, names - _harmless(edit, family, names))
             self.fields |= names & _fields(edit.old)
+            if family == "jvm":
+                self._add_accessors(edit, names & _fields(edit.old))
             self._add_locals(edit, family)
             self._add_neighbours(edit)
             if is_gone and family == "python":  # `from package import module`
@@ -68,6 +72,13 @@ class Removals:
         for name in names:
             self._edits[family, name].append(edit)
             self.words[family].add(name)
+
+    def _add_accessors(self, edit: Edit, fields: set[str]) -> None:
+        """Java calls a field of Kotlin's or Lombok's by these."""
+        if edit.old and may_have_accessors(edit.old.path, edit.old.text):
+            accessors = {name: field for field in fields for name in accessors_of(field)}
+            self._accessed |= accessors
+            self.add(edit, "jvm", set(accessors))
 
     def _add_go_module(self, edit: Edit) -> None:
         if edit.old and edit.new and posixpath.basename(edit.path) == "go.mod":
@@ -153,6 +164,8 @@ class Removals:
         if family == "python" and name == module_name(edit.old.path) and not _defines(edit, name):
             fate = f"is now {edit.path}" if edit.new else "is removed"
             return f"`{name}` is still imported, but {edit.old.path} {fate}"
+        if family == "jvm" and name in self._accessed and _defines(edit, self._accessed[name]):
+            return _lost_accessor(edit, name, self._accessed[name])
         if home := self._new_home(edit, name):
             return f"{no_longer_provided(name, edit.old.path, None)}; moved to {home}?"
         if all(one.kind == "import" for _, one in definitions_of(edit.old) if one.name == name):
@@ -170,6 +183,13 @@ class Removals:
         others = (one for one in self._change if one is not loser and name in one.new_text)
         homes = [one.path for one in others if lost & (kinds(one.new) - kinds(one.old))]
         return homes[0] if len(homes) == 1 else None
+
+
+def _lost_accessor(edit: Edit, name: str, field: str) -> str:
+    assert edit.old
+    text = f"`{name}` is still used, but {edit.old.path} no longer has its field `{field}`"
+    successor = likely_successor(edit, field)
+    return f"{text}; renamed to `{successor}`?" if successor else text
 
 
 def _is_followed(importer: Edit, successor: str | None) -> bool:

@@ -9,7 +9,7 @@ from indexer.analysis.change.version import WORD, Version, whole_name
 from indexer.analysis.check.c_text import MACRO_LINE
 from indexer.analysis.check.headings import Headings, without_brackets
 from indexer.analysis.check.meanings import is_universal
-from indexer.analysis.check.overrides import EMPTY_INTERFACES
+from indexer.analysis.check.supertypes import EMPTY_INTERFACES
 from indexer.analysis.check.type_doubts import is_quoted
 from indexer.facts import Space
 from indexer.kinds import Flag
@@ -150,7 +150,7 @@ class Requirements:
             return True
         spellings = {wanted.name}
         for respell in filter(None, {language.respell, wanted.unit.language.respell}):
-            spellings |= {respell(wanted.name, space) for space in (Space.VALUE, Space.CALL)}
+            spellings.update(respell(wanted.name, Space.VALUE), respell(wanted.name, Space.CALL))
         if language.name == "php":
             spellings |= {
                 n for one in parts for n in one.inside if n.lower() == wanted.name.lower()

@@ -5,11 +5,13 @@ import re
 from typing import NamedTuple
 
 from indexer.facts import Op
+from indexer.languages.java_accessors import fields_of
 from indexer.link.resolver import Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
 _ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "int", "str"})
+EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess", "EventListener"})
 _GO_WITHOUT_METHODS = re.compile(
     r"bool|byte|rune|string|(?:u?int|float)\d*|(?:slice|map|chan|valued)_"
 )
@@ -31,6 +33,12 @@ def builtins_lack(resolver: Resolver, symbol: Symbol, name: str) -> bool:
         lineage = resolver.hierarchy.lineage(symbol)
         standard = (one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude)
         return all(map(_GO_WITHOUT_METHODS.fullmatch, (*lineage.outside, *standard)))
+    if symbol.unit.language.name == "java":
+        lineage = resolver.hierarchy.lineage(symbol)
+        above = {one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude}
+        # The prelude has all of Object's methods, and all of Enum's getters.
+        known = {"Object", "Enum"} if fields_of(name) else {"Object"}
+        return above.union(lineage.outside) <= EMPTY_INTERFACES | known
     if symbol.unit.language.name != "python" or name.startswith("__"):
         return False
     types = (one.symbol for one in resolver.hierarchy.lineage(symbol).types)

@@ -3,6 +3,7 @@
 import re
 
 from indexer.analysis.change.tree import Tree
+from indexer.analysis.check import lombok
 from indexer.analysis.check.absences import Absence
 from indexer.analysis.check.guards import OPEN_AT_RUN_TIME
 from indexer.analysis.check.hidden import Hidden
@@ -26,11 +27,9 @@ _COMPUTED_MEMBER = re.compile(r"[{;,\n]\s*\[(?!Symbol\.)[\w.]+\]\??:")
 # What a class, or an interface with a call signature, has without saying so.
 _OF_FUNCTIONS = ("call", "apply", "bind")
 # Of a record's components, only a variadic one is no symbol.
-_GENERATES_JAVA = re.compile(r"\blombok\.|\brecord \w+\s*[(<][^{]*\.\.\.")
+_VARIADIC_RECORD = re.compile(r"\brecord \w+\s*[(<][^{]*\.\.\.")
 # The family, what shows in the type's file, and the names.
 _GENERATED_MEMBERS = (
-    ("jvm", "lombok.", re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder")),
-    ("jvm", "@Accessors", re.compile(r"\w+")),
     ("jvm", "data class ", re.compile(r"copy|component\d+")),
     ("swift", "struct ", re.compile(r"init")),
     ("swift", "CaseIterable", re.compile(r"allCases")),
@@ -151,6 +150,8 @@ class TypeDoubts:
         text = self._tree.read(part.unit.path)
         if part.unit.language.name == "kotlin" and _is_kotlin_accessor(text, name):
             return True
+        if lombok.may_write(part, text, name):
+            return True
         if name.endswith("?") and re.search(rf"class_attribute.*:{re.escape(name[:-1])}\b", text):
             return True
         return any(
@@ -163,10 +164,10 @@ class TypeDoubts:
         return any(not (isinstance(one, (Instance, Outside)) or one is NOTHING) for one in bases)
 
     def _is_dynamic(self, part: Symbol) -> bool:
+        if part.unit.language.name == "java":  # where the flag means Lombok, whose names are known
+            return bool(_VARIADIC_RECORD.search(self._tree.read(part.unit.path)))
         if part.flags & Flag.DYNAMIC or part.kind == "function":
             return True
-        if part.unit.language.family == "jvm":
-            return bool(_GENERATES_JAVA.search(self._tree.read(part.unit.path)))
         if part.unit.language.family not in OPEN_AT_RUN_TIME:
             return False
         name, text = re.escape(part.name), self._tree.read(part.unit.path)

@@ -11,6 +11,7 @@ from indexer.analysis.impact.unspelled import is_hook
 from indexer.analysis.impact.users import calls_of_counterparts
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS
+from indexer.languages.java_accessors import accessors_of, may_have_accessors
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol, symbol_id
 
@@ -18,7 +19,7 @@ from indexer.store.graph import StoredSymbol, symbol_id
 def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list[StoredSymbol]]:
     """By the id of what is gone."""
     found: dict[str, list[StoredSymbol]] = {}
-    spelled: dict[str, Name] = {}
+    spelled: list[tuple[str, Name]] = []
     of_tests: set[str] = set()  # source that only has their names means something else
     for edit in edits:
         if not (edit.old and (language := edit.old.language)):
@@ -43,9 +44,10 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
                 outline.kind in ("field", "property") and outline.parent_slot in lost_slots
             )
             if is_read:
-                spelled[gone] = name
-    anywhere = readers.anywhere(set(spelled.values()))
-    for gone, name in spelled.items():
+                words = {name.word, *_accessors(outline, edit.old)}
+                spelled += ((gone, name._replace(word=word)) for word in sorted(words))
+    anywhere = readers.anywhere({name for _, name in spelled})
+    for gone, name in spelled:
         found[gone] += (one for one in anywhere[name] if one.role == "test" or gone not in of_tests)
     return found
 
@@ -53,6 +55,15 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
 def _lost(old: Version, new: Version | None) -> list[Outline]:
     kept = {one.qualified for one in new.facts.outlines} if new and new.language else set()
     return [one for one in old.facts.outlines[1:] if one.qualified not in kept]
+
+
+def _accessors(member: Outline, old: Version) -> set[str]:
+    is_field = (
+        old.language and old.language.family == "jvm" and member.kind in ("field", "property")
+    )
+    return (
+        accessors_of(member.name) if is_field and may_have_accessors(old.path, old.text) else set()
+    )
 
 
 def _users(

@@ -16,8 +16,9 @@ from indexer.analysis.check.arguments.implicit import may_be_implicit
 from indexer.analysis.check.arguments.records import changed_records, record_constructors
 from indexer.analysis.check.findings import Finding
 from indexer.analysis.check.meanings import types_around
-from indexer.analysis.check.overrides import EMPTY_INTERFACES, may_inherit
+from indexer.analysis.check.overrides import may_inherit
 from indexer.analysis.check.past import Past
+from indexer.analysis.check.supertypes import EMPTY_INTERFACES
 from indexer.facts import SELF, SPREAD, TRAILING, Op, Use
 from indexer.kinds import Flag
 from indexer.languages.call_forms.base import Passes
