@@ -317,6 +317,10 @@ class CallerFinder:
             return []
         called = {(one.file, one.line) for one in sites}
         places = self._text_uses.places(symbol, with_strings=is_unused)
+        if is_unused and symbol.family == "php":
+            from indexer.analysis.eloquent import eloquent_uses
+
+            places[:0] = eloquent_uses(self._graph, self._read, symbol)
         if not sites:
             from indexer.analysis.unlinked import unlinked_uses
 

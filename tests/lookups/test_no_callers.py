@@ -691,3 +691,36 @@ def obscure(text): ...
 <p>{{ address|obscure }}</p>
 """
     assert "page.html" in mapgen(write_tree(tmp_path, tree), "callers", "obscure").stdout
+
+
+@pytest.mark.parametrize(
+    ("method", "uses"),
+    [
+        ("scopePublished", [("use.php", 2), ("use.php", 3)]),
+        ("getFullNameAttribute", [("show.blade.php", 1), ("use.php", 4)]),
+        ("shortTitle", [("use.php", 5)]),
+        ("Token.scopeExists", []),
+    ],
+)
+def test_a_laravel_model_is_used_under_other_names(tmp_path, method, uses):
+    tree = r"""
+        === Post.php
+        <?php
+        class Post extends \Illuminate\Database\Eloquent\Model {
+            public function scopePublished($query) {}
+            public function getFullNameAttribute() {}
+            protected function shortTitle(): Attribute {}
+        }
+        === Token.php
+        <?php class Token { function scopeExists($name) {} }
+        === use.php
+        <?php
+        Post::published()->exists();
+        $user->posts()->published();
+        echo $post->full_name, $post->published;
+        echo $post->short_title, $other->full_name();
+        === show.blade.php
+        <b>{{ $post->full_name }}</b>
+    """
+    (called,) = Index(write_tree(tmp_path, tree)).callers(method).definitions
+    assert [(one.file, one.line) for one in called.text_uses] == uses

@@ -9,7 +9,7 @@ _UNPREFIXED = r"(?:is|[a-z]?_*){}(?:by)?"  # lombok.config may have it drop the 
 _WHATEVER_THE_FIELDS = re.compile(
     r"builder|toBuilder|canEqual|(?i:log|logger)|Fields|\w+Builder(?:Impl)?|\$.*"
 )
-_ANY_NAME = re.compile(r"@(?:[\w.]+\.)?Delegate\b|\bprefix\s*=")
+_ANY_NAME = re.compile(r"@(?:[\w.]+\.)?(?:Delegate|Helper)\b|\bprefix\s*=")
 # Where a class declares one of these itself, Lombok fills it.
 _COMPLETED_TYPE = re.compile(r"\w*Builder(?:Impl)?|Fields")
 
