@@ -317,10 +317,12 @@ class CallerFinder:
             return []
         called = {(one.file, one.line) for one in sites}
         places = self._text_uses.places(symbol, with_strings=is_unused)
-        if is_unused and symbol.family == "php":
-            from indexer.analysis.eloquent import eloquent_uses
+        if is_unused:
+            from indexer.analysis.built_names import building_lines
+            from indexer.analysis.other_names import uses_by_other_name
 
-            places[:0] = eloquent_uses(self._graph, self._read, symbol)
+            places[:0] = uses_by_other_name(self._graph, self._read, symbol)
+            places += building_lines(self._graph, self._read, symbol)
         if not sites:
             from indexer.analysis.unlinked import unlinked_uses
 

@@ -724,3 +724,96 @@ def test_a_laravel_model_is_used_under_other_names(tmp_path, method, uses):
     """
     (called,) = Index(write_tree(tmp_path, tree)).callers(method).definitions
     assert [(one.file, one.line) for one in called.text_uses] == uses
+
+
+OTHERWISE_NAMED = {
+    "visit_call": """
+        === base.py
+        class Visitor:
+            def visit(self, node):
+                name = "visit_" + node.kind  # HERE
+                return getattr(self, name)(node)
+            def leave(self, node):
+                getattr(self, f"leave_{node.kind}")(), getattr(self, "vis" + node.kind)()
+        def label(node):
+            return "visit_" + node.kind
+        === printer.py
+        from base import Visitor
+        class Printer(Visitor):
+            def visit_call(self, node): ...
+        === other.py
+        class Other:
+            def visit(self, node):
+                getattr(self, "visit_%s" % node.kind)()
+        """,
+    "Cast.as_sqlite": """
+        === nodes.py
+        class Cast:
+            def as_sqlite(self): ...
+        class Now:
+            def as_sqlite(self): ...
+        === compiler.py
+        class Compiler:
+            def compile(self, node):
+                getattr(node, "as_{}".format(self.vendor))()  # HERE
+            def own(self): ...
+            def other(self): ...
+            def more(self): ...
+            def last(self): ...
+            def mine(self):
+                getattr(self, "as_" + self.vendor)()
+        """,
+    "quit_handler": """
+        === a.rb
+        class Shell
+          def run(word) = send("#{word}_handler") # HERE
+          def quit_handler; end
+        end
+        """,
+    "onQuit": """
+        === a.js
+        export class Shell {
+          run(word) { this[`on${word}`](); } // HERE
+          onQuit() {}
+        }
+        """,
+    "parseListNode": """
+        === a.php
+        <?php
+        class Parser {
+            function run($kind) {
+                $method = 'parse' . ucfirst($kind) . 'Node'; // HERE
+                $other = 'parse' . ucfirst($kind) . 'Token';
+                $this->$method();
+            }
+            function parseListNode() {}
+        }
+        """,
+    "SaveAsync": """
+        === CartViewModel.cs
+        partial class CartViewModel {
+            [RelayCommand]
+            Task SaveAsync() {}
+        }
+        === CartPage.xaml
+        <Button Command="{Binding SaveCommand}"/> HERE
+        === UserPage.xaml
+        <Button Command="{Binding SaveCommand}"/>
+        """,
+    "_userName": """
+        === CartViewModel.cs
+        partial class CartViewModel {
+            [ObservableProperty] string _userName;
+            bool IsKnown() => UserName != null; // HERE
+        }
+        """,
+}
+
+
+@pytest.mark.parametrize("symbol", OTHERWISE_NAMED)
+def test_a_use_that_builds_or_changes_the_name_is_named(tmp_path, symbol):
+    write_tree(tmp_path, OTHERWISE_NAMED[symbol])
+    (called,) = Index(tmp_path).callers(symbol).definitions
+    expected = list(marked_lines(tmp_path, OTHERWISE_NAMED[symbol]))
+    assert expected
+    assert [(one.file, one.line) for one in called.text_uses] == expected

@@ -1,0 +1,59 @@
+"""The lines that use a member under the name that a framework gives it.
+
+Laravel names a model's scopes and attributes, and .NET's MVVM Toolkit commands and fields.
+"""
+
+import re
+from collections.abc import Callable
+
+from indexer.store.graph import Graph, StoredSymbol
+from indexer.store.lookups import hosts_naming
+from indexer.store.unlinked import files_with_words
+
+_MAX_FILES = 200
+_Written = tuple[str, str]  # the name that its users write, and a pattern of such a use
+
+
+def uses_by_other_name(
+    graph: Graph, read: Callable[[str], str], member: StoredSymbol
+) -> list[tuple[str, int]]:
+    """Paths and lines. No type leads to the member, so the name is all the evidence."""
+    text, family = read(member.file), member.family or ""
+    if family == "php" and ("Illuminate\\" in text or graph.paths("artisan")):
+        written = _in_laravel(member)
+    else:
+        written = _in_toolkit(member, text) if family == "csharp" else None
+    if not written:
+        return []
+    name, pattern = written
+    code = files_with_words(graph, name, name, [family])[:_MAX_FILES]
+    paths = sorted({*(one.path for one in code), *hosts_naming(graph, name, family)})
+    if family == "csharp":  # every view model has a `Name`, so a file must show which one it means
+        owner = member.qualified.partition(".")[0].removesuffix("Model").removesuffix("View")
+        paths = [path for path in paths if owner in path or owner in read(path)]
+    lines = ((path, *line) for path in paths for line in enumerate(read(path).split("\n"), 1))
+    return [(path, number) for path, number, line in lines if re.search(pattern, line)]
+
+
+def _in_laravel(method: StoredSymbol) -> _Written | None:
+    if scope := re.fullmatch(r"scope([A-Z])(\w*)", method.name):
+        name = scope[1].lower() + scope[2]
+        return name, rf"(?:->|::){name}\("
+    accessor = re.fullmatch(r"[gs]et([A-Z]\w*)Attribute", method.name)
+    if accessor or re.search(r"\) ?(?:->|:) ?Attribute$", method.signature):
+        words = accessor[1] if accessor else method.name
+        name = re.sub(r"(?<=.)(?=[A-Z])", "_", words).lower()
+        return name, rf"->{re.escape(name)}\b(?!\()"
+    return None
+
+
+def _in_toolkit(member: StoredSymbol, text: str) -> _Written | None:
+    heading = "".join(text.split("\n")[member.start_line - 1 : member.line])
+    if member.kind == "method" and "RelayCommand" in heading:
+        name = re.sub(r"^On(?=[A-Z])|Async$", "", member.name) + "Command"
+    elif member.kind == "field" and "ObservableProperty" in heading:
+        plain = member.name.removeprefix("m_").lstrip("_")
+        name = plain[:1].upper() + plain[1:]
+    else:
+        return None
+    return name, rf"\b{re.escape(name)}\b"
