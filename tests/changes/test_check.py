@@ -165,9 +165,11 @@ def test_a_variant_is_still_used_under_a_blocks_glob(change, around):
         ("Code generated. DO NOT EDIT.", "types.go", "package m\n//go:generate stringer", True),
         ("Code generated. DO NOT EDIT.", "sub/types.go", "package m\n//go:generate x", False),
         ("Code generated. DO NOT EDIT.", "types.go", "package m", False),
+        ("Code generated from a.proto. DO NOT EDIT.", "t.go", "package m\n//go:generate x", False),
     ],
 )
 def test_generated_code_may_follow_its_source(change, header, changed, text, is_regenerated):
     tree = f"=== names.go\n// {header}\npackage m\nconst A = <1|2>\n=== {changed}\n{text}\n<|//>\n"
+    tree += "=== a.proto\n"
     findings = change(*versions(tree)).check().findings
     assert [f.rule for f in findings] == ([] if is_regenerated else ["generated"])

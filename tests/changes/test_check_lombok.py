@@ -10,6 +10,7 @@ public class User implements java.io.Serializable {
     private String name;
     private boolean isOpen;
     private int mCount;
+    private int fldAge;
     String label() {
         return getName();
     }
@@ -46,7 +47,7 @@ class Use {
         ("user.save();", True),
         ("service.walk();", True),
         ("user.getName(); user.setName(null); user.withName(null); user.name();", False),
-        ("user.isOpen(); user.setOpen(true); user.getCount();", False),
+        ("user.isOpen(); user.setOpen(true); user.getCount(); user.getAge();", False),
         ("User.builder(); user.toBuilder(); user.canEqual(user); user.getClass();", False),
         ("builder.name(null); builder.build();", False),
         ("Service.of(); Service.log.info(null); all.size(); failure.getCause();", False),
@@ -81,3 +82,15 @@ def test_impact_reaches_the_callers_of_a_fields_accessor(change, new):
     tree = MODEL + USE % "user.getName();"
     reached = change(tree, tree.replace("String name;", new)).impact().code
     assert "a/Use.java::Use.use" in {one.id for one in reached}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "class Own {}\n@lombok.experimental.ExtensionMethod(Tools.class)",
+        "abstract class Own implements org.w3c.dom.events.EventListener {}",
+    ],
+)
+def test_a_method_may_come_from_an_extension_or_a_librarys_listener(change, heading):
+    tree = f"=== Use.java\n{heading}\nclass Use {{ void use(Own own) {{ %s }} }}\n"
+    assert not change(tree % "", tree % "own.handleEvent(null);").check().findings

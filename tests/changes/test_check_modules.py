@@ -131,6 +131,10 @@ def test_a_deleted_go_package_may_come_from_elsewhere(change, after, rules):
     [
         ("pyproject.toml", '[project]\nkeywords = ["cache"]', False),
         ("pyproject.toml", '[tool.maturin]\nmodule-name = "acme.cache"', True),
+        ("pyproject.toml", '[x.force-include]\n"gen/a.txt" = "acme/cache.py"', True),
+        ("pyproject.toml", '[x]\noutput = [\n  "acme.cache",\n]', True),
+        ("setup.py", 'setup(use_scm_version={"version_file": "acme/cache.py"})', True),
+        ("setup.py", 'subprocess.run(["make", "cache"])', True),
         ("setup.py", 'setup(install_requires=["cache"])', False),
         ("setup.py", 'setup(ext_modules=[Extension(\n"acme.cache")])', True),
     ],

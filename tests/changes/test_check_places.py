@@ -49,6 +49,31 @@ class Both(Joined, Other): ...
 class LogMixin(A):
     def stop(self): super().«close|close_all»()
 """,
+    "a call on super in a class that may get another parent": """
+=== named.py
+class TimeMixin: ...
+class Audited(TimeMixin):
+    def stop(self): «pass|super().halt()»
+=== told.py
+class Root: ...
+class Timed(Root):
+    "A mix-in for stores."
+    def stop(self): «pass|super().halt()»
+=== given.py
+class Root: ...
+class Logged(Root):
+    def stop(self): «pass|super().halt()»
+def logged(base):
+    class Both(Logged, base): ...
+=== made.py
+class Root: ...
+class Store:
+    def save(self): ...
+class Counted(Root):
+    def save(self): «pass|super().save()»
+    def on_save(self): «pass|super().on_save()»  # HERE
+Both = type("Both", (Counted, Store), {})
+""",
     "a class that is used only by its static methods": """
 === a.py
 from abc import ABC, abstractmethod

@@ -5,7 +5,8 @@ import re
 from indexer.link.units import Symbol
 
 _ACCESSOR = re.compile(r"(?:get|set|is|with)(\w+?)(?:By)?")
-_UNPREFIXED = r"(?:is|[a-z]?_*){}(?:by)?"  # lombok.config may have it drop the `m` of `mName`
+# lombok.config may have it drop a prefix, such as the `m` of `mName`.
+_UNPREFIXED = r"(?:is|[a-z]?_*|[a-z]{{2,3}}(?:_+|(?-i:(?=[A-Z])))){}(?:by)?"
 _WHATEVER_THE_FIELDS = re.compile(
     r"builder|toBuilder|canEqual|(?i:log|logger)|Fields|\w+Builder(?:Impl)?|\$.*"
 )
@@ -28,3 +29,8 @@ def may_write(part: Symbol, text: str, name: str) -> bool:
     is_its_field = re.compile(_UNPREFIXED.format(f"(?:{spellings})"), re.IGNORECASE).fullmatch
     kinds = ("field", "method") if f"record {part.name}" in text else ("field",)
     return any(is_its_field(one.name) for one in part.unit.members(part) if one.kind in kinds)
+
+
+def may_extend(text: str) -> bool:
+    """Whether a file's calls may mean static methods, which take the receiver first."""
+    return "lombok." in text and "ExtensionMethod(" in text

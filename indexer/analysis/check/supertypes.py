@@ -38,7 +38,8 @@ def builtins_lack(resolver: Resolver, symbol: Symbol, name: str) -> bool:
         above = {one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude}
         # The prelude has all of Object's methods, and all of Enum's getters.
         known = {"Object", "Enum"} if fields_of(name) else {"Object"}
-        return above.union(lineage.outside) <= EMPTY_INTERFACES | known
+        # Many libraries have an `EventListener` of their own, with methods.
+        return above.union(lineage.outside) <= (EMPTY_INTERFACES - {"EventListener"}) | known
     if symbol.unit.language.name != "python" or name.startswith("__"):
         return False
     types = (one.symbol for one in resolver.hierarchy.lineage(symbol).types)

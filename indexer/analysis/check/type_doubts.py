@@ -42,6 +42,7 @@ _GENERATED_MEMBERS = (
 _CHANGES_CLASS = re.compile(r"\.__class__\s*=[^=]|\bsetPrototypeOf\((?!this)")
 # It stands in for a type of the platform, which has more members.
 _POLYFILL = re.compile(r"\s*\(?(?:globalThis|global|window)\b[^=\n]*=")
+_SAYS_MIXIN = re.compile(r"mix-?in", re.IGNORECASE)
 _MIXIN = re.compile(r"mix-?in|^abstract|^base|base$", re.IGNORECASE)
 # A computed key, or a cast.
 _OPENS_OBJECT = re.compile(
@@ -81,7 +82,8 @@ class TypeDoubts:
         family = symbol.unit.language.family
         if family == "ruby" and symbol.name in CORE_TYPES:
             return True
-        if any(self._generates(part, name) for part in parts):
+        is_extended = family == "jvm" and lombok.may_extend(self._tree.read(absence.user.path))
+        if is_extended or any(self._generates(part, name) for part in parts):
             return True
         if not was_there and (
             not self._is_plain(absence, symbol) or any(map(self._is_dynamic, parts))
@@ -110,9 +112,26 @@ class TypeDoubts:
         members = self._resolver.members
         if absence.is_super:  # only another parent of some subtype can answer
             others, is_open = self.relatives(symbol, is_super=True)
-            return is_open or any(members.has(one, name) for one in others)
+            is_answered = is_open or any(members.has(one, name) for one in others)
+            return is_answered or (not was_there and self._may_be_combined(absence, parts, below))
         is_mixed_in = absence.is_on_self and not was_there
         return any(members.has(one, name) or (is_mixed_in and self._is_open(one)) for one in below)
+
+    def _may_be_combined(self, call: Absence, above: list[Symbol], below: list[Symbol]) -> bool:
+        """Whether a class that calls `super` may get a further parent which no heading shows."""
+        if not call.user.language.ordered_bases:
+            return False
+        graph = self._tree.graph
+        near = graph.symbols([one.id for one in below if one.unit is call.user])
+        callers = [one for one in near if one.start_line <= call.line <= one.end_line]
+        lineage = (*callers, *graph.symbols([one.id for one in above]))
+        if any(_SAYS_MIXIN.search(f"{one.name} {one.doc}") for one in lineage):
+            return True
+        # It passes its own call on, and a class that `type(…)` may put after it has the method.
+        holders = {one.parent for one in graph.named(call.name) if one.kind == "method"}
+        is_passed_on = any(one.row in holders for one in callers)
+        is_elsewhere = bool(holders.difference(one.id for one in below))
+        return (is_passed_on and is_elsewhere) or any(map(self._has_unknown_base, below))
 
     def _is_lent(self, part: Symbol, name: str) -> bool:
         """`Object.assign(Store.prototype, more)` may bring what some object of the tree has."""

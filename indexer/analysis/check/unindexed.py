@@ -12,8 +12,13 @@ from indexer.scan.git import Checkout, open_checkout
 from indexer.scan.paths import disk_path
 
 _BUILD_FILE = re.compile(r"(?:^|/)(?:setup\w*\.(?:py|cfg)|meson\.build|CMakeLists\.txt|\w+\.toml)$")
-_RESULT_SETTING = re.compile(r"(?m)\b(?:name|target|path|file|write[_-]to|output|sources?) *=.*")
-_MAKES_FILES = re.compile(r"(?i)extension|ext_modules|cffi|cython|cmdclass|write|versionfile|copy")
+_RESULT_SETTING = re.compile(
+    r"\b(?:name|target|path|file|write[_-]to|output|sources?) *= *(?:\[[^\]]*\]|.*)"
+)
+_MAKES_FILES = re.compile(
+    r"(?i)extension|ext_modules|cffi|cython|cmdclass|write|versionfile|copy|subprocess|system\("
+)
+_PYTHON_PATH = re.compile(r"""["'/]\w+\.py["']""")
 # These share a module's stem, and no import of that stem means them.
 _COMPANION = re.compile(r"\.(?:test|spec|stories|cy|bench)\.|\.(?:s?css|md|rst|txt|html)$")
 # What a compiler writes beside the sources. It would excuse an import of any name.
@@ -91,14 +96,15 @@ class Unindexed:
     @cached_property
     def _build_steps(self) -> list[str]:
         """The text that may name a build's results, without lists of keywords or dependencies."""
-        texts = {
-            path: self._tree.read(path) for path in self._tree.files if _BUILD_FILE.search(path)
-        }
-        return [
-            "\n".join(_RESULT_SETTING.findall(text)) if path.endswith(".toml") else text
-            for path, text in texts.items()
-            if "setup" not in posixpath.basename(path) or _MAKES_FILES.search(text)
-        ]
+        steps: list[str] = []
+        for path in filter(_BUILD_FILE.search, self._tree.files):
+            text = self._tree.read(path)
+            steps += _PYTHON_PATH.findall(text)
+            if path.endswith(".toml"):
+                steps += _RESULT_SETTING.findall(text)
+            elif "setup" not in posixpath.basename(path) or _MAKES_FILES.search(text):
+                steps.append(text)
+        return steps
 
     @cached_property
     def _checkout(self) -> Checkout | None:
