@@ -67,10 +67,13 @@ class Joins:
             return
         named = self._namesakes(method.name, method.family).methods
         targets = {one.row: one.qualified for one in named if one != method}
+        heirs = self._below(self._inheritance.owner(method))
         for one in self._graph.symbols(self._directly_before(method)):
             for call in calls_between(self._graph, one):
                 if call.receiver == ON_SUPER and call.target in targets:
-                    yield call, targets[call.target]
+                    # An heir's call that targets another method has skipped this one.
+                    if one.row not in heirs and _is_in(call, one, _last_name(call)):
+                        yield call, targets[call.target]
                 elif (call.name, call.target) == ("super", 0) and _is_in(call, one, method.name):
                     yield call._replace(rank=LIKELY), None
 
@@ -149,3 +152,7 @@ class Joins:
 
 def _is_in(call: StoredCall, owner: StoredSymbol, method: str) -> bool:
     return call.caller_name == f"{owner.qualified}.{method}"
+
+
+def _last_name(call: StoredCall) -> str:
+    return call.caller_name.rpartition(".")[2]

@@ -11,6 +11,8 @@ from indexer.store.lookups import hosts_naming
 from indexer.store.unlinked import files_with_words
 
 _MAX_FILES = 200
+_COMMENT = re.compile(r"\s*(?://|/?\*|<!--|\{\{--)")
+_SHARES_MEMBERS = re.compile(r"\bclass \w+ extends\b|\btrait \w+")
 _Written = tuple[str, str]  # the name that its users write, and a pattern of such a use
 
 
@@ -19,20 +21,30 @@ def uses_by_other_name(
 ) -> list[tuple[str, int]]:
     """Paths and lines. No type leads to the member, so the name is all the evidence."""
     text, family = read(member.file), member.family or ""
-    if family == "php" and ("Illuminate\\" in text or graph.paths("artisan")):
+    if family == "php" and _may_be_model(graph, text):
         written = _in_laravel(member)
     else:
         written = _in_toolkit(member, text) if family == "csharp" else None
     if not written:
         return []
-    name, pattern = written
+    (name, pattern), owner = written, member.qualified.partition(".")[0]
     code = files_with_words(graph, name, name, [family])[:_MAX_FILES]
     paths = sorted({*(one.path for one in code), *hosts_naming(graph, name, family)})
     if family == "csharp":  # every view model has a `Name`, so a file must show which one it means
-        owner = member.qualified.partition(".")[0].removesuffix("Model").removesuffix("View")
-        paths = [path for path in paths if owner in path or owner in read(path)]
-    lines = ((path, *line) for path in paths for line in enumerate(read(path).split("\n"), 1))
-    return [(path, number) for path, number, line in lines if re.search(pattern, line)]
+        subject = owner.removesuffix("Model").removesuffix("View")
+        paths = [path for path in paths if subject in path or owner in read(path)]
+    found = []
+    for path in paths:
+        is_related = path == member.file or owner in read(path)
+        for number, line in enumerate(read(path).split("\n"), 1):
+            on_others = line if is_related else line.replace("$this->", "")
+            if re.search(pattern, on_others) and not _COMMENT.match(line):
+                found.append((path, number))
+    return found
+
+
+def _may_be_model(graph: Graph, text: str) -> bool:
+    return "Illuminate\\" in text or bool(_SHARES_MEMBERS.search(text) and graph.paths("artisan"))
 
 
 def _in_laravel(method: StoredSymbol) -> _Written | None:
@@ -56,4 +68,4 @@ def _in_toolkit(member: StoredSymbol, text: str) -> _Written | None:
         name = plain[:1].upper() + plain[1:]
     else:
         return None
-    return name, rf"\b{re.escape(name)}\b"
+    return name, rf'\b{re.escape(name)}\b(?!=")'  # not an attribute of the markup

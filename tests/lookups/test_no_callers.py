@@ -719,6 +719,10 @@ def test_a_laravel_model_is_used_under_other_names(tmp_path, method, uses):
         $user->posts()->published();
         echo $post->full_name, $post->published;
         echo $post->short_title, $other->full_name();
+        // $post->full_name
+        === Card.php
+        <?php class Card { function show() { return $this->full_name; } }
+        === artisan
         === show.blade.php
         <b>{{ $post->full_name }}</b>
     """
@@ -797,6 +801,9 @@ OTHERWISE_NAMED = {
         }
         === CartPage.xaml
         <Button Command="{Binding SaveCommand}"/> HERE
+        <Menu SaveCommand="{Binding Other}"/>
+        === Shop.cs
+        class Shop { void Cart() => Run(editor.SaveCommand); }
         === UserPage.xaml
         <Button Command="{Binding SaveCommand}"/>
         """,
