@@ -42,6 +42,8 @@ class Flag:
     PRELUDE: Final = 1 << 30  # an import that, in a project's top module, serves all its modules
     BRANCHED: Final = 1 << 31  # a wildcard that may not run, so that an earlier one counts too
     REPLACEABLE: Final = 1 << 32  # an object's key that a later spread may set again
+    GETTER: Final = 1 << 33  # a field that Lombok or Kotlin writes one for, which Java calls
+    SETTER: Final = 1 << 34
 
 
 FUNCTION_KINDS: Final = frozenset(

@@ -13,7 +13,7 @@ from indexer.analysis.lookup import is_under
 from indexer.analysis.signatures import parameter_types
 from indexer.extract.hosts import template_names
 from indexer.kinds import TYPE_KINDS, Flag
-from indexer.languages.java_accessors import accessors_of, may_have_accessors
+from indexer.languages.java_accessors import accessors_of, flag_of
 from indexer.model import (
     CONFIDENCES,
     LIKELY,
@@ -102,6 +102,12 @@ def calls_reaching(graph: Graph, symbol: StoredSymbol) -> Iterator[tuple[StoredC
     joins = Joins(graph, inheritance)
     yield from _through_bases(graph, inheritance, joins, symbol)
     yield from joins.super_calls(symbol)
+    for accessor in accessors_of(symbol.name, symbol.flags):  # which may fill an interface
+        parameters = "Object value" if flag_of(accessor) == Flag.SETTER else ""
+        method = symbol._replace(
+            name=accessor, kind="method", signature=f"{accessor}({parameters})"
+        )
+        yield from _through_bases(graph, inheritance, joins, method)
     if twins := _declared_in_its_place(graph, symbol):
         yield from ((call._replace(rank=POSSIBLE), None) for call in graph.calls_to(twins))
     if symbol.kind == "variable":
@@ -230,15 +236,9 @@ class CallerFinder:
             return sorted([*imports.values(), *self._unimported(symbol, imports.values())])
         resolved = _by_line(_site(call, via) for call, via in calls_reaching(self._graph, symbol))
         possible = self._possible(symbol.name, symbol.family)
-        for accessor in self._accessors(symbol):
+        for accessor in accessors_of(symbol.name, symbol.flags):
             possible = self._possible(accessor, symbol.family) | possible
         return sorted((possible | self._through_fitted(symbol) | resolved).values())
-
-    def _accessors(self, symbol: StoredSymbol) -> list[str]:
-        if symbol.family != "jvm" or symbol.kind not in ("field", "property"):
-            return []
-        has_some = may_have_accessors(symbol.file, self._read(symbol.file))
-        return sorted(accessors_of(symbol.name)) if has_some else []
 
     def _unimported(self, file: StoredSymbol, imports: Iterable[_Site]) -> Iterable[_Site]:
         """The first use in each file that needs no import, as within a package."""

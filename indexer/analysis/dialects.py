@@ -10,7 +10,7 @@ from functools import cache
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments, split_owner
 from indexer.kinds import TYPE_KINDS
-from indexer.languages.java_accessors import fields_of, may_have_accessors
+from indexer.languages.java_accessors import fields_of, flag_of
 from indexer.languages.layout import Layout
 from indexer.languages.rust_modules import EXTERN, RustFinder
 from indexer.model import EXACT
@@ -67,7 +67,7 @@ def in_any_dialect(graph: Graph, written: str, find: Find, read: Read) -> list[S
         or _constructors(graph, dotted, find)
         or _as_declared(text, find, read)
         or _of_component(graph, text, find)
-        or _accessed_fields(text, find, read)
+        or _accessed_fields(text, find)
         or _ruby_writers(text, find, read)
         or _ruby_originals(graph, text, find, read)
         or _in_crate(graph, text, find, read)
@@ -157,14 +157,13 @@ def _of_component(graph: Graph, text: str, find: Find) -> list[StoredSymbol]:
     return [one for one in graph.named(name) if one.file in files]
 
 
-def _accessed_fields(text: str, find: Find, read: Read) -> list[StoredSymbol]:
+def _accessed_fields(text: str, find: Find) -> list[StoredSymbol]:
     """`User.getName`, which Lombok or Kotlin writes for the field `name`."""
     accessor = re.split(r"\W", text)[-1]
     named = (
         one for name in fields_of(accessor) for one in find(text.removesuffix(accessor) + name)
     )
-    fields = (one for one in named if one.family == "jvm" and one.kind in ("field", "property"))
-    return [one for one in fields if may_have_accessors(one.file, read(one.file))]
+    return [one for one in named if one.flags & flag_of(accessor)]
 
 
 def _ruby_writers(text: str, find: Find, read: Read) -> list[StoredSymbol]:

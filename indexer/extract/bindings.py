@@ -256,6 +256,8 @@ class BindingReader(DefinitionReader):
         if draft is None:
             usual = self.language.spaces.get(kind, Space.ANY)
             spaces = usual & binding.spaces if kind == "import" else usual
+            if self.syntax.accessor_flags and kind == "field" and not flags & Flag.HIDDEN:
+                flags |= self.syntax.accessor_flags(self, binding.node)
             draft = Draft(Definition(name, kind, 0, flags, spaces), binding.node, at, owner)
             self._members[identity] = self.register(draft)
             self.assignments[draft] = []

@@ -72,6 +72,8 @@ class Syntax:
     hooks: Mapping[str, Callable[[Reader, Node, Captures], None]] = field(default_factory=dict)
     # Sees each definition before it is bound, the file's first. False drops it.
     refine: Callable[[Reader, Draft], bool] | None = None
+    # GETTER and SETTER, for the node that declares a field.
+    accessor_flags: Callable[[Reader, Node], int] | None = None
     # For a name that `@reference.name` captures: the expression that reads it, if it is read.
     read_at: Callable[[Reader, Node], Node | None] | None = None
     # The type that a definition's place asks of it, in place of the rule for plain callbacks.
@@ -151,7 +153,6 @@ class Language:
     extension_functions: bool = False  # a function with a base is also a member of that type
     # The getters that a field's name may mean, and in Space.CALL the fields of an accessor.
     respell: Callable[[str, int], tuple[str, ...]] | None = None
-    implicit_accessors: bool = False  # every field has them, for the rest of its family to call
     dynamic: bool = False  # an assignment changes a variable's type, even a declared one
     infers_results: bool = False  # an undeclared result is that of the return statements
     extends_outside: bool = False  # what is added to an outside class, its subclasses have too

@@ -11,6 +11,7 @@ from indexer.languages import forms
 from indexer.languages.base import SEPARATE_CALL_SPACE, Language, Step, Syntax
 from indexer.languages.forms import parts
 from indexer.languages.java_accessors import fields_of
+from indexer.languages.java_lombok import accessor_flags
 from indexer.languages.java_places import expected_of
 from indexer.languages.namespaces import import_path, widening
 from indexer.languages.reader import Captures, Draft, Reader
@@ -262,6 +263,7 @@ _SYNTAX = Syntax(
     exits=frozenset(f"{word}_statement" for word in ("return", "throw", "continue", "break")),
     hooks={"import": _import, "constant": _constant, "creation": _prefixed_creation},
     refine=_refine,
+    accessor_flags=accessor_flags,
     expectation=expected_of,
 )
 

@@ -2,6 +2,8 @@
 
 import re
 
+from indexer.kinds import Flag
+
 _ACCESSOR = re.compile(r"(get|set|is)([A-Z].*)")
 
 
@@ -14,12 +16,12 @@ def fields_of(accessor: str) -> tuple[str, ...]:
     return usual if verb == "get" else (*usual, f"is{rest}")
 
 
-def accessors_of(field: str) -> set[str]:
-    stems = field[:1].upper() + field[1:], field.removeprefix("is")
+def flag_of(accessor: str) -> int:
+    """The flag that a field with this accessor has."""
+    return Flag.SETTER if accessor.startswith("set") else Flag.GETTER
+
+
+def accessors_of(field: str, flags: int) -> list[str]:
+    stems = {field[:1].upper() + field[1:], field.removeprefix("is")}
     names = (verb + stem for verb in ("get", "set", "is") for stem in stems)
-    return {one for one in names if field in fields_of(one)}
-
-
-def may_have_accessors(path: str, text: str) -> bool:
-    """Of a file in Java or Kotlin."""
-    return "lombok." in text or not path.lower().endswith(".java")
+    return sorted(one for one in names if flags & flag_of(one) and field in fields_of(one))

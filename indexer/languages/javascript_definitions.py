@@ -54,6 +54,7 @@ _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
 _GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+\s*=\s*(?:async\b|function\b|\(|\w+ ?=>)")
 # A name in lower case that is used as a class is.
 _MADE = re.compile(rb"(?:\n(?=[\w$]+\.prototype\b)|[=(] ?new )([a-z][\w$]*+)(?=\(|\.prototype)")
+_CAST = re.compile(rb"[\s)]*as\s+(?!const\b|\s)")
 _BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
 _TOP_CLASS = re.compile(rb"\n(?:export |default |declare |abstract )*class ([\w$]+)")
 _NAMESPACE = re.compile(rb"namespace ([\w$]+)\s*\{")
@@ -123,6 +124,8 @@ def _holds_results(reader: Reader, literal: Node) -> bool:
     """As in `return { ...state, user: load() }`. Only TypeScript holds a key to its first type."""
     holder = _holder(reader, literal) if reader.path.endswith(("ts", "tsx")) else None
     if holder is None or holder.type not in _KEEPS_RESULTS or holder.child_by_field_name("type"):
+        return False
+    if _CAST.match(reader.source, literal.end_byte):
         return False
     values = [(one.child_by_field_name("value") or one).type for one in parts(literal)]
     return "spread_element" not in values[1:] and not _RESULTS.isdisjoint(values)

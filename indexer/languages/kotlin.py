@@ -27,6 +27,7 @@ from indexer.languages.reader import Captures, Draft, Reader
 
 _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
 _MODIFIER_FLAGS = {"private": Flag.PRIVATE | Flag.DIRECT, "actual": Flag.UNSELECTED}
+_WITHOUT_ACCESSORS = frozenset({"private", "const", "@JvmField"})
 _BUILTINS = """assert buildList buildMap check error print println readLine readln repeat require
     TODO Deprecated JvmField JvmName JvmOverloads JvmStatic OptIn Suppress Throws
     Volatile IllegalArgumentException IllegalStateException UnsupportedOperationException"""
@@ -122,8 +123,17 @@ def _refine_getter(reader: Reader, draft: Draft) -> bool:
         return False
     draft.heading, draft.name_node = holder, variable.children[0]
     draft.definition.name = reader.text(draft.name_node)
+    draft.definition.flags |= _accessor_flags(reader, holder)
     _read_heading(reader, draft, holder, variable)
     return True
+
+
+def _accessor_flags(reader: Reader, declaration: Node) -> int:
+    keyword = child_of_type(declaration, "binding_pattern_kind")
+    modifiers = map(reader.text, parts(child_of_type(declaration, "modifiers")))
+    if keyword is None or not _WITHOUT_ACCESSORS.isdisjoint(modifiers):
+        return 0
+    return Flag.GETTER | Flag.SETTER if reader.text(keyword) == "var" else Flag.GETTER
 
 
 def _refine_lambda(reader: Reader, draft: Draft) -> None:
@@ -273,6 +283,7 @@ _SYNTAX = Syntax(
     read_at=_read_at,
     wanted_by=wanted_of_lambda,
     refine=_refine,
+    accessor_flags=_accessor_flags,
     prepare=prepare,
 )
 
@@ -288,7 +299,6 @@ KOTLIN = replace(
     | {"property": Space.VALUE}
     | dict.fromkeys(("field", "variable"), Space.VALUE | Space.CALL),
     respell=_getter_names,
-    implicit_accessors=True,
     builtins=JAVA.builtins | frozenset(_BUILTINS.split()),
     defaults_see_parameters=True,
     outer_overloads=True,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from indexer.facts import Op, Space
 from indexer.kinds import FUNCTION_KINDS, Flag
+from indexer.languages.java_accessors import flag_of
 from indexer.languages.layout import closeness
 from indexer.link import keys
 from indexer.link.holders import DATA_KINDS
@@ -104,17 +105,16 @@ class Extensions:
         if not (respell and type(instance := upper_bound(receiver)) is Instance):
             return None
         for other in respell(name, Space.CALL):
-            for _, part, (field, *_) in members.holders.find(
-                instance.symbol, other, Space.VALUE, False
-            ):
-                if not keys.has_accessors(part.definition, part.unit.language):
+            holders = members.holders.find(instance.symbol, other, Space.VALUE, False)
+            for _, _, (field, *_) in holders:
+                if not field.flags & flag_of(name):
                     continue
                 held = members.get(user, receiver, other, Space.VALUE)
                 if field.kind == "property":
                     return held  # its getter is what runs
                 if field.kind in DATA_KINDS:
                     # A setter that returns anything returns its receiver.
-                    is_setter = name.startswith("set")
+                    is_setter = flag_of(name) == Flag.SETTER
                     return Signature(
                         receiver if is_setter else self._resolver.force(held), (), field
                     )

@@ -47,11 +47,6 @@ def has_private(definitions: list[Definition]) -> bool:
     return any(one.flags & Flag.PRIVATE for one in definitions)
 
 
-def has_accessors(holder: Definition, language: Language) -> bool:
-    """Whether a compiler or a generator writes some for a type's fields."""
-    return language.implicit_accessors or bool(holder.flags & Flag.DYNAMIC)
-
-
 def value_key(name_key: int) -> int:
     """Asked for apart from the name, so that a new result type leaves plain callers alone."""
     return key("=", name_key)
@@ -97,8 +92,8 @@ def containers(definitions: list[Definition], one: Definition, language: Languag
 
 
 def _as_member(parent: Definition, one: Definition, language: Language) -> Iterator[str]:
-    flags, kind = one.flags, one.kind
-    if language.respell and kind in ("field", "property") and has_accessors(parent, language):
+    flags = one.flags
+    if flags & (Flag.GETTER | Flag.SETTER):
         yield ACCESSED
     if parent.flags & Flag.PARTIAL:
         yield IN_PART

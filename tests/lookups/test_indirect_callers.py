@@ -471,3 +471,36 @@ class Use {{
         ("Use.passed", "exact", None),
         ("Use.unknown", "possible", None),
     ]
+
+
+def test_a_written_accessor_may_fill_an_interface(tmp_path):
+    tree = """
+        === A.java
+        interface Named { String getName(); }
+        @lombok.Getter class Dog implements Named { String name; }
+        class Use { void show(Named one) { one.getName(); } }
+    """
+    assert callers(tmp_path, tree, "Dog.name") == [("Use.show", "exact", "Named.getName")]
+
+
+def test_a_private_kotlin_property_has_no_accessor(tmp_path):
+    tree = """
+        === w.kt
+        class Worker(private val name: String) : Thread()
+        === Use.java
+        class Use { void show(Worker one) { one.getName(); } }
+    """
+    assert callers(tmp_path, tree, "Worker.name") == []
+
+
+def test_super_does_not_reach_what_it_skips_or_what_an_outer_class_precedes(tmp_path):
+    tree = f"""{COOPERATIVE}
+    class Skipping(Cached, Locked):
+        def save(self): super(Cached, self).save()
+    class Outer(Base):
+        def save(self):
+            class Inner(Base):
+                def save(self): super().save()
+    class Page(Outer, Cached): ...
+    """
+    assert callers(tmp_path, tree, "Cached.save") == []

@@ -19,7 +19,7 @@ from indexer.analysis.check.c_text import is_conditional
 from indexer.facts import DEFAULT_EXPORT, Op
 from indexer.kinds import Flag
 from indexer.languages.go_imports import module_path
-from indexer.languages.java_accessors import accessors_of, may_have_accessors
+from indexer.languages.java_accessors import accessors_of
 from indexer.languages.layout import ancestors
 from indexer.languages.ruby_library import CORE_TYPES
 from indexer.link.values import Instance
@@ -59,7 +59,7 @@ class Removals:
             self.add(edit, family, names - _harmless(edit, family, names))
             self.fields |= names & _fields(edit.old)
             if family == "jvm":
-                self._add_accessors(edit, names & _fields(edit.old))
+                self._add_accessors(edit, names)
             self._add_locals(edit, family)
             self._add_neighbours(edit)
             if is_gone and family == "python":  # `from package import module`
@@ -73,12 +73,13 @@ class Removals:
             self._edits[family, name].append(edit)
             self.words[family].add(name)
 
-    def _add_accessors(self, edit: Edit, fields: set[str]) -> None:
+    def _add_accessors(self, edit: Edit, lost: set[str]) -> None:
         """Java calls a field of Kotlin's or Lombok's by these."""
-        if edit.old and may_have_accessors(edit.old.path, edit.old.text):
-            accessors = {name: field for field in fields for name in accessors_of(field)}
-            self._accessed |= accessors
-            self.add(edit, "jvm", set(accessors))
+        assert edit.old
+        fields = (one for _, one in definitions_of(edit.old) if one.name in lost)
+        found = {name: one.name for one in fields for name in accessors_of(one.name, one.flags)}
+        self._accessed |= found
+        self.add(edit, "jvm", set(found))
 
     def _add_go_module(self, edit: Edit) -> None:
         if edit.old and edit.new and posixpath.basename(edit.path) == "go.mod":

@@ -11,7 +11,7 @@ from indexer.analysis.impact.unspelled import is_hook
 from indexer.analysis.impact.users import calls_of_counterparts
 from indexer.analysis.inheritance import Inheritance
 from indexer.kinds import TYPE_KINDS
-from indexer.languages.java_accessors import accessors_of, may_have_accessors
+from indexer.languages.java_accessors import accessors_of
 from indexer.model import Outline
 from indexer.store.graph import StoredSymbol, symbol_id
 
@@ -44,7 +44,7 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
                 outline.kind in ("field", "property") and outline.parent_slot in lost_slots
             )
             if is_read:
-                words = {name.word, *_accessors(outline, edit.old)}
+                words = {name.word, *accessors_of(outline.name, outline.flags)}
                 spelled += ((gone, name._replace(word=word)) for word in sorted(words))
     anywhere = readers.anywhere({name for _, name in spelled})
     for gone, name in spelled:
@@ -55,15 +55,6 @@ def leftovers(tree: Tree, edits: list[Edit], readers: Readers) -> dict[str, list
 def _lost(old: Version, new: Version | None) -> list[Outline]:
     kept = {one.qualified for one in new.facts.outlines} if new and new.language else set()
     return [one for one in old.facts.outlines[1:] if one.qualified not in kept]
-
-
-def _accessors(member: Outline, old: Version) -> set[str]:
-    is_field = (
-        old.language and old.language.family == "jvm" and member.kind in ("field", "property")
-    )
-    return (
-        accessors_of(member.name) if is_field and may_have_accessors(old.path, old.text) else set()
-    )
 
 
 def _users(
