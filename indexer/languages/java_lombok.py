@@ -16,8 +16,6 @@ def accessor_flags(reader: Reader, field: Node) -> int:
     if not child_of_type(modifiers, "static"):
         flags = _annotated(reader, child_of_type(owner, "modifiers"), _OF_CLASS, flags)
     flags = _annotated(reader, modifiers, _OF_FIELD, flags)
-    if not flags or b"lombok." not in reader.source:
-        return 0
     return flags & ~Flag.SETTER if child_of_type(modifiers, "final") else flags
 
 
