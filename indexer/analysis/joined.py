@@ -70,11 +70,13 @@ class Joins:
         heirs = self._below(self._inheritance.owner(method))
         for one in self._graph.symbols(self._directly_before(method)):
             for call in calls_between(self._graph, one):
-                if call.receiver == ON_SUPER and call.target in targets:
-                    # An heir's call that targets another method has skipped this one.
-                    if one.row not in heirs and _is_in(call, one, _last_name(call)):
-                        yield call, targets[call.target]
-                elif (call.name, call.target) == ("super", 0) and _is_in(call, one, method.name):
+                holder, _, caller = call.caller_name.rpartition(".")
+                if holder != one.qualified:
+                    continue
+                # An heir's call that targets another method has skipped this one.
+                if call.receiver == ON_SUPER and call.target in targets and one.row not in heirs:
+                    yield call, targets[call.target]
+                elif (call.name, call.target, caller) == ("super", 0, method.name):
                     yield call._replace(rank=LIKELY), None
 
     def _directly_before(self, method: StoredSymbol) -> set[int]:
@@ -148,11 +150,3 @@ class Joins:
         above = [one for base in self._graph.related("extends", [row]) for one in self._order(base)]
         self._entered.remove(row)
         return [row, *reversed(dict.fromkeys(reversed(above)))]
-
-
-def _is_in(call: StoredCall, owner: StoredSymbol, method: str) -> bool:
-    return call.caller_name == f"{owner.qualified}.{method}"
-
-
-def _last_name(call: StoredCall) -> str:
-    return call.caller_name.rpartition(".")[2]

@@ -30,13 +30,15 @@ def uses_by_other_name(
     (name, pattern), owner = written, member.qualified.partition(".")[0]
     code = files_with_words(graph, name, name, [family])[:_MAX_FILES]
     paths = sorted({*(one.path for one in code), *hosts_naming(graph, name, family)})
-    if family == "csharp":  # every view model has a `Name`, so a file must show which one it means
-        subject = owner.removesuffix("Model").removesuffix("View")
-        paths = [path for path in paths if subject in path or owner in read(path)]
+    subject = owner.removesuffix("Model").removesuffix("View")
     found = []
     for path in paths:
-        is_related = path == member.file or owner in read(path)
-        for number, line in enumerate(read(path).split("\n"), 1):
+        user = read(path)
+        is_related = path == member.file or owner in user
+        # Every view model has a `Name`, so a file must show which one it means.
+        if family == "csharp" and not (is_related or subject in path):
+            continue
+        for number, line in enumerate(user.split("\n"), 1):
             on_others = line if is_related else line.replace("$this->", "")
             if re.search(pattern, on_others) and not _COMMENT.match(line):
                 found.append((path, number))

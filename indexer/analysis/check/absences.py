@@ -28,7 +28,6 @@ from indexer.extract.file import Extracted
 from indexer.facts import DEFAULT_EXPORT, Body, Expression, Op, Space
 from indexer.kinds import TYPE_KINDS, Flag
 from indexer.link import keys
-from indexer.link.members import is_mixin
 from indexer.link.memo import TooDeepError
 from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol, Unit
@@ -68,7 +67,7 @@ class Absence(NamedTuple):
     is_static: bool = False
     is_open: bool = False  # a supertype outside the tree may have it
     is_super: bool = False  # `owner` is the parent of the type that asks
-    has_other_parents: bool = False  # or it may get some, as a mixin does
+    has_other_parents: bool = False
     is_renamed: bool = False  # the change gave it another name, so what is left of it is stale
 
     @property
@@ -212,7 +211,7 @@ class FileAbsences:
             is_static=isinstance(call.receiver, Static),
             is_open=bool(lineage.outside) or any(one.unit.is_prelude for one in above),
             is_super=True,
-            has_other_parents=len(above) > len(of_parent.types) or is_mixin(own.symbol),
+            has_other_parents=len(above) > len(of_parent.types),
         )
 
     def _is_property_itself(self, position: int) -> bool:

@@ -48,15 +48,14 @@ def _follows_its_source(tree: Tree, generated: Edit, edits: list[Edit]) -> bool:
     """Whether a file that its header names changed or, with no such file, a directive's."""
     header = generated.new.lines[:_HEADER_LINES] if generated.new else []
     named = {name for line in header if _TELLS_ORIGIN.search(line) for name in _FILE.findall(line)}
-    written = {
-        o.path: o.new.text for o in edits if o.new and tree.files[o.path].role != "generated"
-    }
-    others = (path for path in tree.files if path != generated.path)
-    if not named.isdisjoint(map(posixpath.basename, others)):
-        return not named.isdisjoint(map(posixpath.basename, written))
+    written = [one.new for one in edits if one.new and tree.files[one.path].role != "generated"]
+    if any(posixpath.basename(one.path) in named for one in written):
+        return True
     folder = posixpath.dirname(generated.path)
-    beside = (text for path, text in written.items() if posixpath.dirname(path) == folder)
-    return any("\n//go:generate " in text for text in beside)
+    beside = (one for one in written if posixpath.dirname(one.path) == folder)
+    has_directive = any("\n//go:generate " in one.text for one in beside)
+    others = (posixpath.basename(path) for path in tree.files if path != generated.path)
+    return has_directive and named.isdisjoint(others)
 
 
 def avoided_unindexed(paths: Iterable[str], avoid: Collection[str]) -> Iterator[Finding]:
