@@ -1,9 +1,8 @@
 """JavaScript's many ways to name a function, a class or an object."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 from tree_sitter import Node
 
@@ -11,22 +10,19 @@ from indexer.facts import DEFAULT_EXPORT, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages import forms, javascript_docs
 from indexer.languages.forms import parts
+from indexer.languages.javascript_holders import (
+    EXPORT_OBJECTS,
+    FUNCTIONS,
+    holder_of,
+    unwrapped,
+)
+from indexer.languages.javascript_literals import has_code, is_passing_data
+from indexer.languages.javascript_sightings import sightings
 from indexer.languages.reader import Draft, Reader
 from indexer.languages.typescript_merges import merge_in_module, merge_standard
 
-_FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
-_DEFINED_CODE = _FUNCTIONS | {"class", "method_definition"}
-_CODE = _DEFINED_CODE | {"identifier", "shorthand_property_identifier", "new_expression"}
-_RESULTS = frozenset({"call_expression", "await_expression", "spread_element", "as_expression"})
-_KEEPS_RESULTS = (
-    "return_statement",
-    "arrow_function",
-    "variable_declarator",
-    "public_field_definition",
-)
-_VALUE_NODES = _FUNCTIONS | {"class", "object"}
+_VALUE_NODES = FUNCTIONS | {"class", "object"}
 _OBJECT_NODES = ("object", "call_expression")  # a literal, or `Object.create(base)`
-_TRANSPARENT = ("parenthesized_expression", "as_expression", "satisfies_expression")
 # The field that names a value, by the type of the node that holds both.
 _NAMED_BY = {
     "variable_declarator": "name",
@@ -35,26 +31,14 @@ _NAMED_BY = {
     "pair": "key",
 }
 _UNNAMED_MEMBERS = {"call_signature": "()", "construct_signature": "new()", "index_signature": "[]"}
-EXPORT_OBJECTS = ("exports", "module.exports")
 GLOBAL_OBJECTS = ("window", "globalThis", "global")
 GLOBAL_TYPE = "Window"
 _SPREADS = "spreads"
-_MAX_OBJECT_DEPTH = 3
-_MAX_WRAPPER_NAME = 24
-# What these return stands for the function that they are given.
-_OF_REACT = rb"(?:React\.)?(?:memo|forwardRef|useCallback|observer)\b"
-_WRAPPER = re.compile(
-    _OF_REACT + rb"|use(?:Debounce|Throttle)(?:Fn|dCallback)"
-    rb"|(?:_\.|lodash\.)?(?:debounce|throttle|memoize(?:One)?)"
-    rb"|(?:expressA|a)sync(?:Handler|Wrapper)|(?:catch|wrap)Async(?:Errors?)?"
-)
 _TYPED_COMMENT = re.compile(rb"@(?:[a-z]+\s*\{|template)")
 _DOCUMENTED_KINDS = FUNCTION_KINDS | {"class"}
 _COMMONJS = re.compile(rb"\brequire\s*\(|\bexports\b")
-_GIVEN_METHOD = re.compile(rb"(?<![\w$.])([\w$]+)\.[\w$]+\s*=\s*(?:async\b|function\b|\(|\w+ ?=>)")
 # A name in lower case that is used as a class is.
 _MADE = re.compile(rb"(?:\n(?=[\w$]+\.prototype\b)|[=(] ?new )([a-z][\w$]*+)(?=\(|\.prototype)")
-_CAST = re.compile(rb"[\s)]*as\s+(?!const\b|\s)")
 _BINDS_THIS = re.compile(rb"\s*\.bind\(\s*this")
 _TOP_CLASS = re.compile(rb"\n(?:export |default |declare |abstract )*class ([\w$]+)")
 _NAMESPACE = re.compile(rb"namespace ([\w$]+)\s*\{")
@@ -69,7 +53,7 @@ def refine(reader: Reader, draft: Draft) -> bool:
         definition.flags |= _script_flags(reader, node)
         draft.is_ambient = bool(definition.flags & Flag.EXPORT)
         return True
-    if kind in _OBJECT_NODES and not _has_code(reader, node):
+    if kind in _OBJECT_NODES and not has_code(reader, node):
         return False
     if result := node.child_by_field_name("return_type") or (
         kind in _UNNAMED_MEMBERS and node.child_by_field_name("type")
@@ -109,26 +93,8 @@ def _refine_object(reader: Reader, draft: Draft) -> None:
     spreads = (one for one in draft.node.named_children if one.type == "spread_element")
     # What a call returns, such as Vuex's `mapActions(…)`, adds keys rather than replacing them.
     draft.notes[_SPREADS] = [one for one in spreads if not reader.text(one).endswith(")")]
-    if _is_passing_data(reader, draft):
+    if is_passing_data(reader, draft):
         draft.definition.flags |= Flag.HIDDEN
-
-
-def _has_code(reader: Reader, node: Node) -> bool:
-    is_literal = node.type == "object"
-    if is_literal and (_holds_code(node, _MAX_OBJECT_DEPTH) or _holds_results(reader, node)):
-        return True
-    return _gains_code(reader, node)
-
-
-def _holds_results(reader: Reader, literal: Node) -> bool:
-    """As in `return { ...state, user: load() }`. Only TypeScript holds a key to its first type."""
-    holder = _holder(reader, literal) if reader.path.endswith(("ts", "tsx")) else None
-    if holder is None or holder.type not in _KEEPS_RESULTS or holder.child_by_field_name("type"):
-        return False
-    if _CAST.match(reader.source, literal.end_byte):
-        return False
-    values = [(one.child_by_field_name("value") or one).type for one in parts(literal)]
-    return "spread_element" not in values[1:] and not _RESULTS.isdisjoint(values)
 
 
 def _when_ready(draft: Draft, step: Callable[[], None]) -> None:
@@ -151,7 +117,7 @@ def _settle_this(reader: Reader, draft: Draft) -> None:
         definition.flags |= Flag.OUTER_THIS
     elif definition.kind in ("function", "lambda") and kind != "class_static_block":
         is_class = definition.name[:1].isupper() or (
-            kind == "function_declaration" and definition.name in _found(_MADE, reader.source)
+            kind == "function_declaration" and definition.name in sightings(_MADE, reader.source)
         )
         definition.flags |= Flag.CONSTRUCTS if is_class else Flag.OWN_THIS
 
@@ -167,32 +133,8 @@ def _script_flags(reader: Reader, program: Node) -> int:
     return Flag.EXPORT if reader.path.endswith(".d.ts") else Flag.GLOBAL
 
 
-@lru_cache(maxsize=4)
-def _found(pattern: re.Pattern[bytes], source: bytes) -> Counter[str]:
-    return Counter(match.decode() for match in pattern.findall(source))
-
-
-def _gains_code(reader: Reader, node: Node) -> bool:
-    """Whether the object is that of `app = {}`, in a file that goes on `app.start = () => {}`."""
-    holder = _holder(reader, node)
-    name = holder and holder.type == "variable_declarator" and holder.child_by_field_name("name")
-    if not name or (holder and holder.child_by_field_name("type")):
-        return False
-    return reader.text(name) in _found(_GIVEN_METHOD, reader.source)
-
-
-def _is_passing_data(reader: Reader, draft: Draft) -> bool:
-    """An inner object that only mentions other code is needed for linking, but is no symbol."""
-    is_inner = draft.definition.flags & Flag.LOCAL or (
-        draft.parent and draft.parent.definition.kind == "object"
-    )
-    if not is_inner or _gains_code(reader, draft.node):
-        return False
-    return not _holds_code(draft.node, _MAX_OBJECT_DEPTH, _DEFINED_CODE)
-
-
 def _has_typed_comments(reader: Reader) -> bool:
-    return reader.path.endswith(("js", "jsx")) and bool(_found(_TYPED_COMMENT, reader.source))
+    return reader.path.endswith(("js", "jsx")) and bool(sightings(_TYPED_COMMENT, reader.source))
 
 
 def _binds_this(reader: Reader, function: Node) -> bool:
@@ -201,7 +143,7 @@ def _binds_this(reader: Reader, function: Node) -> bool:
 
 def _refine_namespace(reader: Reader, draft: Draft) -> None:
     """Each block of a namespace sees the names of the others."""
-    if _found(_NAMESPACE, reader.source)[draft.definition.name] > 1:
+    if sightings(_NAMESPACE, reader.source)[draft.definition.name] > 1:
         body = draft.captures["body"][0]
         draft.on_ready = partial(reader.add_wildcard, body, partial(_all_blocks, reader, draft))
 
@@ -219,7 +161,7 @@ def _refine_type(reader: Reader, draft: Draft) -> None:
     if (
         definition.kind == "interface"
         and is_top
-        and definition.name in _found(_TOP_CLASS, reader.source)
+        and definition.name in sightings(_TOP_CLASS, reader.source)
     ):
         definition.kind = "extension"  # it adds to the class of its name
         draft.captures["type"] = draft.captures["name"]
@@ -238,28 +180,6 @@ def _refine_type(reader: Reader, draft: Draft) -> None:
             _when_ready(draft, partial(merge_in_module, reader, draft))
 
 
-def _holds_code(node: Node, depth: int, code: frozenset[str] = _CODE) -> bool:
-    """Whether an object literal is more than data."""
-    for part in node.named_children:
-        value = _unwrapped(part.child_by_field_name("value") or part)
-        if value.type in code or (code is _CODE and _is_required(value)):
-            return True
-        if value.type == "object" and depth and _holds_code(value, depth - 1, code):
-            return True
-    return False
-
-
-def defines_methods(literal: Node) -> bool:
-    return _holds_code(literal, 0, _DEFINED_CODE)
-
-
-def _is_required(value: Node) -> bool:
-    """`require("./x")`, or a member of that."""
-    call = value.child_by_field_name("object") or value
-    function = call.child_by_field_name("function")
-    return function is not None and function.type == "identifier" and function.text == b"require"
-
-
 def _classify_method(draft: Draft) -> None:
     definition = draft.definition
     if definition.name.startswith("#"):
@@ -271,66 +191,9 @@ def _classify_method(draft: Draft) -> None:
         definition.kind = "property"
 
 
-def is_wrapper(call: Node) -> bool:
-    function = call.child_by_field_name("function")
-    is_name = function is not None and function.end_byte - function.start_byte < _MAX_WRAPPER_NAME
-    return bool(function and is_name and _WRAPPER.fullmatch(function.text or b""))
-
-
-def _keeps_its_result(reader: Reader, wrapper: Node) -> bool:
-    """A variable whose members are used, as in `save.cancel()`, holds more than the function."""
-    holder = wrapper.parent
-    name = holder and holder.type == "variable_declarator" and holder.child_by_field_name("name")
-    if not name or re.match(_OF_REACT, wrapper.text or b""):
-        return False
-    return f"{reader.text(name)}.".encode() in reader.source
-
-
-def _unwrapped(value: Node) -> Node:
-    """The function of `debounce(() => {})`, or else the value itself."""
-    if value.type == "call_expression" and is_wrapper(value):
-        first = next(iter(parts(value.child_by_field_name("arguments"))), value)
-        return first if first.type in _FUNCTIONS else value
-    return value
-
-
-def _holder(reader: Reader, value: Node) -> Node | None:
-    """The node that may give a value its name."""
-    node = value
-    while holder := node.parent:
-        kind, outer = holder.type, holder.parent
-        if kind == "arguments" and value.type in _FUNCTIONS and outer:
-            if (
-                not is_wrapper(outer)
-                or parts(holder)[0] != node
-                or _keeps_its_result(reader, outer)
-            ):
-                break
-            holder = outer
-        elif kind == "assignment_expression":  # `var app = module.exports = {}`
-            outer = outer.parent if outer and outer.type == "parenthesized_expression" else outer
-            is_chained = outer and outer.type in ("variable_declarator", kind)
-            if not is_chained or reader.text(parts(holder)[0]) not in EXPORT_OBJECTS:
-                break
-        elif kind == "binary_expression":  # `var app = app || {}`
-            if value.type != "object" or not _is_reopened(reader, holder):
-                break
-        elif kind not in _TRANSPARENT:
-            break
-        node = holder
-    return holder
-
-
-def _is_reopened(reader: Reader, fallback: Node) -> bool:
-    name = fallback.parent and fallback.parent.child_by_field_name("name")
-    return name is not None and reader.text(parts(fallback)[0]).rpartition(".")[2] == reader.text(
-        name
-    )
-
-
 def _name_value(reader: Reader, draft: Draft) -> None:
     """A function, class or object takes the name that it is given to."""
-    definition, holder = draft.definition, _holder(reader, draft.node)
+    definition, holder = draft.definition, holder_of(reader, draft.node)
     if holder is None:
         return
     name = None
@@ -438,8 +301,8 @@ def _add_properties(reader: Reader, draft: Draft) -> None:
         key, value = part.child_by_field_name("key"), part.child_by_field_name("value")
         if part.type == "shorthand_property_identifier":
             key = value = part
-        is_data = value and value.type == "object" and not _has_code(reader, value)
-        if key and value and (is_data or _unwrapped(value).type not in _VALUE_NODES):
+        is_data = value and value.type == "object" and not has_code(reader, value)
+        if key and value and (is_data or unwrapped(value).type not in _VALUE_NODES):
             reader.add_member(
                 draft, reader.text(key).strip("\"'"), key, partial(any_value, reader, value)
             )

@@ -9,7 +9,8 @@ from indexer.facts import DEFAULT_EXPORT, ON_CLASS, ON_INSTANCES, Op, Space
 from indexer.kinds import Flag
 from indexer.languages import forms
 from indexer.languages.forms import parts
-from indexer.languages.javascript_definitions import EXPORT_OBJECTS, any_value, is_wrapper
+from indexer.languages.javascript_definitions import any_value
+from indexer.languages.javascript_holders import EXPORT_OBJECTS, is_wrapper
 from indexer.languages.reader import Captures, Reader
 
 # Functions that take a component and give back one that renders it.

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from indexer.facts import Op, Space
 from indexer.languages import forms
 from indexer.languages.forms import parts
-from indexer.languages.javascript_definitions import defines_methods
+from indexer.languages.javascript_literals import defines_methods
 from indexer.languages.reader import RESULT, Draft, Reader
 
 _PASSING_ON = ("parenthesized_expression", "ternary_expression", "binary_expression")
