@@ -55,10 +55,10 @@ class UsualBuild:
     def _is_declared_for_others(self, unit: Unit) -> bool:
         """Whether a condition on the declaration of its module, or of one around it, fails."""
         resolver = self._resolver
-        parent = resolver.names.module(unit, unit.language.parent_module)
+        parent = resolver.modules.named(unit, unit.language.parent_module)
         if type(parent) is not Module:
             return False
-        own = resolver.names.declarations_of(unit, parent.symbol)
+        own = resolver.modules.declarations_of(unit, parent.symbol)
         is_out = all(one.flags & Flag.UNSELECTED for one in own)
         return bool(own) and (is_out or self._leaves_out(parent.symbol.unit))
 

@@ -16,6 +16,7 @@ from indexer.link.resolver import Frame, Resolver
 from indexer.link.units import Symbol
 from indexer.link.values import (
     FOREIGN,
+    NOT_FOUND,
     UNKNOWN,
     Function,
     Instance,
@@ -50,7 +51,7 @@ class Guesser:
         """The method in a union with UNKNOWN, which marks all that follows from it as a guess."""
         if not self._resolver.project.declaring(self._unit.language, keys.CALLABLES, name):
             return failure
-        if self._unit.language.impl_blocks and failure not in (UNKNOWN, Missing()):
+        if self._unit.language.impl_blocks and failure not in (UNKNOWN, NOT_FOUND):
             blanket = self._blankets.method(name)
             return union([blanket, UNKNOWN]) if type(blanket) is Function else blanket or failure
         owner = self._owner(self._clues.untested(receiver), name, failure)

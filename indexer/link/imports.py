@@ -40,7 +40,7 @@ def _rows(resolver: Resolver, frame: Frame, use: Use, line: int) -> list[ImportR
     specifier = frame.expressions[position][1]
     folder = value.name if type(value) is Namespace else ""
     may_vary = value is FOREIGN and frame.unit.language.includes
-    variants = resolver.names.variants(frame.unit, specifier) if may_vary else []
+    variants = resolver.modules.variants(frame.unit, specifier) if may_vary else []
     units = variants or [module.unit for module in modules if module]
     return [
         (line, use.name, specifier, file, target, folder, int(is_missing))

@@ -65,13 +65,12 @@ class Members:
             return owner
         if type(owner) in _TYPED:
             return self._of_type(user, owner, name, space)
-        names = self._resolver.names
         if type(owner) is Module:
-            return names.in_module(owner.symbol, name, space)
+            return self._resolver.exports.in_module(owner.symbol, name, space)
         if type(owner) is Outside:
             return self._outside.get(user, owner, name, space)
         if type(owner) is Namespace:
-            return names.in_namespace(user, owner.name, name, space)
+            return self._resolver.names.in_namespace(user, owner.name, name, space)
         if type(owner) is Union:
             options = owner.options
             if any(

@@ -1,18 +1,18 @@
-"""What a name means: from inside a scope or from outside a module, and in which order to look."""
+"""What a name means in a scope, and in which order to look."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
-from indexer.facts import DEFAULT_EXPORT, Space, Wildcard, key
+from indexer.facts import Space
 from indexer.kinds import FUNCTION_KINDS, MODULE_KINDS, TYPE_KINDS, Flag
 from indexer.languages import registry
 from indexer.languages.base import Language
-from indexer.languages.layout import DECLARATIONS
-from indexer.link import keys, wildcards
+from indexer.link import keys
+from indexer.link.exports import in_space
 from indexer.link.overloads import with_outer
 from indexer.link.units import Symbol, Unit
 from indexer.link.values import (
     FOREIGN,
+    NOT_FOUND,
     NOTHING,
     UNKNOWN,
     Function,
@@ -22,23 +22,13 @@ from indexer.link.values import (
     Namespace,
     Outside,
     Static,
-    Union,
     Value,
-    Variable,
     options_of,
-    symbol_of,
     union,
 )
 
 if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
-
-_NOT_FOUND = Missing()
-# Not found, but a wildcard import from outside the tree may bring it.
-_PERHAPS_OUTSIDE = Missing(is_open=True)
-# Not found, but the module also offers the members of a value of an unknown type.
-_PERHAPS_ANYTHING = Missing(UNKNOWN, is_open=True)
-_ERASED = ("interface", "type")
 
 
 class Names:
@@ -48,7 +38,8 @@ class Names:
         self._project = resolver.project
         self._sight = resolver.sight
         self._namespaces = resolver.namespaces
-        self._wildcards = resolver.wildcards
+        self._modules = resolver.modules
+        self._exports = resolver.exports
 
     def outside(self, language: Language, name: str, space: int = Space.ANY) -> Value:
         """A name from outside the tree, with its shape if the prelude has one."""
@@ -64,60 +55,6 @@ class Names:
         if namespace and (own := _of_arity(self._project.listed(language, namespace, name), space)):
             return self._resolver.of_symbols(own[:1])
         return self.outside(language, name, space)
-
-    def module(self, importer: Unit, specifier: str) -> Value:
-        language = importer.language
-        path = self._project.probe(language, importer.path, specifier)
-        finder = self._project.finder(language)
-        if adopter := finder.adopter(registry.usual_spelling(importer.path), specifier):
-            parent = self.module(importer, adopter)
-            if type(parent) is Module and self.declarations_of(importer, parent.symbol):
-                return parent
-        if finder.census and self._project.probe(language, importer.path, finder.census):
-            probe = partial(self._project.probe, language, importer.path)
-            others = map(probe, finder.for_platforms(importer.path, specifier))
-            if paths := [one for one in (path, *others) if one and one != importer.path]:
-                return union([self._module_at(language, one) for one in paths])
-        if path is not None:
-            return self._module_at(language, path)
-        if finder.is_local(specifier):
-            return _NOT_FOUND
-        guess = finder.guess(specifier)
-        path = guess and self._project.probe(language, importer.path, guess)
-        if path and path != importer.path:
-            return union([self._module_at(language, path), FOREIGN])
-        doubt = finder.doubt(specifier)
-        is_doubtful = doubt and self._project.probe(language, importer.path, doubt)
-        return FOREIGN if is_doubtful else Outside(specifier, is_module=True)
-
-    def declarations_of(self, module: Unit, parent: Symbol) -> list[Symbol]:
-        """The parent's `mod` lines that lead to a file."""
-        members = parent.unit.members(parent)
-        modules = [one for one in members if one.kind == "import" and one.flags & Flag.DECLARATION]
-        self._memo.keys.update(one.key for one in modules)
-        return [one for one in modules if self._resolver.value_of(one) == Module(module.file)]
-
-    def variants(self, importer: Unit, specifier: str) -> list[Unit]:
-        """The files that a specifier means, where it means another on each platform."""
-        language = importer.language
-        found = self._project.probe(language, importer.path, specifier)
-        paths = self._project.finder(language).variants(found or "").values()
-        modules = (self._module_at(language, path) for path in paths)
-        return [module.symbol.unit for module in modules if type(module) is Module]
-
-    def _module_at(self, language: Language, path: str) -> Value:
-        if path.endswith("/"):
-            return Namespace(path)
-        unit = self._project.unit(path)
-        self._memo.keys.add(unit.file.key if unit else key(keys.WHOLE_FILE, key(path)))
-        return Module(unit.file) if unit and unit.language.family == language.family else FOREIGN
-
-    def _submodule(self, language: Language, path: str, name: str) -> Value | None:
-        specifier = self._project.finder(language).child(registry.usual_spelling(path), name)
-        found = specifier and self._project.probe(language, path, specifier)
-        return self._module_at(language, found) if found else None
-
-    # From inside.
 
     def lookup(self, scope: Symbol, name: str, space: int) -> Value:
         return self._memo.get((scope, name, space), NOTHING, self._lookup, scope, name, space)
@@ -139,7 +76,7 @@ class Names:
         if language.class_objects and space != Space.CALL:
             around = self._lexical_holder(scope, name, space) or scope
         while around:
-            found: Value = _NOT_FOUND
+            found: Value = NOT_FOUND
             if around.kind in MODULE_KINDS:
                 found = self._inside(around, name, space)
             elif around.kind in TYPE_KINDS and language.implicit_self:
@@ -190,7 +127,7 @@ class Names:
         if scope.parent:
             return self.lookup(scope.parent, name, Space.CALL)
         package = self._namespaces.find(scope.unit, scope.definition.namespace, name, Space.CALL)
-        starred = self._from_wildcards(scope, name, Space.CALL, Flag.EXPORT_ONLY)
+        starred = self._exports.from_wildcards(scope, name, Space.CALL, Flag.EXPORT_ONLY)
         return with_outer(package, starred) if type(package) is Function else starred
 
     def _around_target(self, extension: Symbol, name: str, space: int) -> Value | None:
@@ -231,14 +168,16 @@ class Names:
                 named = self._project.children(importer.file, name, space)
                 if aliases := [one for one in named if one.flags & Flag.GLOBAL]:
                     return self._resolver.of_symbols(aliases)
-                found = self._from_wildcards(importer.file, name, space, Flag.PRIVATE)
+                found = self._exports.from_wildcards(importer.file, name, space, Flag.PRIVATE)
                 if not isinstance(found, Missing):
                     return found
                 is_open |= found.is_open
             if imported := self._imported_by_manifest(unit, name, space):
                 return imported
             # Importing a package's module also gives the package that name.
-            if language.sequential and (child := self._submodule(language, unit.path, name)):
+            if language.sequential and (
+                child := self._modules.submodule(language, unit.path, name)
+            ):
                 return child
             if space != Space.CALL and (root := self._root_module(unit, name)):
                 return root
@@ -261,7 +200,7 @@ class Names:
             return found if name in language.builtins else UNKNOWN  # a macro may declare it
         is_type = space == Space.TYPE or (language.shared_namespaces and space != Space.CALL)
         if isinstance(found, Outside) and not (is_open or is_type or name in language.builtins):
-            return found if language.closed_modules and space != Space.CALL else _NOT_FOUND
+            return found if language.closed_modules and space != Space.CALL else NOT_FOUND
         return found
 
     def _root_module(self, unit: Unit, name: str) -> Module | None:
@@ -269,8 +208,11 @@ class Names:
         finder = self._project.finder(unit.language)
         if not (specifier := finder.root(name)):
             return None
-        found = self.module(unit, specifier)
-        if type(found) is not Module and type(top := self.module(unit, finder.top)) is Module:
+        found = self._modules.named(unit, specifier)
+        if (
+            type(found) is not Module
+            and type(top := self._modules.named(unit, finder.top)) is Module
+        ):
             named = self._project.children(top.symbol, name, Space.TYPE)
             if aliases := [one for one in named if one.flags & Flag.PRELUDE]:
                 found = options_of(self._resolver.of_symbols(aliases))[0]
@@ -289,7 +231,7 @@ class Names:
         is_shared = language.shared_namespaces and container.kind != "module"
         # A prototype or an overload has company in other files.
         if own and not (is_shared and all(map(_may_be_elsewhere, own))):
-            found = _in_space(self._resolver.of_symbols(own), space)
+            found = in_space(self._resolver.of_symbols(own), space)
             if found is not NOTHING:
                 return found
         namespace = container.definition.namespace
@@ -301,138 +243,16 @@ class Names:
             namespace = namespace.rpartition(".")[0]
             is_shared = language.nested_namespaces and bool(namespace)
         if not language.closed_modules:
-            return self._from_wildcards(container, name, space, Flag.EXPORT_ONLY)
+            return self._exports.from_wildcards(container, name, space, Flag.EXPORT_ONLY)
         # One block's `use Value::*` leaves `Some`, and what other globs bring, to the rest.
-        found = self._from_wildcards(container, name, space, Flag.EXPORT_ONLY | Flag.LOCAL)
-        if found != _NOT_FOUND or self._is_standard(language, name):
+        found = self._exports.from_wildcards(container, name, space, Flag.EXPORT_ONLY | Flag.LOCAL)
+        if found != NOT_FOUND or self._is_standard(language, name):
             return found
-        return self._from_wildcards(container, name, space, Flag.EXPORT_ONLY)
-
-    # From outside.
-
-    def exported(self, module: Symbol, name: str, space: int, skipped: int = Flag.PRIVATE) -> Value:
-        """`skipped` has the flags of the wildcards that do not count."""
-        query = "exported", module, name, space, skipped
-        return self._memo.get(query, NOTHING, self._exported, module, name, space, skipped)
-
-    def _exported(self, module: Symbol, name: str, space: int, skipped: int) -> Value:
-        own = self._project.children(module, name, space)
-        own = [symbol for symbol in own if not symbol.flags & Flag.PRIVATE]
-        found = _in_space(self._resolver.of_symbols(own), space)
-        if found is not NOTHING:
-            return found
-        if name == DEFAULT_EXPORT:
-            return _NOT_FOUND
-        found = self._from_wildcards(module, name, space, skipped)
-        if type(found) is Missing and module.flags & Flag.DYNAMIC:
-            return self._declared(module, name, space) or found
-        if type(found) is Missing and space & Space.TYPE:
-            return self._declared_type(module, name) or found
-        return found
-
-    def declaration_file(self, module: Symbol) -> str | None:
-        language = module.unit.language
-        if module.kind != "file" or not (language.declaration_files or module.flags & Flag.DYNAMIC):
-            return None
-        return self._project.probe(language, module.unit.path, DECLARATIONS)
-
-    def _declared(self, module: Symbol, name: str, space: int) -> Value | None:
-        beside = self.declaration_file(module)
-        declarations = self._module_at(module.unit.language, beside) if beside else None
-        if type(declarations) is not Module:
-            return None
-        found = self.exported(declarations.symbol, name, space)
-        return None if type(found) is Missing or found is NOTHING else found
-
-    def _declared_type(self, module: Symbol, name: str) -> Value | None:
-        """One that only the declaration file beside the module has. What exists at run time does
-        not count: its declaration may have outlived it."""
-        found = self._declared(module, name, Space.TYPE) or NOTHING
-        named = (one.of if type(one) is Static else None for one in options_of(found))
-        is_type = all(type(one) is Instance and one.symbol.kind in _ERASED for one in named)
-        return found if is_type and found is not NOTHING else None
-
-    def in_module(self, module: Symbol, name: str, space: int) -> Value:
-        unit, language = module.unit, module.unit.language
-        found = self.exported(module, name, space)
-        if found is not NOTHING and not isinstance(found, Missing):
-            return found
-        if module.kind == "file" and (child := self._submodule(language, unit.path, name)):
-            return child
-        if language.closed_modules and space & Space.APART:  # a macro belongs to no module
-            macro = self._namespaces.find(unit, "", name, Space.APART)
-            if type(macro) is not Missing:
-                return macro
-        if name == DEFAULT_EXPORT and language.explicit_exports:
-            return Module(module)  # a CommonJS module is its own default export
-        if found is NOTHING:
-            return found
-        hooks = language.missing_member_hooks
-        has_hook = any(self._project.children(module, hook, Space.ANY) for hook in hooks)
-        if has_hook or found == _PERHAPS_ANYTHING:
-            return UNKNOWN
-        return self.outside(language, name) if found == _PERHAPS_OUTSIDE else _NOT_FOUND
-
-    def _from_wildcards(self, container: Symbol, name: str, space: int, skipped: int) -> Value:
-        unit = container.unit
-        self._memo.keys.add(unit.file.key)
-        result: Value = _NOT_FOUND
-        in_branches: list[Value] = []
-        for number in self._wildcards.for_name(unit, name):
-            wildcard = unit.interface.wildcards[number]
-            if wildcard.container != container.position or wildcard.flags & skipped:
-                continue
-            for option in options_of(self._wildcards.source(unit, number)):
-                if type(option) is Module:
-                    found = self._from_module(unit, option.symbol, name, space, wildcard)
-                else:
-                    found = self._from_source(unit, option, name, space)
-                if isinstance(found, Missing):
-                    if found.is_open and result != _PERHAPS_ANYTHING:
-                        result = found if found == _PERHAPS_ANYTHING else _PERHAPS_OUTSIDE
-                elif found is not NOTHING:
-                    in_branches.append(found)
-                    if not wildcard.flags & Flag.BRANCHED:
-                        return union(in_branches)
-        return union(in_branches) if in_branches else result
+        return self._exports.from_wildcards(container, name, space, Flag.EXPORT_ONLY)
 
     def _is_standard(self, language: Language, name: str) -> bool:
         prelude = self._project.prelude(language)
         return prelude is not None and name in prelude.file.inside
-
-    def _from_source(self, unit: Unit, source: Value, name: str, space: int) -> Value:
-        if isinstance(source, Namespace):
-            found = self._namespaces.find(unit, source.name, name, space)
-            is_outside = isinstance(found, Missing) and not self._namespaces.exists(
-                unit, source.name
-            )
-            return _PERHAPS_OUTSIDE if is_outside else found
-        if source is NOTHING:
-            return source
-        found = self._resolver.members.declared(unit, source, name, space)
-        # The prelude does not say which library has a name, so the tree's own goes first.
-        symbol = symbol_of(found) if type(source) is Outside and source.is_module else None
-        return _PERHAPS_OUTSIDE if symbol and symbol.unit.is_prelude else found
-
-    def _from_module(
-        self, importer: Unit, module: Symbol, name: str, space: int, wildcard: Wildcard
-    ) -> Value:
-        language = importer.language
-        if language.shared_namespaces:  # all but its private names have been looked at already
-            may_have = language.includes and module.unit.has_private
-            own = self._project.children(module, name, space) if may_have else []
-            return self._resolver.of_symbols(own) if own else _NOT_FOUND
-        self._memo.keys.add(module.unit.file.key)
-        listed = module.unit.interface.wildcard_names
-        if listed is not None and name in listed:
-            return self.in_module(module, name, space)
-        if listed is not None and "*" not in listed:
-            return _NOT_FOUND
-        if language.private_prefix and name.startswith(language.private_prefix):
-            return _NOT_FOUND
-        return self.exported(module, name, space, wildcards.skipped(importer, wildcard))
-
-    # Shared namespaces.
 
     def in_namespace(self, user: Unit, namespace: str, name: str, space: int) -> Value:
         found = self._namespaces.find(user, namespace, name, space)
@@ -441,7 +261,7 @@ class Names:
         if namespace.endswith("/"):
             # A bare folder may be only one portion of a package that is installed elsewhere.
             absent = found if user.language.shared_namespaces else Outside(name)
-            return self._submodule(user.language, namespace, name) or absent
+            return self._modules.submodule(user.language, namespace, name) or absent
         return (
             self.qualified(user, name, space)
             if namespace
@@ -465,31 +285,6 @@ def _of_arity(symbols: list[Symbol], space: int) -> list[Symbol]:
     if len(symbols) > 1 and any(Space.is_generic(one.definition.spaces) for one in symbols):
         return [one for one in symbols if one.definition.spaces & space]
     return symbols
-
-
-def _in_space(value: Value, space: int) -> Value:
-    """An import counts in every space, but what it brings may not: a module is no function."""
-    if type(value) is Union:
-        options = [one for one in value.options if not _is_other_half(one, value, space)]
-        return union([_in_space(option, space) for option in options or value.options])
-    if type(value) is Function:
-        kept = tuple(one for one in value.options if one.symbol.definition.spaces & space)
-        return Function(kept) if kept else NOTHING
-    named = value.of if type(value) is Static and space == Space.CALL else None
-    if type(named) is Instance and named.symbol.kind == "interface":  # or it is its factory's name
-        return value if named.symbol.definition.spaces & space else NOTHING
-    is_other = type(value) is Module and not value.symbol.definition.spaces & space
-    return NOTHING if is_other else value
-
-
-def _is_other_half(option: Value, both: Union, space: int) -> bool:
-    """A type and a constant may share a name, and one import brings the two."""
-    symbol = symbol_of(option)
-    if symbol is None or not symbol.unit.language.explicit_exports:
-        return False
-    if space == Space.TYPE and type(option) in (Instance, Variable):
-        return any(type(one) is Static for one in both.options)
-    return symbol.kind in _ERASED and type(option) is Static and not space & Space.TYPE
 
 
 def _may_be_elsewhere(symbol: Symbol) -> bool:

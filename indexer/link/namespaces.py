@@ -9,12 +9,10 @@ from indexer.link import includes, keys
 from indexer.link.include_graph import IncludeGraph
 from indexer.link.namesakes import preferred
 from indexer.link.units import Symbol, Unit
-from indexer.link.values import FOREIGN, UNKNOWN, Missing, Namespace, Value, union
+from indexer.link.values import FOREIGN, NOT_FOUND, UNKNOWN, Namespace, Value, union
 
 if TYPE_CHECKING:
     from indexer.link.resolver import Resolver
-
-_NOT_FOUND = Missing()
 
 
 class Namespaces:
@@ -60,7 +58,7 @@ class Namespaces:
         inner = f"{namespace}.{name}" if namespace else name
         if language.shared_namespaces and space != Space.CALL and self.exists(user, inner):
             return Namespace(inner)
-        return _NOT_FOUND
+        return NOT_FOUND
 
     def _in_sight(
         self, user: Unit, listed: list[Symbol], asked: tuple[str, str, int]

@@ -12,12 +12,14 @@ from indexer.link.arguments import Arguments
 from indexer.link.associated import Associated
 from indexer.link.calls import Calls
 from indexer.link.documented import weighed
+from indexer.link.exports import Exports
 from indexer.link.extensions import Extensions
 from indexer.link.frameworks import Frameworks
 from indexer.link.hierarchy import Hierarchy
 from indexer.link.impls import may_be_trait
 from indexer.link.members import Members
 from indexer.link.memo import Memo
+from indexer.link.modules import Modules
 from indexer.link.names import Names
 from indexer.link.namespaces import Namespaces
 from indexer.link.operators import Operators
@@ -86,6 +88,8 @@ class Resolver:
         self.sight = Sight(self.project)
         self.wildcards = Wildcards(self)
         self.namespaces = Namespaces(self)
+        self.modules = Modules(self)
+        self.exports = Exports(self)
         self.names = Names(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)
@@ -97,7 +101,7 @@ class Resolver:
             Op.NAME: self._name,
             Op.MEMBER: self._member,
             Op.DEFINITION: self._definition,
-            Op.MODULE: lambda frame, name, number, operands: self.names.module(frame.unit, name),
+            Op.MODULE: lambda frame, name, number, operands: self.modules.named(frame.unit, name),
             Op.NAMESPACE: lambda frame, name, *_: Namespace(name),
             Op.CALL: self._call,
             Op.KEYWORD: lambda frame, name, number, operands: self.value(frame, operands[0]),
@@ -212,7 +216,7 @@ class Resolver:
     def default_of(self, module: Module) -> Value:
         """What a module stands for when it is called or extended."""
         for _ in range(MAX_DEFAULT_STEPS):  # it may only pass on another module
-            value = self.names.exported(module.symbol, DEFAULT_EXPORT, Space.ANY)
+            value = self.exports.exported(module.symbol, DEFAULT_EXPORT, Space.ANY)
             if type(value) is not Module or value == module:
                 break
             module = value

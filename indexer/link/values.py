@@ -41,6 +41,9 @@ class Missing(Value, frozen=True):
     is_open: bool = False  # a supertype outside the tree may have it
 
 
+NOT_FOUND = Missing()
+
+
 @final
 class Outside(Value, frozen=True):
     """Something defined outside the tree."""

@@ -60,7 +60,7 @@ class Wildcards:
         self._memo.keys.add(home.file.key)
         is_whole_file = source.symbol is home.file and home.interface.wildcard_names is None
         is_listed = is_whole_file and keys.lists_offers(home.language)
-        is_listed = is_listed and not self._resolver.names.declaration_file(source.symbol)
+        is_listed = is_listed and not self._resolver.exports.declaration_file(source.symbol)
         return is_listed and all(one.flags & left_out for one in home.interface.wildcards)
 
 

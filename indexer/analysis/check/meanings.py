@@ -76,8 +76,8 @@ def is_left_to_glob(resolver: Resolver, owner: Value, name: str) -> bool:
     """Whether a Rust module has the name only if a library's `use ...::*` brings it."""
     if not (isinstance(owner, Module) and owner.symbol.unit.language.closed_modules):
         return False
-    own = resolver.names.exported(owner.symbol, name, Space.ANY)
-    found = resolver.names.in_module(owner.symbol, name, Space.ANY)
+    own = resolver.exports.exported(owner.symbol, name, Space.ANY)
+    found = resolver.exports.in_module(owner.symbol, name, Space.ANY)
     return isinstance(own, Missing) and own.is_open and isinstance(found, Outside)
 
 
@@ -106,7 +106,7 @@ def lacks_mod_line(resolver: Resolver, owner: Value, name: str, member: Value) -
     module = owner.symbol
     if not module.unit.language.closed_modules or module.unit.children(module, name, Space.ANY):
         return False
-    return isinstance(resolver.names.exported(module, name, Space.ANY), Missing)
+    return isinstance(resolver.exports.exported(module, name, Space.ANY), Missing)
 
 
 def types_around(resolver: Resolver, scope: Symbol | None) -> Iterator[Symbol]:

@@ -52,7 +52,7 @@ def _start(
         return None, []
     first, *others = arguments_of(holder)
     if first == string:
-        return resolver.names.module(user, path[0]), path[1:]
+        return resolver.modules.named(user, path[0]), path[1:]
     if first.type not in ("identifier", "attribute") or others[:1] != [string]:
         return None, []
     name, *members = text_of(first).split(".")
