@@ -22,6 +22,7 @@
 (template_declaration
   parameters: (template_parameter_list
     [(parameter_declaration) (optional_parameter_declaration)] @name @type_parameter.value))
+(template_declaration parameters: (template_parameter_list (_ declarator: (_) @hook.template_value)))
 
 (function_declarator
   declarator: [

@@ -306,6 +306,9 @@ class BindingReader(DefinitionReader):
         spaces = self.language.spaces.get("variable", Space.ANY)
         self.scopes.at(at.start_byte).add(name, Binding(at, value, start, spaces, is_variable=True))
 
+    def shadow(self, name: str, at: Node) -> None:
+        self.scopes.at(at.start_byte).type_variables[name] = Binding(at, lambda: Op.UNKNOWN, 0)
+
     def hide(self, statement: Node, end: int, hole: Node | None) -> None:
         names = self.scopes.at(statement.start_byte).names
         for word in self.words_between(statement.start_byte, end):

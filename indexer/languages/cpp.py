@@ -218,6 +218,12 @@ def _using_namespace(reader: Reader, node: Node, captures: Captures) -> None:
     reader.add_wildcard(node, partial(reader.value, node, Space.TYPE))
 
 
+def _template_value(reader: Reader, declarator: Node, captures: Captures) -> None:
+    """It gets no type, since `template <Drawable T>` reads the same as `template <Size n>`."""
+    if name := declarator_of(declarator).name:
+        reader.shadow(reader.text(name), name)
+
+
 def _refine(reader: Reader, draft: Draft) -> bool:
     if draft.parent is None:
         draft.on_ready = partial(read_kept_calls, reader)
@@ -286,7 +292,11 @@ _SYNTAX = Syntax(
     envelopes=frozenset(
         {"declaration", "field_declaration", "type_definition", "friend_declaration"}
     ),
-    hooks={"uses": _macro_uses, "using_namespace": _using_namespace},
+    hooks={
+        "uses": _macro_uses,
+        "using_namespace": _using_namespace,
+        "template_value": _template_value,
+    },
     refine=_refine,
     prepare=prepare,
     standalone=DEFINITION_LINES,

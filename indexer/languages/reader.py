@@ -98,6 +98,9 @@ class Reader(Protocol):
     def declare(self, name: str, at: Node, value: Later, start: int) -> None:
         """A local variable in the scope where `at` starts, seen from the byte `start` on."""
 
+    def shadow(self, name: str, at: Node) -> None:
+        """A name of unknown value, which hides outer namesakes in the definition around `at`."""
+
     def hide(self, statement: Node, end: int, hole: Node | None) -> None:
         """Hide what a statement binds before the byte `end`: in `hole`, or else past `end`."""
 
