@@ -94,3 +94,12 @@ def test_impact_reaches_the_callers_of_a_fields_accessor(change, new):
 def test_a_method_may_come_from_an_extension_or_a_librarys_listener(change, heading):
     tree = f"=== Use.java\n{heading}\nclass Use {{ void use(Own own) {{ %s }} }}\n"
     assert not change(tree % "", tree % "own.handleEvent(null);").check().findings
+
+
+def test_a_librarys_listener_may_have_overloads(change):
+    tree = """=== Log.java
+abstract class Log implements org.w3c.dom.events.EventListener { void handleEvent() {} }
+=== Use.java
+class Use { void use(Log log) { log.handleEvent(%s); } }
+"""
+    assert not change(tree % "", tree % "null").check().findings

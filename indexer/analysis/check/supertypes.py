@@ -11,7 +11,8 @@ from indexer.link.units import Symbol
 from indexer.link.values import Instance
 
 _ENUM_BASES = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "int", "str"})
-EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess", "EventListener"})
+# Known by their bare names, so not `EventListener`: many libraries have one with methods.
+EMPTY_INTERFACES = frozenset({"Cloneable", "Serializable", "RandomAccess"})
 _GO_WITHOUT_METHODS = re.compile(
     r"bool|byte|rune|string|(?:u?int|float)\d*|(?:slice|map|chan|valued)_"
 )
@@ -38,8 +39,7 @@ def builtins_lack(resolver: Resolver, symbol: Symbol, name: str) -> bool:
         above = {one.symbol.name for one in lineage.types if one.symbol.unit.is_prelude}
         # The prelude has all of Object's methods, and all of Enum's getters.
         known = {"Object", "Enum"} if fields_of(name) else {"Object"}
-        # Many libraries have an `EventListener` of their own, with methods.
-        return above.union(lineage.outside) <= (EMPTY_INTERFACES - {"EventListener"}) | known
+        return above.union(lineage.outside) <= EMPTY_INTERFACES | known
     if symbol.unit.language.name != "python" or name.startswith("__"):
         return False
     types = (one.symbol for one in resolver.hierarchy.lineage(symbol).types)
