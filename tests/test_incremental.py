@@ -147,6 +147,15 @@ def test_a_new_result_type_relinks_only_the_files_that_use_the_result(tmp_path):
     assert flush_targets(tmp_path) == ["store.py::Tape.flush"]
 
 
+def test_a_relink_takes_the_prelude_from_the_cache(tmp_path, monkeypatch):
+    file = tmp_path / "store.js"
+    file.write_text("class Disk { flush() {} }\nclass Tape { flush() {} }\nconst all = [];\n")
+    Index(tmp_path).build()
+    monkeypatch.delattr("indexer.store.facts.prelude")
+    replace_in(file, "const all = []", "[new Tape()].forEach((one) => one.flush())")
+    assert flush_targets(tmp_path) == ["store.js::Tape.flush"]
+
+
 def test_an_edit_with_the_same_size_and_time_is_seen(tmp_path):
     file = write_tree(tmp_path, SHOP) / "store.py"
     for wanted, old in [("Disk", "Tape"), ("Tape", "Disk")] * 3:

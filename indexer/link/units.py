@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from indexer.extract.file import prelude
 from indexer.facts import Definition, Interface, key
 from indexer.kinds import SLOT_BITS, TYPE_KINDS, Flag
 from indexer.languages import registry
@@ -33,6 +32,9 @@ class FactSource(Protocol):
     def files(self) -> Mapping[str, FileEntry]: ...
 
     def interface(self, path: str) -> Interface: ...
+
+    def prelude(self, name: str) -> Interface:
+        """What the standard library of this language offers."""
 
     def declaring(self, declared_key: int) -> Iterable[str]:
         """The files that list something under this key."""
@@ -151,7 +153,8 @@ class Project:
     def prelude(self, language: Language) -> Unit | None:
         name = language.prelude
         if name and name not in self._preludes:
-            self._preludes[name] = Unit("", FileEntry(0, name, "vendored"), prelude(name))
+            entry = FileEntry(0, name, "vendored")
+            self._preludes[name] = Unit("", entry, self._source.prelude(name))
         return self._preludes.get(name)
 
     def common_names(self, language: Language) -> frozenset[str]:

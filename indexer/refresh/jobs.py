@@ -56,7 +56,7 @@ class ReadJob:
     _real_folders: set[str] = field(default_factory=set, init=False)
 
     def warm_up(self, suspects: Sequence[Suspect]) -> None:
-        """Compile the queries here, so that no forked worker has to, to read or to link."""
+        """Compile the queries here, so that no forked worker has to."""
         for name in {registry.language_of(suspect.path, "") for suspect in suspects}:
             if name:
                 grammar_of(registry.load(name))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from functools import cache, partial
 
-from indexer.extract.file import prelude
 from indexer.languages import registry
 from indexer.languages.layout import Layout, ancestors
 from indexer.languages.projects import USED, Projects
@@ -81,8 +80,8 @@ class Update:
         self._changes.read.append(path)
         if reading.warning:
             self._changes.warnings.append(reading.warning)
-        if file.language and (name := registry.load(file.language).prelude):
-            prelude(name)  # once, while the workers read, rather than in each one that links
+        if file.language:
+            facts.keep_preludes(registry.load(file.language))
         if self._writer.is_new:
             return
         self._layout_changed |= before is None or can_redirect_imports(path)

@@ -1,4 +1,4 @@
-"""facts.db: each parsed file's facts, and the tree-wide index of names.
+"""facts.db: the facts of each parsed file and prelude, and the tree-wide index of names.
 
 Rows are only added while a refresh runs, and the graph says which of them are current. So the
 facts can be committed first, and a refresh that dies leaves nothing but unused rows.
@@ -11,7 +11,9 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from indexer.extract.file import prelude
 from indexer.facts import Body, Interface
+from indexer.languages.base import Language
 from indexer.link.units import FileEntry
 from indexer.store.cache import StaleCacheError, begin_writing, commit, connect
 from indexer.store.packing import compressed, expanded
@@ -21,6 +23,7 @@ _SCHEMA = """
 CREATE TABLE facts (
     id INTEGER PRIMARY KEY AUTOINCREMENT, keys BLOB, interface BLOB, body BLOB
 );
+CREATE TABLE preludes (name TEXT PRIMARY KEY, interface BLOB);
 CREATE TABLE declared (key INTEGER, facts INTEGER, PRIMARY KEY (key, facts)) WITHOUT ROWID
 """
 _T = TypeVar("_T")
@@ -34,8 +37,11 @@ class PackedFacts(NamedTuple):
 
 
 def pack(keys: Collection[int], interface: Interface, body: Body) -> PackedFacts:
-    blobs = (compressed(msgspec.msgpack.encode(part)) for part in (interface, body))
-    return PackedFacts(array("I", keys).tobytes(), *blobs)
+    return PackedFacts(array("I", keys).tobytes(), _packed(interface), _packed(body))
+
+
+def _packed(facts: Interface | Body) -> bytes:
+    return compressed(msgspec.msgpack.encode(facts))
 
 
 def _unpack(decoder: "msgspec.msgpack.Decoder[_T]", row: tuple[bytes] | None) -> _T:
@@ -52,6 +58,7 @@ class FactWriter:
         """Opens a transaction, and first drops the rows that the graph no longer points to."""
         self._database = database = connect(path)
         begin_writing(database, _SCHEMA)
+        self._preludes = {name for (name,) in database.execute("SELECT name FROM preludes")}
         stored = {row for (row,) in database.execute("SELECT id FROM facts")}
         if not stored.issuperset(current):
             database.close()
@@ -70,6 +77,14 @@ class FactWriter:
         keys = [(key,) for key in array("I", facts.keys)]
         insert_rows(self._database, "declared (facts, key)", "?1, ?", row, keys)
         return row
+
+    def keep_preludes(self, language: Language) -> None:
+        """To extract one takes a compiled query, which can cost more than the rest of a refresh."""
+        for name in (language.prelude, language.further_prelude):
+            if name and name not in self._preludes:
+                row = name, _packed(prelude(name))
+                self._database.execute("INSERT INTO preludes VALUES (?, ?)", row)
+                self._preludes.add(name)
 
     def interface(self, row: int) -> Interface:
         return _interface(self._database, row)
@@ -102,6 +117,12 @@ class FactReader:
 
     def interface(self, path: str) -> Interface:
         return _interface(self._database, self._rows[path])
+
+    def prelude(self, name: str) -> Interface:
+        """An older state of the tree may need one that no file of the cache has needed."""
+        query = "SELECT interface FROM preludes WHERE name = ?"
+        row = self._database.execute(query, (name,)).fetchone()
+        return _unpack(_INTERFACE, row) if row else prelude(name)
 
     def body(self, path: str) -> Body:
         query = "SELECT body FROM facts WHERE id = ?"

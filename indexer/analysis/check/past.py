@@ -82,6 +82,9 @@ class _OldFacts:
     def interface(self, path: str) -> Interface:
         return self._old[path].facts.interface if path in self._old else self._now.interface(path)
 
+    def prelude(self, name: str) -> Interface:
+        return self._now.prelude(name)
+
     def declaring(self, declared_key: int) -> Iterable[str]:
         kept = [path for path in self._now.declaring(declared_key) if path not in self._changed]
         return kept + self._declared.get(declared_key, [])
