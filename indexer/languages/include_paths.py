@@ -1,7 +1,7 @@
 """Finds the file that an include means, where the build that sets the search path is unknown."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from indexer.facts import key
 from indexer.languages.layout import Layout, ModuleFinder, ancestors, closeness, join, nearest
@@ -91,6 +91,9 @@ class IncludeFinder(ModuleFinder):
             named = self.layout.named(ending.rpartition("/")[2])
             self._endings[ending] = frozenset(p for p in named if f"/{p}".endswith(f"/{ending}"))
         return self._endings[ending]
+
+    def goes_by_name(self, paths: Set[str]) -> bool:
+        return True
 
     def is_local(self, specifier: str) -> bool:
         return False  # the build may generate any header

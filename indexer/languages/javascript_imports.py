@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -43,12 +43,12 @@ _NODE_MODULES = frozenset(_NODE.split())
 
 def files_for(stem: str) -> list[str]:
     """The files that an import of this path may mean, the first choice first."""
-    base, extension = posixpath.splitext(stem)
+    (base, extension), index = posixpath.splitext(stem), join(stem, "index")
     return [
         *(base + source for source in _WRITTEN_FOR.get(extension, ())),
         stem,
         *(stem + ending for ending in _EXTENSIONS),
-        *(join(stem, "index" + ending) for ending in _EXTENSIONS),
+        *(index + ending for ending in _EXTENSIONS),
         *([base + DECLARED_IN[extension]] if extension in DECLARED_IN else ()),
         *(stem + ending.upper() for ending in _EXTENSIONS),
     ]
@@ -66,6 +66,7 @@ class JavaScriptFinder(ModuleFinder):
         super().__init__(layout)
         self._manifests = Manifests(layout)
         self.configs = Configs(layout, self._manifests)
+        self._file = cache(self._find_file)
 
     def find(self, importer: str, specifier: str) -> str | None:
         if specifier == self.census:
@@ -182,7 +183,7 @@ class JavaScriptFinder(ModuleFinder):
                     return self._entry(folder, subpath) or self._file(join(folder, subpath))
         return None
 
-    def _file(self, stem: str) -> str | None:
+    def _find_file(self, stem: str) -> str | None:
         return next((path for path in files_for(stem) if path in self.layout.paths), None)
 
     def _file_or_folder(self, stem: str) -> str | None:

@@ -3,8 +3,8 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 
 from indexer.languages.registry import usual_spelling
@@ -83,6 +83,11 @@ class ModuleFinder:
         """A file, a folder (ending in `/`), or None for a module outside the tree."""
         return None
 
+    def goes_by_name(self, paths: Set[str]) -> bool:
+        """Whether these files, which came or went and are no manifests, can change the answer
+        only where the specifier or the importer's path has one of their names, up to its dot."""
+        return False
+
     def child(self, path: str, name: str) -> str | None:
         """The specifier by which the module at `path` finds its submodule, if it can have any."""
         return None
@@ -131,6 +136,7 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
+@lru_cache(maxsize=1 << 14)  # each import looks for the same manifests in the folders around it
 def join(folder: str, *parts: str) -> str:
     joined = posixpath.normpath(posixpath.join(folder, *parts))
     return "" if joined == "." else joined

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Set
 from functools import cache, cached_property
 from itertools import takewhile
 
@@ -23,6 +24,7 @@ _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
 _ANYWHERE = "*"  # before a module: look in every folder
+_MARKS_FOLDER = re.compile(r"__init__\.pyi?|wsgi\.py|manage\.py")
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 
 
@@ -95,6 +97,18 @@ class PythonFinder(ModuleFinder):
         """A link to a folder is listed as a file, and its target under another name."""
         top = specifier.partition(".")[0]
         return None if top in sys.stdlib_module_names else _LINKED + top
+
+    def goes_by_name(self, paths: Set[str]) -> bool:
+        """Unless one makes its folder a package, a root or a folder of code, or takes its place."""
+        staying = (one for one in self.layout.paths if one.endswith(".py") and one not in paths)
+        with_code = {one.rpartition("/")[0] for one in staying}
+        given = {folder for _, folder in self._package_folders}
+        for path in (one for one in paths if one.endswith(_SUFFIXES)):
+            folder, _, name = path.rpartition("/")
+            is_given = path.rpartition(".")[0] in given
+            if is_given or folder not in with_code or _MARKS_FOLDER.fullmatch(name):
+                return False
+        return True
 
     def child(self, path: str, name: str) -> str | None:
         is_package = path.endswith(("/", "__init__.py", "__init__.pyi"))

@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from functools import cache, partial
 
 from indexer.languages import registry
 from indexer.languages.layout import Layout, ancestors
-from indexer.languages.projects import USED, Projects
 from indexer.link import keys
 from indexer.link.units import FileEntry
 from indexer.refresh import workers
 from indexer.refresh.changes import Changes, Progress
 from indexer.refresh.jobs import LinkJob, Reading, ReadJob, Suspect, layout_of
+from indexer.refresh.probes import moved_probes
 from indexer.scan.manifests import can_redirect_imports, projects_in
 from indexer.scan.survey import Survey
 from indexer.settings import Settings
@@ -34,7 +33,7 @@ class Update:
         self._old_paths = set(self._files)
         self._changes = Changes()
         self._changed_keys: set[int] = set()
-        self._layout_changed = False
+        self._rerouting: set[str] = set()  # the files that came or went, and edited manifests
 
     def run(self, jobs: int | None, progress: Progress, *, reread: bool) -> Changes:
         jobs = jobs or workers.usable_cores()
@@ -52,7 +51,7 @@ class Update:
             self._changed_keys.update(_answers(facts, path, gone))
             self._writer.remove_file(gone.id, path)
             self._changes.removed.append(path)
-            self._layout_changed = True
+            self._rerouting.add(path)
 
     def _read(self, facts: FactWriter, jobs: int, progress: Progress, reread: bool) -> None:
         suspects = [
@@ -84,7 +83,8 @@ class Update:
             facts.keep_preludes(registry.load(file.language))
         if self._writer.is_new:
             return
-        self._layout_changed |= before is None or can_redirect_imports(path)
+        if before is None or can_redirect_imports(path):
+            self._rerouting.add(path)
         old, new = _answers(facts, path, before), _answers(facts, path, after)
         if before and (before.role, before.language) == (after.role, after.language):
             self._changed_keys |= keys.changed_keys(old, new)
@@ -93,14 +93,14 @@ class Update:
 
     def _link(self, jobs: int, progress: Progress) -> None:
         layout = layout_of(self._root, self._settings, set(self._files))
-        if self._layout_changed:
+        if self._rerouting:
             self._probe_again(layout)
         entries, rows = {}, {}
         for path, file in self._files.items():
             if file.language and file.facts:
                 entries[path], rows[path] = FileEntry(file.id, file.language, file.role), file.facts
         affected, read = self._writer.invalidate(self._changed_keys), set(self._changes.read)
-        if self._layout_changed:
+        if self._rerouting:
             affected |= self._in_other_projects(layout, entries)
         paths = sorted(path for path, one in entries.items() if one.id in affected or path in read)
         job = LinkJob(self._cache.facts_path, layout, entries, rows)
@@ -117,18 +117,7 @@ class Update:
         self._changes.linked = paths
 
     def _probe_again(self, layout: Layout) -> None:
-        """Files came or went, so any import may now lead somewhere else."""
-        finder = cache(lambda language: registry.load(language).finder(layout))
-        projects = cache(partial(Projects, layout))
-        moved = []
-        for probe in self._writer.probes():
-            family = registry.load(probe.language).family
-            if probe.specifier == USED + family:
-                found: str | None = projects(family).digest(probe.importer)
-            else:
-                found = finder(probe.language).locate(probe.importer, probe.specifier)
-            if found != probe.found:
-                moved.append(probe._replace(found=found))
+        moved = moved_probes(self._writer.probes(), layout, self._rerouting)
         self._writer.put_probes(moved)
         self._changed_keys.update(keys.probe_key(one.importer, one.specifier) for one in moved)
         self._changed_keys.update(keys.includes_key(one.importer) for one in moved)

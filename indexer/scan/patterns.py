@@ -1,6 +1,8 @@
 """Patterns in `.gitignore` syntax, from ignore files and settings. The only use of pathspec."""
 
 import re
+from collections.abc import Iterable
+from functools import cache
 from itertools import islice, pairwise, product
 
 from indexer.errors import MapgenError
@@ -69,24 +71,39 @@ class IgnoreFile:
 
     def __init__(self, text: str) -> None:
         self._rules = [
-            (number, line, re.compile(regex))
+            (number, line, regex)
             for number, line in enumerate((line.rstrip(" ") for line in text.split("\n")), 1)
             if pattern_regex(line) and (regex := pattern_regex(_for_the_entry_itself(line)))
         ]
+        self._compiled = cache(re.compile)
+        # Few entries match any line, and most lines are about a name, which is quick to search.
+        self._any_name = _any_of(one for _, line, one in self._rules if _is_of_name(line))
+        self._any_path = _any_of(one for _, line, one in self._rules if not _is_of_name(line))
 
     def deciding_line(self, path: str) -> tuple[int, str] | None:
         """The number and text of the last line that matches. A folder's path ends in `/`."""
-        marked = f"{path.rstrip('/')}/{_END_MARK}"
-        for number, line, regex in reversed(self._rules):
-            if (path.endswith("/") or not line.endswith("/")) and regex.search(marked):
-                return number, line
+        entry = path.rstrip("/")
+        marked = f"{entry}/{_END_MARK}"
+        if self._any_name.match(marked[entry.rfind("/") + 1 :]) or self._any_path.search(marked):
+            for number, line, regex in reversed(self._rules):
+                is_of_kind = path.endswith("/") or not line.endswith("/")
+                if is_of_kind and self._compiled(regex).search(marked):
+                    return number, line
         return None
+
+
+def _any_of(regexes: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(_GROUP_NAME.sub("(?:", one) for one in regexes) or "(?!)")
+
+
+def _is_of_name(line: str) -> bool:
+    return "/" not in line.rstrip("/")
 
 
 def _for_the_entry_itself(line: str) -> str:
     """pathspec lets a pattern match all below a folder; for git, `!src/` says nothing of that."""
     pattern = line.removeprefix("!").rstrip("/")
-    if "/" not in pattern:
+    if _is_of_name(pattern):
         pattern = "**/" + pattern
     if pattern.endswith("/**"):
         pattern += "/*"

@@ -23,6 +23,7 @@ _SCHEMA = """
 CREATE TABLE facts (
     id INTEGER PRIMARY KEY AUTOINCREMENT, keys BLOB, interface BLOB, body BLOB
 );
+CREATE INDEX facts_by_id ON facts (id); -- lists the rows without paging through their blobs
 CREATE TABLE preludes (name TEXT PRIMARY KEY, interface BLOB);
 CREATE TABLE declared (key INTEGER, facts INTEGER, PRIMARY KEY (key, facts)) WITHOUT ROWID
 """

@@ -3,6 +3,7 @@
 Uses are counted by file, never by site, so a second call to the same thing changes nothing.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,25 +11,31 @@ from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import IN_LIST, Graph, as_list
 
+_UNDER = "substr(f.path, 1, length(:folder)) = :folder"
 # Go imports no types by name, and no code makes an interface: only the calls on it show its use.
 _GO_RECEIVERS = """
 SELECT DISTINCT receiver AS type, file FROM files CROSS JOIN calls ON file = files.id
 WHERE family = 'go' AND confidence = 0 AND kind = 'call'
 """
-# Which other files use each symbol. The pairs come from the index alone, which is much faster
-# than the table; the LIMIT keeps that step apart.
+# The rows from the folder's first file to its last. A first build numbers them by their paths.
+_SPAN = f"""
+SELECT min(id) << {SLOT_BITS}, (max(id) + 1 << {SLOT_BITS}) - 1 FROM files f WHERE {_UNDER}
+"""
+_IN_SPAN = f"target BETWEEN :first AND :last AND target >> {SLOT_BITS} != file"
+# Which other files use each symbol of that span. The pairs come from the index alone, which is
+# much faster than the table; the LIMIT keeps that step apart.
 # A guess among several namesakes says nothing of how central each one is.
 _EDGES = f"""
 SELECT target, file FROM (
     SELECT DISTINCT target, file FROM calls INDEXED BY calls_by_target
-    WHERE target != 0 AND target >> {SLOT_BITS} != file LIMIT -1
+    WHERE target != 0 AND {_IN_SPAN} LIMIT -1
 ) pair WHERE EXISTS (
     SELECT 1 FROM calls c INDEXED BY calls_by_target
     WHERE target != 0 AND target = pair.target AND file = pair.file
       AND (confidence = 0 OR NOT EXISTS (
         SELECT 1 FROM calls WHERE file = c.file AND site = c.site AND target NOT IN (0, c.target))))
-UNION SELECT target, file FROM imports WHERE target != 0 AND target >> {SLOT_BITS} != file
-UNION SELECT target, file FROM relations WHERE kind = 'extends' AND target >> {SLOT_BITS} != file
+UNION SELECT target, file FROM imports WHERE {_IN_SPAN}
+UNION SELECT target, file FROM relations WHERE kind = 'extends' AND {_IN_SPAN}
 UNION SELECT type, file FROM ({_GO_RECEIVERS}) WHERE type >> {SLOT_BITS} NOT IN (0, -1, file)
 """
 # C's fields are no symbols, so its lines stand for them.
@@ -42,7 +49,6 @@ _INCLUDERS = f"""(SELECT count(DISTINCT file) FROM imports CROSS JOIN files ON f
     >> (SELECT count(*) FROM symbols o
         WHERE o.id > f.id << {SLOT_BITS} AND o.id < (f.id + 1) << {SLOT_BITS}
           AND o.kind = 'struct' AND o.end_line - o.line > s.end_line - s.line)"""
-_UNDER = "substr(f.path, 1, length(:folder)) = :folder"
 
 
 class TreeFile(NamedTuple):
@@ -79,7 +85,8 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
         SELECT target, sum(role = 'source') AS users, sum(role = 'test') AS tests
         FROM ({_EDGES}) CROSS JOIN files ON id = file GROUP BY target
     ), fields AS (
-        SELECT parent, count(*) AS fields FROM symbols WHERE kind = 'field' GROUP BY parent
+        SELECT parent, count(*) AS fields FROM symbols
+        WHERE kind = 'field' AND id BETWEEN :first AND :last GROUP BY parent
     )
     SELECT s.id,
            CASE WHEN p.kind IN ('file', 'namespace', 'module') AND s.kind != 'method'
@@ -107,32 +114,30 @@ def used_symbols(graph: Graph, folder: str, role: Role) -> list[UsedSymbol]:
       AND NOT (f.family = 'c' AND s.kind = 'function' AND s.flags & {Flag.DECLARATION})
       AND (users > 0 OR s.flags & {Flag.PRIVATE} = 0 AND s.kind NOT IN ('variable', 'macro'))
     """
-    rows = graph.database.execute(query, {"folder": folder, "role": role})
-    return list(map(UsedSymbol._make, rows))
+    first, last = graph.database.execute(_SPAN, {"folder": folder}).fetchone()
+    values = {"folder": folder, "role": role, "first": first, "last": last}
+    return list(map(UsedSymbol._make, graph.database.execute(query, values)))
 
 
-def folder_links(graph: Graph, counts: Callable[[str], bool]) -> list[tuple[str, str, int]]:
+def folder_links(
+    graph: Graph, folder: str, counts: Callable[[str], bool]
+) -> list[tuple[str, str, int]]:
     """For two folders: how many source files of the first use source in the second.
 
-    `counts` tells by its path whether a file takes part.
+    The first lies under `folder`. `counts` tells by its path whether a file takes part.
     """
     sources = graph.database.execute("SELECT id, path FROM files WHERE role = 'source'")
-    counted = [file for file, path in sources if counts(path)]
+    folders = {file: path[: path.rfind("/") + 1] for file, path in sources if counts(path)}
+    users = as_list(file for file, own in folders.items() if own.startswith(folder))
     query = f"""
-    WITH folders AS MATERIALIZED (
-        SELECT id, rtrim(path, replace(path, '/', '')) AS folder FROM files
-        WHERE id {IN_LIST}
-    ), pairs AS (
-        SELECT file, target >> {SLOT_BITS} AS used FROM calls
-        WHERE file IN (SELECT id FROM folders) AND target != 0 AND confidence = 0
-        UNION SELECT file, iif(target, target >> {SLOT_BITS}, module) FROM imports
-        WHERE file IN (SELECT id FROM folders)
-    )
-    SELECT a.folder, b.folder, count(DISTINCT file)
-    FROM pairs CROSS JOIN folders a ON a.id = file CROSS JOIN folders b ON b.id = used
-    WHERE a.folder != b.folder GROUP BY 1, 2 ORDER BY 1, 2
+    SELECT file, target >> {SLOT_BITS} FROM calls
+    WHERE file {IN_LIST} AND target != 0 AND confidence = 0
+    UNION SELECT file, iif(target, target >> {SLOT_BITS}, module) FROM imports WHERE file {IN_LIST}
     """
-    return graph.database.execute(query, (as_list(counted),)).fetchall()
+    pairs = graph.database.execute(query, (users, users))
+    uses = {(file, folders[used]) for file, used in pairs if used in folders}
+    links = Counter((folders[file], used) for file, used in uses if folders[file] != used)
+    return sorted((*link, files) for link, files in links.items())
 
 
 def file_facts(graph: Graph, path: str) -> tuple[Role, str | None, int, str | None]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from array import array
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -125,8 +125,8 @@ class IndexWriter:
             database.execute("INSERT INTO link_faults VALUES (?, ?)", (file, links.fault))
         self.put_probes(links.probes)
 
-    def probes(self) -> list[Probe]:
-        return list(map(Probe._make, self._database.execute("SELECT * FROM probes")))
+    def probes(self) -> Iterator[Probe]:
+        return map(Probe._make, self._database.execute("SELECT * FROM probes"))
 
     def put_probes(self, probes: Iterable[Probe]) -> None:
         self._database.executemany("INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)", probes)

@@ -52,7 +52,7 @@ class _Pick(NamedTuple):
 class Plan:
     def __init__(self, graph: Graph, top: str, budget: int, read: Callable[[str], str]) -> None:
         self._scope = scope = Scope(graph, top, read)
-        self._graph = FolderGraph(structure.folder_links(graph, links_folders))
+        self._graph = FolderGraph(structure.folder_links(graph, top, links_folders))
         self._parts = cut(top, scope.masses(), _PART_TOKENS / budget)
         self._part_of = cache(self._parts.holding)
         self._uses = self._graph.dependencies(self._part_of)
