@@ -95,6 +95,7 @@ class Graph:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
+        self._named: dict[str, list[StoredSymbol]] = {}
 
     def meta(self, key: str) -> Any:
         row = self.database.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
@@ -108,7 +109,9 @@ class Graph:
         return self.select_symbols(f"s.id {IN_LIST}", as_list(rows))
 
     def named(self, name: str) -> list[StoredSymbol]:
-        return self.select_symbols("s.name = ?", name)
+        if name not in self._named:
+            self._named[name] = self.select_symbols("s.name = ?", name)
+        return self._named[name][:]
 
     def qualified_as(self, tail: str) -> list[StoredSymbol]:
         """Those whose id ends with these names, to the letter. This reads every symbol."""

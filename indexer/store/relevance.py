@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from indexer.extract.terms import COUNT_MARK, END_OF_COUNTS, Field, count_terms
+from indexer.extract.terms import COUNT_MARK, END_OF_COUNTS, Field, count_terms, word_terms, words
 from indexer.kinds import FUNCTION_KINDS, SLOT_BITS, Flag
 from indexer.model import Role
 from indexer.store.graph import IN_LIST, Graph, StoredSymbol, as_list
@@ -65,6 +65,13 @@ def files_with_word(graph: Graph, word: str, field: str = Field.TEXT) -> set[int
     """The numbers of all such files. `word` may be several."""
     files = [set(postings(graph, field, term)) for term in count_terms(word)]
     return set.intersection(*files) if files else set()
+
+
+def may_have_name(graph: Graph, name: str) -> Collection[int] | None:
+    """The numbers of the files whose indexed text may spell a name; None if any may."""
+    # A word's last term stands for the whole of it, and so is the rarest.
+    terms = [term for word in words(name) for term in word_terms(word)[-1:]]
+    return postings(graph, Field.TEXT, max(terms, key=len)).keys() if terms else None
 
 
 def _having(graph: Graph, word: str) -> str:

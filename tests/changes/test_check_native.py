@@ -306,3 +306,17 @@ def test_another_name_for_older_libraries_may_go(change):
     shim = "#ifndef HAS_LOCK\n#define lock_mend lock_mend_np\n#endif\n"
     user = "void f(void) { lock_mend(1); }\n"
     assert change(f"=== a.c\n{shim}{user}", f"=== a.c\n{user}").check().findings == []
+
+
+def test_a_local_argument_is_no_macro_of_its_name(change):
+    before = """
+    === sum.h
+    int sum(int a);
+    === other.c
+    #define pair 1, 2
+    === main.c
+    #include "sum.h"
+    int run(int pair) { return sum(pair); }
+    """
+    found = change(before, "=== sum.h\nint sum(int a, int b);\n").check().findings
+    assert [(one.file, one.line) for one in found] == [("main.c", 2)]

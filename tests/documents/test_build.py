@@ -60,6 +60,17 @@ def test_the_same_tree_gives_the_same_bytes_whatever_its_folder_and_history(root
     assert documents(other) == documents(root)
 
 
+def test_a_folders_map_is_the_same_when_its_files_came_one_by_one(root, tmp_path_factory):
+    other = write_tree(tmp_path_factory.mktemp("elsewhere"), SHOP)
+    texts = {path: path.read_text() for path in sorted(other.rglob("*.py"), reverse=True)}
+    for path in texts:
+        path.unlink()
+    for path, text in texts.items():
+        path.write_text(text)
+        Index(other).status()
+    assert Index(other).map_data("shop") == Index(root).map_data("shop")
+
+
 def test_an_edit_inside_a_function_writes_nothing(root):
     path = root / "shop/checkout.py"
     path.write_text(path.read_text().replace("    return", "    cart.clear()\n\n\n    return"))

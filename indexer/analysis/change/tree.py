@@ -13,6 +13,7 @@ from indexer.settings import Settings
 from indexer.store.changes import broken_importers, indexed_files
 from indexer.store.graph import Graph
 from indexer.store.lookups import file_at
+from indexer.store.relevance import may_have_name
 
 # With more words than this, splitting a text once is faster than searching it for each.
 _MAX_SEARCHES = 40
@@ -35,6 +36,7 @@ class Tree:
         self.files = indexed_files(graph)
         self.of_family = cache(self._paths_of)
         self.importers = cache(self._find_importers)
+        self._may_have = cache(partial(may_have_name, graph))
         self.changes = cache(partial(old_contents, root, warn=warn))
 
     def edits(self, since: str | None) -> list[Edit]:
@@ -109,13 +111,28 @@ class Tree:
         """Each of the files that has some of the names, and which."""
         words = set(filter(WORD.fullmatch, names)) if len(names) > _MAX_SEARCHES else set()
         searches = {name: whole_name(_as_used(name)).search for name in names - words}
-        for path in paths if names else ():
+        for path in self._worth_reading(names, paths) if names and paths else ():
             text = self.without_sigils(path)
             found = {name for name, search in searches.items() if search(text)}
             if words:
                 found |= words.intersection(WORD.findall(text))
             if found:
                 yield path, found
+
+    def _worth_reading(self, names: set[str], paths: Collection[str]) -> Iterator[str]:
+        """The index has every word of the source code, but only the opening of other files."""
+        candidates: set[int] = set()
+        for files in map(self._may_have, names):
+            if files is None:
+                return iter(paths)
+            candidates.update(files)
+        return (
+            path
+            for path in paths
+            if not (file := self.files.get(path))
+            or file.id in candidates
+            or not (file.language and file.role == "source")
+        )
 
 
 def _as_used(name: str) -> str:

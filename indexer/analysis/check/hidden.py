@@ -16,6 +16,7 @@ class Hidden:
         self._tree = tree
         self.is_constant = cache(self._find_constant)
         self.is_macro_field = cache(self._find_macro_field)
+        self.is_in_broken_block = cache(self._find_in_broken_block)
         self._macro_text = cache(self._find_macro_text)
 
     def is_in_file(self, unit: Unit, name: str) -> bool:
@@ -46,7 +47,7 @@ class Hidden:
         defining = re.compile(rf"^\S.*{word}", re.MULTILINE)
         return any(absence.name in text and defining.search(text) for text in broken)
 
-    def is_in_broken_block(self, name: str) -> bool:
+    def _find_in_broken_block(self, name: str) -> bool:
         return behind_syntax_error(self._tree.graph, name, self._tree.read) is not None
 
     def _find_macro_text(self, path: str) -> str:

@@ -123,7 +123,9 @@ class StandIns:
         """Whether an argument may be a C macro that stands for several."""
         for argument in parts(call.node.child_by_field_name("arguments")):
             if used := _MACRO_USE.fullmatch(argument.text or b""):
-                name = used[1].decode()
+                name, line = used[1].decode(), argument.start_point[0] + 1
+                if any(line in span for span in call.user.local_spans.get(name, ())):
+                    continue
                 defining = rf"#\s*define\s+{name}\b(?:\([^)]*\))?((?:\\\r?\n|.)*)"
                 bodies = self._matches("c", name, defining)
                 if any(map(_is_list, bodies)) or (used[2] and name.isupper() and not bodies):
