@@ -139,6 +139,11 @@ class Bench:
         lines.insert(int(line), lines[int(line) - 1])
         (self.tree / path).write_bytes(b"".join(lines))
 
+    def add_file(self) -> None:
+        """An empty one, beside the file that is edited and of its language."""
+        edited = self.tree / self.options.edit.rpartition(":")[0]
+        os.close(tempfile.mkstemp(edited.suffix, "added_", edited.parent)[0])
+
     def remover(self, folder: str) -> Callable[[], None]:
         return lambda: shutil.rmtree(self.tree / folder, ignore_errors=True)
 
@@ -171,6 +176,7 @@ class Bench:
             times["callers (s)"].append(self.seconds(callers, 1))
             times["card (s)"].append(self.seconds((MAPGEN, "card", "--no-save", TASK), 1))
             times["edit, then callers (s)"].append(self.seconds(callers, 1, self.edit))
+            times["new file, then callers (s)"].append(self.seconds(callers, 1, self.add_file))
             self.seconds((MAPGEN, "build"), 1)  # so that the next one finds nothing changed
         return footprint | {name: statistics.median(seconds) for name, seconds in times.items()}
 
@@ -196,6 +202,7 @@ def report(own: dict[str, float], peers: dict[str, dict[str, float]]) -> None:
         "cold build (s)": "bare parse (s)",
         "callers (s)": "start-up (s)",
         "edit, then callers (s)": "start-up (s)",
+        "new file, then callers (s)": "start-up (s)",
     }
     print("|", " | ".join(["", "mapgen", "against its floor", *peers]), "|")
     print("| --- " * (3 + len(peers)) + "|")
