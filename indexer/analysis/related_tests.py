@@ -17,7 +17,7 @@ from indexer.analysis.spelling import file_stem
 from indexer.analysis.surroundings import CardFile
 from indexer.extract.terms import count_terms, path_words
 from indexer.scan.manifests import PROJECT_FILES
-from indexer.scan.paths import parent_folders
+from indexer.scan.paths import folder_of, parent_folders
 from indexer.store import relevance
 from indexer.store.graph import Graph, StoredSymbol
 
@@ -111,12 +111,12 @@ def _names_subject(tests: list[StoredSymbol], task: Task, code: str) -> bool:
 def _other_projects(files: Collection[relevance.Document], paths: list[str]) -> tuple[str, ...]:
     """The folders of a monorepo's projects that have none of the files, but source of their own."""
     named = (one.path for one in files if one.path.rpartition("/")[2] in PROJECT_FILES)
-    folders = {path[: path.rfind("/") + 1] for path in named} - {""}
+    folders = {folder_of(path) for path in named} - {""}
     folders -= {folder for path in paths for folder in parent_folders(path)}
     if not (folders and paths):
         return ()
     code = (one.path for one in files if one.role == "source" and one.language)
-    holders = {path[: path.rfind("/") + 1] for path in code}
+    holders = {folder_of(path) for path in code}
     return tuple(folders & holders.union(*map(parent_folders, holders)))
 
 

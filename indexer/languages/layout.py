@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import filterfalse
 
 from indexer.languages.registry import usual_spelling
@@ -136,7 +136,6 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
-@lru_cache(maxsize=1 << 14)  # each import looks for the same manifests in the folders around it
 def join(folder: str, *parts: str) -> str:
     joined = posixpath.normpath(posixpath.join(folder, *parts))
     return "" if joined == "." else joined

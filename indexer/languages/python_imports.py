@@ -24,7 +24,7 @@ _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _PRIVATE_FOLDER = re.compile(r"(?:.*?/)??(?:tests?|testing|fixtures|examples?|docs?)/")
 _LINKED = "?"  # before a name: look for a file of just that name
 _ANYWHERE = "*"  # before a module: look in every folder
-_MARKS_FOLDER = re.compile(r"__init__\.pyi?|wsgi\.py|manage\.py")
+_FOLDER_MARKS = ("__init__.py", "__init__.pyi", "wsgi.py", "manage.py")
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 
 
@@ -106,7 +106,7 @@ class PythonFinder(ModuleFinder):
         for path in (one for one in paths if one.endswith(_SUFFIXES)):
             folder, _, name = path.rpartition("/")
             is_given = path.rpartition(".")[0] in given
-            if is_given or folder not in with_code or _MARKS_FOLDER.fullmatch(name):
+            if is_given or folder not in with_code or name in _FOLDER_MARKS:
                 return False
         return True
 

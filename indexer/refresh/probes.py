@@ -10,7 +10,7 @@ from indexer.languages.projects import USED, Projects
 from indexer.model import Probe
 from indexer.scan.manifests import can_redirect_imports
 
-# With more files than this, searching each import for their names costs as much as resolving it.
+# Searching the imports slows with each name, and a checkout may bring thousands.
 MAX_NAMES = 32
 
 

@@ -15,6 +15,7 @@ from indexer.scan.paths import (
     GIT_ENTRY,
     IGNORE_FILE,
     OUTPUT_FOLDER,
+    folder_of,
     index_path,
     parent_folders,
 )
@@ -67,7 +68,7 @@ def _add_manifests(root: str, listing: Listing) -> None:
     """Imports cannot be followed without the manifests above the included files."""
     above = {"", *(folder for path in listing.files for folder in parent_folders(path))}
     outside = {path for path, reason in listing.left_out.items() if reason == NOT_INCLUDED}
-    added = {p for p in outside if p[: p.rfind("/") + 1] in above and manifests.is_named(p)}
+    added = {p for p in outside if folder_of(p) in above and manifests.is_named(p)}
     pending = list(filter(manifests.is_script_config, listing.files | added))
     while pending:
         listing.controls.add(config := pending.pop())
@@ -90,7 +91,7 @@ class _Lister:
         self.listing.checkouts[top] = checkout
         self.listing.controls.update(checkout.controls)
         listed = {top + path.rstrip("/") for path in checkout.paths}
-        holders = {path[: path.rfind("/") + 1] for path in listed}
+        holders = {folder_of(path) for path in listed}
         holders.update(*map(parent_folders, list(holders)))
         pending = [top]
         while pending:
@@ -102,7 +103,7 @@ class _Lister:
             pending = [folder for folder in unlisted if folder not in self.listing.left_out]
         reachable = set(filter(self._is_reachable, holders))
         for path in listed:
-            if path[: path.rfind("/") + 1] in reachable and not self._is_seen_folder(path + "/"):
+            if folder_of(path) in reachable and not self._is_seen_folder(path + "/"):
                 self._add_file(path)
 
     def _is_reachable(self, folder: str) -> bool:

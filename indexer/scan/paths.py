@@ -33,6 +33,11 @@ def disk_path(root: str, path: str) -> str:
     return os.path.join(root, os.fsdecode(raw).replace("/", os.sep))
 
 
+def folder_of(path: str) -> str:
+    """The folder that holds a file or a folder."""
+    return path[: path.rstrip("/").rfind("/") + 1]
+
+
 def parent_folders(path: str) -> list[str]:
     """The folders that hold a relative path, outermost first, each ending in `/`."""
     folders, end = [], 0

@@ -55,7 +55,7 @@ def setting_regex(key: str, pattern: str) -> str:
             f"{SETTINGS_FILE}: {pattern!r} in {key} is not a pattern; write it as in .gitignore, "
             "with / between folders"
         )
-    return "|".join(_GROUP_NAME.sub("(?:", one) for one in regexes)
+    return _any_of(regexes)
 
 
 def spelled_out(pattern: str) -> list[str]:
@@ -77,8 +77,10 @@ class IgnoreFile:
         ]
         self._compiled = cache(re.compile)
         # Few entries match any line, and most lines are about a name, which is quick to search.
-        self._any_name = _any_of(one for _, line, one in self._rules if _is_of_name(line))
-        self._any_path = _any_of(one for _, line, one in self._rules if not _is_of_name(line))
+        self._any_name = re.compile(_any_of(r for _, line, r in self._rules if _is_of_name(line)))
+        self._any_path = re.compile(
+            _any_of(r for _, line, r in self._rules if not _is_of_name(line))
+        )
 
     def deciding_line(self, path: str) -> tuple[int, str] | None:
         """The number and text of the last line that matches. A folder's path ends in `/`."""
@@ -92,8 +94,8 @@ class IgnoreFile:
         return None
 
 
-def _any_of(regexes: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(_GROUP_NAME.sub("(?:", one) for one in regexes) or "(?!)")
+def _any_of(regexes: Iterable[str]) -> str:
+    return "|".join(_GROUP_NAME.sub("(?:", one) for one in regexes) or "(?!)"
 
 
 def _is_of_name(line: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from indexer.model import Role
 from indexer.scan.content import read_text
 from indexer.scan.conventions import PYTHON_TEST_FILE, TOP_FOLDERS
-from indexer.scan.paths import ATTRIBUTES_FILE, index_path
+from indexer.scan.paths import ATTRIBUTES_FILE, folder_of, index_path
 from indexer.scan.patterns import pattern_regex, setting_regex
 from indexer.scan.roles import PatternRule, RoleRules
 from indexer.settings import SETTINGS_FILE, Settings
@@ -60,7 +60,7 @@ def _own_go_packages(paths: list[str]) -> list[str]:
     if "go.mod" not in paths:
         return []
     folders = [f"{name}/" for name in TOP_FOLDERS["vendored"].split()]
-    holders = {path[: path.rfind("/") + 1] for path in paths if path.endswith(".go")}
+    holders = {folder_of(path) for path in paths if path.endswith(".go")}
     return [one for one in folders if one in holders and f"{one}go.mod" not in paths]
 
 

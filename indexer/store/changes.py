@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from indexer.kinds import SLOT_BITS
 from indexer.model import Role
+from indexer.scan.paths import folder_of
 from indexer.store.graph import Graph
 
 
@@ -78,5 +79,5 @@ def users_of_package(graph: Graph, path: str) -> list[int]:
                 WHERE s.kind IN ('function', 'method') AND (
                     f.id IN (SELECT file FROM imports WHERE namespace = ?1)
                     OR rtrim(f.path, replace(f.path, '/', '')) = ?2)"""
-    folder = path[: path.rfind("/") + 1]
+    folder = folder_of(path)
     return [row for (row,) in graph.database.execute(query, (folder or "/", folder))]

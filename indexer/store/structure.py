@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from indexer.kinds import SLOT_BITS, Flag
 from indexer.model import Role
+from indexer.scan.paths import folder_of
 from indexer.store.graph import IN_LIST, Graph, as_list
 
 _UNDER = "substr(f.path, 1, length(:folder)) = :folder"
@@ -127,7 +128,7 @@ def folder_links(
     The first lies under `folder`. `counts` tells by its path whether a file takes part.
     """
     sources = graph.database.execute("SELECT id, path FROM files WHERE role = 'source'")
-    folders = {file: path[: path.rfind("/") + 1] for file, path in sources if counts(path)}
+    folders = {file: folder_of(path) for file, path in sources if counts(path)}
     users = as_list(file for file, own in folders.items() if own.startswith(folder))
     query = f"""
     SELECT file, target >> {SLOT_BITS} FROM calls

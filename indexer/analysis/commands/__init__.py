@@ -17,6 +17,7 @@ from indexer.analysis.manifests.tree import Tree, argument
 from indexer.analysis.spelling import file_stem
 from indexer.languages.tables import table
 from indexer.scan.formats import parsed
+from indexer.scan.paths import folder_of
 
 _OUTER_TYPE = re.compile(r"(?m)^(?:[ ]{0,4}|\t)(?:[@\w]+ )*(?:class|struct|object) ([A-Z]\w*)")
 _SWIFT_TYPE = re.compile(
@@ -86,7 +87,7 @@ def _python(tree: Tree, path: str) -> Run | None:
 
 def _needs_pytest(tree: Tree, folder: str, path: str) -> bool:
     """Unlike unittest, it also finds a helper that lies beside the test."""
-    own = path[: path.rfind("/") + 1]
+    own = folder_of(path)
     has_helper = own != folder and _imports_from(tree, own, path)
     return has_helper or bool(_PYTEST_STYLE.search(tree.text(path))) or uses_pytest(tree, path)
 
@@ -99,7 +100,7 @@ def _imports_from(tree: Tree, folder: str, path: str) -> bool:
 def _needs_folder_on_path(tree: Tree, folder: str, path: str) -> bool:
     """Whether a test imports code that nothing installs and that pytest alone would not find."""
     helps = ("pyproject.toml", "setup.py", "setup.cfg", "conftest.py")
-    own = path[: path.rfind("/") + 1]
+    own = folder_of(path)
     if own == folder or f"{own}__init__.py" in tree.paths:
         return False
     return not any(folder + one in tree.paths for one in helps) and _imports_from(
@@ -122,7 +123,7 @@ def _jvm(tree: Tree, path: str) -> Run | None:
 
 def _dotnet(tree: Tree, path: str) -> Run:
     projects = (one for one in tree.paths if one.lower().endswith(".csproj"))
-    around = [one for one in projects if path.startswith(one[: one.rfind("/") + 1])]
+    around = [one for one in projects if path.startswith(folder_of(one))]
     project = sorted(around, key=lambda one: (-one.count("/"), len(one), one))[:1]
     start = ["dotnet", "test", *map(argument, project), "--filter"]
     # A name that selects nothing does no harm here.
@@ -143,7 +144,7 @@ def _ruby(tree: Tree, path: str) -> Run | None:
     bundled = ["bundle", "exec"] if folder + "Gemfile" in tree.paths else []
     is_rspec = _is_rspec(tree, folder, path)
     # A gem under a shared Gemfile is tested in its own folder, unless it borrows the helpers.
-    gems = (one[: one.rfind("/") + 1] for one in tree.paths if one.endswith(".gemspec"))
+    gems = (folder_of(one) for one in tree.paths if one.endswith(".gemspec"))
     gem = max([folder, *filter(path.startswith, gems)], key=len)
     helped = [one for one in (gem, folder) if any(one + o in tree.paths for o in _RUBY_HELPERS)]
     folder = helped[0] if helped else gem

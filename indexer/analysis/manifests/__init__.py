@@ -12,6 +12,7 @@ from indexer.analysis.manifests.python import read_python
 from indexer.analysis.manifests.records import Manifest
 from indexer.analysis.manifests.tree import Tree, in_folder
 from indexer.scan.formats import parsed
+from indexer.scan.paths import folder_of
 
 _MAX_PROJECTS = 3
 _MAX_LINTERS = 3
@@ -144,7 +145,7 @@ def description_in(tree: Tree, folder: str, names: Iterable[str]) -> str:
 def _main_projects(top: str, sources: Mapping[str, str | None]) -> list[tuple[str, _Ecosystem]]:
     """The outermost manifests of each ecosystem, those with the most code first."""
     near = [
-        (path[: path.rfind("/") + 1], path.rpartition("/")[2])
+        (folder_of(path), path.rpartition("/")[2])
         for path in sources
         if path.count("/") - top.count("/") <= _MAX_DEPTH and not is_aside(path[len(top) :])
     ]

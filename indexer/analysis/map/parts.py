@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from indexer.scan.paths import parent_folders
+from indexer.scan.paths import folder_of, parent_folders
 
 # Everything uses these, which does not make them what the project is about.
 _UTILITY = re.compile(r"(?i)(?:^|/)_?(?:util|utilitie|helper|common|compat|misc)s?(?:/|\.\w+$)")
@@ -20,11 +20,6 @@ def private_files(paths: Collection[str]) -> set[str]:
     """Those marked as internal, like `_loop.py`. Where half or more are, the mark says nothing."""
     marked = {path for path in paths if _PRIVATE.search(path)}
     return marked if 2 * len(marked) < len(paths) else set()
-
-
-def folder_of(path: str) -> str:
-    """The folder that holds a file or a folder."""
-    return path[: path.rstrip("/").rfind("/") + 1]
 
 
 @dataclass

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from indexer.analysis.areas import is_aside
-from indexer.analysis.map.parts import folder_of
 from indexer.model import Role
-from indexer.scan.paths import parent_folders
+from indexer.scan.paths import folder_of, parent_folders
 from indexer.store.structure import TreeFile
 
 # From this many on, scattered places are named by what their names have in common.

@@ -11,10 +11,11 @@ from math import log2
 from typing import Literal, NamedTuple
 
 from indexer.analysis.areas import is_past_migration, links_folders
-from indexer.analysis.map.parts import cut, folder_of, is_utility, private_files
+from indexer.analysis.map.parts import cut, is_utility, private_files
 from indexer.analysis.map.ranking import FolderGraph, Ranked, member_points
 from indexer.analysis.map.records import Map, MappedFile, MappedFolder, Named
 from indexer.analysis.map.scope import Scope
+from indexer.scan.paths import folder_of
 from indexer.store import structure
 from indexer.store.graph import Graph
 

@@ -11,13 +11,13 @@ from indexer.analysis.areas import is_aside, is_test_kit
 from indexer.analysis.manifests import read_project
 from indexer.analysis.manifests.tree import Tree
 from indexer.analysis.map import purposes
-from indexer.analysis.map.parts import folder_of, is_utility
+from indexer.analysis.map.parts import is_utility
 from indexer.analysis.map.places import places_of
 from indexer.analysis.map.ranking import Ranked, rank_symbols
 from indexer.analysis.map.records import Entry
 from indexer.languages.registry import COUNTS_AS
 from indexer.model import ROLES, Role
-from indexer.scan.paths import parent_folders
+from indexer.scan.paths import folder_of, parent_folders
 from indexer.store import structure
 from indexer.store.graph import Graph
 from indexer.store.structure import TreeFile

@@ -33,6 +33,7 @@ from indexer.analysis.relevance.task import Task
 from indexer.analysis.relevance.tested import tested_files
 from indexer.extract.terms import count_terms, path_words
 from indexer.kinds import SLOT_BITS
+from indexer.scan.paths import folder_of
 from indexer.store.graph import Graph
 
 SHORTLIST = 30
@@ -135,7 +136,7 @@ def _penalties(corpus: Corpus, task: Task, files: set[int]) -> Signals:
         path = corpus.code[file].path
         if not is_asked(path[: path.find("/") + 1] or path):
             is_unasked = (".stor" in path or "igrat" in path) and any(o(path) for o in unasked)
-            if is_unasked or is_aside_folder(path[: path.rfind("/") + 1]):
+            if is_unasked or is_aside_folder(folder_of(path)):
                 signals["aside"][file] = 1.0
             if not corpus.code[file].language:
                 signals["not_code"][file] = 1.0
