@@ -11,6 +11,8 @@ from contextlib import closing
 from pathlib import Path
 
 from indexer.index import Index
+from indexer.link import edges, imports, relations
+from indexer.link.memo import TooDeepError
 
 PROJECT = Path(__file__).parent.parent
 FIXTURES = PROJECT / "fixtures"
@@ -57,11 +59,11 @@ def unmet_expectations(root):
         for number, line in enumerate(path.read_text("utf-8").split("\n"), 1)
     ]
     tags = {tag: (p, n) for p, n, line in lines for tag in re.findall(r"\[def (\S+?)\]", line)}
-    edges = {}
+    found = {}
     for record in Index(root).export():
         for target in record.get("targets", ()):
             site = record["file"], record["line"], record["name"]
-            edges.setdefault(site, set()).add(
+            found.setdefault(site, set()).add(
                 (record["confidence"], target["file"], target["line"])
             )
     marks = [
@@ -74,9 +76,15 @@ def unmet_expectations(root):
     for path, number, kind, name, wanted in marks:
         confidence = "exact" if kind == "call" else kind
         want = {(confidence, *tags[tag]) for tag in wanted.split("+") if tag != "-"}
-        if (got := edges.get((path, number, name), set())) != want:
+        if (got := found.get((path, number, name), set())) != want:
             unmet.append(f"{path}:{number} {name}: got {sorted(got)}, want {sorted(want)}")
     return unmet
+
+
+def let_endless_recursion_show(monkeypatch):
+    """Linking takes a RecursionError for an unknown value, which would hide a cycle with no end."""
+    for module in (edges, imports, relations):
+        monkeypatch.setattr(module, "RecursionError", TooDeepError, raising=False)
 
 
 def fixture_trees(language="*"):

@@ -22,6 +22,7 @@ from tests.support import (
     ENVIRONMENT,
     built_from_nothing,
     everything_known,
+    let_endless_recursion_show,
     mapgen,
     write_tree,
 )
@@ -427,6 +428,31 @@ def test_long_chains_and_cycles_end(tmp_path):
     answer = Index(tmp_path, on_warning=warnings.append).callers("m7.py::f")
     assert {caller.file for caller in answer.definitions[0].callers} == {"m6.py", "m7.py"}
     assert warnings == []
+
+
+def test_a_field_that_is_made_from_itself_ends(tmp_path, monkeypatch):
+    let_endless_recursion_show(monkeypatch)
+    write_tree(
+        tmp_path,
+        """
+        === a.py
+        import re
+        class Doc:
+            def replace(self): ...
+        class Mode:
+            def __init__(self, end):
+                self.marker = re.compile(self.marker.pattern.replace(end, ""))
+        === a.js
+        class Doc { replace() {} }
+        class Mode {
+          constructor(end) { this.marker = new RegExp(this.marker.source.replace(end, "")); }
+        }
+        """,
+    )
+    warnings = []
+    answer = Index(tmp_path, on_warning=warnings.append).callers("replace")
+    assert warnings == []
+    assert [one.counts["possible"] for one in answer.definitions] == [1, 1]
 
 
 def test_a_fault_in_a_query_leaves_the_cache_alone(root):

@@ -8,14 +8,15 @@ import pytest
 
 from indexer.index import Index
 from tests.mutations import EDITS, mangle, truncate
-from tests.support import fixture_trees
+from tests.support import fixture_trees, let_endless_recursion_show
 
 COPIES = int(os.environ.get("MAPGEN_TEST_COPIES", "6"))
 LANGUAGES = sorted({tree.parent.name for tree in fixture_trees()})
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_mutated_source_is_indexed_without_a_fault(language, tmp_path):
+def test_mutated_source_is_indexed_without_a_fault(language, tmp_path, monkeypatch):
+    let_endless_recursion_show(monkeypatch)
     random = Random(language + os.environ.get("MAPGEN_TEST_SEED", ""))
     for tree in fixture_trees(language):
         for copy in range(COPIES):

@@ -27,6 +27,7 @@ class Clues:
         self._frame = frame
         self._expressions = frame.expressions
         self._definitions = frame.unit.definitions
+        self._tracing: set[int] = set()
 
     def untested(self, receiver: int) -> int:
         """A type test that tells nothing leaves what else is known of a receiver."""
@@ -59,6 +60,15 @@ class Clues:
 
         As in `Order.rows.get()` and `fetch(Order, 1)`.
         """
+        if receiver in self._tracing:  # `self.a = wrap(self.a.b())` leads back to itself
+            return None, False
+        self._tracing.add(receiver)
+        try:
+            return self._traced(receiver)
+        finally:
+            self._tracing.remove(receiver)
+
+    def _traced(self, receiver: int) -> tuple[Symbol | None, bool]:
         is_made = False
         for op, _, _, operands in map(self._expressions.__getitem__, self._steps(receiver)):
             is_made |= op == Op.CALL
