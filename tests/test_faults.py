@@ -455,6 +455,31 @@ def test_a_field_that_is_made_from_itself_ends(tmp_path, monkeypatch):
     assert [one.counts["possible"] for one in answer.definitions] == [1, 1]
 
 
+def test_modules_that_may_stand_for_each_other_end(tmp_path, monkeypatch):
+    let_endless_recursion_show(monkeypatch)
+    write_tree(
+        tmp_path,
+        """
+        === a.js
+        class Shape { draw() {} }
+        module.exports = process.env.B ? require("./b") : Shape;
+        === b.js
+        module.exports = process.env.A ? require("./a") : function other() {};
+        === own.js
+        function exports() {}
+        exports = module.exports = exports;
+        === use.js
+        const a = require("./a"), own = require("./own");
+        class Square extends a {}
+        new a().draw(); a().draw(); own().draw(); new Square().draw();
+        """,
+    )
+    warnings = []
+    answer = Index(tmp_path, on_warning=warnings.append).callers("Shape.draw")
+    assert warnings == []
+    assert [one.line for one in answer.definitions[0].callers] == [3]
+
+
 def test_a_fault_in_a_query_leaves_the_cache_alone(root):
     notices = []
     index = Index(root, on_warning=notices.append)

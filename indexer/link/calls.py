@@ -74,9 +74,8 @@ class Calls:
         if type(callee) is Module:
             if not callee.symbol.definition.spaces & Space.CALL:
                 return NOTHING  # it only shares the name of the function
-            return self.result(
-                user, self._resolver.force(self._resolver.default_of(callee)), arguments
-            )
+            held = self._resolver.exports.default_of(callee, is_held=True)
+            return self.result(user, held, arguments)
         if signatures := self._call_signatures(user, callee):
             return self.result(user, signatures, arguments)
         if signature := self.as_signature(user, callee):

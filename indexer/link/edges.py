@@ -290,7 +290,8 @@ class _CallLinker:
             return [one.symbol for one in resolver.hierarchy.lineage(own.symbol).types[1:2]], True
         is_used = is_call or language.explicit_exports  # a CommonJS module may be one function
         if type(value) is Module and is_used and value.symbol.definition.spaces & Space.CALL:
-            found = [self._targets(one, use) for one in options_of(resolver.default_of(value))]
+            default = resolver.exports.default_of(value)
+            found = [self._targets(one, use) for one in options_of(default)]
             return [one for symbols, _ in found for one in symbols], all(sure for _, sure in found)
         is_other = isinstance(value, (Outside, Module, Namespace)) or not (
             is_call or is_vague(value)

@@ -65,6 +65,23 @@ class Exports:
             return self._declared_type(module, name) or found
         return found
 
+    def default_of(self, module: Module, *, is_held: bool = False) -> Value:
+        """What a module stands for when it is called or extended, which is never a module again.
+
+        With `is_held`, a variable gives way to its value.
+        """
+        query = "default", module, is_held
+        return self._memo.get(query, UNKNOWN, self._default_of, module, is_held)
+
+    def _default_of(self, module: Module, is_held: bool) -> Value:
+        value = self.exported(module.symbol, DEFAULT_EXPORT, Space.ANY)
+        if type(value) is Missing:
+            return UNKNOWN
+        options = options_of(self._resolver.force(value) if is_held else value)
+        return union(
+            [self.default_of(o, is_held=is_held) if type(o) is Module else o for o in options]
+        )
+
     def declaration_file(self, module: Symbol) -> str | None:
         language = module.unit.language
         if module.kind != "file" or not (language.declaration_files or module.flags & Flag.DYNAMIC):

@@ -138,7 +138,7 @@ class Owners:
         resolver, known = self._resolver, dict[Symbol, None]()
         for position in self._names_of_types.get(letters(name), ()):
             for value in options_of(resolver.of_symbols([self._user.symbol(position)])):
-                value = resolver.default_of(value) if isinstance(value, Module) else value
+                value = resolver.exports.default_of(value) if isinstance(value, Module) else value
                 if isinstance(value, Static) and isinstance(value.of, Instance):
                     known[value.of.symbol] = None
         return list(known)

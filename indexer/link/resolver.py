@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from indexer.facts import AT_RUN_TIME, DEFAULT_EXPORT, MAY_BE_STALE, SELF, Expression, Op, Space
+from indexer.facts import AT_RUN_TIME, MAY_BE_STALE, SELF, Expression, Op, Space
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS, Flag
 from indexer.languages.base import Language
 from indexer.languages.layout import Layout
@@ -60,7 +60,6 @@ from indexer.link.values import (
 from indexer.link.wildcards import Wildcards
 
 Operands: TypeAlias = tuple[int, ...]
-MAX_DEFAULT_STEPS = 4
 _CALLS_VARIABLES = ("python", "javascript")
 _FORCED = frozenset({Variable, Union, Function})
 # Names a type variable whose bounds are two types that a value has at once, such as a mixin's.
@@ -213,15 +212,6 @@ class Resolver:
                 return value
         return Variable(symbol)
 
-    def default_of(self, module: Module) -> Value:
-        """What a module stands for when it is called or extended."""
-        for _ in range(MAX_DEFAULT_STEPS):  # it may only pass on another module
-            value = self.exports.exported(module.symbol, DEFAULT_EXPORT, Space.ANY)
-            if type(value) is not Module or value == module:
-                break
-            module = value
-        return UNKNOWN if isinstance(value, (Module, Missing)) else value
-
     def instance(self, of: Value, arguments: tuple[Value, ...] = ()) -> Value:
         """An instance of a type."""
         if type(of) is Static:
@@ -242,7 +232,7 @@ class Resolver:
         if type(of) is Function:
             return Instance(of.options[0].symbol)
         if type(of) is Module:
-            return self.instance(self.force(self.default_of(of)), arguments)
+            return self.instance(self.exports.default_of(of, is_held=True), arguments)
         # A literal has no construct signature, and searching it would go through all its parts.
         if type(of) is Instance and of.symbol.kind != "object":
             new = of.symbol.unit.language.operators.get("construct")

@@ -24,5 +24,5 @@ def insert_rows(
 
 @cache
 def _statement(table: str, values: str, rows: int) -> str:
-    # An error ends the whole transaction anyway. FAIL spares a journal for each statement.
-    return f"INSERT OR FAIL INTO {table} VALUES " + ", ".join([f"({values})"] * rows)
+    # A row that is given twice must not end a build. IGNORE also spares each statement a journal.
+    return f"INSERT OR IGNORE INTO {table} VALUES " + ", ".join([f"({values})"] * rows)

@@ -15,7 +15,8 @@ from indexer.store.cache import begin_writing, commit, run_script
 from indexer.store.rows import insert_rows
 
 # Every file that was read has a symbol of kind "file" in slot 0. The columns of calls, imports
-# and relations are those of the records in model.py.
+# and relations are those of the records in model.py. A site may be a possible call of several
+# names, such as a getter's and its property's.
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE files (
@@ -29,7 +30,7 @@ CREATE TABLE symbols (
 );
 CREATE TABLE calls (
     file INTEGER, site INTEGER, line INTEGER, caller INTEGER, name TEXT, kind TEXT, target INTEGER,
-    confidence INTEGER, receiver INTEGER, PRIMARY KEY (file, site, target)
+    confidence INTEGER, receiver INTEGER, PRIMARY KEY (file, site, target, name)
 ) WITHOUT ROWID;
 CREATE TABLE imports (
     file INTEGER, line INTEGER, name TEXT, specifier TEXT, module INTEGER, target INTEGER,

@@ -449,6 +449,22 @@ def test_a_java_getter_may_run_the_kotlin_property_that_fills_a_field(tmp_path):
     assert callers(tmp_path, tree, "Remote.url") == [("Use.host", "possible", None)]
 
 
+@pytest.mark.parametrize(("getter", "field"), [("getUrl", "url"), ("isOpen", "isOpen")])
+def test_a_getter_that_is_not_found_may_be_a_method_or_a_property(tmp_path, getter, field):
+    tree = f"""
+        === a.kt
+        class Remote : Host() {{
+            val {field}: Boolean get() = true
+        }}
+        === Host.java
+        class Host extends lib.Base {{}}
+        class Local extends Host {{ boolean {getter}() {{ return true; }} }}
+        class Use {{ void host(Host h) {{ h.{getter}(); }} }}
+    """
+    assert callers(tmp_path, tree, f"Remote.{field}") == [("Use.host", "possible", None)]
+    assert callers(tmp_path, tree, f"Local.{getter}") == [("Use.host", "possible", None)]
+
+
 @pytest.mark.parametrize("symbol", ["User.name", "User.getName", "setName"])
 @pytest.mark.parametrize(
     "model",
