@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 
 from indexer.languages.registry import usual_spelling
@@ -143,7 +143,12 @@ def join(folder: str, *parts: str) -> str:
 
 def closeness(one: str, other: str) -> int:
     """How many leading folders two paths share."""
-    return posixpath.commonprefix([one, other]).count("/")
+    return _shared_folders(one.rpartition("/")[0], other.rpartition("/")[0])
+
+
+@lru_cache(maxsize=4096)  # a name may have thousands of definitions in a few folders
+def _shared_folders(one: str, other: str) -> int:
+    return posixpath.commonprefix([f"{one}/", f"{other}/"]).count("/") if one and other else 0
 
 
 def nearest(paths: Iterable[str], to: str) -> str | None:

@@ -139,11 +139,11 @@ def union(values: Sequence[Value]) -> Value:
     for value in values:
         for option in value.options if type(value) is Union else (value,):
             if option is not NOTHING and option not in distinct:
+                if len(distinct) == MAX_OPTIONS:
+                    return UNKNOWN
                 distinct.append(option)
     if len(distinct) == 1:
         return distinct[0]
-    if len(distinct) > MAX_OPTIONS:
-        return UNKNOWN
     return Union(tuple(distinct)) if distinct else NOTHING
 
 
