@@ -1,7 +1,8 @@
 """Finding a name in a template, in settings or in the strings of code, with what qualifies it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from indexer.extract.hosts import Form, blanked, code_in, host_of
@@ -33,17 +34,29 @@ def is_name(name: str) -> bool:
     return name.rstrip("?!").isidentifier()
 
 
-def spellings(path: str, text: str, name: str, family: str | None) -> list[Spelling]:
-    """Of a file that is parsed, only the strings count."""
-    host = host_of(path)
-    inline = [] if host else list(_spellings("template", _inline_code(text), name))
-    if not (
-        host or any(mark in text for mark in (f"{name}'", f'{name}"', f" :{name}", f"(:{name}"))
-    ):
-        return inline
-    code = code_in(host.form if host else "script", text, for_browser=family == "javascript")
-    code = blanked(_EXPORT_LIST, code)
-    return [*inline, *_spellings(host.form if host else None, code, name)]
+class Spellings:
+    """Remembers each file's code, since a deleted file may take thousands of names with it."""
+
+    def __init__(self, read: Callable[[str], str]) -> None:
+        self._read = read
+        self.of = cache(self._find)
+        self._code = cache(self._find_code)
+        self._inline_code = cache(lambda path: _inline_code(read(path)))
+
+    def _find(self, path: str, name: str, family: str | None) -> list[Spelling]:
+        """Of a file that is parsed, only the strings count."""
+        if host := host_of(path):
+            return list(_spellings(host.form, self._code(path, family), name))
+        found = list(_spellings("template", self._inline_code(path), name))
+        literal = re.escape(name)
+        if re.search(rf"""{literal}(?:['"]|(?<=[ (]:{literal}))""", self._read(path)):
+            found += _spellings(None, self._code(path, family), name)
+        return found
+
+    def _find_code(self, path: str, family: str | None) -> str:
+        form = host.form if (host := host_of(path)) else "script"
+        code = code_in(form, self._read(path), for_browser=family == "javascript")
+        return blanked(_EXPORT_LIST, code)
 
 
 def has_inline_template(text: str) -> bool:

@@ -11,10 +11,10 @@ from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments, owner_name
 from indexer.analysis.text_spellings import (
     Spelling,
+    Spellings,
     has_inline_template,
     is_distinctive,
     is_name,
-    spellings,
     stem_of,
 )
 from indexer.extract.hosts import host_of, template_names
@@ -50,7 +50,7 @@ class TextUseFinder:
         self._graph = graph
         self._has_template = cache(lambda path: has_inline_template(read(path)))
         self._inheritance = Inheritance(graph)
-        self._spellings = cache(lambda path, *sought: spellings(path, read(path), *sought))
+        self._spellings = Spellings(read)
         self._namesakes = cache(lambda name: list(filter(self._can_be_named, graph.named(name))))
         self._behind = cache(lambda path: code_with_stem(graph, stem_of(path)))
         self._target = cache(self._as_target)
@@ -104,7 +104,7 @@ class TextUseFinder:
 
     def _lines(self, symbol: StoredSymbol, path: str, name: str) -> Iterator[int]:
         is_linked = symbol.family == "ruby" and language_of(path, "") == "erb"
-        for one in self._spellings(path, name, symbol.family):
+        for one in self._spellings.of(path, name, symbol.family):
             if one.is_code and is_linked:
                 continue
             if name != symbol.name and not (one.is_code and one.qualifiers):

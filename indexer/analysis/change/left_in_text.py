@@ -16,7 +16,7 @@ from indexer.analysis.change.tree import Tree
 from indexer.analysis.change.version import name_pattern, whole_name
 from indexer.analysis.inheritance import Inheritance
 from indexer.analysis.spelling import module_segments, name_segments
-from indexer.analysis.text_spellings import Spelling, is_distinctive, spellings, stem_of
+from indexer.analysis.text_spellings import Spelling, Spellings, is_distinctive, stem_of
 from indexer.extract.hosts import code_in, host_of, template_names
 from indexer.kinds import FUNCTION_KINDS, TYPE_KINDS
 from indexer.store.lookups import hosts_naming, hosts_with_word
@@ -53,7 +53,7 @@ class _Search:
         self._binds = cache(self._has_binding)
         self._is_lost_behind = cache(self._find_lost_behind)
         self._is_surely_gone = cache(self._find_surely_gone)
-        self._spellings = cache(lambda path, *sought: spellings(path, tree.read(path), *sought))
+        self._spellings = Spellings(tree.read)
         self._is_provided = cache(self._may_be_provided)
         self._code: dict[str, list[str]] = {}  # by name: the parsed source files that have it
         words = {name for one in lost for name in template_names(one.name, one.family)}
@@ -71,7 +71,7 @@ class _Search:
                     is_illustration(path) and not is_illustration(lost.edit.path)
                 ):
                     continue
-                for one in self._spellings(path, name, lost.family):
+                for one in self._spellings.of(path, name, lost.family):
                     if self._is_broken(lost, name, path, one):
                         yield path, one.line
 

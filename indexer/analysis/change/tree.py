@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property, partial
+from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit, read_edits
 from indexer.analysis.change.version import WORD, Version, whole_name
@@ -77,6 +78,20 @@ class Tree:
 
     def _paths_of(self, family: str | None) -> list[str]:
         return [path for path, file in self.files.items() if file.family == family]
+
+    def in_folder(self, folder: str) -> list[str]:
+        """Without those in its subfolders. The folder has no `/` at its end."""
+        return self._by_folder.get(folder, [])
+
+    def package(self, family: str | None, folder: str) -> list[str]:
+        return [path for path in self.in_folder(folder) if self.files[path].family == family]
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.files:
+            found.setdefault(dirname(path), []).append(path)
+        return found
 
     def including(self, path: str) -> set[str]:
         """A file of C or C++, and those that include it, also through others."""

@@ -132,6 +132,14 @@ class Version:
             for node in _leaves(self.root)
         ]
 
+    @cached_property
+    def token_numbers(self) -> dict[str, list[int]]:
+        """By text: the places in `tokens`."""
+        found: dict[str, list[int]] = {}
+        for number, token in enumerate(self.tokens):
+            found.setdefault(token.text, []).append(number)
+        return found
+
     def tokens_between(self, first: int, last: int) -> list[Token]:
         tokens, line = self.tokens, attrgetter("line")
         return tokens[bisect_left(tokens, first, key=line) : bisect_right(tokens, last, key=line)]

@@ -230,8 +230,7 @@ class FileAbsences:
         """The uses that are no site, such as a constant in a sum or a type in a signature."""
         members = [
             absence
-            for position, (op, one, _, _) in enumerate(self._frame.expressions)
-            if op == Op.MEMBER and one == name
+            for position in self._members.get(name, ())
             for absence in self._at(position, 0, "mention")
             if isinstance(absence.owner, (Module, Namespace))
         ]
@@ -241,6 +240,15 @@ class FileAbsences:
             if members or lost or self._may_lack_static(name):
                 # Tokens do not show what a variable hides, so they are too loose for a new name.
                 yield from filter(self._was_there, self._tokens_of(name, members, lost))
+
+    @cached_property
+    def _members(self) -> dict[str, list[int]]:
+        """By name, the expressions that take a member."""
+        found: dict[str, list[int]] = {}
+        for position, (op, name, _, _) in enumerate(self._frame.expressions):
+            if op == Op.MEMBER:
+                found.setdefault(name, []).append(position)
+        return found
 
     def _may_lack_static(self, name: str) -> bool:
         qualifiers = self._version.qualifiers

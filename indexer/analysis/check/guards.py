@@ -85,7 +85,7 @@ def is_asked_for(name: str, family: str, text: str) -> bool:
     )
     if family == "php" and "__wakeup" in text:  # it may be given an object of an older release
         tested += rf"|isset\(\$this->{word}\)"
-    return bool(re.search(tested, text))
+    return any(re.search(tested, line) for line in text.split("\n") if name in line)
 
 
 @lru_cache(maxsize=32)

@@ -17,6 +17,7 @@ class Hidden:
         self.is_constant = cache(self._find_constant)
         self.is_macro_field = cache(self._find_macro_field)
         self.is_in_broken_block = cache(self._find_in_broken_block)
+        self._is_in_broken_file = cache(self._find_in_broken_file)
         self._macro_text = cache(self._find_macro_text)
 
     def is_in_file(self, unit: Unit, name: str) -> bool:
@@ -37,15 +38,18 @@ class Hidden:
 
     def is_anywhere(self, absence: Absence) -> bool:
         """Where a name is shared between files, a definition in any of them would do."""
-        user = absence.user
-        paths = self._tree.of_family(user.language.family)
-        paths = paths if user.language.shared_namespaces else [user.path]
+        language = absence.user.language
+        only = None if language.shared_namespaces else absence.user.path
+        return self._is_in_broken_file(language.family, absence.name, only)
+
+    def _find_in_broken_file(self, family: str, name: str, only: str | None) -> bool:
+        paths = [only] if only else self._tree.of_family(family)
         broken = (self._tree.read(path) for path in paths if self._tree.files[path].error_line)
-        word = name_pattern(absence.name)
-        if user.language.family == "c":  # before a name or a star, it only gives a type
+        word = name_pattern(name)
+        if family == "c":  # before a name or a star, it only gives a type
             word += r"(?![ \t]*+(?!final\b|__)[*&\w])"
         defining = re.compile(rf"^\S.*{word}", re.MULTILINE)
-        return any(absence.name in text and defining.search(text) for text in broken)
+        return any(name in text and defining.search(text) for text in broken)
 
     def _find_in_broken_block(self, name: str) -> bool:
         return behind_syntax_error(self._tree.graph, name, self._tree.read) is not None

@@ -51,6 +51,9 @@ class ModuleDoubts:
         self._resolver = resolver
         self._hidden = hidden
         self.is_filled = cache(self._find_filled)
+        self._replaces_itself = cache(
+            lambda unit: bool(_REPLACES_ITSELF.search(tree.read(unit.path)))
+        )
         self._scripts = ScriptModules(tree)
         self._unindexed = Unindexed(tree)
 
@@ -73,8 +76,9 @@ class ModuleDoubts:
             )
         else:
             folder, is_package = owner.name[:-1], True
-            inside = (path for path in self._tree.files if posixpath.dirname(path) == folder)
-            units = list(filter(None, map(self._resolver.project.unit, inside)))
+            units = list(
+                filter(None, map(self._resolver.project.unit, self._tree.in_folder(folder)))
+            )
         if any(self._hidden.is_in_file(unit, name) for unit in units):
             return True
         if isinstance(owner, Namespace) and self._hidden.is_anywhere(absence):
@@ -84,7 +88,7 @@ class ModuleDoubts:
         is_package &= absence.user.language.family == "python"
         if is_package and (is_spread or self._unindexed.may_have_python(join(folder, name))):
             return True
-        if any(_REPLACES_ITSELF.search(self._tree.read(unit.path)) for unit in units):
+        if any(map(self._replaces_itself, units)):
             return True
         # A package often fills itself to keep an old name alive.
         return (is_package or not was_there) and any(map(self.is_filled, units))

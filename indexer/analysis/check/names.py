@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from difflib import get_close_matches
 from functools import cache, cached_property
-from posixpath import dirname
 
 from indexer.analysis.change.edits import Edit
 from indexer.analysis.change.tree import Tree
@@ -82,7 +81,8 @@ class _NameCheck:
                 self._add_unstarred(edit)
         mentions: dict[str, set[str]] = {}
         for family, words in self._removals.words.items():
-            mentions.update(tree.holding(words, tree.of_family(family)))
+            own = [path for path in tree.of_family(family) if tree.files[path].role in _OWN_ROLES]
+            mentions.update(tree.holding(words, own))
         for path in sorted({*edited, *mentions}):
             if path in self._facts.files and tree.files[path].role in _OWN_ROLES:
                 removed = mentions.get(path, set()) | self._removals.locals_of(path)
@@ -230,7 +230,7 @@ class _NameCheck:
 
     def _exists(self, user: Unit, place: str) -> bool:
         if user.language.family == "go":  # a folder with no code left is no package
-            return any(dirname(path) == place[:-1] for path in self._tree.of_family("go"))
+            return bool(self._tree.package("go", place[:-1]))
         return place in self._tree.files or place[:-1] in self._layout.folders
 
     def _was_missing(self, absence: Absence, edit: Edit | None) -> bool:
@@ -287,7 +287,7 @@ class _NameCheck:
         elif isinstance(owner, Module):
             holders = [owner.symbol]
         elif isinstance(owner, Namespace):
-            inside = (p for p in self._facts.files if p.rpartition("/")[0] == owner.name[:-1])
+            inside = self._tree.in_folder(owner.name[:-1])
             holders = [unit.file for unit in map(self._resolver.project.unit, inside) if unit]
         names = {member.name for one in holders for member in one.unit.members(one)}
         return sorted(names - {absence.name})

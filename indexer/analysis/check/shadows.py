@@ -24,9 +24,8 @@ def shadowed_lines(version: Version, unit: Unit, name: str, binders: list[int]) 
 
 def _of_members(version: Version, unit: Unit, name: str) -> Iterator[range]:
     """In a language with no implicit `self`, few members are seen by their bare name."""
-    spans = {one.slot: range(one.start_line, one.end_line + 1) for one in version.facts.outlines}
-    for one in unit.definitions:
-        if one.name != name or one.kind == "import" or not one.parent or is_embedded(unit, one):
+    for one in (symbol.definition for symbol in unit.named(name)):
+        if one.kind == "import" or not one.parent or is_embedded(unit, one):
             continue
         holder = unit.definitions[one.parent]
         is_in_body = holder.kind == "enum" and unit.language.family == "javascript"
@@ -34,7 +33,8 @@ def _of_members(version: Version, unit: Unit, name: str) -> Iterator[range]:
         if unit.language.implicit_self or is_globbed or one.flags & Flag.LOCAL:
             yield _EVERYWHERE
         elif is_in_body or unit.language.sequential or holder.kind in ("module", "namespace"):
-            yield spans.get(holder.slot, _EVERYWHERE)
+            outline = next((o for o in version.facts.outlines if o.slot == holder.slot), None)
+            yield range(outline.start_line, outline.end_line + 1) if outline else _EVERYWHERE
 
 
 def _function_around(version: Version, line: int) -> range:

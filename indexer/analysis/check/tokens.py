@@ -55,14 +55,15 @@ def appearances(version: Version, name: str) -> Appearances:
     is_store = language.name in ("svelte", "swift") and f"${name}" not in language.builtins
     spellings = (name, f"${name}") if is_store else (name,)
     marks = MEMBER_MARKS if language.family in ("c", "php") else MEMBER_MARKS - {"->"}
+    if language.name == "python":
+        holding = (one for one in version.tokens if name in one.text)
+        found.bare.extend(one.line for one in holding if _is_quoted_type(one, name))
     edge = Token(0, "", version.root)
     tokens = [edge, edge, *version.tokens, edge]
-    for number, token in enumerate(tokens):
-        if language.name == "python" and name in token.text and _is_quoted_type(token, name):
-            found.bare.append(token.line)
-        if token.text not in spellings or (before := tokens[number - 1]).text in ("\\", "$"):
+    for number in (at + 2 for one in spellings for at in version.token_numbers.get(one, ())):
+        before, token, after = tokens[number - 1 : number + 2]
+        if before.text in ("\\", "$"):
             continue
-        after = tokens[number + 1]
         if not token.is_name:
             if token.node.type.endswith("identifier_pattern"):  # `{ name }: Props`
                 found.binders.append(token.line)

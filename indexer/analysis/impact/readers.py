@@ -3,9 +3,8 @@
 import posixpath
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -117,15 +116,8 @@ class Readers:
             importers = self._tree.importers(name.path)
             paths = {name.path, *(path for path in importers if not self._has_own(path, name))}
         if name.family not in _BY_IMPORT:
-            paths.update(self._packages[name.family, posixpath.dirname(name.path)])
+            paths.update(self._tree.package(name.family, posixpath.dirname(name.path)))
         return paths
-
-    @cached_property
-    def _packages(self) -> defaultdict[tuple[str | None, str], list[str]]:
-        found: defaultdict[tuple[str | None, str], list[str]] = defaultdict(list)
-        for path, file in self._tree.files.items():
-            found[file.family, posixpath.dirname(path)].append(path)
-        return found
 
     def _has_own(self, path: str, name: Name) -> bool:
         """Whether the word means only a top-level definition of that file."""
