@@ -480,6 +480,21 @@ def test_modules_that_may_stand_for_each_other_end(tmp_path, monkeypatch):
     assert [one.line for one in answer.definitions[0].callers] == [3]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.rs", "impl Self::Shaped for Boxed { fn area(&self) { Self::side(); } }"),
+        ("a.swift", "extension Date: Date.Shaped { func area() { self.side() } }"),
+    ],
+)
+def test_an_outside_type_whose_supertype_is_its_own_member_ends(tmp_path, monkeypatch, name, text):
+    let_endless_recursion_show(monkeypatch)
+    (tmp_path / name).write_text(text)
+    warnings = []
+    assert Index(tmp_path, on_warning=warnings.append).callers("area").definitions
+    assert warnings == []
+
+
 def test_a_fault_in_a_query_leaves_the_cache_alone(root):
     notices = []
     index = Index(root, on_warning=notices.append)

@@ -274,3 +274,21 @@ def test_a_definition_is_one_block_with_the_line_above_its_name(lead_in):
     cut = Indentation(source)
     starts = [source[one.start :].partition(b"\n")[0] for one in cut.inside(cut.whole())]
     assert starts == [b"int before;", lead_in.encode(), b"int after;"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.js", ".function={}"),
+        ("a.ts", "function tend(:const[first=bag;"),
+        ("a.go", "package;"),
+        ("a.swift", "func run(){switch event{(_,}"),
+        ("a.vue", "<script >defineComponent({:{count(){}}{)"),
+        ("a.vue", "<script>defineProps<{>()</script<template< @=/"),
+    ],
+)
+def test_a_node_that_lacks_a_part_does_not_cost_the_file(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    warnings = []
+    assert {one["file"] for one in Index(tmp_path, on_warning=warnings.append).export()} == {name}
+    assert warnings == []

@@ -166,7 +166,7 @@ def _wanted_as_argument(reader: Reader, node: Node) -> int:
     call = reader.value(listed and listed.parent)
     if argument is None or listed is None:
         return Op.UNKNOWN
-    return forms.expected_argument(reader, call, parts(listed).index(argument))
+    return forms.expected_argument(reader, call, forms.position_in(listed, argument))
 
 
 def initialised(reader: Reader, name: Node) -> int:

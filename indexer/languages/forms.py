@@ -24,6 +24,11 @@ def parts(node: Node | None) -> list[Node]:
     return list(filterfalse(_IS_EXTRA, node.named_children)) if node else []
 
 
+def position_in(holder: Node | None, node: Node) -> int:
+    """Among the `parts`, which a node that is a syntax error is not one of."""
+    return sum(one.start_byte < node.start_byte for one in parts(holder))
+
+
 def child(which: str | int) -> Pick:
     """Picks a child by its field name, or by its position among the named ones."""
     if isinstance(which, str):

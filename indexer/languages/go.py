@@ -167,7 +167,7 @@ def _refine(reader: Reader, draft: Draft) -> bool:
 
 def _name_package(reader: Reader, draft: Draft) -> bool:
     """A package whose name its import path may not tell says it under _OWN_NAME."""
-    name = reader.text(draft.node).split()[-1]
+    name = "".join(reader.text(draft.node).split()[-1:])
     folder = reader.path.rpartition("/")[0]
     draft.definition.flags |= Flag.HIDDEN
     if draft.definition.kind == "namespace":
@@ -175,7 +175,7 @@ def _name_package(reader: Reader, draft: Draft) -> bool:
     else:
         draft.definition.flags |= Flag.ALIAS
         draft.value = partial(reader.emit, Op.MODULE, ".")
-    return name not in ("main", usual_name(folder)) and not reader.path.endswith("_test.go")
+    return name not in ("", "main", usual_name(folder)) and not reader.path.endswith("_test.go")
 
 
 def _add_unnamed_fields(reader: Reader, draft: Draft) -> None:

@@ -39,7 +39,7 @@ def _asked_of(reader: Reader, node: Node, steps: int) -> int:
         case "assignment_expression":
             return reader.value(get("left"))
         case "argument_list":
-            call, position = holder.parent, forms.parts(holder).index(node)
+            call, position = holder.parent, forms.position_in(holder, node)
             elements = _on_elements(reader, call) if _has_one_parameter(node) else Op.UNKNOWN
             return elements or forms.expected_argument(reader, reader.value(call), position)
         case "return_statement" | "lambda_expression":

@@ -136,7 +136,7 @@ def _attach(reader: Reader, value: Node, captures: Captures) -> None:
     text = reader.text(owner)
     if text in _aliases_of_exports(reader.source):
         _export_as(reader, reader.text(name), name, value)
-    elif text[0].isupper() and reader.text(name) != "prototype" and _names_code(reader, value):
+    elif text[:1].isupper() and reader.text(name) != "prototype" and _names_code(reader, value):
         side = ON_INSTANCES if text.endswith(".prototype") else ON_CLASS
         extension = reader.extension(parts(owner)[0] if side == ON_INSTANCES else owner)
         held = partial(any_value, reader, value)

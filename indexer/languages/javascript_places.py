@@ -49,7 +49,7 @@ def _asked_of(reader: Reader, node: Node, steps: int) -> int:
         return forms.operate(reader, "element", _asked_of(reader, holder, steps))
     if kind == "arguments" and holder.named_child_count <= _MAX_ARGUMENTS:
         return forms.expected_argument(
-            reader, reader.value(holder.parent), parts(holder).index(node)
+            reader, reader.value(holder.parent), forms.position_in(holder, node)
         )
     if kind == "jsx_expression":
         return _of_prop(reader, holder.parent)

@@ -54,8 +54,8 @@ def _object_type(reader: Reader, node: Node) -> int:
 
 def _lookup_type(reader: Reader, node: Node) -> int:
     """`Props["user"]`, or `Users[number]`."""
-    whole, *_, key = parts(node)
-    if forms.child_of_type(key, "string"):
+    whole, key = forms.child(0)(node), forms.child(-1)(node)
+    if key and forms.child_of_type(key, "string"):
         return property_of(reader, reader.text(key)[1:-1], reader.type(whole))
     return forms.operate(reader, "index", reader.type(whole))
 

@@ -110,7 +110,7 @@ def _mark_parameters(reader: Reader, draft: Draft) -> None:
             captures["default"] = [default]
         if node.children[-1].type == "...":
             captures["variadic"] = [node]
-        declared = captures["type"][0]
+        declared = captures.get("type", [node])[0]
         before = reader.source[node.start_byte : declared.start_byte]
         if b"@autoclosure" in before and declared.type == "function_type":
             captures["type"] = parts(declared)[-1:]  # which is what its callers write

@@ -117,8 +117,13 @@ def _are_own(reader: Reader, options: Node) -> bool:
 
 def _inside_template(reader: Reader, options: Node) -> Node | None:
     """A place in its scope, if these options are the template's."""
+    place = _template_start(reader)
+    return place if place and _are_own(reader, options) else None
+
+
+def _template_start(reader: Reader) -> Node | None:
     template = _part(reader, TEMPLATE)
-    return template.children[0] if template and _are_own(reader, options) else None
+    return template.child(0) if template and template.child_count else None
 
 
 def _holder(section: Node) -> Node:
@@ -141,8 +146,8 @@ def _offer(reader: Reader, options: Node, members: Later) -> None:
 
 def _offer_props(reader: Reader, declared: Node, captures: Captures) -> None:
     """The template has the members of `defineProps<T>()` by their bare names."""
-    if template := _part(reader, TEMPLATE):
-        reader.add_wildcard(template.children[0], partial(reader.type, declared))
+    if place := _template_start(reader):
+        reader.add_wildcard(place, partial(reader.type, declared))
 
 
 def _declare_given(reader: Reader, names: Node, captures: Captures) -> None:

@@ -85,7 +85,7 @@ class OutsideMembers:
 
     def _of_parts(self, parts: list[Symbol], owner: Outside, name: str, space: int) -> Value | None:
         """A member that the tree adds to an outside type."""
-        children = self._resolver.project.children
+        children, memo = self._resolver.project.children, self._resolver.memo
 
         def own(part: Symbol) -> Value | None:
             symbols = tuple(children(part, name, space))
@@ -99,7 +99,8 @@ class OutsideMembers:
 
         def answers(part: Symbol) -> Iterator[Value | None]:
             yield own(part)
-            for base in self._hierarchy.bases(part):
+            # Through the memo, since a supertype may be named as a member of this very type.
+            for base in memo.get(("bases", part), list[Value](), self._hierarchy.bases, part):
                 if type(base) is Instance:
                     yield self._members.of_instance(base, owner, name, space)
 
