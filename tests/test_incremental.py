@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import time
+import weakref
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -12,7 +13,7 @@ import pytest
 
 from indexer.index import Index
 from indexer.link import hierarchy, memo, wildcards
-from indexer.refresh import workers
+from indexer.refresh import jobs, workers
 from indexer.scan.snapshot import is_current
 from tests.mutations import EDITS
 from tests.support import (
@@ -277,3 +278,21 @@ def test_a_root_that_is_a_package_goes_by_its_folders_name(tmp_path):
     assert Index(root).callers("go").definitions[0].counts["exact"] == 1
     renamed = root.rename(tmp_path / "other")
     assert Index(renamed).callers("go").definitions[0].counts["exact"] == 0
+
+
+def test_a_resolver_that_starts_afresh_frees_its_files_and_changes_no_answer(tmp_path, monkeypatch):
+    root = write_tree(tmp_path / "tree", SHOP)
+    usual = built_from_nothing(root, tmp_path / "scratch")
+    loaded, kept, link_file = weakref.WeakSet(), [], jobs.link_file
+
+    def link(resolver, *file):
+        kept.append(len(loaded))
+        links = link_file(resolver, *file)
+        loaded.update(resolver.project._units.values())
+        return links
+
+    monkeypatch.setattr(jobs, "link_file", link)
+    monkeypatch.setattr(jobs, "MAX_REMEMBERED", -1)
+    assert everything_known(root) == usual
+    assert len(kept) > 1
+    assert not any(kept)

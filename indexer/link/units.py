@@ -144,6 +144,11 @@ class Project:
         self.probes: dict[tuple[str, str], str | None] = {}
         self.new_probes: list[Probe] = []
 
+    def release(self) -> None:
+        """Cut the cycles of the files and the answers, which frees them. Nothing works after it."""
+        for holder in (self._memo, *self._units.values(), self):
+            vars(holder).clear()
+
     def unit(self, path: str) -> Unit | None:
         unit = self._units.get(path)
         if unit is None and (entry := self._source.files.get(path)):

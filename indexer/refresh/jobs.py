@@ -120,20 +120,23 @@ class LinkJob:
         return FactReader(self.facts_path, self.files, self.fact_rows)
 
     def __call__(self, path: str) -> Links:
-        if self._resolver is None or len(self._resolver.memo) > MAX_REMEMBERED:
-            is_replaced, self._resolver = (
-                self._resolver is not None,
-                Resolver(self._facts, self.layout),
-            )
-            if is_replaced:
-                gc.collect()
+        if self._resolver and len(self._resolver.memo) > MAX_REMEMBERED:
+            self._drop_resolver()
+        self._resolver = self._resolver or Resolver(self._facts, self.layout)
         try:
             return link_file(self._resolver, path, self._facts.body(path))
         except (sqlite3.Error, OSError, MemoryError):
             raise
         except Exception as error:  # a fault of ours on odd code costs only this file's edges
-            self._resolver = None
+            self._drop_resolver()
             return self.failed(path, f"failed ({error!r})")
+
+    def _drop_resolver(self) -> None:
+        """A collection alone is slow, and would keep the files that untracked values refer to."""
+        if self._resolver:
+            self._resolver.project.release()
+        self._resolver = None
+        gc.collect()
 
     def failed(self, path: str, cause: str = "crashed or hung") -> Links:
         # A reader of its own, since the job may yet be handed to another worker.
