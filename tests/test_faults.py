@@ -485,9 +485,10 @@ def test_modules_that_may_stand_for_each_other_end(tmp_path, monkeypatch):
     [
         ("a.rs", "impl Self::Shaped for Boxed { fn area(&self) { Self::side(); } }"),
         ("a.swift", "extension Date: Date.Shaped { func area() { self.side() } }"),
+        ("a.rb", "def area; end\nclass def Base\n  load\nend\nAdmin::Panel"),
     ],
 )
-def test_an_outside_type_whose_supertype_is_its_own_member_ends(tmp_path, monkeypatch, name, text):
+def test_an_extension_that_leads_into_itself_ends(tmp_path, monkeypatch, name, text):
     let_endless_recursion_show(monkeypatch)
     (tmp_path / name).write_text(text)
     warnings = []

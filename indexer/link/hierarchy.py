@@ -84,15 +84,19 @@ class Hierarchy:
         twins = [p for p in listed if p.flags & Flag.PARTIAL and self._full_name(p) == wanted]
         return sorted(twins, key=_is_away_from_home)
 
-    def _full_name(self, symbol: Symbol) -> tuple[str, ...]:
-        """The namespace, then the names of the types around it, then its own."""
+    def _full_name(self, symbol: Symbol, followed: tuple[Symbol, ...] = ()) -> tuple[str, ...]:
+        """The namespace, then the names of the types around it, then its own.
+
+        Broken code may extend what lies inside the extension, so each is `followed` just once.
+        """
         if symbol.parent is None or symbol.kind == "namespace":
             return (symbol.definition.namespace,)
-        if symbol.kind == "extension" and type(target := self.extended(symbol)) is Instance:
-            return self._full_name(target.symbol)
+        is_extension = symbol.kind == "extension" and symbol not in followed
+        if is_extension and type(target := self.extended(symbol)) is Instance:
+            return self._full_name(target.symbol, (*followed, symbol))
         spaces = symbol.definition.spaces
         arity = (str(spaces),) if Space.is_generic(spaces) else ()
-        return (*self._full_name(symbol.parent), *arity, symbol.name)
+        return (*self._full_name(symbol.parent, followed), *arity, symbol.name)
 
     def listed_parts(self, language: Language, name: str) -> list[Symbol]:
         return self._resolver.project.listed(language, keys.PARTS, name)
