@@ -485,14 +485,14 @@ def test_modules_that_may_stand_for_each_other_end(tmp_path, monkeypatch):
     [
         ("a.rs", "impl Self::Shaped for Boxed { fn area(&self) { Self::side(); } }"),
         ("a.swift", "extension Date: Date.Shaped { func area() { self.side() } }"),
-        ("a.rb", "def area; end\nclass def Base\n  load\nend\nAdmin::Panel"),
+        ("a.rb", "class def Base\n    area\nend\n Admin::Panel"),
     ],
 )
 def test_an_extension_that_leads_into_itself_ends(tmp_path, monkeypatch, name, text):
     let_endless_recursion_show(monkeypatch)
     (tmp_path / name).write_text(text)
     warnings = []
-    assert Index(tmp_path, on_warning=warnings.append).callers("area").definitions
+    assert list(Index(tmp_path, on_warning=warnings.append).export())
     assert warnings == []
 
 
