@@ -143,12 +143,12 @@ def join(folder: str, *parts: str) -> str:
 
 def closeness(one: str, other: str) -> int:
     """How many leading folders two paths share."""
-    return _shared_folders(one.rpartition("/")[0], other.rpartition("/")[0])
+    return _shared_folders(one[: one.rfind("/") + 1], other[: other.rfind("/") + 1])
 
 
 @lru_cache(maxsize=4096)  # a name may have thousands of definitions in a few folders
 def _shared_folders(one: str, other: str) -> int:
-    return posixpath.commonprefix([f"{one}/", f"{other}/"]).count("/") if one and other else 0
+    return posixpath.commonprefix([one, other]).count("/")
 
 
 def nearest(paths: Iterable[str], to: str) -> str | None:

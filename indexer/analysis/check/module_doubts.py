@@ -76,9 +76,8 @@ class ModuleDoubts:
             )
         else:
             folder, is_package = owner.name[:-1], True
-            units = list(
-                filter(None, map(self._resolver.project.unit, self._tree.in_folder(folder)))
-            )
+            inside = self._tree.in_folder(folder)
+            units = list(filter(None, map(self._resolver.project.unit, inside)))
         if any(self._hidden.is_in_file(unit, name) for unit in units):
             return True
         if isinstance(owner, Namespace) and self._hidden.is_anywhere(absence):
