@@ -48,8 +48,8 @@ class Spellings:
         if host := host_of(path):
             return list(_spellings(host.form, self._code(path, family), name))
         found = list(_spellings("template", self._inline_code(path), name))
-        literal = re.escape(name)
-        if re.search(rf"""{literal}(?:['"]|(?<=[ (]:{literal}))""", self._read(path)):
+        text = self._read(path)
+        if any(mark in text for mark in (f"{name}'", f'{name}"', f" :{name}", f"(:{name}")):
             found += _spellings(None, self._code(path, family), name)
         return found
 
