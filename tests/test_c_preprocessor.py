@@ -91,10 +91,15 @@ def test_what_the_grammar_lacks_is_no_syntax_error(code):
     assert extract("a.cc", f"using a::b;\n{code}\n", registry.load("cpp")).error_line == 0
 
 
-def defined(code, language):
+def extracted(code, language="cpp"):
     extraction = extract(f"a.{language}", code.replace("|", "\n") + "\n", registry.load(language))
     assert extraction.error_line == 0
-    return ", ".join(f"{one.kind} {one.name}" for one in extraction.outlines if one.name)
+    return extraction
+
+
+def defined(code, language):
+    outlines = extracted(code, language).outlines
+    return ", ".join(f"{one.kind} {one.name}" for one in outlines if one.name)
 
 
 @pytest.mark.parametrize("language", ["c", "cpp"])
@@ -126,6 +131,16 @@ def defined(code, language):
         ("typedef long (LIB_CALL *reader)(void *to, long size);", "type reader"),
         ("Db_DEPRECATED(3.9) DbAPI_FUNC(int) ready(void);", "function ready"),
         ("Net_API int connect(int port);", "function connect"),
+        ("LIB_API void (*on_exit)(int code) = NULL;", "variable on_exit"),
+        ("LIB_API int (LIB_CALL *on_open)(void) = NULL;", "variable on_open"),
+        ("typedef size (LIB_ENTRYP reader) (void);", "type reader"),
+        ("static int reduce _((struct parser *p, long act));", "function reduce"),
+        ("void die(const char *why) db_attribute_noreturn();", "function die"),
+        ("int say(const char *format, ...) db_attribute_printf(1, 2);", "function say"),
+        ("LIB_COLD LIB_FUNCTION(set_lenient)|{}", "function set_lenient"),
+        ("LIB_BOOL IS_READY(void)|{}", "function IS_READY"),
+        ("LIB_METHOD(Closure, bind)|{}", "function bind"),
+        ("@class A;|@interface B : A|@property int size;|@end|int f(void);", "function f"),
     ],
 )
 def test_a_macro_in_a_declaration_is_not_its_name(code, symbols, language):
@@ -148,6 +163,13 @@ def test_a_macro_in_a_declaration_is_not_its_name(code, symbols, language):
         ("LIB_NAMESPACE_BEGIN|Pen::Pen(int width) : width_(width) {}", "constructor Pen"),
         ("template<> LIB_INLINE Pair add<Pair>(const Pair& a) {}", "function add"),
         ("Pen* lib_nonnull Pen::clone() {}", "method clone"),
+        ("class Pen {|  LIB_INLINE Pen(int w) : w(w), ink(w) {}|};", "class Pen, constructor Pen"),
+        ("struct Pen {|  explicit ON_GPU LIB_INLINE Pen();|};", "struct Pen, constructor Pen"),
+        ("struct Pen {|  template <class T> LIB_API Pen(T);|};", "struct Pen, constructor Pen"),
+        ("struct Pen {|  HRESULT Draw(int w);|};", "struct Pen, method Draw"),
+        ("inline Pen::operator double() {}", "method operator double"),
+        ("struct Pen { static Ink Box::*slot(Tag *) {} };", "struct Pen, method slot"),
+        ("extern template class Box<Pen>;|void f();", "function f"),
     ],
 )
 def test_a_macro_does_not_hide_a_class_or_its_members(code, symbols):
@@ -186,3 +208,39 @@ void clear(void)
     for callee, line in ("__holds", 4), ("__drop", 7):
         (call,) = index.callers(callee).definitions[0].callers
         assert (call.line, call.caller) == (line, f"{name}::clear")
+
+
+@pytest.mark.parametrize(
+    ("code", "calls"),
+    [
+        ("if (unsigned(kind()) < 3) go();", "kind go"),
+        ("put(typename Map<K>::value_type(key(), 1));", "put value_type key"),
+        ("foreach (Name const& one, names()) {|    one.go();|  }", "names go"),
+        ("forever {|    step();|  }", "step"),
+        ("FETCH(int, rows);|  FETCH(const Cell *, cell);|  go();", "FETCH FETCH go"),
+        ("USE_PRIVATE(const Pen);|  go();", "USE_PRIVATE go"),
+        ("GET_STRUCT(self, struct pinned, &type, data);", "GET_STRUCT"),
+        ("enum : int { most = 6 };|  go();", "go"),
+    ],
+)
+def test_the_calls_in_and_after_what_the_grammar_lacks(code, calls):
+    sites = extracted(f"void f() {{|  {code}|}}").body.sites()
+    assert [use.name for use, _ in sites if use.kind != "reference"] == calls.split()
+
+
+@pytest.mark.parametrize(
+    ("code", "signature"),
+    [
+        ("int|SHA1_Init(int, char *);", "SHA1_Init(int, char *) -> int"),
+        ("class UUID {|  UUID(int, const Seed *);|};", "UUID(int, const Seed *)"),
+        ("NORETURN(void fail(const char *));", "fail(const char *) -> void"),
+        ("void set(Flags flags = { });", "set(Flags flags = …) -> void"),
+        ("template <class T> inline LIB_INLINE T swapped(T one) {}", "swapped(T one) -> T"),
+        ("template <> LIB_INLINE Pair add <Pair>(Pair a) {}", "add(Pair a) -> Pair"),
+        ("LIB_API Mask operator < (Mat a, Mat b);", "operator<(Mat a, Mat b) -> Mask"),
+        ("struct Pen {|  LIB_INLINE operator bool();|};", "operator bool()"),
+        ("struct Pen {|  BOOL operator ==(Pen other);|};", "operator==(Pen other) -> BOOL"),
+    ],
+)
+def test_a_signature_is_as_written_but_for_its_macros(code, signature):
+    assert extracted(code).outlines[-1].signature == signature

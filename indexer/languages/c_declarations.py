@@ -33,6 +33,7 @@ _STATEMENTS = ("declaration", "field_declaration", "type_definition")
 _INDIRECT = ("pointer_declarator", "reference_declarator", "array_declarator")
 _TEMPLATED = ("template_type", "template_function", "template_method")
 _MACRO_NAME = re.compile(r"[A-Z_][A-Z0-9_]+")
+_OWNER_AND_NAME = re.compile(r"\([A-Z]\w*, _*[a-z]\w*\)")
 _STARS = re.compile(rf"{COMMENT}|([*&])")
 # What is left of `Color::red(A, B)` without its name.
 _QUALIFIER = re.compile(r"^(?:\w+(?:<[^<>]*>)?::)+(?:\(.*\)$)?|\b(?:\w+::)+(?!\w)")
@@ -379,7 +380,9 @@ def _name_by_arguments(reader: Reader, draft: Draft, parameters: Node, typed: bo
     draft.signature = draft.definition.name + reader.text(parameters)
     if words and macro:
         is_member = typed and len(words) == 2  # of a test fixture, whose members it may use
-        draft.name_node = words[is_member]
+        # C has no classes, but names a method so too: `METHOD(Closure, bind)`.
+        is_second = is_member or _OWNER_AND_NAME.fullmatch(reader.text(parameters))
+        draft.name_node = words[bool(is_second)]
         draft.definition.name = reader.text(draft.name_node)
         if is_member:
             draft.captures["owner"] = words[:1]

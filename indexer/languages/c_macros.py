@@ -4,76 +4,87 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, pairwise, takewhile
-from typing import TypeAlias
 
-Edit: TypeAlias = tuple[int, int, str]
+from indexer.languages.c_gaps import gap_edits
+from indexer.languages.c_words import (
+    ANGLES,
+    BASIC,
+    CONSTRUCTOR,
+    MACRO,
+    NEARBY,
+    PARENTHESES,
+    SPECIFIER,
+    STATEMENT,
+    TAG,
+    Edit,
+    before,
+    starts_statement,
+)
 
 # Opens a comment that holds a macro call which had to make way, and still counts as a call.
 KEPT_CALL = "/*@"
 
-_SPECIFIER = """(?:static|extern|inline|const|volatile|register|typedef|virtual|explicit|friend
-    |constexpr|consteval|constinit|mutable|thread_local|typename|restrict|_Noreturn|_Atomic)\\b"""
-_BASIC = r"(?:unsigned|signed|long|short|int|char|double|float|void|bool|auto)\b"
-_STATEMENT = """(?:return|else|do|case|goto|if|for|while|switch|sizeof|new|delete|throw|using
-    |namespace|template|operator|public|private|protected|default|try|catch|and|or|not|final
-    |override|noexcept|requires|concept|co_await|co_return|co_yield|break|continue)\\b"""
-_TAG = r"(?:struct|union|enum(?:\s+class|\s+struct)?|class)\b"
-# Upper case, also after a library's prefix as in `Net_API` or `wxOVERRIDE`; two leading
-# underscores; or a format attribute such as `printflike(1, 2)`.
-_MACRO = (
-    r"(?:_*[A-Z][A-Z0-9]*+_\w*+|[A-Z][A-Z0-9]{2,}+|[A-Z]{2}(?=\()|__\w++"
-    r"|_?[A-Za-z][A-Za-z0-9]*+_"
-    r"(?:API|EXPORT|DLL|INLINE|DEPRECATED|[A-Z]{2,}+_[A-Z]{3}[A-Z_]*+)"
-    r"|[A-Z][a-z]++API_[A-Z]++|(?!is|to|as|on)[a-z]{2}[A-Z]{2}[A-Z_]{4}[A-Z\d_]*+"
-    r"|[a-z]++(?=\(\d++,\s?\d++\)\s++[\w*]))\b"
-)
-_PARENTHESES = r"\((?>(?:[^();{}]|\((?>(?:[^();{}]|\([^();{}]*+\))*)\))*)\)"
-_ANGLES = r"<(?>(?:[^<>;{}]|<(?>(?:[^<>;{}]|<[^<>;{}]*+>)*)>)*)>"
-_WORD = rf"(?!{_STATEMENT}|{_SPECIFIER})[A-Za-z_~]\w*+(?>(?:{_ANGLES})?)"
+_WORD = rf"(?!{STATEMENT}|{SPECIFIER})[A-Za-z_~]\w*+(?>(?:{ANGLES}|[ ]++{ANGLES}(?=\())?)"
 # One type or name. A declaration has two of them; any more are macros.
 _UNIT = rf"""(?>
-    {_BASIC}(?>(?:\s+{_BASIC})*)
-    |{_MACRO}[ \t]*+{_PARENTHESES}(?=[\s*&]*+[A-Za-z_~]|\s*\([ ]?\w+[ ]?\)\s*\()
-     (?!\s*(?:const|{_STATEMENT})\s*[;{{])
-    |operator\b|\([ ]?\w+[ ]?\)(?=\s*\()
-    |(?>(?:{_TAG}\s+)?)(?:::)?{_WORD}(?>(?:::(?:operator\b|{_WORD}))*)
+    {BASIC}(?>(?:\s+{BASIC})*)
+    |{MACRO}[ \t]*+{PARENTHESES}(?=[\s*&]*+[A-Za-z_~]|\s*\([ ]?\w+[ ]?\)\s*\()
+     (?!\s*(?:const|{STATEMENT})\s*[;{{])
+    |operator\b|\([ ]?(?:(?:{MACRO}[ ]?)?\*[ ]?)?\w+[ ]?\)(?=\s*\()
+    |(?>(?:{TAG}\s+)?)(?:::)?{_WORD}(?>(?:::(?:operator\b|{_WORD}))*)
 )"""
-_GAP = rf"(?>(?:[\s*&]++|{_SPECIFIER})*)"
-_UNITS = re.compile(rf"{_SPECIFIER}|({_UNIT})", re.VERBOSE)
+_GAP = rf"(?>(?:[\s*&]++|{SPECIFIER})*)"
+_UNITS = re.compile(rf"{SPECIFIER}|({_UNIT})", re.VERBOSE)
+# Most code, and far cheaper to rule out so: one or two words, or a plain call.
+_TOO_SHORT = r'[a-z][a-z_]*+[ ]?\((?!\d)|\w++(?>(?:[ *&]++\w*+)?)[ ]?[-,;)=.+\[/"!{}|]'
 _CROWDED = re.compile(
-    rf"""[\n(,;{{>](?:(?<!>)|(?=[ ]{_MACRO}))[ \t]*+(?>(?:{_SPECIFIER}\s*+)*)
-    (?P<units>(?>(?:{_UNIT}{_GAP}){{3,8}})|{_MACRO}{_PARENTHESES}{_GAP}{_UNIT}\s*+(?=[(;=\[]))
-    (?=[(;=\[,){{]|:(?!:)|(?<=operator))""",
+    rf"""[\n(,;{{>](?:(?<!>)|(?=[ ](?:(?:inline|static)[ ])*+{MACRO}))
+    [ \t]*+(?=[\w~:(])(?!{_TOO_SHORT})(?>(?:{SPECIFIER}\s*+)*)
+    (?P<units>(?>(?:{_UNIT}{_GAP}){{3,8}})|{MACRO}{PARENTHESES}{_GAP}{_UNIT}\s*+(?=[(;=\[]))
+    (?=[(;=\[,){{]|:(?!:)|(?<=operator)|(?<=operator[ ]))""",
     re.VERBOSE,
 )
-_ARGUMENTS = re.compile(_PARENTHESES)
-_IS_MACRO = re.compile(_MACRO)
+_ARGUMENTS = re.compile(PARENTHESES)
+_IS_MACRO = re.compile(MACRO)
 # Read so only in a prototype: tests often define such a macro as nothing, to reach the body.
 _MEANS_STATIC = re.compile(r"(?!NON_)(?:[A-Z\d_]*_)?STATIC(?:_INLINE)?")
-_PROTOTYPE = re.compile(rf"{_PARENTHESES}\s*+;")
-_IS_TYPE = re.compile(rf"{_BASIC}|{_TAG}|decltype")
+_PROTOTYPE = re.compile(rf"{PARENTHESES}\s*+;")
+_IS_TYPE = re.compile(rf"{BASIC}|{TAG}|decltype")
 _STAR = re.compile(r" ?[*&]")
 _TYPE_TEXT = re.compile(r"\s*[A-Za-z_][\w\s*&:]*")
 _FINAL = r"[A-Z\d_]*_(?:FINAL|SEALED)\b"
 _CLASS_HEAD = re.compile(
-    rf"""(?:class|struct|union|enum)\s+((?:{_MACRO}(?:{_PARENTHESES})?\s+){{1,4}})
+    rf"""(?:class|struct|union|enum)\s+((?:{MACRO}(?:{PARENTHESES})?\s+){{1,4}})
     (?!final\b|{_FINAL})\w++(?>(?:::\w++)*)\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
     re.VERBOSE,
 )
+_CLASS_NAME = re.compile(
+    rf"""(?:class|struct|union)\s++(?:{MACRO}(?>(?:{PARENTHESES})?)\s++){{0,4}}(?:\w++::)*+
+    (?!final\b|{_FINAL})(\w++)(?>(?:[ ]?{ANGLES})?)\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
+    re.VERBOSE,
+)
+# Before a constructor or a conversion, a macro would be taken for the type of a result.
+_BEFORE_SPECIAL = re.compile(
+    rf"""[\n>][ \t]++(?:(?:explicit|inline|constexpr)[ ])*+
+    ((?:{MACRO}(?>(?:{PARENTHESES})?)[ \t]++(?:(?:explicit|inline|constexpr)[ ])*+){{1,4}})
+    (?:operator[ ](?!new|delete)\w|(?P<name>\w++)[ ]?\()""",
+    re.VERBOSE,
+)
 # As in `ALIGNED(class) Vector {`.
-_WRAPS_TAG = re.compile(rf"\n[ \t]*+(?:typedef )?({_MACRO}\( ?(class|struct|union) ?\))\s*+\w")
+_WRAPS_TAG = re.compile(rf"\n[ \t]*+(?:typedef )?({MACRO}\( ?(class|struct|union) ?\))\s*+\w")
 _FINAL_CLASS = re.compile(rf"(?:class|struct) (?:\w++ ){{1,4}}?({_FINAL})(?=\s*+[{{:])")
-_NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({_MACRO}(?>(?:{_PARENTHESES})?))(?=\s*+\{{)")
-_ATTRIBUTE_MACRO = rf"{_MACRO}(?>(?:[ \t]*+{_PARENTHESES})?)"
+_NAMESPACE_HEAD = re.compile(rf"namespace \w++ ({MACRO}(?>(?:{PARENTHESES})?))(?=\s*+\{{)")
+_ATTRIBUTE_MACRO = rf"{MACRO}(?>(?:[ \t]*+{PARENTHESES})?)"
+_LOWER_CASE_ATTRIBUTE = rf"(?:[a-z]++_)?attribute_\w++(?>(?:{PARENTHESES})?)"
 _TRAILING = re.compile(
     rf"""\)(?>(?:\s*+(?:const|override|final|noexcept)\b)*)
-    ((?>(?:\s*+{_ATTRIBUTE_MACRO}){{1,6}}))\s*+(?=[;{{=]|:\s|override\b|const\b)""",
+    ((?>(?:\s*+(?:{_ATTRIBUTE_MACRO}|{_LOWER_CASE_ATTRIBUTE})){{1,6}}))\s*+(?=[;{{=]|:\s|override\b|const\b)""",
     re.VERBOSE,
 )
 _AFTER_ARRAY = re.compile(
     rf"\](?<!delete\[\])(?<!delete \[\])((?>(?:\s++{_ATTRIBUTE_MACRO}){{1,4}}))(?=\s*+[;=,])"
 )
-_WORD_AFTER_BODY = rf"{_ATTRIBUTE_MACRO}|(?!{_STATEMENT}|{_SPECIFIER}|{_BASIC})\w++"
+_WORD_AFTER_BODY = rf"{_ATTRIBUTE_MACRO}|(?!{STATEMENT}|{SPECIFIER}|{BASIC})\w++"
 _WORDS_AFTER_BODY = re.compile(_WORD_AFTER_BODY, re.VERBOSE)
 # As in `} __packed header;`.
 _AFTER_BODY = re.compile(
@@ -83,7 +94,7 @@ ATTRIBUTE_WORD = re.compile(
     r"__\w++|(?:[A-Z\d]*+_)*?(?:PACK(?:ED)?|ALIGN(?:ED|MENT)?|ATTRIBUTE|UNUSED)\d*+(?:_[A-Z\d_]*+)?"
 )
 # As in `static DEFINE_TABLE(name, 8);`.
-_STATIC_MACRO = re.compile(rf"\n(static (?:const )?)[A-Z][A-Z\d]*+_\w++ ?{_PARENTHESES};")
+_STATIC_MACRO = re.compile(rf"\n(static (?:const )?)[A-Z][A-Z\d]*+_\w++ ?{PARENTHESES};")
 # A name that is being declared: it has a size, or it has parameters and a lower-case letter.
 _DECLARED = re.compile(
     r"""\w++\[|[A-Z\d_]*+[a-z]\w*+\s*+
@@ -91,65 +102,48 @@ _DECLARED = re.compile(
     re.VERBOSE,
 )
 _ALONE = re.compile(
-    rf"\n([ \t]*+)({_MACRO}(?>([ \t]*+{_PARENTHESES})?))"
+    rf"\n([ \t]*+)({MACRO}(?>([ \t]*+{PARENTHESES})?))"
     r"(?=[ \t\r]*+\n\s*+(\w+(?:::\w+)*[ \t]*+\(?|\}|\Z)|\s*\Z)"
 )
-_CONSTRUCTOR = re.compile(r"\b(\w++)::\1\b ?\(")
 _LEADING = re.compile(
-    rf"""\n[ \t]*+({_MACRO}(?:[ ]{_MACRO}(?=[ ]~))?)[ \t]++
+    rf"""\n[ \t]*+({MACRO}(?:[ ]{MACRO}(?=[ ]~))?)[ \t]++
     (?=~\w++\(\)|(?:if|for|while|return|explicit|template|virtual|static|inline|constexpr)\b
-    |\w++(?:->|\.)|(?:\w++::){{,4}}?(?P<type>\w++)(?>(?:{_ANGLES})?)::~?(?P=type)\()""",
+    |\w++(?:->|\.)|(?:\w++::){{,4}}?(?P<type>\w++)(?>(?:{ANGLES})?)::~?(?P=type)\()""",
     re.VERBOSE,
 )
 # What a library writes for `try` and `catch`, so that it also builds without exceptions.
 _TRY = re.compile(r"\n[ \t]++((?:[A-Z\d_]*_)?TRY)(?=\s*+\{)")
 _CATCH = re.compile(
     rf"\}}\s*+((?:[A-Z\d_]*_)?(?:CATCH(?>(?:_[A-Z]++)*)|FINALLY)\b"
-    rf"(?>(?: ?{_PARENTHESES})?))(?=\s*+\{{)"
+    rf"(?>(?: ?{PARENTHESES})?))(?=\s*+\{{)"
 )
 # As in `container_of(pointer, struct item, member)`.
 _TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
+# As in `void (APIENTRYP on_close)(int);`, where the macro has the star.
+_HIDDEN_STAR = re.compile(rf" \(({MACRO}) \w++\) ?\(")
 # As in `void (CALLBACK *on_close)(int);`.
-_CALLING_CONVENTION = re.compile(rf"\(({_MACRO}) ?\* ?\w++\)\s*+\(")
-# As in `DEFINE_FLAG(int, size, 8);`.
-_MACRO_STATEMENT = re.compile(rf"\n[ \t]*+[A-Z][A-Z\d]*+_\w++ ?({_PARENTHESES});")
-_BASIC_ARGUMENT = re.compile(
-    rf"(?:\b\(|(?<=\w )\(|,)\s*+"
-    rf"((?:const )?(?:{_BASIC}(?>(?: {_BASIC})*)|u?int\d++_t|s?size_t)[ *]*+)(?=[,)])"
+_CALLING_CONVENTION = re.compile(rf"\(({MACRO}) ?\* ?\w++\)\s*+\(")
+_STARTS_ANEW = re.compile(rf"{STATEMENT}|{SPECIFIER}|{BASIC}|{TAG}|\}}|$", re.VERBOSE)
+# As in `LIB_COLD LIB_METHOD(Closure, bind) {`: no true function has bare words for parameters.
+_DECORATED = rf"(?:[A-Z]++_[A-Z_]++ ){{1,3}}(?={MACRO}\((?!void|VOID)\w++(?:, ?\w++)?\)\s*+\{{)"
+_DEFINING = re.compile(
+    rf"\n((?:static[ ]+)?(?:{_DECORATED})?{MACRO})[ \t]*+({PARENTHESES})\s*+([{{;])"
 )
-# C++ that the grammar lacks: pointers to members, `new T*[n]` and Qt's `emit`.
-_UNPARSED = re.compile(
-    r"\(([\w:]{1,80}::)\*|->(\*)|new (const )|\s(emit|Q_EMIT) \w"
-    r"|(?:new |(?<=new const ))[\w:]++( ?\*++ ?)\["
-)
-# In a constructor's last parameter, the grammar takes this for a shift.
-_NESTED_BY_VALUE = re.compile(r">>(?= \w++\s*+\)\s*+:)")
-_EMPTY_DEFAULT = re.compile(r"= ?(\{\})(?=\s*+[,)])")
-_STARTS_ANEW = re.compile(rf"{_STATEMENT}|{_SPECIFIER}|{_BASIC}|{_TAG}|\}}|$", re.VERBOSE)
-_DEFINING = re.compile(rf"\n((?:static[ ]+)?{_MACRO})[ \t]*+({_PARENTHESES})\s*+([{{;])")
 # A function or variable whose name a macro pastes together, as in `int PREFIXED(open)(void)`.
-_PASTED_NAME = re.compile(
-    rf"\n(?:\w++[ \t*]++){{,6}}({_MACRO}\((?>(?:\w++, ?)*)(\w++)\))(?:\(| = )"
-)
-_LOOP = re.compile(
-    rf"\n[ \t]++(?!{_STATEMENT})(\w++)[ \t]*+{_PARENTHESES}(?=\s*+[{{\w])", re.VERBOSE
-)
+_PASTED_NAME = re.compile(rf"\n(?:\w++[ \t*]++){{,6}}({MACRO}\((?>(?:\w++, ?)*)(\w++)\))(?:\(| = )")
+_LOOP = re.compile(rf"\n[ \t]++(?!{STATEMENT})(\w++)[ \t]*+{PARENTHESES}(?=\s*+[{{\w])", re.VERBOSE)
 _ITERATES = re.compile(r"(?i)for_?each")
-# As in `foreach (Tab* tab, tabs)`, and the types in `SLOT(show(int))`.
+# As in `foreach (Tab* tab, tabs)`.
 _QT_LOOP = re.compile(
-    rf"(?:foreach|Q_FOREACH) ?\( ?(?:const )?[\w:]++(?>(?:{_ANGLES})?)[ *&]++\w++(,)"
-)
-_QT_SIGNATURE = re.compile(r"\b(?:SIGNAL|SLOT)\( ?\w++\(( ?\w[^()]*+)\) ?\)")
-_ACCESS = re.compile(
-    r"\n[ \t]*+(?:(?:public|protected|private) ++(?:Q_SLOTS|slots)|Q_SIGNALS|signals):"
+    rf"(?:foreach|Q_FOREACH) ?\( ?(?:const )?[\w:]++(?>(?:{ANGLES})?)(?: const)?[ *&]++\w++(,)"
 )
 _CALLED = re.compile(r"(?<![\w.#])(?<!->)\w++(?=[ \t]*+\()")
 # As in `int size OF((const char *name));`, from the time before every compiler had prototypes.
 _WRAPS_PARAMETERS = re.compile(
-    rf" (?:OF|__?P|[A-Z_]{{0,9}}(?:ARGS|PARAMS|PROTO)_?) ?\(({_PARENTHESES})\)(?=;)"
+    rf" (?:OF|_|__?P|[A-Z_]{{0,9}}(?:ARGS|PARAMS|PROTO)_?) ?\(({PARENTHESES})\)(?=;)"
 )
 _TYPE_AND_NAME = re.compile(
-    rf"\s*+(?!{_STATEMENT})\w[\w \t*]*+(?:\([\w ]*+\*[\w ]++\)\s*+)?", re.VERBOSE
+    rf"\s*+(?!{STATEMENT})\w[\w \t*]*+(?:\([\w ]*+\*[\w ]++\)\s*+)?", re.VERBOSE
 )
 _WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
@@ -164,8 +158,6 @@ _REMOVED = (
     _STATIC_MACRO,
     _CALLING_CONVENTION,
 )
-# How far to look around a match, which keeps the whole pass linear.
-_NEARBY = 400
 
 
 def with_plain_parameters(text: str) -> str:
@@ -173,7 +165,7 @@ def with_plain_parameters(text: str) -> str:
 
 
 def _unwrapped(wrapper: re.Match[str]) -> str:
-    line = wrapper.string[max(0, wrapper.start() - _NEARBY) : wrapper.start()].rpartition("\n")[2]
+    line = wrapper.string[max(0, wrapper.start() - NEARBY) : wrapper.start()].rpartition("\n")[2]
     return wrapper[1 if _TYPE_AND_NAME.fullmatch(line) else 0]
 
 
@@ -182,10 +174,14 @@ def as_comments(code: str) -> str:
 
 
 def macro_edits(code: str) -> Iterator[Edit]:
+    classes = set(_CLASS_NAME.findall(code))
+    yield from _before_special_members(code, classes)
     for match in _PASTED_NAME.finditer(code):
         yield *match.span(1), f"{as_comments(match[1])} {match[2]}"
     for match in _WRAPS_TAG.finditer(code):
         yield *match.span(1), f"{as_comments(match[1])} {match[2]} "
+    for match in _HIDDEN_STAR.finditer(code):
+        yield *match.span(1), "*"
     for pattern in _REMOVED:
         yield from (_removal(code, *match.span(1)) for match in pattern.finditer(code))
     for match in _AFTER_BODY.finditer(code):
@@ -193,7 +189,7 @@ def macro_edits(code: str) -> Iterator[Edit]:
     tries = list(_TRY.finditer(code)) if "TRY" in code else []
     for match in chain(tries, _CATCH.finditer(code) if tries else ()):
         yield _removal(code, *match.span(1))
-    yield from _grammar_gaps(code)
+    yield from gap_edits(code, classes)
     yield from _defining_macros(code)
     loop_ends = set()
     for match in _LOOP.finditer(code):
@@ -207,8 +203,15 @@ def macro_edits(code: str) -> Iterator[Edit]:
     for match in _CROWDED.finditer(code):
         yield from _surplus(code, *match.span("units"))
     for match in _TRAILING.finditer(code):
-        is_attribute = match.start() + 1 not in loop_ends and not _DECLARED.match(match[1].lstrip())
+        is_declared = _DECLARED.match(match[1].lstrip()) and "attribute_" not in match[1]
+        is_attribute = match.start() + 1 not in loop_ends and not is_declared
         if is_attribute and _ends_declarator(code, match.start()):
+            yield _removal(code, *match.span(1))
+
+
+def _before_special_members(code: str, classes: set[str]) -> Iterator[Edit]:
+    for match in _BEFORE_SPECIAL.finditer(code) if classes else ():
+        if not match["name"] or match["name"] in classes:
             yield _removal(code, *match.span(1))
 
 
@@ -224,52 +227,26 @@ def _defining_macros(code: str) -> Iterator[Edit]:
             yield match.start(1), match.end(2), f"void {match[1].split()[-1]}({names})"
 
 
-def _grammar_gaps(code: str) -> Iterator[Edit]:
-    if "::" in code:
-        for match in _UNPARSED.finditer(code):
-            yield *match.span(match.lastindex or 0), ""
-        for match in _NESTED_BY_VALUE.finditer(code):
-            if _CONSTRUCTOR.search(_before(code, match.start())):
-                yield *match.span(), "> >"
-    for match in _EMPTY_DEFAULT.finditer(code):
-        yield *match.span(1), "0"
-    for statement in _MACRO_STATEMENT.finditer(code):
-        for match in _BASIC_ARGUMENT.finditer(code, *statement.span(1)):
-            yield *match.span(1), "0"
-    for match in _QT_SIGNATURE.finditer(code) if "SIGNAL" in code or "SLOT" in code else ():
-        yield *match.span(1), ", ".join("0" * (re.sub(_ANGLES, "", match[1]).count(",") + 1))
-    for match in _ACCESS.finditer(code):
-        yield match.start() + 1, match.end(), "public:"
-
-
 def _removal(code: str, start: int, end: int) -> Edit:
     return start, end, "\n".join(as_comments(line) + " " for line in code[start:end].split("\n"))
 
 
-def _before(code: str, position: int) -> str:
-    return code[max(0, position - _NEARBY) : position].rstrip()
-
-
-def _starts_statement(code: str, position: int) -> bool:
-    return _before(code, position)[-1:] in ";{}:)"
-
-
 def _has_no_type(code: str, name: int) -> bool:
-    follows_macro = _before(code, name).endswith(")")
-    return _starts_statement(code, name) and not (follows_macro and _DECLARED.match(code, name))
+    follows_macro = before(code, name).endswith(")")
+    return starts_statement(code, name) and not (follows_macro and _DECLARED.match(code, name))
 
 
 def _ends_declarator(code: str, closing: int) -> bool:
     """Whether this parenthesis ends a parameter list, rather than a cast or a condition."""
-    before, depth = _before(code, closing), 1
-    at = len(before)
+    text, depth = before(code, closing), 1
+    at = len(text)
     while depth:
-        opening = before.rfind("(", 0, at)
+        opening = text.rfind("(", 0, at)
         if opening < 0:
             return True
-        depth += before.count(")", opening, at) - 1
+        depth += text.count(")", opening, at) - 1
         at = opening
-    word = re.search(r"(?:\w*|(?<=operator)\W{1,3})$", before[:at].rstrip()[-40:])
+    word = re.search(r"(?:\w*|(?<=operator)\W{1,3})$", text[:at].rstrip()[-40:])
     return bool(word and word[0] and not _STARTS_ANEW.match(word[0]))
 
 
@@ -279,9 +256,9 @@ def _lone_macros(code: str) -> Iterator[Edit]:
     for match in _ALONE.finditer(code):
         indent, _, arguments, following = match.groups("")
         follows_one = last_end >= 0 and not code[last_end : match.start()].strip()
-        if not (follows_one or _starts_statement(code, match.start())):
+        if not (follows_one or starts_statement(code, match.start())):
             continue
-        needs_no_type = _STARTS_ANEW.match(following) or _CONSTRUCTOR.search(following)
+        needs_no_type = _STARTS_ANEW.match(following) or CONSTRUCTOR.search(following)
         may_be_type = following.endswith("(") and not needs_no_type
         is_name = not _IS_MACRO.match(following) or _DECLARED.match(code, match.start(4))
         if may_be_type and not indent and is_name:
@@ -304,7 +281,7 @@ def _beside_name(code: str, start: int, end: int) -> Iterator[Edit]:
 
 def _surplus(code: str, start: int, end: int) -> Iterator[Edit]:
     """Cuts a declaration down to one type and one name."""
-    found = _UNITS.finditer(code, start, end + _NEARBY)
+    found = _UNITS.finditer(code, start, end + NEARBY)
     units = [unit for unit in takewhile(lambda unit: unit.start() < end, found) if unit[1]]
     gaps = [code[one.end() : other.start()] for one, other in pairwise(units)]
     if all("*" in gap or "&" in gap for gap in gaps) and (len(gaps) > 1 or code[start - 1] != "\n"):

@@ -12,7 +12,11 @@ from indexer.languages.c_tokens import COMMENT, LITERAL
 _RAW_STRING = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
 _DIRECTIVE = rf"""\#(?>(?:[^\n\\/"']++|\\[ \t\r]*\n|{COMMENT}|{LITERAL}|[\\/'])*)"""
 _ATTRIBUTE = r"\[\[[\w:]++[^\]\n]{0,200}+\]\]"
-_NOT_CODE = re.compile(f"{_DIRECTIVE}|{_ATTRIBUTE}|{COMMENT}|{_RAW_STRING}|{LITERAL}")
+# A header may declare Objective-C's classes among its functions.
+_OBJECTIVE_C = r"@(?:(?:class|protocol) [\w, <>]++;|(?:interface|protocol) (?s:.*?)(?:@end\b|\Z))"
+_NOT_CODE = re.compile(
+    f"{_DIRECTIVE}|{_ATTRIBUTE}|{_OBJECTIVE_C}|{COMMENT}|{_RAW_STRING}|{LITERAL}"
+)
 _COMMENT_OR_LITERAL = re.compile(f"{COMMENT}|{LITERAL}")
 _DIRECTIVE_PARTS = re.compile(r"#\s*(\w*)\s*(\w*)(\([^)]*\))?(.*)", re.DOTALL)
 _INCLUDED = re.compile(r'#\s*\w+\s*("[^"\n]+"|<[^>\n]+>)')
@@ -90,7 +94,8 @@ def _without_directives(source: str) -> tuple[str, str]:
                 conditional.end_branch(text, code)
             kept = _directive(parts)
             token = kept + "\n" * (token.count("\n") - kept.count("\n"))
-        token = " " if token[:1] == "[" else token
+        elif token[0] in "[@":
+            token = " " + "\n" * token.count("\n")
         text.append(token)
         code.append(('"' if token[:1] in ('"', "'") else " ") * len(token))
     return "".join(text) + source[done:], "".join(code) + source[done:]
