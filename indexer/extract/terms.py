@@ -11,6 +11,7 @@ from Stemmer import Stemmer
 
 from indexer.extract.hosts import code_in, host_of, host_token
 from indexer.kinds import Flag
+from indexer.languages.registry import is_xml_named_like_code
 from indexer.model import FileRow, Outline
 from indexer.scan.data import is_data
 
@@ -113,7 +114,9 @@ def path_words(path: str) -> str:
 
 def file_terms(file: FileRow, text: str, outlines: list[Outline]) -> FileTerms | None:
     """None for data, and for tests and built files that are not code: no task starts there."""
-    if not file.language and (file.role != "source" or is_data(file.path)):
+    if not file.language and (
+        file.role != "source" or is_data(file.path) or is_xml_named_like_code(file.path, text)
+    ):
         return None
     names = " ".join(one.name for one in outlines if not one.flags & Flag.LOCAL)
     path = path_words(file.path)

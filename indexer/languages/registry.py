@@ -72,6 +72,8 @@ def language_of(path: str, text: str) -> str | None:
     is_fragment = extension.lower() in ("inc", "def") and "<?php" not in text
     if dot and (extension.lower() == "h" or (is_fragment and re.search(_C_LINE, "\n" + text))):
         return "cpp" if _is_cpp("\n" + text) else "c"
+    if is_xml_named_like_code(path, text):
+        return None
     if dot:
         return _BY_EXTENSION.get(dot + extension.lower())
     if text.startswith("#!"):
@@ -79,6 +81,11 @@ def language_of(path: str, text: str) -> str | None:
         programs = (_INTERPRETERS.get(word.rstrip("0123456789.")) for word in words)
         return _BY_EXTENSION.get(next(filter(None, programs), ""))
     return None
+
+
+def is_xml_named_like_code(path: str, text: str) -> bool:
+    """Qt's translations end in `.ts`, and Tiled's tile sets in `.tsx`."""
+    return path.lower().endswith((".ts", ".tsx")) and text.startswith(("<?xml ", "<!DOCTYPE "))
 
 
 def _is_cpp(text: str) -> bool:

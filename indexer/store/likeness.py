@@ -16,6 +16,8 @@ AND (s.name = s.qualified OR s.parent & {(1 << SLOT_BITS) - 1} = 0)
 AND NOT (s.kind = 'object' AND s.name IN {OPTION_SECTIONS})
 AND s.name != '' AND substr(s.name, 1, 1) != '_'
 """
+# As `List<Id>` in C++, which has its name from the template.
+_SPECIALISATION = "(f.family = 'c' AND instr(s.signature, s.name || '<') = 1)"
 _FILES = "SELECT id, path, role, family, lines, skipped, digest FROM files"
 
 
@@ -97,7 +99,7 @@ def namesakes(graph: Graph, most: int, names: Iterable[str] | None) -> list[tupl
     source = "symbols NOT INDEXED" if names is None else f"symbols WHERE name {IN_LIST}"
     query = f"""SELECT s.name, json_group_array(DISTINCT f.path)
                 FROM (SELECT * FROM {source}) s CROSS JOIN files f ON f.id = s.id >> {SLOT_BITS}
-                WHERE {_OFFERED} AND f.role = 'source'
+                WHERE {_OFFERED} AND f.role = 'source' AND NOT {_SPECIALISATION}
                 GROUP BY s.name, f.family HAVING count(*) > 1 AND min(f.id) != max(f.id)"""
     rows = graph.database.execute(query, () if names is None else (as_list(names),))
     found = ((name, sorted(json.loads(paths))) for name, paths in rows)

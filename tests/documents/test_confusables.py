@@ -226,3 +226,25 @@ def test_line_ends_do_not_tell_copies_apart(tmp_path):
     (tmp_path / "b/steps.py").write_bytes(source.replace("\n", "\r\n").encode())
     assert before.groups
     assert Index(tmp_path).confusables() == before
+
+
+def test_a_specialisation_is_no_second_definition_of_its_template(tmp_path):
+    tree = """
+=== pool.h
+template <class T> class Pool {};
+=== events.h
+template <> class Pool<Event> {};
+=== shop/Crate.java
+public class Crate<T> {}
+=== mail/Parcels.java
+public class Crate<T> {}
+"""
+    groups = Index(write_tree(tmp_path, tree)).confusables().groups
+    assert keys(groups) == {("symbol", "mail/Parcels.java", "shop/Crate.java")}
+
+
+def test_a_translation_for_qt_is_no_typescript(tmp_path):
+    tree = '=== app_de.ts\n<?xml version="1.0"?>\n<TS><source>Refund</source></TS>\n'
+    index = Index(write_tree(tmp_path, f"{tree}=== pay.cpp\nvoid refund() {{}}\n"))
+    assert [one.path for one in index.card("refund", save=False).files] == ["pay.cpp"]
+    assert "TypeScript" not in index.map()
