@@ -353,3 +353,17 @@ def test_past_migrations_are_named_only_in_their_own_folders_map(tmp_path):
     write_tree(tmp_path, "=== shop/migrate/v2/engine.py\ndef rewind(): ...\n")
     assert "rewind" in index.map()
     assert "0001_step.py" in index.map("shop/migrations")
+
+
+@pytest.mark.parametrize(
+    ("readme", "opening"),
+    [
+        ("![logo](a.svg)|It sells fine tea.|### Our story", "# Repository map|It sells fine tea."),
+        ("<h1>Tea</h1>|## Installation", "# Repository map|Python."),
+        ("![logo](a.svg)|## Tea|_It sells fine tea._", "# Tea|It sells fine tea."),
+        ("This fork is a draft.|# Tea", "# Tea|"),
+    ],
+)
+def test_a_section_of_the_readme_is_not_the_name(tmp_path, readme, opening):
+    tree = "=== a.py\ndef brew(): ...\n=== README.md\n" + readme.replace("|", "\n\n") + "\n"
+    assert Index(write_tree(tmp_path, tree)).map().startswith(opening.replace("|", "\n"))

@@ -18,6 +18,11 @@ _HEADING = re.compile(r"(?m)^(?:#+ +|={1,3} +(?=\w))(.+)$|^(?:[=*#~-]{2,}\n)?(\S
 _INTRODUCES = re.compile(
     r"(?i)\b(?:about|overview|intro|description|summary|purpose|what)|[简簡]介"
 )
+_SECTION = re.compile(
+    r"(?i)\W*(?:about|overview|introduction|description|features|install(?:ation|ing)?|usage"
+    r"|getting started|quick ?start|documentation|contributing|licen[cs]e"
+    r"|(?:table of )?contents)\W*"
+)
 _NOT_PROSE = re.compile(
     r"\s{4}|\s*(?:\.\. |[|:$=+-]|\* |\d+\. |> *(?:\[!|#))|.*(?i:copyright|licen[cs]e)"
     r"|(?s:.*)WARRANT|Unless required by"
@@ -39,6 +44,7 @@ _MARKUP = (
     (re.compile(r"(?<!\S)\[([\w:]+)\]"), r"\1"),
     (re.compile(r"\*\*([^\s*/][^*]*)\*\*"), r"\1"),
     (re.compile(r"\*\*?(\w[^*]*)(?<! )\*\*?"), r"\1"),
+    (re.compile(r"(?<!\S)_([^\W_][^_]* [^_]*\S)_(?!\w)"), r"\1"),  # one word may be a name
 )
 # The title of a folder's menu of options, and a heading like "Makefile for the memory manager".
 _BUILD_FILES = {
@@ -57,8 +63,13 @@ def purpose(tree: Tree, folder: str, files: list[TreeFile]) -> str:
 
 
 def readme_title(tree: Tree, files: list[TreeFile]) -> str:
+    """Empty if the first heading opens a section, as it does where a logo stands for the title."""
     heading = _HEADING.search(_readme(tree, files))
-    return _unmarked(heading[1] or heading[2]).strip("# ") if heading else ""
+    if not heading:
+        return ""
+    title = _unmarked(heading[1] or heading[2]).strip("# ")
+    follows_prose = heading[0].startswith("##") and any(_prose(heading.string[: heading.start()]))
+    return "" if follows_prose or _SECTION.fullmatch(title) else title
 
 
 def sentence(text: str) -> str:
@@ -78,13 +89,18 @@ def _statements(tree: Tree, folder: str, files: list[TreeFile]) -> Iterator[str]
         doc for name, doc in docs.items() if name.endswith(".go") and doc.startswith("Package ")
     )
     yield description_in(tree, folder, list(docs))
-    paragraphs = re.split(r"\n\s*\n", "\n\n".join(_introductions(_readme(tree, files))))
-    prose = (one for one in paragraphs if not (_NOT_PROSE.match(one.strip("\n")) or _is_menu(one)))
-    yield next((one for one in prose if _says_what_it_is(sentence(one))), "").rstrip()
+    yield next(_prose("\n\n".join(_introductions(_readme(tree, files)))), "").rstrip()
     for name, statement in _BUILD_FILES.items():
         if name in docs and (said := statement.match(tree.text(folder + name))):
             words = said[1].replace("\n#", " ").strip()
             yield words[:1].upper() + words[1:]
+
+
+def _prose(text: str) -> Iterator[str]:
+    """The paragraphs that may say what a thing is."""
+    paragraphs = re.split(r"\n\s*\n", text)
+    prose = (one for one in paragraphs if not (_NOT_PROSE.match(one.strip("\n")) or _is_menu(one)))
+    return (one for one in prose if _says_what_it_is(sentence(one)))
 
 
 def _is_menu(paragraph: str) -> bool:
