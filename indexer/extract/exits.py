@@ -109,7 +109,7 @@ def _exit(block: Node, syntax: Syntax) -> Node | None:
     if last and is_block and all(one.is_extra for one in block.named_children[: count - 1]):
         return _exit(last, syntax)
     if last is not None and last.type == "expression_statement":  # where `throw` is an expression
-        last = last.named_child(0)
+        last = last.named_child(0) if last.named_child_count else None
     if block.type in syntax.exits:
         return block
     return last if last is not None and last.type in syntax.exits else None

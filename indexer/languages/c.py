@@ -11,10 +11,9 @@ from indexer.languages.base import Language, Syntax
 from indexer.languages.c_branches import regions
 from indexer.languages.c_declarations import SPACES, refine, shadow
 from indexer.languages.c_library import BUILTINS
-from indexer.languages.c_macros import KEPT_CALL
 from indexer.languages.c_platforms import predefined
 from indexer.languages.c_source import DEFINITION_LINES, prepare
-from indexer.languages.c_tokens import COMMENT, LITERAL
+from indexer.languages.c_tokens import COMMENT, KEPT_CALL, LITERAL
 from indexer.languages.include_paths import IncludeFinder
 from indexer.languages.reader import Captures, Draft, Reader
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 
+from indexer.languages.c_tokens import KEPT_CALL
 from indexer.languages.c_words import (
     ANGLES,
     BASIC,
     CONSTRUCTOR,
     MACRO,
     PARENTHESES,
+    STATEMENT,
     Edit,
     before,
     starts_statement,
@@ -27,6 +29,7 @@ _STAND_INS = [
         (r"enum( ?: ?[\w: ]++)(?=\s*+\{)", " "),
         (rf"(typename )(?=\w++(?>(?:{ANGLES})?)(?>(?:::\w++)+)[({{])", ""),
         (r"(unsigned)(?:(?<=[(,]unsigned)|(?<=[=,?:n|&+-] unsigned))\((?!\*)", "int"),
+        (r'"\s++((?:PRI|SCN)[a-zX]\w++)', ""),  # as in `"%" PRIu64`
         # After any word, the grammar takes a conversion's `Type::operator` for its result.
         (rf"\n((?:(?:inline|constexpr|{MACRO}) ){{1,3}})(?={_CONVERSION})", ""),
         (r"(emit )(?<=\semit )\w", ""),  # Qt's words
@@ -36,8 +39,17 @@ _STAND_INS = [
 ]
 _MEMBER_POINTER = re.compile(r"[ (]([\w:]{1,80}::)\*")
 # As in `DEFINE_FLAG(int, size, 8);`.
-_MACRO_STATEMENT = re.compile(
-    rf"\n[ \t]*+([A-Z](?:[A-Z\d]*+_\w++|[A-Z\d]{{2,}}+)) ?({PARENTHESES});"
+_UPPER_CASE = r"[A-Z](?:[A-Z\d]*+_\w++|[A-Z\d]{2,}+)"
+_MACRO_STATEMENT = re.compile(rf"\n[ \t]*+({_UPPER_CASE}) ?({PARENTHESES});")
+# As in `= CAST(Node *, data)`. With one argument it may be a type, as `STACK_OF(Node)` is.
+_MACRO_EXPRESSION = re.compile(
+    rf"[(,=)n](?:(?<!n)|(?<=return)[ ])\s*+(?=(?:{_UPPER_CASE}|va_arg)({PARENTHESES}))"
+)
+# As in `ASSIGN_OR_RETURN(auto table, Open(path));`, which the grammar takes for a prototype.
+_DECLARING = re.compile(
+    rf"""\n[ \t]++((?=\w*(?:ASSIGN|TRY)){_UPPER_CASE})(\()\s*+(?>(?:const[ ])?)(?!{STATEMENT})
+    [\w:]++(?>(?:{ANGLES})?)(?>(?:[ ]const\b)?)(?:[*&]*+\s++|[ ][*&]++)(?!{BASIC})\w++(,)""",
+    re.VERBOSE,
 )
 # As in `NORETURN(void fail(const char *));`.
 _WRAPPED_HEAD = re.compile(r"[(,] ?(?!new )(?:\w++[\s*]++){1,8}\w++\(")
@@ -65,21 +77,29 @@ def gap_edits(code: str, classes: Collection[str]) -> Iterator[Edit]:
     for match in _NESTED_BY_VALUE.finditer(code):
         if CONSTRUCTOR.search(before(code, match.start())):
             yield *match.span(), "> >"
-    yield from _type_arguments(code, classes)
+    for match in _DECLARING.finditer(code) if "ASSIGN" in code or "TRY" in code else ():
+        yield match.start(1), match.end(2), f"{KEPT_CALL}{match[1]}(*/ "
+        yield *match.span(3), " = *nullptr; ("  # the macro unwraps the value, so that gives no type
+    for start, end in _macro_arguments(code, classes):
+        yield from _types_as_values(code, start, end)
     for match in _QT_SIGNATURE.finditer(code):
         yield *match.span(1), ", ".join("0" * (re.sub(ANGLES, "", match[1]).count(",") + 1))
     for match in _QT_ACCESS.finditer(code):
         yield match.start() + 1, match.end(), "public:"
 
 
-def _type_arguments(code: str, classes: Collection[str]) -> Iterator[Edit]:
+def _macro_arguments(code: str, classes: Collection[str]) -> Iterator[tuple[int, int]]:
     """A constructor looks like a macro call, and so does a prototype below its result's type."""
-    for statement in _MACRO_STATEMENT.finditer(code):
-        is_declaration = statement[1] in classes or _WRAPPED_HEAD.search(statement[2])
-        if is_declaration or not starts_statement(code, statement.start()):
-            continue
-        for match in _TYPE_ARGUMENT.finditer(code, *statement.span(2)):
-            if match[1]:
-                yield *match.span(1), "0"
-            else:
-                yield from ((*match.span(part), "") for part in (2, 3) if match[part])
+    for match in _MACRO_STATEMENT.finditer(code):
+        is_declaration = match[1] in classes or _WRAPPED_HEAD.search(match[2])
+        if not is_declaration and starts_statement(code, match.start()):
+            yield match.span(2)
+    yield from (match.span(1) for match in _MACRO_EXPRESSION.finditer(code) if "," in match[1])
+
+
+def _types_as_values(code: str, start: int, end: int) -> Iterator[Edit]:
+    for match in _TYPE_ARGUMENT.finditer(code, start, end):
+        if match[1]:
+            yield *match.span(1), "0"
+        else:
+            yield from ((*match.span(part), "") for part in (2, 3) if match[part])

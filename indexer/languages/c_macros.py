@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, pairwise, takewhile
 
 from indexer.languages.c_gaps import gap_edits
+from indexer.languages.c_tokens import KEPT_CALL
 from indexer.languages.c_words import (
     ANGLES,
     BASIC,
@@ -20,9 +21,6 @@ from indexer.languages.c_words import (
     before,
     starts_statement,
 )
-
-# Opens a comment that holds a macro call which had to make way, and still counts as a call.
-KEPT_CALL = "/*@"
 
 _WORD = rf"(?!{STATEMENT}|{SPECIFIER})[A-Za-z_~]\w*+(?>(?:{ANGLES}|[ ]++{ANGLES}(?=\())?)"
 # One type or name. A declaration has two of them; any more are macros.
@@ -98,8 +96,12 @@ _STATIC_MACRO = re.compile(rf"\n(static (?:const )?)[A-Z][A-Z\d]*+_\w++ ?{PARENT
 # A name that is being declared: it has a size, or it has parameters and a lower-case letter.
 _DECLARED = re.compile(
     r"""\w++\[|[A-Z\d_]*+[a-z]\w*+\s*+
-    \((?:\)|void\)|(?!sizeof)[A-Za-z_]\w*+[\s*&]++(?!sizeof)[a-z_])""",
+    \([ ]?(?:\)|void[ ]?\)|(?!sizeof)[A-Za-z_]\w*+[\s*&]++(?!sizeof)[a-z_])""",
     re.VERBOSE,
+)
+# The same where the code is indented, and a call is far more likely: as in `lock( Hint  hint )`.
+_HEAD = re.compile(
+    r"(\w++)\( ?(?:void ?\)|(?:(?:const|struct) ++)?\w++(?:\*++ ++| ++\**+)\w++ ?[,)])"
 )
 _ALONE = re.compile(
     rf"\n([ \t]*+)({MACRO}(?>([ \t]*+{PARENTHESES})?))"
@@ -199,7 +201,7 @@ def macro_edits(code: str) -> Iterator[Edit]:
         elif _ITERATES.search(match[1]):
             loop_ends.add(match.end())
             yield match.end(), match.end(), ";"
-    yield from _lone_macros(code)
+    yield from _lone_macros(code, classes)
     for match in _CROWDED.finditer(code):
         yield from _surplus(code, *match.span("units"))
     for match in _TRAILING.finditer(code):
@@ -250,7 +252,7 @@ def _ends_declarator(code: str, closing: int) -> bool:
     return bool(word and word[0] and not _STARTS_ANEW.match(word[0]))
 
 
-def _lone_macros(code: str) -> Iterator[Edit]:
+def _lone_macros(code: str, classes: set[str]) -> Iterator[Edit]:
     """Macros that have a line to themselves and no semicolon."""
     last_end = -1
     for match in _ALONE.finditer(code):
@@ -262,6 +264,11 @@ def _lone_macros(code: str) -> Iterator[Edit]:
         may_be_type = following.endswith("(") and not needs_no_type
         is_name = not _IS_MACRO.match(following) or _DECLARED.match(code, match.start(4))
         if may_be_type and not indent and is_name:
+            continue
+        head = (
+            indent and _TYPE_TEXT.fullmatch(arguments[1:-1]) and _HEAD.match(code, match.start(4))
+        )
+        if may_be_type and head and head[1] not in classes:
             continue
         last_end = match.end()
         is_statement = arguments and indent and following == "else"

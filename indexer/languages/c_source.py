@@ -6,8 +6,8 @@ decorate declarations. Every line stays where it was.
 
 import re
 
-from indexer.languages.c_macros import KEPT_CALL, as_comments, macro_edits, with_plain_parameters
-from indexer.languages.c_tokens import COMMENT, LITERAL
+from indexer.languages.c_macros import as_comments, macro_edits, with_plain_parameters
+from indexer.languages.c_tokens import COMMENT, KEPT_CALL, LITERAL
 
 _RAW_STRING = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
 _DIRECTIVE = rf"""\#(?>(?:[^\n\\/"']++|\\[ \t\r]*\n|{COMMENT}|{LITERAL}|[\\/'])*)"""
