@@ -170,6 +170,9 @@ def test_a_macro_in_a_declaration_is_not_its_name(code, symbols, language):
         ("struct Pen {|  template <class T> LIB_API Pen(T);|};", "struct Pen, constructor Pen"),
         ("struct Pen {|  HRESULT Draw(int w);|};", "struct Pen, method Draw"),
         ("struct Pen {|  NO_COPY(Pen)|  Pen(Ink ink);|};", "struct Pen, constructor Pen"),
+        ("struct Pen {|  ON_GPU|  LIB_INLINE Pen();|};", "struct Pen, constructor Pen"),
+        ("struct Pen {|  ON_GPU LIB_INLINE|  Pen() : w(1) {}|};", "struct Pen, constructor Pen"),
+        ("struct Pen {|  LIB_INLINE ~Pen( void ) {}|};", "struct Pen, method ~Pen"),
         ("inline Pen::operator double() {}", "method operator double"),
         ("struct Pen { static Ink Box::*slot(Tag *) {} };", "struct Pen, method slot"),
         ("extern template class Box<Pen>;|void f();", "function f"),
@@ -254,3 +257,9 @@ def test_the_calls_in_and_after_what_the_grammar_lacks(code, calls):
 )
 def test_a_signature_is_as_written_but_for_its_macros(code, signature):
     assert extracted(code).outlines[-1].signature == signature
+
+
+def test_a_keyword_in_a_macros_arguments_is_no_method():
+    code = "class Pen {\n  LIB_ASSERT(sizeof(Ink) != sizeof(Nib));\n  void draw();\n};\n"
+    outlines = extract("a.cc", code, registry.load("cpp")).outlines
+    assert [one.name for one in outlines[1:]] == ["Pen", "draw"]

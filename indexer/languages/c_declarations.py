@@ -29,6 +29,8 @@ _TYPE_KINDS = {
     "class_specifier": "class",
     "enum_specifier": "enum",
 }
+# The grammar takes even these for names where a macro has misled it.
+_NEVER_NAMES = frozenset(b"sizeof if void int const struct public".split())
 _STATEMENTS = ("declaration", "field_declaration", "type_definition")
 _INDIRECT = ("pointer_declarator", "reference_declarator", "array_declarator")
 _TEMPLATED = ("template_type", "template_function", "template_method")
@@ -222,7 +224,7 @@ def _declaration(
     name, function, owners = declarator
     if statement.type == "type_definition":
         return _alias(reader, draft, statement, name, typed)
-    if name is None or draft.parent is None:
+    if name is None or draft.parent is None or name.text in _NEVER_NAMES:
         return False
     definition, declared = draft.definition, statement.child_by_field_name("type")
     storage = [reader.text(n) for n in statement.children if n.type == "storage_class_specifier"]

@@ -57,15 +57,15 @@ _CLASS_HEAD = re.compile(
     re.VERBOSE,
 )
 _CLASS_NAME = re.compile(
-    rf"""(?:class|struct|union)\s++(?:{MACRO}(?>(?:{PARENTHESES})?)\s++){{0,4}}(?:\w++::)*+
+    rf"""(?:class|struct|union)\)?\s++(?:{MACRO}(?>(?:{PARENTHESES})?)\s++){{0,4}}(?:\w++::)*+
     (?!final\b|{_FINAL})(\w++)(?>(?:[ ]?{ANGLES})?)\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
     re.VERBOSE,
 )
-# Before a constructor or a conversion, a macro would be taken for the type of a result.
+# Before a constructor, a destructor or a conversion, a macro would be taken for a result's type.
 _BEFORE_SPECIAL = re.compile(
     rf"""[\n>][ \t]++(?:(?:explicit|inline|constexpr)[ ])*+
-    ((?:{MACRO}(?>(?:{PARENTHESES})?)[ \t]++(?:(?:explicit|inline|constexpr)[ ])*+){{1,4}})
-    (?:operator[ ](?!new|delete)\w|(?P<name>\w++)[ ]?\()""",
+    ((?:{MACRO}(?>(?:{PARENTHESES})?)\s++(?:(?:explicit|inline|constexpr)[ ])*+){{1,4}})
+    (?:operator[ ](?!new|delete)\w|~?(?P<name>\w++)[ ]?\()""",
     re.VERBOSE,
 )
 # As in `ALIGNED(class) Vector {`.
