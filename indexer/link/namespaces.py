@@ -102,11 +102,23 @@ class Namespaces:
 
     def _unlisted(self, user: Unit, namespace: str, name: str, space: int) -> list[Symbol]:
         """The file's own, from any block of the namespace, and bodies written as `space::name`."""
-        hierarchy, home = self._resolver.hierarchy, Namespace(namespace)
-        parts = hierarchy.listed_parts(user.language, namespace.rpartition(".")[2])
-        blocks = user.blocks.get(namespace, [])
-        if space != Space.TYPE:
-            blocks = blocks + [one for one in parts if hierarchy.named_by(one) == home]
         self._memo.keys.add(key(name, user.key))
+        found = self._inside(user.blocks.get(namespace, []), name, space)
+        if space != Space.TYPE:
+            query = "qualified bodies", user.language.family, namespace, name, space
+            found += self._memo.get(query, list[Symbol](), self._bodies, user.language, *query[2:])
+        return found
+
+    def _bodies(self, language: Language, namespace: str, name: str, space: int) -> list[Symbol]:
+        query = "qualified blocks", language.family, namespace
+        blocks = self._memo.get(query, list[Symbol](), self._blocks, language, namespace)
+        return self._inside(blocks, name, space)
+
+    def _blocks(self, language: Language, namespace: str) -> list[Symbol]:
+        hierarchy, home = self._resolver.hierarchy, Namespace(namespace)
+        parts = hierarchy.listed_parts(language, namespace.rpartition(".")[2])
+        return [one for one in parts if hierarchy.named_by(one) == home]
+
+    def _inside(self, blocks: list[Symbol], name: str, space: int) -> list[Symbol]:
         found = (one for block in blocks for one in self._project.children(block, name, space))
         return [one for one in found if one.kind != "namespace"]
