@@ -1,6 +1,7 @@
 """A call's arguments, and how they line up with a function's parameters."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.facts import IN_ASYNC, SPREAD, TRAILING, TYPE_ARGUMENTS, WANTED, Op
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Frame, Resolver
 
 
+_IS_VARIADIC, _IS_OPTIONAL = attrgetter("variadic"), attrgetter("optional")
 _NO_ARGUMENTS = (TYPE_ARGUMENTS, IN_ASYNC, WANTED)
 
 
@@ -28,6 +30,8 @@ class Arguments:
         self._frame = frame
         self._positions = positions
         self._listed: list[Argument] | None = None
+        self._passed: list[Argument] | None = None
+        self._is_positional = False
         self.user = frame.unit
 
     def listed(self) -> list[Argument]:
@@ -41,7 +45,10 @@ class Arguments:
         return self._listed
 
     def without_types(self) -> list[Argument]:
-        return [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]
+        if self._passed is None:
+            self._passed = [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]
+            self._is_positional = not any(one.keyword for one in self._passed)
+        return self._passed
 
     def has_spread(self) -> bool:
         return any(one.keyword == SPREAD for one in self.listed())
@@ -84,6 +91,10 @@ class Arguments:
         listed, first = self.without_types()[max(option.skipped, 0) :], int(option.skipped < 0)
         if option.symbol.unit.language.labelled:
             return self._by_label(option.symbol, listed)
+        if self._is_positional and not any(map(_IS_VARIADIC, parameters)):  # most calls
+            end = first + len(listed)
+            fits = end <= max(len(parameters), first) and all(map(_IS_OPTIONAL, parameters[end:]))
+            return list(enumerate(listed, first)) if fits else None
         names = [parameter.name for parameter in parameters]
         rest = next((n for n, parameter in enumerate(parameters) if parameter.variadic), None)
         pairs: list[tuple[int, Argument]] = []
