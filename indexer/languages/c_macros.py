@@ -127,7 +127,10 @@ _HIDDEN_STAR = re.compile(rf" \(({MACRO}) \w++\) ?\(")
 _CALLING_CONVENTION = re.compile(rf"\(({MACRO}) ?\* ?\w++\)\s*+\(")
 _STARTS_ANEW = re.compile(rf"{STATEMENT}|{SPECIFIER}|{BASIC}|{TAG}|\}}|$", re.VERBOSE)
 # As in `LIB_COLD LIB_METHOD(Closure, bind) {`: no true function has bare words for parameters.
-_DECORATED = rf"(?:[A-Z]++_[A-Z_]++ ){{1,3}}(?={MACRO}\((?!void|VOID)\w++(?:, ?\w++)?\)\s*+\{{)"
+_DECORATED = (
+    r"(?:(?:[A-Z]++_[A-Z_]++|[A-Z]+API) ){1,3}"
+    rf"(?={MACRO}\( ?+(?!void|VOID)\w++(?:, ?\w++)? ?\)\s*+\{{)"
+)
 _DEFINING = re.compile(
     rf"\n((?:static[ ]+)?(?:{_DECORATED})?{MACRO})[ \t]*+({PARENTHESES})\s*+([{{;])"
 )
