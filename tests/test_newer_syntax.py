@@ -125,6 +125,24 @@ TREES = {
           }
         }
 
+        fun open(log: Log): Log = log // [def open]
+        fun suspend(seconds: Int) {} // [def suspend]
+
+        class Shelf<T>(
+          val onMove: (
+            from: Int,
+          ) -> Unit,
+        ) : Base()
+          where T : Comparable<T> {
+          fun show(log: Log, operator: Log) {
+            open(log) // [call open open]
+            operator.isOn() // [call isOn isOn]
+            when (log) {
+              else -> suspend(note()) // [call suspend suspend] [call note note]
+            }
+          }
+        }
+
         fun guarded(logs: List<Log>) {
           try {
             logs.forEach(fun(log) { note() }) // [call note note]
@@ -144,6 +162,7 @@ TREES = {
         }
         fn use_it() -> f64 { root(2.0) } // [call root root]
         pub auto trait Plain {}
+        fn early() -> Option<f64> { Some(try!(Some(root(3.0)))) } // [call root root]
         struct Marker<T> where T: Copy;
         fn open(value: Option<Box<f16>>) -> f64 {
             let half = 2f16;
@@ -182,6 +201,13 @@ TREES = {
                 return clone($this, ['tax' => $this->other->rate()]); // [call rate rate]
             }
         }
+        """,
+    "shell": """
+        === run.sh
+        say() { echo "$1"; } # [def say]
+        for option do
+          say "$option" # [call say say]
+        done
         """,
     "swift": """
         === Use.swift

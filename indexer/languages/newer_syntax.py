@@ -1,4 +1,4 @@
-"""Rewrites syntax that is newer than its grammar as the nearest older form, line for line.
+"""Rewrites syntax that its grammar lacks, mostly the newer, as the nearest form, line for line.
 
 Only the lines that do not parse are rewritten, so these rules cost other code nothing.
 """
@@ -11,6 +11,10 @@ _Rule = tuple[str, str | Callable[[re.Match[str]], str]]
 _PARENTHESES = r"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
 _BRACKETS = r"\[(?>(?:[^\[\]]|\[(?>(?:[^\[\]]|\[[^\[\]]*+\])*)\])*)\]"
 _SHORT_GROUP = r"\([^()]{0,300}+\)|\[[^\[\]]{0,300}+\]"
+_KOTLIN_MODIFIERS = (
+    "open|suspend|inline|operator|internal|final|annotation|external|override|private|public"
+    "|protected|abstract|sealed|enum|const"
+)
 
 
 def _line_breaks(found: re.Match[str]) -> str:
@@ -65,6 +69,10 @@ _RULES: dict[str, Sequence[_Rule]] = {
         (r"(?<!\$)\$\$++(?=\")", ""),
         (r"^([ \t]*+(?:\w++ ){0,3}val \w++: .*\n[ \t]++)field = ", r"\1get() = "),
         (r"@all:", "@"),
+        # A modifier is a plain name too, but the grammar allows that only inside an expression.
+        (rf"(^[ \t]*+|-> |\{{ )(?=(?:{_KOTLIN_MODIFIERS})(?:\((?!.*\) ?->)| \{{|[?!]*\.))", r"\1!"),
+        (r"\n([ \t]++)(?=where \w++ ?:)", r"/*\n\1*/ "),
+        (r",(?=\s*+\) ->)", ""),
         (r"\}\n([ \t]*+)(?=catch ?\(|finally \{)", r"}/*\n\1*/"),
         (r"(\bfun ?\(\w++)\)", r"\1: dynamic)"),
         (r"(?<=\belse) /\*[^*\n]*+\*/(?= ->)", ""),
@@ -72,10 +80,12 @@ _RULES: dict[str, Sequence[_Rule]] = {
     "csharp": [(r"(?<![\w)\]] )\*(\w++)\+\+", r"\1[0]")],
     "ruby": [(r"(?<=, |  )&\n(?=[ \t]*+\))", "&block_\n")],
     "rust": [
+        (r"\btry(?=!)", "try_"),
         (r"\b(?:unsafe (?=extern (?:\"[\w-]++\" )?\{)|safe (?=fn |static ))", ""),
         (r"\b(?:box (?=[\w(])|auto (?=trait ))|(?<=\d)f(?:16|128)\b", ""),
         (r"(\bstruct \w++<[^;(){}]{1,300}>)(?=\s++where\s[^;{}]{1,300};)", r"\1()"),
     ],
+    "shell": [(r"(\bfor \w++)(?= do\b)", r"\1;")],
     "php": [
         (r"(?:\b(?:public|protected) )?\b(?:public|protected|private)\(set\) ", "public "),
         (r"\bfinal (?=(?:public|protected) [^(=;\n]{0,200}\$)", ""),
