@@ -126,7 +126,7 @@ TREES = {
         }
 
         fun open(log: Log): Log = log // [def open]
-        fun suspend(seconds: Int) {} // [def suspend]
+        fun annotation(line: Int) {} // [def annotation]
 
         class Shelf<T>(
           val onMove: (
@@ -138,7 +138,7 @@ TREES = {
             open(log) // [call open open]
             operator.isOn() // [call isOn isOn]
             when (log) {
-              else -> suspend(note()) // [call suspend suspend] [call note note]
+              else -> annotation(note()) // [call annotation annotation] [call note note]
             }
           }
         }
