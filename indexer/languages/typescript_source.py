@@ -30,6 +30,7 @@ _REWRITES = [
         (r"\}>`", "}>()`"),  # a tag with type arguments
         (r"(await [\w$.]++<[^`\n]{1,200}?>)`", r"\1()`"),
         (rf"<(?<=[\w$]<)(?={_IMPORTED_ARGUMENT}>\()", "<|"),  # or it is read as a comparison
+        (r"(extends [\w$.]++<)(?=import\()", r"\1|"),
         (rf"keyof ({_IMPORTED_TYPE})(?![<\[])", r"keyof _<\1>"),
         # The grammar takes neither type arguments nor brackets after `import("x").T`.
         (rf"({_IMPORTED_TYPE})<", r"\1 & _<"),
