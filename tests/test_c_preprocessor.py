@@ -139,6 +139,7 @@ def defined(code, language):
         ("int say(const char *format, ...) db_attribute_printf(1, 2);", "function say"),
         ("LIB_COLD LIB_FUNCTION(set_lenient)|{}", "function set_lenient"),
         ("LIBAPI LIB_FUNCTION( load )|{}", "function load"),
+        ("@protocol NAMED(Buffer);|int f(void);", "function f"),
         ("LIB_BOOL IS_READY(void)|{}", "function IS_READY"),
         ("  LIB_LOCAL( void )|  lock( Hint  hint )|  {}", "function lock"),
         ("  LIB_EXPORT( Error )|  FT_Init( Library  *to,|    int all );", "function FT_Init"),

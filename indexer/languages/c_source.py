@@ -13,7 +13,10 @@ _RAW_STRING = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z
 _DIRECTIVE = rf"""\#(?>(?:[^\n\\/"']++|\\[ \t\r]*\n|{COMMENT}|{LITERAL}|[\\/'])*)"""
 _ATTRIBUTE = r"\[\[[\w:]++[^\]\n]{0,200}+\]\]"
 # A header may declare Objective-C's classes among its functions.
-_OBJECTIVE_C = r"@(?:(?:class|protocol) [\w, <>]++;|(?:interface|protocol) (?s:.*?)(?:@end\b|\Z))"
+_OBJECTIVE_C = (
+    r"@(?:class|protocol) [\w\s,<>()]++;"
+    r"|@(?:interface|protocol) (?>(?:[^@]++|@(?!end\b|interface |protocol ))*)@end\b"
+)
 _NOT_CODE = re.compile(
     f"{_DIRECTIVE}|{_ATTRIBUTE}|{_OBJECTIVE_C}|{COMMENT}|{_RAW_STRING}|{LITERAL}"
 )
