@@ -14,7 +14,8 @@ _NEW_STATEMENT = re.compile(
     (?>(?:[ \t]*+(?://.*+)?\n)*) (?=[ \t]*+(?:\( | else[ ]->))""",
     re.MULTILINE | re.VERBOSE,
 )
-_CONDITION = re.compile(r"\b(?:if|for|while) ?\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)$")
+_PARENTHESES = r"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
+_CONDITION = re.compile(rf"\b(?:if|for|while) ?{_PARENTHESES}$")
 _WRAPPED_CHARACTERS = 600  # how far back a condition over several lines may start
 # It ends a statement at these line breaks, unless they are inside a comment.
 _CLASS_HEADER = re.compile(
@@ -36,12 +37,19 @@ _TYPED_CALL = re.compile(
     r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?= *[^\s)/])"
     r"(?>(?:[^()\n,]|\([^()\n]*+\)){1,200})(?=\)[?!]*\s*\.)"
 )
+# At the top of a file, `@A @B private fun show() {}` passes for an infix call of `fun`, unless a
+# modifier comes first.
+_ANNOTATED = re.compile(
+    rf"""^(?=(?:@[\w.]++ (?>(?:{_PARENTHESES})?) \s++ (?>(?://.*+\s++)*)){{1,12}}
+    (?:[a-z]++[ ]){{0,4}} (?:fun|class|object|interface)[ ])""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def prepare(text: str) -> str:
     clear = _NEW_STATEMENT.sub(_ended, _DELEGATE.sub(_apart_from_body, text))
     clear = _CONTINUED.sub(_joined, _CLASS_HEADER.sub(_joined, clear))
-    clear = _TYPED_CALL.sub(r"\g<0>,", clear)
+    clear = _TYPED_CALL.sub(r"\g<0>,", _ANNOTATED.sub("final ", clear))
     return _UNPARSED.sub("", _NEGATION.sub(r"\1 ", clear))
 
 
