@@ -175,6 +175,7 @@ def test_a_macro_in_a_declaration_is_not_its_name(code, symbols, language):
         ("struct Pen {|  ON_GPU|  LIB_INLINE Pen();|};", "struct Pen, constructor Pen"),
         ("struct Pen {|  ON_GPU LIB_INLINE|  Pen() : w(1) {}|};", "struct Pen, constructor Pen"),
         ("struct Pen {|  LIB_INLINE ~Pen( void ) {}|};", "struct Pen, method ~Pen"),
+        ("Pen::Pen() = default;|Pen::~Pen() = default;", "constructor Pen, method ~Pen"),
         ("inline Pen::operator double() {}", "method operator double"),
         ("struct Pen { static Ink Box::*slot(Tag *) {} };", "struct Pen, method slot"),
         ("extern template class Box<Pen>;|void f();", "function f"),

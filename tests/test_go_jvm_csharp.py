@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from indexer.extract.file import extract
+from indexer.index import Index
 from indexer.languages import registry
 from tests.support import FIXTURES, mapgen, unmet_expectations, write_tree
 
@@ -186,3 +187,20 @@ def test_edges_follow_an_edit_and_its_undoing(tree, path, good, bad, tmp_path):
 def test_kotlin_as_formatters_write_it_has_no_syntax_error(name):
     text = (FIXTURES / "kotlin/formatter-output" / name).read_text("utf-8")
     assert extract(name, text, registry.load("kotlin")).error_line == 0
+
+
+def test_an_annotated_getter_stays_with_its_kotlin_property(tmp_path):
+    tree = """
+        === Theme.kt
+        fun pick(): Int = 1
+
+        val Theme.color: Int
+            @Composable
+            get() {
+                return pick()
+            }
+
+        class Theme
+        """
+    (call,) = Index(write_tree(tmp_path, tree)).callers("pick").definitions[0].callers
+    assert call.caller.endswith("color")

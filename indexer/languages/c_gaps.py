@@ -32,6 +32,7 @@ _STAND_INS = [
         (r'"\s++((?:PRI|SCN)[a-zX]\w++)', ""),  # as in `"%" PRIu64`
         # After any word, the grammar takes a conversion's `Type::operator` for its result.
         (rf"\n((?:(?:inline|constexpr|{MACRO}) ){{1,3}})(?={_CONVERSION})", ""),
+        (r"\n[\w:~]++\([^;{}()]*+\)(?: noexcept)?\s*+(= default;)", "{}"),  # or it is a call
         (r"(emit )(?<=\semit )\w", ""),  # Qt's words
         (r"(Q_EMIT )\w", ""),
         (r"(forever)(?<=\sforever)(?=\s*+\{)", "for (;;)"),

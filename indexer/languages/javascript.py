@@ -63,6 +63,8 @@ def _call(reader: Reader, node: Node) -> int:
     if module := required_module(reader, node):
         is_dynamic = function and function.type == "import" and not _is_in_type(node)
         return forms.builtin(reader, "Promise", module) if is_dynamic else module
+    if function and function.text == b"await":
+        return reader.value(arguments[-1] if arguments else None)
     method = function.child_by_field_name("property") if function else None
     if function and method and reader.text(method) == "bind":
         return _bind(reader, function, arguments, get("type_arguments"))
@@ -74,8 +76,15 @@ def _call(reader: Reader, node: Node) -> int:
     ):
         return _all_awaited(reader, arguments[0])
     result = forms.call_of(reader, reader.callee(function), arguments, get("type_arguments"))
-    is_awaited = function and function.type == "await_expression"
+    is_awaited = (function and function.type == "await_expression") or _ends_await(reader, node)
     return forms.operate(reader, "await", result) if is_awaited else result
+
+
+def _ends_await(reader: Reader, call: Node) -> bool:
+    """The grammar reads `await (a).b()` as a chain that starts with a call of `await`."""
+    if not reader.source.startswith((b"await (", b"await("), call.start_byte):
+        return False
+    return call.parent is None or call.parent.type not in ("member_expression", "call_expression")
 
 
 def _bind(reader: Reader, method: Node, arguments: list[Node], types: Node | None) -> int:
@@ -340,7 +349,7 @@ TYPESCRIPT = Language(
     typed_literals=True,
     quoted_types=True,
     private_imports=True,
-    builtins=frozenset(_GLOBALS.split()),
+    builtins=frozenset([*_GLOBALS.split(), "await"]),  # which may pass for a call
     standard_functions=frozenset(_STANDARD_FUNCTIONS.split()),
     builtin_lacks=_primitive_lacks,
     global_objects=(*GLOBAL_OBJECTS, "self"),

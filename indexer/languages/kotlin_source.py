@@ -37,11 +37,12 @@ _TYPED_CALL = re.compile(
     r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?= *[^\s)/])"
     r"(?>(?:[^()\n,]|\([^()\n]*+\)){1,200})(?=\)[?!]*\s*\.)"
 )
+_ANNOTATIONS = rf"(?:@[\w.]++(?>(?:{_PARENTHESES})?)\s++(?>(?://.*+\s++)*)){{1,12}}"
 # At the top of a file, `@A @B private fun show() {}` passes for an infix call of `fun`, unless a
-# modifier comes first.
+# modifier comes first. So does `@A get() {}` for a call of `get`.
 _ANNOTATED = re.compile(
-    rf"""^(?=(?:@[\w.]++ (?>(?:{_PARENTHESES})?) \s++ (?>(?://.*+\s++)*)){{1,12}}
-    (?:[a-z]++[ ]){{0,4}} (?:fun|class|object|interface)[ ])""",
+    rf"""^(?: (?={_ANNOTATIONS} (?:[a-z]++\s){{0,4}} (?:fun|class|object|interface|va[lr])[ ])
+            | [ ]{{2,4}}+ (?={_ANNOTATIONS} get\(\)[ ][={{]) )""",
     re.MULTILINE | re.VERBOSE,
 )
 
@@ -49,7 +50,7 @@ _ANNOTATED = re.compile(
 def prepare(text: str) -> str:
     clear = _NEW_STATEMENT.sub(_ended, _DELEGATE.sub(_apart_from_body, text))
     clear = _CONTINUED.sub(_joined, _CLASS_HEADER.sub(_joined, clear))
-    clear = _TYPED_CALL.sub(r"\g<0>,", _ANNOTATED.sub("final ", clear))
+    clear = _TYPED_CALL.sub(r"\g<0>,", _ANNOTATED.sub(r"\g<0>final ", clear))
     return _UNPARSED.sub("", _NEGATION.sub(r"\1 ", clear))
 
 
