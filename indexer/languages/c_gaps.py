@@ -57,7 +57,7 @@ _WRAPPED_HEAD = re.compile(r"[(,] ?(?!new )(?:\w++[\s*]++){1,8}\w++\(")
 _TYPE_ARGUMENT = re.compile(
     rf"""(?:\b\(|(?<=\w[ ]\()|,)\s*+(?:
       ((?:const[ ])?(?:{BASIC}(?>(?:[ ]{BASIC})*)|u?int\d++_t|s?size_t)[ *]*+)
-      |((?:(?:const|struct|union|enum)[ ])*+)[A-Za-z_][\w:]*+([ *]*+)
+      |((?>(?:(?:const|struct|union|enum)[ ])*))[A-Za-z_][\w:]*+([ *]*+)
     )(?=[,)])""",
     re.VERBOSE,
 )

@@ -36,7 +36,7 @@ _UNITS = re.compile(rf"{SPECIFIER}|({_UNIT})", re.VERBOSE)
 # Most code, and far cheaper to rule out so: one or two words, or a plain call.
 _TOO_SHORT = r'[a-z][a-z_]*+[ ]?\((?!\d)|\w++(?>(?:[ *&]++\w*+)?)[ ]?[-,;)=.+\[/"!{}|]'
 _CROWDED = re.compile(
-    rf"""[\n(,;{{>](?:(?<!>)|(?=[ ](?:(?:inline|static)[ ])*+{MACRO}))
+    rf"""[\n(,;{{>](?:(?<!>)|(?=[ ](?>(?:(?:inline|static)[ ])*){MACRO}))
     [ \t]*+(?=[\w~:(])(?!{_TOO_SHORT})(?>(?:{SPECIFIER}\s*+)*)
     (?P<units>(?>(?:{_UNIT}{_GAP}){{3,8}})|{MACRO}{PARENTHESES}{_GAP}{_UNIT}\s*+(?=[(;=\[]))
     (?=[(;=\[,){{]|:(?!:)|(?<=operator)|(?<=operator[ ]))""",
@@ -57,14 +57,15 @@ _CLASS_HEAD = re.compile(
     re.VERBOSE,
 )
 _CLASS_NAME = re.compile(
-    rf"""(?:class|struct|union)\)?\s++(?:{MACRO}(?>(?:{PARENTHESES})?)\s++){{0,4}}(?:\w++::)*+
+    rf"""(?:class|struct|union)\)?\s++(?:{MACRO}(?>(?:{PARENTHESES})?)\s++){{0,4}}(?>(?:\w++::)*)
     (?!final\b|{_FINAL})(\w++)(?>(?:[ ]?{ANGLES})?)\s*+(?:(?:final|{_FINAL})\s*+)?(?:\{{|:(?!:))""",
     re.VERBOSE,
 )
+_ON_SPECIAL = r"(?>(?:(?:explicit|inline|constexpr)[ ])*)"
 # Before a constructor, a destructor or a conversion, a macro would be taken for a result's type.
 _BEFORE_SPECIAL = re.compile(
-    rf"""[\n>][ \t]++(?:(?:explicit|inline|constexpr)[ ])*+
-    ((?:{MACRO}(?>(?:{PARENTHESES})?)\s++(?:(?:explicit|inline|constexpr)[ ])*+){{1,4}})
+    rf"""[\n>][ \t]++{_ON_SPECIAL}
+    ((?:{MACRO}(?>(?:{PARENTHESES})?)\s++{_ON_SPECIAL}){{1,4}})
     (?:operator[ ](?!new|delete)\w|~?(?P<name>\w++)[ ]?\()""",
     re.VERBOSE,
 )
