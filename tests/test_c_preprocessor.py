@@ -189,6 +189,7 @@ def test_a_macro_does_not_hide_a_class_or_its_members(code, symbols):
     "code",
     [
         "void f() { delete[] BUFFER; }",
+        "struct Pen {\n  ADD_ENTRY(Ink ink, Nib nib);\n};",
         "int f() { return LIB_ARGS((a, b)); }",
         "void f() { if (a) {} else STOP; }",
         "void f() { if (a) {} Pen pen; }",

@@ -26,10 +26,12 @@ _STAND_INS = [
         (r"new (?:const )?[\w:]++( ?\*++ ?)\[", ""),
         (r"= ?(\{ ?\})(?=\s*+[,)])", '""'),  # which a signature shows as `…`
         (r"\n((?:extern )?template (?:class|struct) [^;{}]{1,300}+;)", ""),
-        (r"enum( ?: ?[\w: ]++)(?=\s*+\{)", " "),
+        (r"enum( ?: ?[\w: ]{1,80}+)(?=\s*+\{)", " "),
         (rf"(typename )(?=\w++(?>(?:{ANGLES})?)(?>(?:::\w++)+)[({{])", ""),
         (r"(unsigned)(?:(?<=[(,]unsigned)|(?<=[=,?:n|&+-] unsigned))\((?!\*)", "int"),
         (r'"\s++((?:PRI|SCN)[a-zX]\w++)', ""),  # as in `"%" PRIu64`
+        # As in `container_of(pointer, const struct item, member)`.
+        (r",\s*+((?:const )?(?:struct|union) )\w++,(?=\s*+[\w.]++\))", ""),
         # After any word, the grammar takes a conversion's `Type::operator` for its result.
         (rf"\n((?:(?:inline|constexpr|{MACRO}) ){{1,3}})(?={_CONVERSION})", ""),
         (r"\n[\w:~]++\([^;{}()]*+\)(?: noexcept)?\s*+(= default;)", "{}"),  # or it is a call
@@ -39,8 +41,8 @@ _STAND_INS = [
     )
 ]
 _MEMBER_POINTER = re.compile(r"[ (]([\w:]{1,80}::)\*")
-# As in `DEFINE_FLAG(int, size, 8);`.
 _UPPER_CASE = r"[A-Z](?:[A-Z\d]*+_\w++|[A-Z\d]{2,}+)"
+# As in `DEFINE_FLAG(int, size, 8);`.
 _MACRO_STATEMENT = re.compile(rf"\n[ \t]*+({_UPPER_CASE}) ?({PARENTHESES});")
 # As in `= CAST(Node *, data)`. With one argument it may be a type, as `STACK_OF(Node)` is.
 _MACRO_EXPRESSION = re.compile(
@@ -48,7 +50,7 @@ _MACRO_EXPRESSION = re.compile(
 )
 # As in `ASSIGN_OR_RETURN(auto table, Open(path));`, which the grammar takes for a prototype.
 _DECLARING = re.compile(
-    rf"""\n[ \t]++((?=\w*(?:ASSIGN|TRY)){_UPPER_CASE})(\()\s*+(?>(?:const[ ])?)(?!{STATEMENT})
+    rf"""\n[ \t]++((?=(?:\w*_)?(?:ASSIGN|TRY)){_UPPER_CASE})(\()\s*+(?>(?:const[ ])?)(?!{STATEMENT})
     [\w:]++(?>(?:{ANGLES})?)(?>(?:[ ]const\b)?)(?:[*&]*+\s++|[ ][*&]++)(?!{BASIC})\w++(,)""",
     re.VERBOSE,
 )

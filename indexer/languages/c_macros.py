@@ -25,19 +25,19 @@ from indexer.languages.c_words import (
 _WORD = rf"(?!{STATEMENT}|{SPECIFIER})[A-Za-z_~]\w*+(?>(?:{ANGLES}|[ ]++{ANGLES}(?=\())?)"
 # One type or name. A declaration has two of them; any more are macros.
 _UNIT = rf"""(?>
-    {BASIC}(?>(?:\s+{BASIC})*)
+    {BASIC}(?>(?:\s+{BASIC}){{0,4}})
     |{MACRO}[ \t]*+{PARENTHESES}(?=[\s*&]*+[A-Za-z_~]|\s*\([ ]?\w+[ ]?\)\s*\()
      (?!\s*(?:const|{STATEMENT})\s*[;{{])
     |operator\b|\([ ]?(?:(?:{MACRO}[ ]?)?\*[ ]?)?\w+[ ]?\)(?=\s*\()
     |(?>(?:{TAG}\s+)?)(?:::)?{_WORD}(?>(?:::(?:operator\b|{_WORD}))*)
 )"""
-_GAP = rf"(?>(?:[\s*&]++|{SPECIFIER})*)"
+_GAP = rf"(?>(?:[\s*&]++|{SPECIFIER}){{0,16}})"
 _UNITS = re.compile(rf"{SPECIFIER}|({_UNIT})", re.VERBOSE)
 # Most code, and far cheaper to rule out so: one or two words, or a plain call.
 _TOO_SHORT = r'[a-z][a-z_]*+[ ]?\((?!\d)|\w++(?>(?:[ *&]++\w*+)?)[ ]?[-,;)=.+\[/"!{}|]'
 _CROWDED = re.compile(
     rf"""[\n(,;{{>](?:(?<!>)|(?=[ ](?>(?:(?:inline|static)[ ])*){MACRO}))
-    [ \t]*+(?=[\w~:(])(?!{_TOO_SHORT})(?>(?:{SPECIFIER}\s*+)*)
+    [ \t]*+(?=[\w~:(])(?!{_TOO_SHORT})(?>(?:{SPECIFIER}\s*+){{0,8}})
     (?P<units>(?>(?:{_UNIT}{_GAP}){{3,8}})|{MACRO}{PARENTHESES}{_GAP}{_UNIT}\s*+(?=[(;=\[]))
     (?=[(;=\[,){{]|:(?!:)|(?<=operator)|(?<=operator[ ]))""",
     re.VERBOSE,
@@ -77,7 +77,8 @@ _ATTRIBUTE_MACRO = rf"{MACRO}(?>(?:[ \t]*+{PARENTHESES})?)"
 _LOWER_CASE_ATTRIBUTE = rf"(?:[a-z]++_)?attribute_\w++(?>(?:{PARENTHESES})?)"
 _TRAILING = re.compile(
     rf"""\)(?>(?:\s*+(?:const|override|final|noexcept)\b)*)
-    ((?>(?:\s*+(?:{_ATTRIBUTE_MACRO}|{_LOWER_CASE_ATTRIBUTE})){{1,6}}))\s*+(?=[;{{=]|:\s|override\b|const\b)""",
+    ((?>(?:\s*+(?:{_ATTRIBUTE_MACRO}|{_LOWER_CASE_ATTRIBUTE})){{1,6}}))
+    \s*+(?=[;{{=]|:\s|override\b|const\b)""",
     re.VERBOSE,
 )
 _AFTER_ARRAY = re.compile(
@@ -120,8 +121,6 @@ _CATCH = re.compile(
     rf"\}}\s*+((?:[A-Z\d_]*_)?(?:CATCH(?>(?:_[A-Z]++)*)|FINALLY)\b"
     rf"(?>(?: ?{PARENTHESES})?))(?=\s*+\{{)"
 )
-# As in `container_of(pointer, struct item, member)`.
-_TYPE_ARGUMENT = re.compile(r",\s*+(struct|union) \w++,(?=\s*+[\w.]++\))")
 # As in `void (APIENTRYP on_close)(int);`, where the macro has the star.
 _HIDDEN_STAR = re.compile(rf" \(({MACRO}) \w++\) ?\(")
 # As in `void (CALLBACK *on_close)(int);`.
@@ -159,7 +158,6 @@ _REMOVED = (
     _FINAL_CLASS,
     _NAMESPACE_HEAD,
     _LEADING,
-    _TYPE_ARGUMENT,
     _AFTER_ARRAY,
     _STATIC_MACRO,
     _CALLING_CONVENTION,
