@@ -220,6 +220,14 @@ TREES = {
           }
         }
 
+        actor Vault {
+          func lock() {} // [def lock]
+        }
+
+        func guarded(on vault: isolated Vault, _ key: consuming sending Int) {
+          vault.lock() // [call lock lock]
+        }
+
         func `reads a file: twice`() {
           do throws(Failure) {
             read() // [call read read]

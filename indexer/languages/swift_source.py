@@ -30,7 +30,7 @@ _UNPARSED = [
     )
 ]
 _OWNERSHIP = re.compile(
-    r"([:>] )(?:sending|borrowing|consuming|__owned|__shared|_const) (?=[\w@(\[])"
+    r"([:>] )(?:(?:sending|borrowing|consuming|isolated|__owned|__shared|_const) ){1,2}(?=[\w@(\[])"
 )
 _STAR_IN_STRING = re.compile(r'\*(?<=[")]/\*)(?!.*\*/)(?=.*")')  # `"/*"` is read as a comment
 # The start of a line, up to a place in a comment or a string.
