@@ -11,6 +11,7 @@ from indexer.languages.c_words import (
     MACRO,
     PARENTHESES,
     STATEMENT,
+    TYPED_HEAD,
     Edit,
     before,
     starts_statement,
@@ -55,7 +56,7 @@ _DECLARING = re.compile(
     re.VERBOSE,
 )
 # As in `NORETURN(void fail(const char *));`.
-_WRAPPED_HEAD = re.compile(r"[(,] ?(?!new )(?:\w++[\s*]++){1,8}\w++\(")
+_WRAPPED_HEAD = re.compile(rf"[(,] ?(?!new ){TYPED_HEAD}")
 _TYPE_ARGUMENT = re.compile(
     rf"""(?:\b\(|(?<=\w[ ]\()|,)\s*+(?:
       ((?:const[ ])?(?:{BASIC}(?>(?:[ ]{BASIC})*)|u?int\d++_t|s?size_t)[ *]*+)

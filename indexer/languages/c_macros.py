@@ -17,6 +17,7 @@ from indexer.languages.c_words import (
     SPECIFIER,
     STATEMENT,
     TAG,
+    TYPED_HEAD,
     Edit,
     before,
     starts_statement,
@@ -150,7 +151,7 @@ _WRAPS_PARAMETERS = re.compile(
 _TYPE_AND_NAME = re.compile(
     rf"\s*+(?!{STATEMENT})\w[\w \t*]*+(?:\([\w ]*+\*[\w ]++\)\s*+)?", re.VERBOSE
 )
-_WRAPS_HEAD = re.compile(r"\((?:\w++[\s*]++){1,8}\w++\(")
+_WRAPS_HEAD = re.compile(rf"\({TYPED_HEAD}")
 _FIRST_WORDS = re.compile(r"\(\s*([A-Za-z_]\w*)\s*(?:,\s*(\w+)\s*\)|[,)])")
 # The first group of each goes.
 _REMOVED = (
@@ -267,10 +268,8 @@ def _lone_macros(code: str, classes: set[str]) -> Iterator[Edit]:
         is_name = not _IS_MACRO.match(following) or _DECLARED.match(code, match.start(4))
         if may_be_type and not indent and is_name:
             continue
-        head = (
-            indent and _TYPE_TEXT.fullmatch(arguments[1:-1]) and _HEAD.match(code, match.start(4))
-        )
-        if may_be_type and head and head[1] not in classes:
+        wraps_type = may_be_type and indent and _TYPE_TEXT.fullmatch(arguments[1:-1])
+        if wraps_type and (head := _HEAD.match(code, match.start(4))) and head[1] not in classes:
             continue
         last_end = match.end()
         is_statement = arguments and indent and following == "else"

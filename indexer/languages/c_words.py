@@ -26,6 +26,7 @@ MACRO = (
 )
 PARENTHESES = r"\((?>(?:[^();{}]|\((?>(?:[^();{}]|\([^();{}]*+\))*)\))*)\)"
 ANGLES = r"<(?>(?:[^<>;{}]|<(?>(?:[^<>;{}]|<[^<>;{}]*+>)*)>)*)>"
+TYPED_HEAD = r"(?:\w++[\s*]++){1,8}\w++\("  # a function up to its parameters
 CONSTRUCTOR = re.compile(r"\b(\w++)::\1\b ?\(")
 
 

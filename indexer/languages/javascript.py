@@ -63,7 +63,7 @@ def _call(reader: Reader, node: Node) -> int:
     if module := required_module(reader, node):
         is_dynamic = function and function.type == "import" and not _is_in_type(node)
         return forms.builtin(reader, "Promise", module) if is_dynamic else module
-    if function and function.text == b"await":
+    if function and function.type == "identifier" and function.text == b"await":
         return reader.value(arguments[-1] if arguments else None)
     method = function.child_by_field_name("property") if function else None
     if function and method and reader.text(method) == "bind":

@@ -2,6 +2,8 @@
 
 import re
 
+from indexer.languages.newer_syntax import PARENTHESES
+
 # The grammar takes the body in `class A : B by b {` for a lambda that is passed to `b`.
 _DELEGATE = re.compile(
     r"(?<=[\w>] )by [\w.]++((?:<.{0,200}>)?\(.{0,400}\))?(?=\s*+(?:/\*.*?\*/\s*+)?\{)"
@@ -14,8 +16,7 @@ _NEW_STATEMENT = re.compile(
     (?>(?:[ \t]*+(?://.*+)?\n)*) (?=[ \t]*+(?:\( | else[ ]->))""",
     re.MULTILINE | re.VERBOSE,
 )
-_PARENTHESES = r"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
-_CONDITION = re.compile(rf"\b(?:if|for|while) ?{_PARENTHESES}$")
+_CONDITION = re.compile(rf"\b(?:if|for|while) ?{PARENTHESES}$")
 _WRAPPED_CHARACTERS = 600  # how far back a condition over several lines may start
 # It ends a statement at these line breaks, unless they are inside a comment.
 _CLASS_HEADER = re.compile(
@@ -37,7 +38,7 @@ _TYPED_CALL = re.compile(
     r"(?<=\w)<[A-Z][\w.<>?*, ]{,100}>\((?= *[^\s)/])"
     r"(?>(?:[^()\n,]|\([^()\n]*+\)){1,200})(?=\)[?!]*\s*\.)"
 )
-_ANNOTATIONS = rf"(?:@[\w.]++(?>(?:{_PARENTHESES})?)\s++(?>(?://.*+\s++)*)){{1,12}}"
+_ANNOTATIONS = rf"(?:@[\w.]++(?>(?:{PARENTHESES})?)\s++(?>(?://.*+\s++)*)){{1,12}}"
 # At the top of a file, `@A @B private fun show() {}` passes for an infix call of `fun`, unless a
 # modifier comes first. So does `@A get() {}` for a call of `get`.
 _ANNOTATED = re.compile(

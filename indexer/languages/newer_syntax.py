@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 _Rule = tuple[str, str | Callable[[re.Match[str]], str]]
 # Each nested up to three deep.
-_PARENTHESES = r"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
+PARENTHESES = r"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
 _BRACKETS = r"\[(?>(?:[^\[\]]|\[(?>(?:[^\[\]]|\[[^\[\]]*+\])*)\])*)\]"
 _SHORT_GROUP = r"\([^()]{0,300}+\)|\[[^\[\]]{0,300}+\]"
 _KOTLIN_MODIFIERS = (
@@ -22,7 +22,7 @@ def _line_breaks(found: re.Match[str]) -> str:
 
 
 def _without_defaults(parameters: re.Match[str]) -> str:
-    whole = rf""""[^"\n]*+"|'[^'\n]*+'|#.*|{_PARENTHESES}"""
+    whole = rf""""[^"\n]*+"|'[^'\n]*+'|#.*|{PARENTHESES}"""
     default = rf"({whole})| ?=(?>(?:{whole}|{_BRACKETS}|[^,\[\]])*)"
     return re.sub(default, lambda found: found[1] or _line_breaks(found), parameters[0])
 
@@ -58,7 +58,7 @@ _RULES: dict[str, Sequence[_Rule]] = {
     ],
     "java": [
         (r"^import module [\w.]++;", ""),
-        (rf"\b(?:case|instanceof) [\w.]++{_PARENTHESES}", _without_owners),
+        (rf"\b(?:case|instanceof) [\w.]++{PARENTHESES}", _without_owners),
         (r"\bcase (?:final |(?>(?:[\w.<>?]++ _, )+))", "case "),
         (r"(?:@[\w.]++ ?){1,4}(?=\.\.\.)", ""),
     ],

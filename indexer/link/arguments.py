@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from indexer.link.resolver import Frame, Resolver
 
 
-_IS_VARIADIC, _IS_OPTIONAL = attrgetter("variadic"), attrgetter("optional")
+_KEYWORD, _IS_VARIADIC, _IS_OPTIONAL = map(attrgetter, ("keyword", "variadic", "optional"))
 _NO_ARGUMENTS = (TYPE_ARGUMENTS, IN_ASYNC, WANTED)
 
 
@@ -31,7 +31,6 @@ class Arguments:
         self._positions = positions
         self._listed: list[Argument] | None = None
         self._passed: list[Argument] | None = None
-        self._is_positional = False
         self.user = frame.unit
 
     def listed(self) -> list[Argument]:
@@ -47,7 +46,6 @@ class Arguments:
     def without_types(self) -> list[Argument]:
         if self._passed is None:
             self._passed = [one for one in self.listed() if one.keyword not in _NO_ARGUMENTS]
-            self._is_positional = not any(one.keyword for one in self._passed)
         return self._passed
 
     def has_spread(self) -> bool:
@@ -91,7 +89,7 @@ class Arguments:
         listed, first = self.without_types()[max(option.skipped, 0) :], int(option.skipped < 0)
         if option.symbol.unit.language.labelled:
             return self._by_label(option.symbol, listed)
-        if self._is_positional and not any(map(_IS_VARIADIC, parameters)):  # most calls
+        if not (any(map(_KEYWORD, listed)) or any(map(_IS_VARIADIC, parameters))):  # most calls
             end = first + len(listed)
             fits = end <= max(len(parameters), first) and all(map(_IS_OPTIONAL, parameters[end:]))
             return list(enumerate(listed, first)) if fits else None

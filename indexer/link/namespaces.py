@@ -105,8 +105,9 @@ class Namespaces:
         self._memo.keys.add(key(name, user.key))
         found = self._inside(user.blocks.get(namespace, []), name, space)
         if space != Space.TYPE:
-            query = "qualified bodies", user.language.family, namespace, name, space
-            found += self._memo.get(query, list[Symbol](), self._bodies, user.language, *query[2:])
+            asked = namespace, name, space
+            query = "qualified bodies", user.language.family, *asked
+            found += self._memo.get(query, list[Symbol](), self._bodies, user.language, *asked)
         return found
 
     def _bodies(self, language: Language, namespace: str, name: str, space: int) -> list[Symbol]:
